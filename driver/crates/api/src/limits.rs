@@ -1,0 +1,18 @@
+//! The stated limits on arguments and replies.
+
+/// The longest name or repo path, in bytes. A longer one is refused.
+pub const ARGUMENT_BYTES: usize = 4096;
+/// How many hops a path may have when `max_hops` is absent, zero or negative.
+pub const DEFAULT_HOPS: u32 = 8;
+/// A larger `max_hops` counts as this.
+pub const MAX_HOPS: u32 = 32;
+/// How many rows each list has when `limit` is absent, zero or negative.
+pub const DEFAULT_ROWS: u32 = 20;
+/// A larger `limit` counts as this.
+pub const MAX_ROWS: u32 = 500;
+/// The most nodes in a graph view.
+pub const VIEW_NODES: usize = 1500;
+/// A shortened line keeps this many characters.
+pub const LINE_CHARS: usize = 160;
+/// A shortened signature or doc keeps this many characters.
+pub const PARAGRAPH_CHARS: usize = 500;

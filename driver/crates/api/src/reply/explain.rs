@@ -1,0 +1,114 @@
+//! The reply of `graphify_explain`.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Confidence, Definition, Omitted, Relation};
+use crate::Direction;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Explanation {
+    pub id: String,
+    pub label: String,
+    pub symbol: String,
+    pub at: String,
+    pub kind: String,
+    pub source_file: String,
+    /// `L` and the line of the name.
+    pub source_location: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub signature: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub doc: Option<String>,
+    /// The definition's text, when asked for.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub source: Option<String>,
+
+    /// How many definitions the name matches.
+    pub definitions: usize,
+    /// The best ranked of the others.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub candidates: Vec<Definition>,
+    /// The labels of up to five of the others.
+    pub other_matches: Vec<String>,
+    /// The name is only part of the definition's.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub partial: bool,
+
+    /// Absent when `direction` is `out`, since an empty list says that nothing calls it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub callers: Option<Vec<Call>>,
+    /// Absent when `direction` is `in`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub callees: Option<Vec<Call>>,
+    /// Calls of this name whose target is unknown.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub possible_callers: Vec<PossibleCall>,
+    /// Definitions whose name this one calls, where the call's target is unknown.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub possible_callees: Vec<PossibleCall>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub overrides: Vec<Definition>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub overridden_by: Vec<Definition>,
+    /// One row for each neighbour and relation. Those that no list above shows come first.
+    pub neighbors: Vec<Neighbor>,
+    pub neighbor_count: usize,
+
+    pub community: Option<u32>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub community_name: Option<String>,
+    pub community_size: usize,
+    /// The sorted labels of the community's most connected other members.
+    pub community_members: Vec<String>,
+    pub degree: usize,
+    /// 1 for the most connected node.
+    pub degree_rank: usize,
+    pub total_nodes: usize,
+
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub omitted: Vec<Omitted>,
+}
+
+/// A resolved caller or callee.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Call {
+    pub symbol: String,
+    pub at: String,
+    pub confidence: Confidence,
+    /// `path:line` of the first call.
+    pub site: String,
+    /// The text of that line.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub code: Option<String>,
+    /// The lines of further calls in the same file.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub other_lines: Vec<u32>,
+    /// The base or interface method that the call names, when it arrives by dispatch.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub via: Option<String>,
+}
+
+/// A caller or callee that agrees only by name.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct PossibleCall {
+    pub symbol: String,
+    pub at: String,
+    pub site: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub code: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Neighbor {
+    pub label: String,
+    pub relation: Relation,
+    pub confidence: Confidence,
+    pub source_file: String,
+    /// `in` when the neighbour is the edge's source, else `out`.
+    pub direction: Direction,
+    /// Left out, with `at`, for calls and overrides, which have lists of their own.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub symbol: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub at: Option<String>,
+}

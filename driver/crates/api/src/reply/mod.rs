@@ -1,0 +1,96 @@
+//! Replies, one file an answer.
+//!
+//! Text from the repo is always a plain string field, and everything else is a number, a boolean or a unit variant,
+//! so a codec can tell the two apart. The derived serde form carries a reply between programs; what a tool returns is
+//! [`Reply::to_json`].
+
+mod build;
+mod explain;
+mod graph;
+mod path;
+mod shorten;
+mod terms;
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+pub use build::{BuildSummary, ConfidenceCounts, Hub, SkippedFile};
+pub use explain::{Call, Explanation, Neighbor, PossibleCall};
+pub use graph::{GraphStats, GraphView, ViewCommunity, ViewEdge, ViewNode};
+pub use path::{Endpoint, FoundPath, PathKind, Step};
+pub(crate) use shorten::clip;
+pub use terms::{Confidence, Definition, List, Omitted, Relation};
+
+/// An answer, with what is true of it whichever tool gave it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Reply {
+    /// The repo, as the caller named it.
+    pub repo: String,
+    /// The worktree that the answer describes, when it is not the repo itself.
+    pub tree: Option<String>,
+    /// The files may have changed since the graph was last brought up to date. A notice says why.
+    pub stale: bool,
+    /// What the caller should know before acting on the answer.
+    pub notices: Vec<String>,
+    pub answer: Answer,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Answer {
+    Build(BuildSummary),
+    Path(Box<FoundPath>),
+    Explain(Box<Explanation>),
+    Graph(GraphView),
+    /// A name matches nothing, or nothing connects two names.
+    NotFound(NotFound),
+    /// The repo has no graph yet.
+    NoGraph,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct NotFound {
+    pub message: String,
+    /// The nearest spellings of a name that matches nothing.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub suggestions: Vec<Definition>,
+}
+
+impl Reply {
+    /// A fresh answer about `repo` itself, with nothing to note.
+    pub fn new(repo: impl Into<String>, answer: Answer) -> Self {
+        Self { repo: repo.into(), tree: None, stale: false, notices: Vec::new(), answer }
+    }
+
+    /// What the tool or route returns: always an object.
+    pub fn to_json(&self) -> Value {
+        let outcome = |mut fields: Value, found: bool| {
+            fields["ok"] = true.into();
+            fields["found"] = found.into();
+            fields
+        };
+        let mut result = match &self.answer {
+            Answer::Build(summary) => json!(summary),
+            Answer::Graph(view) => json!(view),
+            Answer::Path(path) => outcome(json!(path), true),
+            Answer::Explain(explanation) => outcome(json!(explanation), true),
+            Answer::NotFound(miss) => outcome(json!(miss), false),
+            Answer::NoGraph => json!({
+                "found": false,
+                "error": "This repo has no graph yet.",
+                "next_step": "Call graphify_build first, then ask again.",
+            }),
+        };
+        result["repo"] = json!(self.repo);
+        if let Some(tree) = &self.tree {
+            result["tree"] = json!(tree);
+        }
+        if self.stale {
+            result["stale"] = true.into();
+        }
+        if !self.notices.is_empty() {
+            result["notices"] = json!(self.notices);
+        }
+        result
+    }
+}

@@ -1,0 +1,40 @@
+//! The one place where text from a repo is cut.
+//!
+//! A host masks a secret only if it sees all of it, so nothing may cut inside a line before the host has seen it.
+
+use super::{Answer, Explanation, Reply};
+use crate::limits::{LINE_CHARS, PARAGRAPH_CHARS};
+
+impl Reply {
+    /// Cuts long calling lines, signatures, docs and source lines, marking each cut with `…`. Apply it last.
+    pub fn shorten(&mut self) {
+        match &mut self.answer {
+            Answer::Path(path) => clip_each(path.steps.iter_mut().map(|step| &mut step.code), LINE_CHARS),
+            Answer::Explain(explanation) => shorten_explanation(explanation),
+            Answer::Build(_) | Answer::Graph(_) | Answer::NotFound(_) | Answer::NoGraph => {}
+        }
+    }
+}
+
+fn shorten_explanation(explanation: &mut Explanation) {
+    let Explanation { signature, doc, source, callers, callees, possible_callers, possible_callees, .. } = explanation;
+    clip_each([signature, doc], PARAGRAPH_CHARS);
+    clip_each(callers.iter_mut().chain(callees).flatten().map(|call| &mut call.code), LINE_CHARS);
+    clip_each(possible_callers.iter_mut().chain(possible_callees).map(|call| &mut call.code), LINE_CHARS);
+    if let Some(source) = source {
+        let mut lines: Vec<String> = source.lines().map(str::to_owned).collect();
+        lines.iter_mut().for_each(|line| clip(line, PARAGRAPH_CHARS));
+        *source = lines.join("\n");
+    }
+}
+
+fn clip_each<'a>(texts: impl IntoIterator<Item = &'a mut Option<String>>, chars: usize) {
+    texts.into_iter().flatten().for_each(|text| clip(text, chars));
+}
+
+pub(crate) fn clip(text: &mut String, chars: usize) {
+    if let Some((end, _)) = text.char_indices().nth(chars) {
+        text.truncate(end);
+        text.push('…');
+    }
+}

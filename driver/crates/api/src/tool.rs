@@ -1,0 +1,126 @@
+//! The tool catalogue: each tool's name, description and schema, and the reading of its arguments.
+
+use schemars::JsonSchema;
+use schemars::generate::SchemaSettings;
+use serde::de::DeserializeOwned;
+use serde_json::{Map, Value, json};
+
+use crate::limits::ARGUMENT_BYTES;
+use crate::{BuildRequest, ExplainRequest, PathRequest, Request};
+
+/// A tool that an agent can call.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tool {
+    Build,
+    Path,
+    Explain,
+}
+
+/// Why a call's arguments were refused.
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+pub enum ArgumentError {
+    #[error("the arguments must be a JSON object")]
+    NotAnObject,
+    #[error("bad arguments for {}: {problem}", tool.name())]
+    Invalid { tool: Tool, problem: String },
+    #[error("`{0}` is blank; give a name such as Type.method, or a file")]
+    Blank(&'static str),
+    #[error("`{0}` is longer than {ARGUMENT_BYTES} bytes; give one name")]
+    TooLong(&'static str),
+}
+
+impl Tool {
+    pub const ALL: &[Self] = &[Self::Build, Self::Path, Self::Explain];
+
+    pub fn from_name(name: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|tool| tool.name() == name)
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Build => "graphify_build",
+            Self::Path => "graphify_path",
+            Self::Explain => "graphify_explain",
+        }
+    }
+
+    /// What the tool does, in one line.
+    pub fn summary(self) -> &'static str {
+        match self {
+            Self::Build => "Build or update the repo's code graph",
+            Self::Path => "Find the shortest call chain from one definition to another",
+            Self::Explain => "Show a definition with its callers, callees and overrides",
+        }
+    }
+
+    /// The summary and when to use the tool. Some agents get no other guidance, so it has to stand alone.
+    pub fn description(self) -> String {
+        let guidance = match self {
+            Self::Build => {
+                "Call it once, before the other graphify tools; after that they pick up edits by themselves. \
+                 Returns counts, the most connected definitions, and the files that could not be read."
+            }
+            Self::Path => {
+                "Use it for \"how does A reach B?\": one call replaces a grep and a file read for every hop, and it \
+                 follows interface and base methods to their overrides. Each hop has its call site. With no chain \
+                 from source to target it tries the reverse, then any connection; `kind` says which you got."
+            }
+            Self::Explain => {
+                "Use it instead of grep for \"who calls this?\" and before changing a function: calls are resolved \
+                 through imports and types, so namesakes stay apart and aliases are followed. Returns place, \
+                 signature, doc and each calling line. Calls it could not resolve are listed as `possible_callers`. \
+                 For strings, comments and config, use grep."
+            }
+        };
+        format!("{}. {guidance}", self.summary())
+    }
+
+    /// The JSON schema of the arguments, `repo` included.
+    pub fn input_schema(self) -> Value {
+        let mut schema = match self {
+            Self::Build => schema_of::<BuildRequest>(),
+            Self::Path => schema_of::<PathRequest>(),
+            Self::Explain => schema_of::<ExplainRequest>(),
+        };
+        schema["properties"]["repo"] = json!({
+            "type": "string",
+            "description": "The repo's path, relative to the folder.",
+            "default": ".",
+        });
+        schema
+    }
+
+    /// Reads and checks a call's arguments. A null counts as absent, and `repo` is left to
+    /// [`RepoPath::from_arguments`](crate::RepoPath::from_arguments).
+    pub fn request(self, arguments: &Value) -> Result<Request, ArgumentError> {
+        let mut given = match arguments {
+            Value::Null => Map::new(),
+            Value::Object(given) => given.clone(),
+            _ => return Err(ArgumentError::NotAnObject),
+        };
+        given.retain(|name, value| name != "repo" && !value.is_null());
+        let request = match self {
+            Self::Build => Request::Build(self.read(given)?),
+            Self::Path => Request::Path(self.read(given)?),
+            Self::Explain => Request::Explain(self.read(given)?),
+        };
+        request.check()?;
+        Ok(request)
+    }
+
+    fn read<T: DeserializeOwned>(self, given: Map<String, Value>) -> Result<T, ArgumentError> {
+        serde_path_to_error::deserialize(Value::Object(given)).map_err(|error| {
+            // The message quotes the offending value, which may be of any length.
+            let mut problem = error.to_string().replace("i64", "an integer");
+            crate::reply::clip(&mut problem, crate::limits::PARAGRAPH_CHARS);
+            ArgumentError::Invalid { tool: self, problem }
+        })
+    }
+}
+
+fn schema_of<T: JsonSchema>() -> Value {
+    let settings = SchemaSettings::draft07().with(|settings| settings.meta_schema = None);
+    let mut schema = settings.into_generator().into_root_schema_for::<T>();
+    schema.remove("title");
+    schema.to_value()
+}
