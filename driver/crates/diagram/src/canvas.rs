@@ -53,7 +53,7 @@ impl Canvas {
         let mut encoder = png::Encoder::new(&mut bytes, self.width, self.height);
         encoder.set_color(png::ColorType::Indexed);
         encoder.set_palette(palette::colours().into_flattened());
-        encoder.set_deflate_compression(png::DeflateCompression::Level(3));
+        encoder.set_deflate_compression(png::DeflateCompression::Level(5));
         // Differences between palette indices mean nothing, and would hide repeated glyphs from the compressor.
         encoder.set_filter(png::Filter::NoFilter);
         let mut writer = encoder.write_header()?;

@@ -28,8 +28,8 @@ impl Font {
 
     /// Whether a reader would see this character if it were drawn.
     pub fn shows(&self, character: char) -> bool {
-        let glyph = self.face.glyph_id(character);
-        matches!(character, ' '..='~') || (glyph.0 != 0 && self.face.outline(glyph).is_some())
+        let printable = || character.escape_debug().len() == 1 || text::width(character) == 0;
+        matches!(character, ' '..='~') || (self.face.glyph_id(character).0 != 0 && printable())
     }
 
     pub fn paint(&mut self, canvas: &mut Canvas, label: &Label) {
@@ -69,4 +69,23 @@ fn rasterise(face: &FontRef, character: char, size: Size) -> Vec<Dot> {
         });
     }
     dots
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Glyphs sit on whole pixels, so this is every input the rasteriser can ever be given.
+    #[test]
+    fn every_glyph_rasterises_close_to_its_cell() {
+        let font = Font::embedded().unwrap();
+        for (_, character) in font.face.codepoint_ids() {
+            for size in [Size::Small, Size::Detail, Size::Name, Size::Title] {
+                let dots = rasterise(&font.face, character, size);
+                let reach = 2 * size.line_height() as i32;
+                assert!(dots.iter().all(|dot| dot.x.abs() < reach && dot.y.abs() < reach), "{character:?}");
+                assert!(!character.is_ascii_graphic() || !dots.is_empty(), "{character:?}");
+            }
+        }
+    }
 }

@@ -7,6 +7,9 @@ use crate::palette::Ink;
 use crate::text::{Label, Size, legible};
 use crate::{Diagram, Hop, Node};
 
+#[cfg(test)]
+mod tests;
+
 pub const ORB_RADIUS: f32 = 17.0;
 
 const MAX_NODES: usize = 14;
@@ -17,7 +20,6 @@ const MAX_HEADING: usize = 240;
 const MAX_HOP_TEXT: usize = 48;
 
 const MARGIN: f32 = 40.0;
-const MIN_WIDTH: f32 = 720.0;
 /// The distance between neighbouring nodes, by how many share a row. Five stay under 1,568 pixels, past which
 /// vision models scale a picture down.
 const PITCH: [f32; PER_ROW] = [640.0, 440.0, 400.0, 350.0, 296.0];
@@ -79,7 +81,7 @@ impl Layout {
         let mut bottom = title.bounds().bottom;
         for (row, members) in nodes.chunks(PER_ROW).enumerate() {
             let above = captions.iter().skip(row * PER_ROW).take(PER_ROW).map(Caption::height);
-            let y = bottom + ROW_GAP + above.fold(ORB_RADIUS, f32::max);
+            let y = bottom + ROW_GAP + above.fold(CLEARANCE, f32::max);
             for node in members {
                 let index = stops.len();
                 let ink = match index {
@@ -156,7 +158,7 @@ impl Grid {
     fn new(nodes: usize) -> Self {
         let columns = nodes.clamp(1, PER_ROW);
         let pitch = PITCH[columns - 1];
-        Self { columns, pitch, width: (columns as f32 * pitch + 2.0 * MARGIN).max(MIN_WIDTH) }
+        Self { columns, pitch, width: columns as f32 * pitch + 2.0 * MARGIN }
     }
 
     fn x(&self, index: usize) -> f32 {

@@ -74,8 +74,8 @@ pub enum DiagramError {
 /// Draws the diagram and returns a PNG of under 150 KB.
 ///
 /// Any text is accepted. A character that is invisible or missing from the font is written as `\u{4e2d}`. Names and
-/// files are wrapped and shown whole, up to 600 characters each and 4,200 together; past that the longest lose
-/// their middle, and the footer says so.
+/// files are wrapped and shown whole, up to 600 characters each and 4,200 together. Past that, or if the picture
+/// would be too large, the longest lose their middle and the footer says so.
 pub fn render(diagram: &Diagram) -> Result<Vec<u8>, DiagramError> {
     let (nodes, hops) = (diagram.nodes.len(), diagram.hops.len());
     if nodes != hops + 1 {

@@ -9,8 +9,9 @@ use crate::layout::{Layout, ORB_RADIUS};
 use crate::palette::Ink;
 
 /// Each square of this side holds at most one star, which spreads them evenly.
-const CELL: usize = 52;
-const LONGEST_THREAD: f32 = 84.0;
+const CELL: f32 = 52.0;
+/// A tall picture gets larger squares rather than more stars, since its text needs the bytes.
+const MAX_CELLS: f32 = 400.0;
 
 pub fn paint(canvas: &mut Canvas, layout: &Layout) {
     let text = layout.labels().flat_map(|label| &label.lines).flat_map(|line| line.bytes());
@@ -18,16 +19,17 @@ pub fn paint(canvas: &mut Canvas, layout: &Layout) {
     let taken = taken(layout);
     let is_free = |area: Rect| !taken.iter().any(|other| other.overlaps(area));
 
+    let cell = (layout.width * layout.height / MAX_CELLS).sqrt().max(CELL);
     let mut stars: Vec<Point> = Vec::new();
-    for top in (0..layout.height as usize).step_by(CELL) {
-        for left in (0..layout.width as usize).step_by(CELL) {
-            let star = Point::new(left as f32, top as f32).shifted(rng.f32() * CELL as f32, rng.f32() * CELL as f32);
+    for top in (0..layout.height as usize).step_by(cell as usize) {
+        for left in (0..layout.width as usize).step_by(cell as usize) {
+            let star = Point::new(left as f32, top as f32).shifted(rng.f32() * cell, rng.f32() * cell);
             if rng.f32() < 0.3 || !is_free(Rect::around(star, 2.0)) {
                 continue;
             }
             let magnitude = rng.f32();
             canvas.line(star, star, 0.7 + 1.4 * magnitude * magnitude, Ink::Star, 0.35 + 0.5 * magnitude);
-            let near = |other: &&Point| star.distance(**other) < LONGEST_THREAD;
+            let near = |other: &&Point| star.distance(**other) < 1.6 * CELL;
             for &other in stars.iter().rev().filter(near).take(2) {
                 if rng.f32() < 0.6 && is_free(Rect::spanning(star, other)) {
                     thread(canvas, star, other);
@@ -40,7 +42,7 @@ pub fn paint(canvas: &mut Canvas, layout: &Layout) {
 
 fn taken(layout: &Layout) -> Vec<Rect> {
     let labels = layout.labels().map(|label| label.bounds());
-    let orbs = layout.stops.iter().map(|stop| Rect::around(stop.centre, ORB_RADIUS));
+    let orbs = layout.stops.iter().map(|stop| Rect::around(stop.centre, 2.0 * ORB_RADIUS));
     let arrows = layout.links.iter().flat_map(|link| link.route.array_windows()).map(|&[a, b]| Rect::spanning(a, b));
     let trail = layout.remainder.iter().map(|remainder| Rect::spanning(remainder.from, remainder.to));
     labels.chain(orbs).chain(arrows).chain(trail).map(|area| area.grown(8.0)).collect()

@@ -146,6 +146,7 @@ enum Break {
     Anywhere,
     Word,
     Segment,
+    Folder,
     Space,
 }
 
@@ -153,7 +154,7 @@ impl Break {
     fn between(before: char, after: char) -> Self {
         match before {
             ' ' => Self::Space,
-            '/' => Self::Segment,
+            '/' => Self::Folder,
             '.' | ':' | '#' if after != before => Self::Segment,
             '_' | '-' | ',' if after != before => Self::Word,
             _ if after == '\\' || (before.is_lowercase() && after.is_uppercase()) => Self::Word,

@@ -1,0 +1,5 @@
+//! Renders diagrams and checks the decoded pixels.
+
+mod limits;
+mod picture;
+mod pixels;
