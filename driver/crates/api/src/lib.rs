@@ -6,11 +6,13 @@
 //!
 //! This crate does no I/O and also compiles for wasm32.
 
+pub mod boundary;
 pub mod limits;
 mod reply;
 mod repo_path;
 mod request;
 mod tool;
+pub mod wire;
 
 pub use reply::*;
 pub use repo_path::{RepoPath, RepoPathError};

@@ -1,0 +1,143 @@
+//! What the plugin asks of the driver, and what comes back.
+//!
+//! The plugin runs `graphify-driver plugin-call PROTOCOL CALL` in the folder root, with a [`Call`] as JSON. The driver
+//! prints a `Result<_, String>` in the [`wire`](crate::wire) format; each call names the type of its success. Both
+//! programs are built from one checkout, so none of this is a public interface.
+
+mod graph;
+
+use serde::{Deserialize, Serialize};
+
+use crate::wire::unmasked;
+use crate::{GraphStats, Hub, Reply, RepoPath, Request};
+pub use graph::PackedGraph;
+
+/// Raise this with any change to a call, a reply or the wire format that the other side would misread.
+pub const PROTOCOL: u32 = 1;
+
+/// The driver's name on the host's PATH.
+pub const DRIVER: &str = "graphify-driver";
+
+/// The driver's hidden subcommand.
+pub const SUBCOMMAND: &str = "plugin-call";
+
+/// The exit code of a driver that does not understand a call. It is also clap's for an unknown subcommand.
+pub const MISMATCH_EXIT_CODE: u8 = 2;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Call {
+    /// Gives a [`Version`].
+    Version,
+    /// Gives a [`RepoList`] of the repos found in the folder, and of these too.
+    FindRepos { also: Vec<RepoPath> },
+    /// Gives a [`RepoState`] for each, in order.
+    States(Vec<RepoPath>),
+    /// Gives an [`Outcome`].
+    Ask(Question),
+    /// Stops the builds of these repos and of their worktrees. Gives `()`.
+    Stop(Vec<RepoPath>),
+}
+
+/// A request, with where to answer it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Question {
+    pub repo: RepoPath,
+    /// The caller's worktree, which is used if it exists.
+    pub worktree: Option<Worktree>,
+    pub request: Request,
+    /// How long a build that this starts may run.
+    pub build_timeout_secs: u64,
+}
+
+/// The name of a card's linked worktree: the first eight hex digits of the card's id.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "String")]
+pub struct Worktree(String);
+
+impl Worktree {
+    /// Where the host keeps worktrees, relative to the folder.
+    pub const PARENT: &str = ".peckboard/worktrees";
+
+    pub fn of_card(card_id: &str) -> Option<Self> {
+        let name = card_id.get(..8)?;
+        name.bytes().all(|byte| byte.is_ascii_hexdigit()).then(|| Self(name.to_owned()))
+    }
+
+    /// Relative to the folder.
+    pub fn path(&self) -> String {
+        format!("{}/{}", Self::PARENT, self.0)
+    }
+}
+
+impl TryFrom<String> for Worktree {
+    type Error = &'static str;
+
+    fn try_from(name: String) -> Result<Self, Self::Error> {
+        Self::of_card(&name).ok_or("a worktree is named by eight hex digits")
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Outcome {
+    Answered(Reply),
+    Graph(PackedGraph),
+    /// There is no answer until a running build ends.
+    Building(Progress),
+}
+
+/// How far a running build has come: `done` of the phase's `total` files, which is 0 where it is not known.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Progress {
+    pub phase: Phase,
+    pub done: usize,
+    pub total: usize,
+    pub elapsed_secs: u64,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Phase {
+    #[default]
+    Starting,
+    Scanning,
+    Parsing,
+    Resolving,
+    Clustering,
+    Exporting,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Version(#[serde(serialize_with = "unmasked")] pub String);
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct RepoList {
+    pub repos: Vec<ListedRepo>,
+    /// The search reached a limit, so the folder may hold more.
+    pub truncated: bool,
+}
+
+/// A row of the operator's list. The path is a switch's key, so it has to arrive whole; no agent is shown it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ListedRepo {
+    #[serde(serialize_with = "unmasked")]
+    pub path: String,
+    #[serde(serialize_with = "unmasked")]
+    pub name: String,
+    pub state: RepoState,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct RepoState {
+    pub graph: Option<GraphState>,
+    pub building: Option<Progress>,
+    /// Why the last build failed, or why the repo cannot be used.
+    pub error: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct GraphState {
+    pub stats: GraphStats,
+    pub god_nodes: Vec<Hub>,
+    /// Unix milliseconds.
+    pub built_at: u64,
+}

@@ -1,0 +1,3 @@
+//! Tests of what the plugin and the driver share.
+
+mod wire;
