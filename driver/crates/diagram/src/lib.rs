@@ -9,6 +9,7 @@
 mod canvas;
 mod chain;
 mod font;
+mod found_path;
 mod geometry;
 mod layout;
 mod palette;

@@ -43,9 +43,9 @@ pub struct Explanation {
     /// Calls of this name whose target is unknown.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub possible_callers: Vec<PossibleCall>,
-    /// Definitions whose name this one calls, where the call's target is unknown.
+    /// The lines of this definition with a call whose target is unknown, and so missing from `callees`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub possible_callees: Vec<PossibleCall>,
+    pub unresolved_lines: Vec<u32>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub overrides: Vec<Definition>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -88,7 +88,7 @@ pub struct Call {
     pub via: Option<String>,
 }
 
-/// A caller or callee that agrees only by name.
+/// A caller that agrees only by name.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct PossibleCall {
     pub symbol: String,

@@ -66,3 +66,16 @@ pub struct Step {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub code: Option<String>,
 }
+
+impl Step {
+    /// The hop as a person reads it in a path of this `kind`: its name, and whether it runs against the path.
+    ///
+    /// In a call chain, control passes from a base method to its override, against the `overrides` edge.
+    pub fn reading(&self, kind: PathKind) -> (&'static str, bool) {
+        if self.relation == Relation::Overrides && kind != PathKind::Connection {
+            ("dispatches to", !self.reversed)
+        } else {
+            (self.relation.as_str(), self.reversed)
+        }
+    }
+}

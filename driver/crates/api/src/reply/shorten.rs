@@ -17,10 +17,10 @@ impl Reply {
 }
 
 fn shorten_explanation(explanation: &mut Explanation) {
-    let Explanation { signature, doc, source, callers, callees, possible_callers, possible_callees, .. } = explanation;
+    let Explanation { signature, doc, source, callers, callees, possible_callers, .. } = explanation;
     clip_each([signature, doc], PARAGRAPH_CHARS);
     clip_each(callers.iter_mut().chain(callees).flatten().map(|call| &mut call.code), LINE_CHARS);
-    clip_each(possible_callers.iter_mut().chain(possible_callees).map(|call| &mut call.code), LINE_CHARS);
+    clip_each(possible_callers.iter_mut().map(|call| &mut call.code), LINE_CHARS);
     if let Some(source) = source {
         let mut lines: Vec<String> = source.lines().map(str::to_owned).collect();
         lines.iter_mut().for_each(|line| clip(line, PARAGRAPH_CHARS));

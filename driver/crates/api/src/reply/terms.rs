@@ -89,7 +89,7 @@ pub enum List {
     Callers,
     Callees,
     PossibleCallers,
-    PossibleCallees,
+    UnresolvedLines,
     Overrides,
     OverriddenBy,
     Neighbors,
