@@ -80,7 +80,12 @@ impl TryFrom<String> for Worktree {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Outcome {
     Answered(Reply),
-    Graph(PackedGraph),
+    /// A reply whose answer is a graph view.
+    Graph {
+        graph: PackedGraph,
+        stale: bool,
+        notices: Vec<String>,
+    },
     /// There is no answer until a running build ends.
     Building(Progress),
 }

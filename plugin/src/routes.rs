@@ -1,0 +1,133 @@
+//! The page, and the routes that it reaches through the host's fetch bridge.
+//!
+//! A request's headers hold the operator's token, so they are never read. No route answers 401, which would log the
+//! operator out.
+
+use graphify_api::boundary::DRIVER;
+use graphify_api::{RepoPath, Request, Tool};
+use serde_json::{Value, json};
+
+use crate::error::Error;
+use crate::switches::Folder;
+use crate::{driver, repo_list, settings, tools};
+
+/// Anyone can fetch the page, so it holds no data.
+pub const PAGE_PATH: &str = "/plugin-api/v1/graphify";
+const PAGE: &str = include_str!("page.html");
+const PAGE_POLICY: &str = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; \
+                           img-src data: blob:; worker-src blob:; frame-ancestors 'self'";
+
+const AUTHED_PREFIX: &str = "/api/plugin-ui/graphify/";
+
+/// Takes a GET's query or a POST's body, as an object.
+type Handler = fn(&Value) -> Result<Value, Error>;
+
+const AUTHED: &[(&str, &str, Handler)] = &[
+    ("GET", "status", status),
+    ("GET", "repos", |_| repo_list::list(Folder::of_caller()?.as_ref())),
+    ("GET", "graph", |query| tools::ask(&RepoPath::from_arguments(query)?, None, Ok(Request::Graph))),
+    ("POST", "build", |body| tools::ask(&RepoPath::from_arguments(body)?, None, Tool::Build.request(body))),
+    ("POST", "enable", enable),
+    ("POST", "install", install),
+];
+
+/// The `ui_routes` of the manifest.
+pub fn declarations() -> Vec<String> {
+    AUTHED.iter().map(|(method, name, _)| format!("{method} {AUTHED_PREFIX}{name}")).collect()
+}
+
+/// Answers `http.request.before`.
+pub fn public(request: &Value) -> Value {
+    if request["method"] != "GET" || route_path(request) != PAGE_PATH {
+        return not_found();
+    }
+    let headers = json!({
+        "content-type": "text/html; charset=utf-8",
+        "content-security-policy": PAGE_POLICY,
+        "x-content-type-options": "nosniff",
+        "cache-control": "no-cache",
+    });
+    json!({"status": 200, "headers": headers, "body": PAGE})
+}
+
+/// Answers `http.request.authed`.
+pub fn authed(request: &Value) -> Value {
+    let name = route_path(request).strip_prefix(AUTHED_PREFIX);
+    let Some((_, _, handler)) = AUTHED.iter().find(|route| request["method"] == route.0 && name == Some(route.1))
+    else {
+        return not_found();
+    };
+    match fields(request).and_then(|fields| handler(&fields)) {
+        Ok(body) => json!({"status": 200, "body": body}),
+        Err(error) => json!({"status": 400, "body": {"error": error.to_string()}}),
+    }
+}
+
+fn route_path(request: &Value) -> &str {
+    request["path"].as_str().unwrap_or_default().trim_end_matches('/')
+}
+
+fn not_found() -> Value {
+    json!({"status": 404, "body": {"error": "graphify has no such route"}})
+}
+
+fn fields(request: &Value) -> Result<Value, Error> {
+    let text = |part: &str| request[part].as_str().unwrap_or_default();
+    if request["method"] == "GET" {
+        return Ok(form_urlencoded::parse(text("query").as_bytes()).collect());
+    }
+    match text("body").trim() {
+        "" => Ok(json!({})),
+        body => serde_json::from_str(body).ok().filter(Value::is_object).ok_or(Error::Body),
+    }
+}
+
+fn status(_: &Value) -> Result<Value, Error> {
+    let folder = Folder::of_caller()?;
+    let version = driver::version();
+    let mut status = repo_list::overview(folder.as_ref(), version.as_ref().err())?;
+    status["version"] = json!(version.ok());
+    status["python_bin"] = settings::python_bin().into();
+    Ok(status)
+}
+
+fn enable(body: &Value) -> Result<Value, Error> {
+    let folder = Folder::of_caller()?.ok_or(Error::NoFolder)?;
+    let on = body["enabled"] == true;
+    let scope = if body["scope"].is_null() { Some("folder") } else { body["scope"].as_str() };
+    let affected = match scope {
+        Some("folder") => {
+            folder.switch(on)?;
+            folder.repos_on()?
+        }
+        Some("repo") => {
+            let repo = RepoPath::from_arguments(body)?;
+            folder.switch_repo(&repo, on)?;
+            vec![repo]
+        }
+        _ => return Err(Error::Scope),
+    };
+    // The switch is already off, whatever becomes of this.
+    let stopped = if on || affected.is_empty() { Ok(()) } else { driver::stop(affected) };
+
+    let mut reply = repo_list::list(Some(&folder))?;
+    reply["ok"] = true.into();
+    reply["scope"] = json!(scope);
+    if let Err(error) = stopped
+        && !error.needs_install()
+    {
+        reply["driver_error"] = format!("A running build could not be stopped: {error}").into();
+    }
+    Ok(reply)
+}
+
+/// Installs nothing: compiling the driver takes minutes, and would hold the host's lock throughout.
+fn install(_: &Value) -> Result<Value, Error> {
+    let version = driver::version();
+    Ok(json!({
+        "installed": version.is_ok(),
+        "timed_out": matches!(version, Err(driver::Error::TimedOut(_))),
+        "output": version.map_or_else(|error| error.to_string(), |version| format!("{DRIVER} {version} is installed.")),
+        "manual_command": driver::INSTALL_COMMAND,
+    }))
+}

@@ -1,0 +1,81 @@
+//! The operator's settings. The host applies no default from the manifest, so each is applied again on reading.
+
+use std::ops::RangeInclusive;
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use crate::host;
+
+const PROMPT_MODE: &str = "prompt_mode";
+const PATH_IMAGE: &str = "path_image";
+const BUILD_TIMEOUT: &str = "build_timeout_secs";
+
+const DEFAULT_PATH_IMAGE: bool = true;
+const DEFAULT_BUILD_TIMEOUT: u64 = 600;
+const BUILD_TIMEOUTS: RangeInclusive<u64> = 30..=600;
+
+/// When a chat is told about the graph.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum PromptMode {
+    #[default]
+    WhenGraphExists,
+    Always,
+    Off,
+}
+
+/// The `settings` list of the manifest.
+pub fn declarations() -> Value {
+    json!([
+        {
+            "key": PROMPT_MODE,
+            "title": "Tell agents about the graph",
+            "description": "Adds a short block to the system prompt of chats in folders that are switched on.",
+            "type": "enum",
+            "default": PromptMode::default(),
+            "options": [
+                {"value": PromptMode::WhenGraphExists, "label": "Once a graph exists"},
+                {"value": PromptMode::Always, "label": "Always"},
+                {"value": PromptMode::Off, "label": "Never"},
+            ],
+        },
+        {
+            "key": PATH_IMAGE,
+            "title": "Draw paths",
+            "description": "Returns a diagram with each path that graphify_path finds.",
+            "type": "boolean",
+            "default": DEFAULT_PATH_IMAGE,
+        },
+        {
+            "key": BUILD_TIMEOUT,
+            "title": "Build time limit (seconds)",
+            "description": "A build that runs longer is stopped, and the last graph is kept.",
+            "type": "integer",
+            "default": DEFAULT_BUILD_TIMEOUT,
+            "min": BUILD_TIMEOUTS.start(),
+            "max": BUILD_TIMEOUTS.end(),
+        },
+    ])
+}
+
+fn saved<T: serde::de::DeserializeOwned>(key: &str) -> Option<T> {
+    serde_json::from_value(host::setting(key).ok()?).ok()
+}
+
+pub fn prompt_mode() -> PromptMode {
+    saved(PROMPT_MODE).unwrap_or_default()
+}
+
+pub fn path_image() -> bool {
+    saved(PATH_IMAGE).unwrap_or(DEFAULT_PATH_IMAGE)
+}
+
+pub fn build_timeout_secs() -> u64 {
+    saved(BUILD_TIMEOUT).unwrap_or(DEFAULT_BUILD_TIMEOUT).clamp(*BUILD_TIMEOUTS.start(), *BUILD_TIMEOUTS.end())
+}
+
+/// Unused since version 1.0, but still a field of `GET status`.
+pub fn python_bin() -> String {
+    saved("python_bin").unwrap_or_else(|| "python3".to_owned())
+}

@@ -1,0 +1,83 @@
+//! Tool calls. Every tool in the catalogue takes the same road: jail, switches, arguments, driver, result.
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use graphify_api::boundary::{Outcome, Progress, Question, Worktree};
+use graphify_api::{Answer, ArgumentError, Reply, RepoPath, Request, Tool};
+use graphify_diagram::Diagram;
+use serde_json::{Value, json};
+
+use crate::error::Error;
+use crate::{driver, settings, switches};
+
+/// Answers `mcp.tool.invoke`. A failure is an ordinary result, so that the agent reads its message.
+pub fn invoke(payload: &Value) -> Value {
+    let call = || {
+        let name = &payload["tool"];
+        let tool = name.as_str().and_then(Tool::from_name).ok_or_else(|| Error::UnknownTool(name.clone()))?;
+        let arguments = &payload["arguments"];
+        let worktree = payload["context"]["cardId"].as_str().and_then(Worktree::of_card);
+        ask(&RepoPath::from_arguments(arguments)?, worktree, tool.request(arguments))
+    };
+    call().unwrap_or_else(|error| json!({"error": error.to_string()}))
+}
+
+/// Asks the driver about `repo`, if it is switched on. A switch that is off outranks a fault in the arguments.
+pub fn ask(
+    repo: &RepoPath,
+    worktree: Option<Worktree>,
+    request: Result<Request, ArgumentError>,
+) -> Result<Value, Error> {
+    if let Some(refusal) = switches::refusal(repo)? {
+        return Ok(refusal);
+    }
+    let request = request?;
+    let is_build = matches!(request, Request::Build(_));
+    let build_timeout_secs = settings::build_timeout_secs();
+    let outcome = driver::ask(Question { repo: repo.clone(), worktree, request, build_timeout_secs })?;
+
+    // On a host that runs calls side by side, the switch may have gone off just before a build began.
+    if let Some(refusal) = switches::refusal(repo)? {
+        driver::stop(vec![repo.clone()])?;
+        return Ok(refusal);
+    }
+    Ok(match outcome {
+        // The driver's echo of `repo` has been through the mask, and the caller's own has no need to.
+        Outcome::Answered(reply) => result(Reply { repo: repo.to_string(), ..reply }),
+        Outcome::Graph { graph, stale, notices } => {
+            result(Reply { stale, notices, ..Reply::new(repo.as_str(), Answer::Graph(graph.unpack())) })
+        }
+        Outcome::Building(progress) => building(repo, &progress, is_build),
+    })
+}
+
+fn result(mut reply: Reply) -> Value {
+    reply.shorten();
+    let mut result = reply.to_json();
+    // Drawn here and not in the driver, so that the picture shows only text that the host has masked.
+    if let Answer::Path(path) = &reply.answer
+        && settings::path_image()
+    {
+        match graphify_diagram::render(&Diagram::from(path.as_ref())) {
+            Ok(png) => {
+                result["_image_base64"] = BASE64_STANDARD.encode(png).into();
+                result["_image_mime"] = "image/png".into();
+            }
+            Err(error) => result["image_error"] = error.to_string().into(),
+        }
+    }
+    result
+}
+
+fn building(repo: &RepoPath, progress: &Progress, is_build: bool) -> Value {
+    let mut result = json!({
+        "repo": repo,
+        "building": true,
+        "progress": progress,
+        "next_step": "The build goes on in the background. Call graphify_build again in a few seconds for its result.",
+    });
+    if !is_build {
+        result["found"] = false.into();
+        result["error"] = "This repo's first graph is still being built.".into();
+    }
+    result
+}
