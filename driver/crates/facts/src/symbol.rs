@@ -1,0 +1,131 @@
+//! The words of the graph: nodes, relations and confidence.
+
+use crate::{Facts, Kind};
+use bitcode::{Decode, Encode};
+
+/// Identifies a definition within its file. It follows from scope, name and overload, so edits elsewhere keep it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Encode, Decode)]
+pub struct SymbolKey(pub u32);
+
+impl SymbolKey {
+    /// The file itself.
+    pub const FILE: Self = Self(0);
+}
+
+/// A definition that gets a node. Lines are 1-based and inclusive.
+#[derive(Clone, Debug)]
+pub struct Symbol {
+    pub key: SymbolKey,
+    /// The nearest symbol around this one. The file has none.
+    pub parent: Option<SymbolKey>,
+    pub name: String,
+    /// The name with its owners, dotted in every language: `Flask.wsgi_app`.
+    pub qualified: String,
+    /// How many earlier symbols of the file have the same qualified name.
+    pub overload: u32,
+    pub kind: Kind,
+    /// The line of the name.
+    pub line: u32,
+    pub start_line: u32,
+    pub end_line: u32,
+    pub signature: String,
+    pub doc: String,
+    /// It is a test, or exists only for tests.
+    pub is_test: bool,
+}
+
+/// Something that a front end could not read. The rest of the file still counts.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Problem {
+    pub line: u32,
+    pub message: String,
+}
+
+/// What a front end makes of one file.
+#[derive(Debug)]
+pub struct Extraction {
+    pub facts: Facts,
+    /// The file first, then its definitions in source order. A configuration file has none.
+    pub symbols: Vec<Symbol>,
+    pub problems: Vec<Problem>,
+}
+
+/// What an edge means.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Encode, Decode)]
+#[repr(u8)]
+pub enum Relation {
+    Calls,
+    Instantiates,
+    /// Names a definition without calling it.
+    References,
+    /// From a file to a file or module.
+    Imports,
+    /// From a file to a definition that it imports by name.
+    ImportsFrom,
+    ReExports,
+    Inherits,
+    Implements,
+    /// From a method to the base or interface method that it stands in for.
+    Overrides,
+    Contains,
+    /// From a type to one of its methods.
+    Method,
+}
+
+impl Relation {
+    /// Every relation, at the index of its discriminant.
+    pub const ALL: &[Self] = &[
+        Self::Calls,
+        Self::Instantiates,
+        Self::References,
+        Self::Imports,
+        Self::ImportsFrom,
+        Self::ReExports,
+        Self::Inherits,
+        Self::Implements,
+        Self::Overrides,
+        Self::Contains,
+        Self::Method,
+    ];
+
+    pub const fn as_str(self) -> &'static str {
+        match self {
+            Self::Calls => "calls",
+            Self::Instantiates => "instantiates",
+            Self::References => "references",
+            Self::Imports => "imports",
+            Self::ImportsFrom => "imports_from",
+            Self::ReExports => "re_exports",
+            Self::Inherits => "inherits",
+            Self::Implements => "implements",
+            Self::Overrides => "overrides",
+            Self::Contains => "contains",
+            Self::Method => "method",
+        }
+    }
+}
+
+/// How an edge is known, the surest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[repr(u8)]
+pub enum Confidence {
+    /// Named through scope, imports or a declared type.
+    Extracted,
+    /// Deduced from an initialiser, a return type or a type argument.
+    Inferred,
+    /// Only the name matches. The resolver makes no such edge.
+    Ambiguous,
+}
+
+impl Confidence {
+    /// Every confidence, at the index of its discriminant.
+    pub const ALL: &[Self] = &[Self::Extracted, Self::Inferred, Self::Ambiguous];
+
+    pub const fn as_str(self) -> &'static str {
+        match self {
+            Self::Extracted => "EXTRACTED",
+            Self::Inferred => "INFERRED",
+            Self::Ambiguous => "AMBIGUOUS",
+        }
+    }
+}
