@@ -37,15 +37,21 @@ impl RepoPath {
 
     /// Normalises `text`, in which either kind of slash separates parts.
     pub fn parse(text: &str) -> Result<Self, RepoPathError> {
+        let text = text.trim();
+        if text.len() <= ARGUMENT_BYTES
+            && matches!(text.as_bytes(), [b'/' | b'\\', ..] | [b'a'..=b'z' | b'A'..=b'Z', b':', ..])
+        {
+            return Err(RepoPathError::Absolute(text.to_owned()));
+        }
+        Self::from_parts(text)
+    }
+
+    fn from_parts(text: &str) -> Result<Self, RepoPathError> {
         if text.len() > ARGUMENT_BYTES {
             return Err(RepoPathError::TooLong);
         }
         if text.contains('\0') {
             return Err(RepoPathError::Nul);
-        }
-        let text = text.trim();
-        if matches!(text.as_bytes(), [b'/' | b'\\', ..] | [b'a'..=b'z' | b'A'..=b'Z', b':', ..]) {
-            return Err(RepoPathError::Absolute(text.to_owned()));
         }
         let mut parts = Vec::new();
         for part in text.split(['/', '\\']) {
@@ -82,7 +88,8 @@ impl TryFrom<String> for RepoPath {
     type Error = RepoPathError;
 
     fn try_from(text: String) -> Result<Self, Self::Error> {
-        Self::parse(&text)
+        // Normalising can bare a space or a colon at either end (`./ a/`), which a second trim must not disturb.
+        if text.starts_with(['/', '\\']) { Self::parse(&text) } else { Self::from_parts(&text) }
     }
 }
 

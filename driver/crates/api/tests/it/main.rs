@@ -1,3 +1,5 @@
 //! Tests of what the plugin and the driver share.
 
+mod repo_path;
+mod tools;
 mod wire;
