@@ -1,0 +1,7 @@
+//! Tests of the harness, and of the plugin and driver through it.
+
+mod command_line;
+mod contract;
+mod fixture;
+mod probe;
+mod server;
