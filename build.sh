@@ -1,0 +1,111 @@
+#!/usr/bin/env bash
+# Builds, runs and tests graphify. `./build.sh help` lists the commands.
+set -euo pipefail
+
+root=$(CDPATH='' cd -- "$(dirname -- "${BASH_SOURCE[0]}")" && pwd)
+dist=$root/dist
+target=${CARGO_TARGET_DIR:-$root/target}
+[[ $target == /* ]] || target=$PWD/$target
+export CARGO_TARGET_DIR=$target
+
+WASM_TARGET=wasm32-unknown-unknown
+PLUGIN=(--package graphify-plugin --target "$WASM_TARGET" --profile plugin)
+built_plugin=$target/$WASM_TARGET/plugin/graphify_plugin.wasm
+
+# shellcheck source=scripts/prerequisites.sh
+source "$root/scripts/prerequisites.sh"
+# shellcheck source=scripts/checks.sh
+source "$root/scripts/checks.sh"
+
+usage() {
+  cat <<'TEXT'
+Usage: ./build.sh [COMMAND]
+
+  (none)                   Build dist/plugin.wasm, dist/graphify-driver and dist/graphify-host
+  run [DIR]                Build, then switch graphify on for DIR, graph it and print the summary
+  serve [DIR] [--port N]   Build, then serve the page and MCP for DIR on 127.0.0.1
+  test                     Run every format check, linter and test
+  help                     Show this text
+
+DIR is a repo or a directory of repos. It defaults to this checkout.
+TEXT
+}
+
+step() {
+  printf '\n==> %s\n' "$*" >&2
+}
+
+fail() {
+  printf 'build.sh: %s\n' "$*" >&2
+  exit 1
+}
+
+misuse() {
+  printf 'build.sh: %s\n\n' "$*" >&2
+  usage >&2
+  exit 2
+}
+
+# Prints the absolute path of the folder to work on.
+folder_of() {
+  [[ -d $1 ]] || fail "$1 is not a directory"
+  CDPATH='' cd -- "$1" && pwd
+}
+
+build() {
+  cd "$root"
+  need_build_tools
+  step "Building the plugin"
+  cargo build --locked "${PLUGIN[@]}"
+  step "Building the driver"
+  cargo build --locked --package graphify-driver --release
+  # The tests use the dev profile too, so wasmtime is compiled once.
+  step "Building the harness"
+  cargo build --locked --package graphify-host
+  mkdir -p "$dist"
+  install -m 644 "$built_plugin" "$dist/plugin.wasm"
+  install -m 755 "$target/release/graphify-driver" "$target/debug/graphify-host" "$dist"
+}
+
+run() {
+  local folder host
+  folder=$(folder_of "$1")
+  build
+  step "Graphing $folder"
+  "$dist/graphify-host" --folder "$folder" on
+  echo
+  "$dist/graphify-host" --folder "$folder" build
+  printf -v host '%q --folder %q' "$dist/graphify-host" "$folder"
+  cat <<TEXT
+Try next, with names from the hubs above (add "repo": "PATH" if the folder holds several repos):
+  $host call graphify_explain '{"label": "NAME"}'
+  $host call graphify_path '{"source": "NAME", "target": "OTHER"}' --png path.png
+  $host serve
+TEXT
+}
+
+serve() {
+  local folder=$root
+  if [[ $# -gt 0 && $1 != -* ]]; then
+    folder=$(folder_of "$1")
+    shift
+  fi
+  build
+  step "Serving $folder"
+  exec "$dist/graphify-host" --folder "$folder" serve "$@"
+}
+
+case ${1-} in
+  '') build ;;
+  run)
+    [[ $# -le 2 ]] || misuse "run takes one directory"
+    run "${2-$root}"
+    ;;
+  serve) serve "${@:2}" ;;
+  test)
+    [[ $# -eq 1 ]] || misuse "test takes no arguments"
+    check_everything
+    ;;
+  help | -h | --help) usage ;;
+  *) misuse "there is no command named $1" ;;
+esac
