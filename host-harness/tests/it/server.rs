@@ -27,7 +27,12 @@ struct Answer {
 
 impl Served {
     fn start(fixture: &Fixture) -> Self {
-        let mut process = host_command(fixture).args(["serve", "--port", "0"]).stdout(Stdio::piped()).spawn().unwrap();
+        let mut process = host_command(fixture)
+            .args(["serve", "--port", "0"])
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap();
         let lines: Vec<_> =
             BufReader::new(process.stdout.take().unwrap()).lines().take(3).map(Result::unwrap).collect();
         let (address, token) = lines[0].split_once("http://").unwrap().1.split_once("/?token=").unwrap();

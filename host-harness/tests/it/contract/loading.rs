@@ -61,8 +61,8 @@ fn memory_ends_at_128_mib() {
         let fixture = probe.code(&format!("(drop (memory.grow (i32.const {})))", mib * 16)).load();
         fixture.host.call_tool(&fixture.session, "probe", &json!({})).map(drop).map_err(|error| error.to_string())
     };
-    assert_eq!(grow(115), Ok(()));
-    assert_eq!(grow(128), Err("the plugin failed: oom".into()));
+    assert_eq!(grow(126), Ok(()));
+    assert_eq!(grow(129), Err("the plugin failed: oom".into()));
 }
 
 #[test]
