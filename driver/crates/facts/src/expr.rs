@@ -144,6 +144,11 @@ pub enum Expr {
         value: ExprId,
         without: ExprId,
     },
+    /// A place of the type `written` that was given `value`: the value's type if it is a narrower one.
+    Assigned {
+        written: ExprId,
+        value: ExprId,
+    },
     /// The first, unless nothing is known of it.
     Or(ExprId, ExprId),
     /// An operation that the language's rules define, such as `await`, `?` or indexing. `operands` is a list of items.

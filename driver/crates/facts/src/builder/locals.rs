@@ -141,7 +141,7 @@ impl Builder<'_> {
         let Some(at) = self.locals.find(Name::of(name), VARIABLE) else { return false };
         let written = self.locals.all[at].written;
         self.expect(value, written);
-        let value = self.or(value, written);
+        let value = self.assigned(written, value);
         self.locals.set(at, value);
         true
     }
@@ -182,6 +182,15 @@ impl Builder<'_> {
     pub(super) fn narrowed(&self, expr: ExprId) -> ExprId {
         let refined = self.locals.refined.get(&expr).map(|&at| &self.locals.all[at]);
         refined.filter(|local| local.scope == self.current()).map_or(expr, |local| local.value)
+    }
+
+    /// What a place of the type `written` holds once it is given `value`.
+    pub fn assigned(&mut self, written: ExprId, value: ExprId) -> ExprId {
+        match value {
+            _ if !written.is_known() => value,
+            ExprId::UNKNOWN | ExprId::NOTHING => written,
+            _ => self.intern(Expr::Assigned { written, value }),
+        }
     }
 
     /// `value`, known to be of the type `to`.

@@ -1,0 +1,7 @@
+//! "These files give these edges", for every language, through the real parsers and the real resolver.
+
+mod repo;
+
+mod python;
+mod rust;
+mod typescript;

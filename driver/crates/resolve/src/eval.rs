@@ -1,0 +1,348 @@
+//! The evaluator's state, and the value of each kind of expression.
+
+use crate::lineage::LineageKey;
+use crate::scopes::ScopeQuestion;
+use crate::{Args, Ask, Bound, Decl, FileId, Files, Located, Resolver, Ty, Unit};
+use bumpalo::Bump;
+use graphify_facts::{Expr, ExprId, Facts, Flags, Kind, Name, Space};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+use std::cell::{Cell, RefCell};
+use std::hash::Hash;
+
+/// How many evaluations may wait on each other. Whatever lies deeper is unknown.
+const MAX_DEPTH: u32 = 300;
+/// How many parts a type may have. Without a bound, `x = (x, x)` doubles the work with each line.
+const MAX_TYPE_PARTS: u32 = 200;
+/// A value with more alternatives than this says too little to be worth following.
+const MAX_ALTERNATIVES: usize = 24;
+
+pub(crate) type Tys<'a> = SmallVec<[Ty<'a>; 4]>;
+/// Answers, each with whether it was deduced.
+pub(crate) type Memo<K, V> = RefCell<FxHashMap<K, (V, bool)>>;
+
+/// Works out what expressions mean, for the sake of one file's edges.
+pub struct Evaluator<'a> {
+    pub files: Files<'a>,
+    resolver: &'a Resolver<'a>,
+    pub(crate) arena: &'a Bump,
+    own: FileId,
+    units: RefCell<FxHashMap<FileId, Option<&'a Unit<'a>>>>,
+    libraries: RefCell<Vec<&'a Unit<'a>>>,
+    unit_count: Cell<u32>,
+    exprs: Memo<u64, Option<Ty<'a>>>,
+    pub(crate) scopes: Memo<ScopeQuestion<'a>, Option<Ty<'a>>>,
+    pub(crate) lineages: Memo<LineageKey<'a>, &'a [Ty<'a>]>,
+    depth: Cell<u32>,
+    /// Whether the evaluation under way has gone beyond what is written: see [`Evaluator::deduce`].
+    deduced: Cell<bool>,
+}
+
+impl<'a> Evaluator<'a> {
+    pub(crate) fn new(resolver: &'a Resolver<'a>, files: Files<'a>, arena: &'a Bump, own: FileId) -> Self {
+        Self {
+            files,
+            resolver,
+            arena,
+            own,
+            units: RefCell::default(),
+            libraries: RefCell::default(),
+            unit_count: Cell::new(0),
+            exprs: Memo::default(),
+            scopes: Memo::default(),
+            lineages: Memo::default(),
+            depth: Cell::new(0),
+            deduced: Cell::new(false),
+        }
+    }
+
+    pub fn unit(&self, file: FileId) -> Option<&'a Unit<'a>> {
+        *self.units.borrow_mut().entry(file).or_insert_with(|| Some(self.add_unit(Some(file), self.files.facts(file)?)))
+    }
+
+    /// The file being resolved.
+    pub(crate) fn own_unit(&self) -> Option<&'a Unit<'a>> {
+        self.unit(self.own)
+    }
+
+    /// The library stubs of `unit`'s language.
+    pub fn library(&self, unit: &Unit<'a>) -> Option<&'a Unit<'a>> {
+        let facts = unit.rules.library()?;
+        let mut libraries = self.libraries.borrow_mut();
+        if let Some(library) = libraries.iter().find(|library| std::ptr::eq(library.facts, facts)) {
+            return Some(library);
+        }
+        libraries.push(self.add_unit(None, facts));
+        libraries.last().copied()
+    }
+
+    fn add_unit(&self, file: Option<FileId>, facts: &'a Facts) -> &'a Unit<'a> {
+        let path = file.map_or("", |file| self.files.path(file));
+        self.arena.alloc(Unit {
+            file,
+            path,
+            rules: (self.resolver.rules)(facts.language),
+            facts,
+            index: self.unit_count.replace(self.unit_count.get() + 1),
+            path_name: Name::of(path),
+            reads: file.is_some_and(|file| file != self.own).then_some(self.files.reads),
+        })
+    }
+
+    /// Notes that the value being worked out rests on an initialiser, a result or a type argument. An edge that needs
+    /// it is `INFERRED`.
+    pub fn deduce(&self) {
+        self.deduced.set(true);
+    }
+
+    /// Runs `work` aside from the evaluation under way, and also says whether it deduced anything.
+    pub fn aside<T>(&self, work: impl FnOnce() -> T) -> (T, bool) {
+        let outer = self.deduced.replace(false);
+        let result = work();
+        (result, self.deduced.replace(outer))
+    }
+
+    /// Runs `work` one level deeper, unless that is too deep. Recursion that no memo breaks goes through here.
+    pub fn deeper<T>(&self, work: impl FnOnce() -> T) -> Option<T> {
+        let depth = self.depth.get();
+        (depth < MAX_DEPTH).then(|| {
+            self.depth.set(depth + 1);
+            let result = work();
+            self.depth.set(depth);
+            result
+        })
+    }
+
+    /// Answers `key` once. While that is under way, the answer is `cyclic`.
+    pub(crate) fn memoised<K, V>(&self, memo: &Memo<K, V>, key: K, cyclic: V, work: impl FnOnce() -> V) -> V
+    where
+        K: Copy + Eq + Hash,
+        V: Copy,
+    {
+        let known = memo.borrow().get(&key).copied();
+        let answer = known.or_else(|| {
+            self.deeper(|| {
+                memo.borrow_mut().insert(key, (cyclic, false));
+                let answer = self.aside(work);
+                memo.borrow_mut().insert(key, answer);
+                answer
+            })
+        });
+        let (value, deduced) = answer.unwrap_or((cyclic, false));
+        if deduced {
+            self.deduce();
+        }
+        value
+    }
+
+    pub fn list<T: Copy>(&self, items: &[T]) -> &'a [T] {
+        self.arena.alloc_slice_copy(items)
+    }
+
+    /// The values of several expressions.
+    pub fn values(&self, unit: &'a Unit<'a>, exprs: &[ExprId]) -> &'a [Ty<'a>] {
+        self.arena.alloc_slice_fill_iter(exprs.iter().map(|&expr| self.value(unit, expr)))
+    }
+
+    /// The value of an expression.
+    pub fn value(&self, unit: &'a Unit<'a>, expr: ExprId) -> Ty<'a> {
+        match (self.find(unit, expr), unit.expr(expr)) {
+            (Some(found), _) => self.settle(found),
+            (None, Expr::Name { name, .. } | Expr::Builtin(name)) => Ty::External(name, &[]),
+            (None, _) => Ty::Unknown,
+        }
+    }
+
+    /// What an expression names, with variables left unread. `None` says that a name or member does not exist.
+    pub fn find(&self, unit: &'a Unit<'a>, id: ExprId) -> Option<Ty<'a>> {
+        match unit.expr(id) {
+            Expr::Unknown => Some(Ty::Unknown),
+            Expr::Nothing => Some(Ty::Nothing),
+            Expr::Def(def) => Some(self.meaning(unit.decl(def))),
+            _ => {
+                let key = u64::from(unit.index) << 32 | u64::from(id.0);
+                self.memoised(&self.exprs, key, Some(Ty::Unknown), || self.evaluate(unit, id).map(Self::bounded))
+            }
+        }
+    }
+
+    fn evaluate(&self, unit: &'a Unit<'a>, id: ExprId) -> Option<Ty<'a>> {
+        let value = |expr| self.value(unit, expr);
+        let deduced = |ty| {
+            self.deduce();
+            ty
+        };
+        Some(match unit.expr(id) {
+            Expr::Unknown | Expr::Nothing | Expr::Def(_) => return self.find(unit, id),
+            Expr::Name { scope, name, space } => return self.look_up(unit.decl(scope), name, space),
+            Expr::Member { of, name, space } => return self.member(value(of), Ask { unit, name, space }),
+            Expr::Import { from, name } => return self.member(value(from), Ask { unit, name, space: Space::ALL }),
+            Expr::Builtin(name) => return self.builtin(unit, name, Space::ALL),
+            Expr::Module(index) => self.module(unit, unit.facts.specifiers.get(index as usize)?),
+            Expr::Namespace(name) => Ty::Namespace(name),
+            Expr::This(def) => self.this(unit.decl(def)),
+            Expr::Super(def) => Ty::Super(unit.decl(def)),
+            Expr::Param { def, index } => deduced(self.contextual_param(unit.decl(def), index as usize)),
+            Expr::Context(def) => value(unit.decl(def).def().context),
+            Expr::Expected { call, index } => {
+                let (callee, args) = Args::of(unit, call)?;
+                deduced(self.expected(value(callee), args, index as usize))
+            }
+            Expr::Call { .. } => {
+                let (callee, args) = Args::of(unit, id)?;
+                deduced(self.call(value(callee), args))
+            }
+            Expr::Instance { of, args } => self.written_instance(value(of), unit, unit.args(args)),
+            Expr::TypeOf(of) => self.each(value(of), |ty| self.type_of(ty)),
+            Expr::Tuple(items) => Ty::Tuple(self.values(unit, unit.items(items))),
+            Expr::Union(items) => self.union(unit.items(items).iter().map(|&item| value(item))),
+            Expr::Intersection(items) => Ty::Intersection(self.values(unit, unit.items(items))),
+            Expr::Item { of, index } => deduced(self.each(value(of), |ty| match ty {
+                Ty::Tuple(items) => items.get(index as usize).copied().unwrap_or(Ty::Unknown),
+                _ => unit.rules.item(self, unit, ty, index as usize),
+            })),
+            Expr::Element(of) => deduced(self.element(unit, value(of))),
+            Expr::Narrow { value: tested, to } => deduced(self.narrow(value(tested), value(to))),
+            Expr::Exclude { value: tested, without } => self.exclude(value(tested), value(without)),
+            Expr::Assigned { written, value: given } => self.assigned(value(written), self.aside(|| value(given)).0),
+            Expr::Or(first, second) => Some(value(first)).filter(|ty| ty.is_known()).unwrap_or_else(|| value(second)),
+            Expr::Op { op, operands } => unit.rules.operate(self, unit, op, unit.items(operands)),
+        })
+    }
+
+    /// Drops the detail of a type that has grown too large.
+    pub(crate) fn bounded(ty: Ty<'a>) -> Ty<'a> {
+        match ty {
+            _ if ty.fits(&mut { MAX_TYPE_PARTS }) => ty,
+            Ty::Instance(decl, _) => Ty::Instance(decl, &[]),
+            _ => Ty::Unknown,
+        }
+    }
+
+    /// What `specifier` names when it is written in `unit`.
+    pub fn module(&self, unit: &'a Unit<'a>, specifier: &str) -> Ty<'a> {
+        let name = || Name::of(specifier);
+        match unit.file.map_or(Located::Library, |_| self.resolver.locate(self.files, unit, specifier)) {
+            Located::File(file) => self.unit(file).map_or(Ty::Unknown, |unit| Ty::Module(unit.root())),
+            Located::Namespace(name) => Ty::Namespace(name),
+            Located::Library => Ty::Library(name()),
+            Located::External => Ty::External(name(), &[]),
+            Located::Missing => Ty::Unknown,
+        }
+    }
+
+    /// What a definition's name stands for.
+    pub fn meaning(&self, decl: Decl<'a>) -> Ty<'a> {
+        match decl.kind() {
+            Kind::File | Kind::Module => Ty::Module(decl),
+            Kind::Namespace => Ty::Namespace(decl.def().shared),
+            Kind::TypeParam => self.type_of(Ty::Var(decl)),
+            Kind::Extension => self.type_of(self.this(decl)),
+            kind if kind.is_type() || kind == Kind::Alias => self.type_of(Ty::Instance(decl, &[])),
+            _ => Ty::Defs(self.list(&[Bound { decl, env: &[], through_type: false }])),
+        }
+    }
+
+    /// The receiver inside a type or an extension.
+    pub fn this(&self, decl: Decl<'a>) -> Ty<'a> {
+        if decl.kind() == Kind::Extension {
+            return self.value(decl.unit, decl.def().ty);
+        }
+        let first_part =
+            decl.has(Flags::OPEN).then(|| self.instance(self.value(decl.unit, decl.def().ty), &[]).class());
+        Ty::Var(first_part.flatten().unwrap_or(decl))
+    }
+
+    pub fn type_of(&self, value: Ty<'a>) -> Ty<'a> {
+        if value == Ty::Unknown { value } else { Ty::Type(self.arena.alloc(value)) }
+    }
+
+    /// Replaces the variables that a look-up found by what they hold.
+    pub fn settle(&self, found: Ty<'a>) -> Ty<'a> {
+        match found {
+            Ty::Defs(defs) if defs.iter().any(|bound| bound.decl.kind().holds_value()) => {
+                let held = |bound: &'a Bound<'a>| match bound.decl.kind().holds_value() {
+                    true => self.result(*bound),
+                    false => Ty::Defs(std::slice::from_ref(bound)),
+                };
+                self.deeper(|| self.union(defs.iter().map(held))).unwrap_or(Ty::Unknown)
+            }
+            Ty::Union(parts) if parts.iter().any(|part| matches!(part, Ty::Defs(_))) => {
+                self.each(found, |part| self.settle(part))
+            }
+            _ => found,
+        }
+    }
+
+    /// Any one of `alternatives`. The unknown ones are left out, since the rest are still the best guess.
+    pub fn union(&self, alternatives: impl IntoIterator<Item = Ty<'a>>) -> Ty<'a> {
+        let (mut known, mut otherwise) = (Tys::new(), Ty::Nothing);
+        for alternative in alternatives {
+            for &ty in alternative.alternatives() {
+                if ty == Ty::Unknown {
+                    otherwise = Ty::Unknown;
+                } else if ty != Ty::Nothing && !known.contains(&ty) {
+                    known.push(ty);
+                }
+            }
+            if known.len() > MAX_ALTERNATIVES {
+                return Ty::Unknown;
+            }
+        }
+        if otherwise == Ty::Unknown && !known.is_empty() {
+            self.deduce();
+        }
+        match known[..] {
+            [] => otherwise,
+            [only] => only,
+            _ => Ty::Union(self.list(&known)),
+        }
+    }
+
+    /// Applies `step` to each alternative of `ty` that is known.
+    pub fn each(&self, ty: Ty<'a>, mut step: impl FnMut(Ty<'a>) -> Ty<'a>) -> Ty<'a> {
+        match ty {
+            Ty::Unknown | Ty::Nothing => Ty::Unknown,
+            Ty::Union(alternatives) => self.union(alternatives.iter().map(|&alternative| step(alternative))),
+            _ => step(ty),
+        }
+    }
+
+    /// What iterating over `of` gives, by the rules of `unit`.
+    pub fn element(&self, unit: &'a Unit<'a>, of: Ty<'a>) -> Ty<'a> {
+        self.each(of, |ty| match ty {
+            Ty::Tuple(items) => self.union(items.iter().copied()),
+            _ => unit.rules.element(self, unit, ty),
+        })
+    }
+
+    fn narrow(&self, value: Ty<'a>, to: Ty<'a>) -> Ty<'a> {
+        self.each(to, |to| {
+            let passing = self.union(value.alternatives().iter().copied().filter(|&ty| self.is_a(ty, to)));
+            if passing.is_known() { passing } else { to }
+        })
+    }
+
+    fn assigned(&self, written: Ty<'a>, given: Ty<'a>) -> Ty<'a> {
+        // The written form of a type wins over the given one, since it has the type arguments.
+        let narrowed = self.each(given, |given| {
+            let mut fitting = written.alternatives().iter().filter_map(|&ty| Some((self.distance(given, ty)?, ty)));
+            let same = fitting.clone().filter(|&(distance, _)| distance == 0).map(|(_, ty)| ty);
+            match self.union(same) {
+                Ty::Nothing if fitting.next().is_some() || !written.is_known() => given,
+                same => same,
+            }
+        });
+        if !narrowed.is_known() || narrowed == written {
+            return written;
+        }
+        self.deduce();
+        narrowed
+    }
+
+    fn exclude(&self, value: Ty<'a>, without: Ty<'a>) -> Ty<'a> {
+        let Ty::Union(alternatives) = value else { return value };
+        let remains = |&ty: &Ty<'a>| !without.alternatives().iter().any(|&excluded| self.is_a(ty, excluded));
+        Some(self.union(alternatives.iter().copied().filter(remains))).filter(|ty| ty.is_known()).unwrap_or(value)
+    }
+}

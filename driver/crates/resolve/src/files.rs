@@ -1,0 +1,68 @@
+//! Questions about which files exist and what configures them.
+
+use crate::reads::{ReadKey, Reads, SETTINGS};
+use crate::{FileId, Workspace};
+use graphify_facts::{Facts, Name};
+use std::sync::Arc;
+use typed_arena::Arena;
+
+/// Where an import leads.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Located {
+    File(FileId),
+    Namespace(Name),
+    /// The language's own library, some of which the stubs describe.
+    Library,
+    /// Another package.
+    External,
+    /// It should be in the repo, and is not.
+    Missing,
+}
+
+/// A workspace that records what it is asked.
+#[derive(Clone, Copy)]
+pub struct Files<'a> {
+    pub(crate) workspace: &'a dyn Workspace,
+    pub(crate) reads: &'a Reads,
+    pub(crate) held: &'a Arena<Arc<Facts>>,
+}
+
+impl<'a> Files<'a> {
+    pub fn file(&self, path: &str) -> Option<FileId> {
+        self.reads.record(ReadKey::path(Name::of(path)));
+        self.workspace.file(path)
+    }
+
+    pub fn path(&self, file: FileId) -> &'a str {
+        self.workspace.path(file)
+    }
+
+    /// The files that publish `name` in `namespace`, in the order of their paths.
+    pub fn publishers(&self, namespace: Name, name: Name) -> Vec<FileId> {
+        let key = namespace.child(name);
+        self.reads.record(ReadKey::publishers(key));
+        self.workspace.publishers(key)
+    }
+
+    /// Whether any file is a part of `namespace`.
+    pub fn exists(&self, namespace: Name) -> bool {
+        let key = namespace.child(Name::EXISTS);
+        self.reads.record(ReadKey::any_publisher(key));
+        !self.workspace.publishers(key).is_empty()
+    }
+
+    pub fn settings(&self, file: FileId) -> &'a [(String, String)] {
+        self.reads.record(ReadKey::in_file(Name::of(self.path(file)), SETTINGS));
+        self.facts(file).map_or(&[], |facts| &facts.settings)
+    }
+
+    /// The first value of one of a file's settings.
+    pub fn setting(&self, file: FileId, key: &str) -> Option<&'a str> {
+        self.settings(file).iter().find(|(name, _)| name == key).map(|(_, value)| value.as_str())
+    }
+
+    pub(crate) fn facts(&self, file: FileId) -> Option<&'a Facts> {
+        let held: &'a Arc<Facts> = self.held.alloc(self.workspace.facts(file)?);
+        Some(held)
+    }
+}

@@ -1,0 +1,55 @@
+//! The entry point: one file's facts in, its edges out.
+
+use crate::reads::{ReadKey, Reads};
+use crate::{Evaluator, FileId, Files, Located, Resolution, Rules, Unit, Workspace};
+use bumpalo::Bump;
+use graphify_facts::{LanguageId, Name};
+use rustc_hash::FxHashMap;
+use std::sync::{PoisonError, RwLock};
+use typed_arena::Arena;
+
+/// Finds the rules of the language that made some facts.
+pub type RulesOf = fn(LanguageId) -> &'static dyn Rules;
+
+/// Where an import leads, and what was read to find that out.
+type Import = (Located, Vec<ReadKey>);
+
+/// Resolves the files of a workspace, which must not change meanwhile. Threads can share one.
+pub struct Resolver<'w> {
+    workspace: &'w dyn Workspace,
+    pub(crate) rules: RulesOf,
+    /// The one cache that files share. Locating a module evaluates nothing, so it has no cycles to depend on.
+    imports: RwLock<FxHashMap<Name, Import>>,
+}
+
+impl<'w> Resolver<'w> {
+    pub fn new(workspace: &'w dyn Workspace, rules: RulesOf) -> Self {
+        Self { workspace, rules, imports: RwLock::default() }
+    }
+
+    pub fn resolve(&self, file: FileId) -> Resolution {
+        let (reads, held, arena) = (Reads::default(), Arena::new(), Bump::new());
+        let files = Files { workspace: self.workspace, reads: &reads, held: &held };
+        let evaluator = Evaluator::new(self, files, &arena, file);
+        let edges = evaluator.unit(file).map(|unit| evaluator.edges_of(unit)).unwrap_or_default();
+        edges.finish(reads.sorted())
+    }
+
+    pub(crate) fn locate(&self, files: Files<'_>, from: &Unit<'_>, specifier: &str) -> Located {
+        let replay = |(located, asked): &Import| {
+            asked.iter().for_each(|&key| files.reads.record(key));
+            *located
+        };
+        let key = from.path_name.child(Name::of(specifier));
+        let cached = self.imports.read().unwrap_or_else(PoisonError::into_inner).get(&key).map(replay);
+        cached.unwrap_or_else(|| {
+            let reads = Reads::default();
+            let held = Arena::new();
+            let files = Files { workspace: self.workspace, reads: &reads, held: &held };
+            let import = (from.rules.module(files, from.path, specifier), reads.sorted());
+            let located = replay(&import);
+            self.imports.write().unwrap_or_else(PoisonError::into_inner).insert(key, import);
+            located
+        })
+    }
+}

@@ -1,0 +1,117 @@
+//! What a language tells the evaluator.
+
+use crate::{Args, Ask, Bound, Chosen, Decl, Edges, Evaluator, Files, Fit, Located, Ty, Unit};
+use graphify_facts::{ExprId, Facts, Name, Space};
+
+/// Where the members of a type are found by their plain names.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Members {
+    /// Nowhere: they always follow a receiver.
+    Qualified,
+    /// In the type's own body, but not in its methods.
+    InTypeBody,
+    /// Anywhere inside the type, inherited ones too.
+    Implicit,
+}
+
+/// The order in which a type's bases are searched.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BaseOrder {
+    /// Left to right and depth first, with a shared base after all that derive from it.
+    Linearised,
+    /// The shallowest first.
+    BreadthFirst,
+}
+
+/// A language's choices among the shared look-up rules.
+#[derive(Clone, Copy, Debug)]
+pub struct Style {
+    pub members: Members,
+    pub base_order: BaseOrder,
+    /// Functions of one name form one set across bases and files, from which the arguments choose exactly one.
+    /// Otherwise the nearest definition hides the rest, and several of them are alternatives.
+    pub overloads: bool,
+    /// A module written inside a file sees the names around it.
+    pub modules_nest: bool,
+    /// A value fits an interface by its shape, without declaring so.
+    pub structural: bool,
+    /// Members and bases can be added to a type from outside its definition.
+    pub extensions: bool,
+}
+
+impl Style {
+    pub const DEFAULT: Self = Self {
+        members: Members::Qualified,
+        base_order: BaseOrder::Linearised,
+        overloads: false,
+        modules_nest: true,
+        structural: false,
+        extensions: false,
+    };
+}
+
+/// One language's look-up rules. Each default is the shared rule, which an override can call in its turn.
+///
+/// The evaluator asks the rules of the file in which an expression stands. Rules keep no state and read only through
+/// their arguments, so that every read is recorded.
+pub trait Rules: Sync {
+    fn style(&self) -> Style;
+
+    /// The facts of the stubs that describe the language's own library.
+    fn library(&self) -> Option<&'static Facts> {
+        None
+    }
+
+    /// Where `specifier` leads when it is written in the file at `from`.
+    fn module(&self, _files: Files<'_>, _from: &str, _specifier: &str) -> Located {
+        Located::External
+    }
+
+    /// What a name means that no scope from `scope` outwards binds.
+    fn global<'a>(&self, ev: &Evaluator<'a>, scope: Decl<'a>, name: Name, space: Space) -> Option<Ty<'a>> {
+        ev.builtin(scope.unit, name, space)
+    }
+
+    /// A member of `of`, which is no union. `None` says that it has no such member.
+    fn member<'a>(&self, ev: &Evaluator<'a>, of: Ty<'a>, ask: Ask<'a>) -> Option<Ty<'a>> {
+        ev.find_member(of, ask).or_else(|| ev.absent_member(of, ask))
+    }
+
+    /// What iterating over `of`, which is no union, gives.
+    fn element<'a>(&self, _ev: &Evaluator<'a>, _unit: &'a Unit<'a>, _of: Ty<'a>) -> Ty<'a> {
+        Ty::Unknown
+    }
+
+    /// One position of a destructured value that is neither a tuple nor a union.
+    fn item<'a>(&self, ev: &Evaluator<'a>, unit: &'a Unit<'a>, of: Ty<'a>, _index: usize) -> Ty<'a> {
+        self.element(ev, unit, of)
+    }
+
+    /// The value of one of the operations that the language's front end writes.
+    fn operate<'a>(&self, _ev: &Evaluator<'a>, _unit: &'a Unit<'a>, _op: Name, _operands: &'a [ExprId]) -> Ty<'a> {
+        Ty::Unknown
+    }
+
+    /// Which of several functions a call means.
+    fn select<'a>(&self, ev: &Evaluator<'a>, candidates: &[Bound<'a>], args: Args<'a>) -> Chosen<'a> {
+        ev.best_overloads(candidates, args)
+    }
+
+    /// How well a value suits a parameter's type.
+    fn fit<'a>(&self, ev: &Evaluator<'a>, unit: &'a Unit<'a>, param: Ty<'a>, arg: Ty<'a>) -> Fit {
+        ev.fit(unit, param, arg)
+    }
+
+    /// The result of calling `callee`, which is no union.
+    fn call<'a>(&self, ev: &Evaluator<'a>, callee: Ty<'a>, args: Args<'a>) -> Ty<'a> {
+        ev.call_result(callee, args)
+    }
+
+    /// Whether `method` can stand in for a method of its name in a base.
+    fn can_override(&self, _method: Decl<'_>) -> bool {
+        true
+    }
+
+    /// Adds the edges of `decl`, a definition in the file being resolved, that no site or base states.
+    fn implied_edges<'a>(&self, _ev: &Evaluator<'a>, _decl: Decl<'a>, _edges: &mut Edges) {}
+}

@@ -1,0 +1,110 @@
+//! What the evaluator knows of a value.
+
+use crate::Decl;
+use graphify_facts::Name;
+
+/// What type parameters stand for. A type's own definition stands for its receiver.
+pub type Env<'a> = &'a [(Decl<'a>, Ty<'a>)];
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Ty<'a> {
+    Unknown,
+    /// Null, or a value that never arrives.
+    Nothing,
+    /// Something outside the repo, by the last name that led to it, with its type arguments.
+    External(Name, &'a [Ty<'a>]),
+    /// A path into the language's own library. Its members are looked for in the stubs.
+    Library(Name),
+    /// A value of a type. Type arguments that are left out or unknown stand for themselves.
+    Instance(Decl<'a>, &'a [Ty<'a>]),
+    /// The type of such a value, as a class name means it.
+    Type(&'a Ty<'a>),
+    Module(Decl<'a>),
+    Namespace(Name),
+    /// The functions or variables that a name found, or a closure. [`crate::Evaluator::settle`] reads the variables.
+    Defs(&'a [Bound<'a>]),
+    /// A value of a type parameter, or the receiver within a type.
+    Var(Decl<'a>),
+    /// A value of an associated type, of a type that is not known yet.
+    Assoc(&'a Ty<'a>, Name),
+    /// The receiver within this type or extension, seen from its bases.
+    Super(Decl<'a>),
+    Tuple(&'a [Ty<'a>]),
+    Union(&'a [Ty<'a>]),
+    Intersection(&'a [Ty<'a>]),
+}
+
+/// A function or variable, with what is known from the way that it was reached.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Bound<'a> {
+    pub decl: Decl<'a>,
+    pub env: Env<'a>,
+    /// It was reached through a type rather than through a value.
+    pub through_type: bool,
+}
+
+impl<'a> Ty<'a> {
+    /// Something outside the repo, of which nothing more is known.
+    pub const OUTSIDE: Self = Self::External(Name::NONE, &[]);
+
+    /// Whether this says anything about a value.
+    pub fn is_known(self) -> bool {
+        !matches!(self, Self::Unknown | Self::Nothing)
+    }
+
+    /// The definition of the type that this is a value of.
+    pub fn class(self) -> Option<Decl<'a>> {
+        match self {
+            Self::Instance(decl, _) => Some(decl),
+            Self::Var(decl) if decl.kind().is_type() => Some(decl),
+            _ => None,
+        }
+    }
+
+    /// The types directly inside this one.
+    pub fn parts(self) -> &'a [Self] {
+        match self {
+            Self::External(_, parts) | Self::Instance(_, parts) => parts,
+            Self::Tuple(parts) | Self::Union(parts) | Self::Intersection(parts) => parts,
+            Self::Type(inner) | Self::Assoc(inner, _) => std::slice::from_ref(inner),
+            _ => &[],
+        }
+    }
+
+    /// The members of a union, or else this alone.
+    pub fn alternatives(&self) -> &[Self] {
+        match self {
+            Self::Union(alternatives) => alternatives,
+            _ => std::slice::from_ref(self),
+        }
+    }
+
+    /// Whether neither this nor anything inside it can be a thing of the repo's.
+    pub fn is_foreign(self) -> bool {
+        let is_outside = match self {
+            Self::Instance(decl, _) => decl.is_library(),
+            Self::Nothing | Self::External(..) | Self::Library(_) => true,
+            Self::Type(_) | Self::Tuple(_) | Self::Union(_) | Self::Intersection(_) => true,
+            _ => false,
+        };
+        is_outside && self.parts().iter().all(|part| part.is_foreign())
+    }
+
+    /// Whether a substitution could change it.
+    pub(crate) fn is_generic(self) -> bool {
+        match self {
+            Self::Var(_) | Self::Defs(_) => true,
+            _ => self.parts().iter().any(|part| part.is_generic()),
+        }
+    }
+
+    /// Whether it has at most `budget` parts, which are taken from the budget.
+    pub(crate) fn fits(self, budget: &mut u32) -> bool {
+        let Some(rest) = budget.checked_sub(1) else { return false };
+        *budget = rest;
+        match self {
+            Self::Defs([first, ..]) => first.env.iter().all(|(_, ty)| ty.fits(budget)),
+            _ => self.parts().iter().all(|part| part.fits(budget)),
+        }
+    }
+}

@@ -1,0 +1,148 @@
+//! Handles on files and definitions. Whatever is read through them is recorded.
+
+use crate::reads::{EVERY_ENTRY, HEADER, INFERRED, ReadKey, Reads};
+use crate::{FileId, Rules, SymbolId};
+use graphify_facts::{Arg, Def, DefId, Entry, Expr, ExprId, Facts, Flags, Kind, List, Name, Param};
+use std::fmt;
+use std::hash::{Hash, Hasher};
+
+/// One file, or a language's library stubs, as an evaluator sees it.
+pub struct Unit<'a> {
+    /// The stubs have none.
+    pub file: Option<FileId>,
+    pub path: &'a str,
+    pub rules: &'static dyn Rules,
+    pub(crate) facts: &'a Facts,
+    /// Its place among the evaluator's units.
+    pub(crate) index: u32,
+    pub(crate) path_name: Name,
+    /// The stubs never change, and the file being resolved is resolved again whenever it does, so they have none.
+    pub(crate) reads: Option<&'a Reads>,
+}
+
+impl<'a> Unit<'a> {
+    pub fn root(&'a self) -> Decl<'a> {
+        self.decl(DefId::FILE)
+    }
+
+    pub fn decl(&'a self, id: DefId) -> Decl<'a> {
+        Decl { unit: self, id }
+    }
+
+    pub fn family(&self) -> Name {
+        self.facts.family
+    }
+
+    pub fn expr(&self, id: ExprId) -> Expr {
+        self.facts.expr(id)
+    }
+
+    pub fn items(&self, list: List) -> &'a [ExprId] {
+        self.facts.items(list)
+    }
+
+    pub fn args(&self, list: List) -> &'a [Arg] {
+        self.facts.args(list)
+    }
+
+    /// The entries that this file publishes as `name` in `namespace`.
+    pub fn shared(&self, namespace: Name, name: Name) -> &'a [Entry] {
+        let key = namespace.child(name);
+        if let Some(reads) = self.reads {
+            reads.record(ReadKey::in_file(self.path_name, key));
+        }
+        self.facts.shared(key)
+    }
+}
+
+/// A definition in some unit.
+#[derive(Clone, Copy)]
+pub struct Decl<'a> {
+    pub unit: &'a Unit<'a>,
+    pub id: DefId,
+}
+
+impl<'a> Decl<'a> {
+    fn ask(self, question: Name) -> &'a Def {
+        let def = self.unit.facts.def(self.id);
+        if let Some(reads) = self.unit.reads {
+            reads.record(ReadKey::in_def(self.unit.path_name, def.key, question));
+        }
+        def
+    }
+
+    /// The definition's header. Its `inferred` is not a part of that: use [`Decl::inferred`].
+    pub fn def(self) -> &'a Def {
+        self.ask(HEADER)
+    }
+
+    pub fn inferred(self) -> ExprId {
+        self.ask(INFERRED).inferred
+    }
+
+    pub fn entries(self, name: Name) -> &'a [Entry] {
+        self.ask(name);
+        self.unit.facts.entries(self.id, name)
+    }
+
+    pub fn every_entry(self) -> &'a [Entry] {
+        self.ask(EVERY_ENTRY);
+        self.unit.facts.scope(self.id)
+    }
+
+    pub fn name(self) -> Name {
+        self.def().name
+    }
+
+    pub fn kind(self) -> Kind {
+        self.def().kind
+    }
+
+    pub fn has(self, flag: Flags) -> bool {
+        self.def().flags.has(flag)
+    }
+
+    pub fn params(self) -> &'a [Param] {
+        self.unit.facts.params(self.def().params)
+    }
+
+    pub fn parent(self) -> Option<Self> {
+        (self.id != DefId::FILE).then(|| self.unit.decl(self.def().parent))
+    }
+
+    /// This definition and those around it, out to the file.
+    pub fn outwards(self) -> impl Iterator<Item = Self> {
+        std::iter::successors(Some(self), |decl| decl.parent())
+    }
+
+    /// Whether it stands in the library stubs.
+    pub fn is_library(self) -> bool {
+        self.unit.file.is_none()
+    }
+
+    /// The node that stands for it, if there is one.
+    pub fn symbol(self) -> Option<SymbolId> {
+        Some(SymbolId { file: self.unit.file?, key: self.unit.decl(self.def().node?).def().key })
+    }
+}
+
+impl PartialEq for Decl<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.id == other.id && self.unit.index == other.unit.index
+    }
+}
+
+impl Eq for Decl<'_> {}
+
+impl Hash for Decl<'_> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (u64::from(self.unit.index) << 32 | u64::from(self.id.0)).hash(state);
+    }
+}
+
+impl fmt::Debug for Decl<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let def = self.unit.facts.def(self.id);
+        write!(out, "{} {}:{}", def.kind.as_str(), self.unit.path, def.line)
+    }
+}
