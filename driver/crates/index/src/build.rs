@@ -1,0 +1,264 @@
+//! The order of work in a build and in a refresh, and what each does when something is in the way.
+
+use std::path::Path;
+use std::process::Command;
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
+
+use rusqlite::Connection;
+
+use crate::database::{self, DATABASE, Replacement, State};
+use crate::out_dir::{OutDir, WriterLock};
+use crate::source::Tree;
+use crate::survey::{self, Records, Survey};
+use crate::update::Updater;
+use crate::walk::{self, Entry};
+use crate::workers::Workers;
+use crate::{
+    BuildOptions, Built, Error, Index, OUT_DIR, Phase, Refresh, RefreshLimits, Result, Staleness, Update, communities,
+    export, store, summary,
+};
+
+/// An update in place is held in memory until it commits, so a larger one is made in a new file.
+const MAX_FILES_IN_PLACE: usize = 2_000;
+
+pub(crate) fn build(index: &Index, options: &BuildOptions) -> Result<Built> {
+    let lock = index.out_dir()?.lock(options.lock_wait)?;
+    let job = Job::start(index, options)?;
+    let mut notices = Vec::new();
+    let mut built = if options.full {
+        job.replace(None, &mut notices)?
+    } else {
+        match job.build_on_own_graph(&lock, &mut notices) {
+            Err(Error::NoGraph) => job.build_on_seed(&mut notices)?,
+            Err(Error::Unusable(why)) => {
+                notices.push(format!("{OUT_DIR}/{DATABASE} could not be used ({why}), so it was built again."));
+                job.build_on_seed(&mut notices)?
+            }
+            built => built?,
+        }
+    };
+    job.seal(&lock)?;
+    built.notices = notices;
+    Ok(built)
+}
+
+pub(crate) fn refresh(index: &Index, limits: RefreshLimits) -> Result<Refresh> {
+    let db = database::open(&index.out_dir()?)?;
+    let options = BuildOptions { skip_exports: true, deadline: limits.deadline, ..BuildOptions::default() };
+    match Job::start(index, &options).and_then(|job| job.refresh(db, limits.max_files)) {
+        Err(Error::Busy) => Ok(Refresh::Stale(Staleness::Busy)),
+        Err(Error::Stopped) => Ok(Refresh::Stale(Staleness::OutOfTime)),
+        Err(error @ (Error::NoGraph | Error::Unusable(_))) => Err(error),
+        Err(error) => Ok(Refresh::Stale(Staleness::Failed(error.to_string()))),
+        refreshed => refreshed,
+    }
+}
+
+/// A tree that has been walked, and the means to bring its index up to date.
+struct Job<'a> {
+    root: &'a Path,
+    options: &'a BuildOptions<'a>,
+    out: OutDir,
+    tree: Tree,
+    workers: Workers,
+    entries: Vec<Entry>,
+}
+
+impl<'a> Job<'a> {
+    fn start(index: &'a Index, options: &'a BuildOptions) -> Result<Self> {
+        options.checkpoint(Phase::Scanning, 0, 0)?;
+        let (root, workers) = (index.root(), Workers::new(options.threads)?);
+        let tree = Tree::open(root)?;
+        let entries = walk::walk(root, &tree, &workers)?;
+        Ok(Self { root, options, out: index.out_dir()?, tree, workers, entries })
+    }
+
+    fn build_on_own_graph(&self, lock: &WriterLock, notices: &mut Vec<String>) -> Result<Built> {
+        let (mut db, mut state) = open_trusted(&self.out)?;
+        if !self.is_sealed(lock)? {
+            database::check_pages(&db)?;
+        }
+        let survey = self.survey(&survey::records(&db)?)?;
+        if survey.differences() > MAX_FILES_IN_PLACE {
+            let mostly_kept = survey.differences() < survey.unchanged.len();
+            return self.replace(mostly_kept.then_some(&db), notices);
+        }
+
+        let commit = head_commit(self.root);
+        let exports_behind = !self.options.skip_exports
+            && (state.exports.contains(&None) || state.exports != export::stamps(&self.out)?);
+        if survey.differences() == 0
+            && !state.summary.changed_since_build
+            && state.summary.commit == commit
+            && !exports_behind
+        {
+            restamp(&db, &survey);
+            return Ok(Built {
+                summary: state.summary,
+                update: Update::default(),
+                full_rebuild: false,
+                notices: Vec::new(),
+            });
+        }
+
+        database::begin(&db)?;
+        let update = self.update(&mut db, &survey, &mut state, false)?;
+        self.finish(&db, &mut state, commit, notices)?;
+        match database::commit(&db) {
+            // A slow reader keeps a commit waiting, but not a rename.
+            Err(Error::Busy) => {
+                drop(db);
+                self.replace(Some(&database::open(&self.out)?), notices)
+            }
+            committed => {
+                committed.map(|()| Built { summary: state.summary, update, full_rebuild: false, notices: Vec::new() })
+            }
+        }
+    }
+
+    /// A seed only saves time, so one that cannot be used is passed over.
+    fn build_on_seed(&self, notices: &mut Vec<String>) -> Result<Built> {
+        let seed = self.options.seed.and_then(|seed| open_trusted(&seed.out_dir().ok()?).ok());
+        let Some((seed, _)) = seed else { return self.replace(None, notices) };
+        match self.replace(Some(&seed), notices) {
+            Err(Error::Unusable(_) | Error::Busy) => self.replace(None, notices),
+            built => built,
+        }
+    }
+
+    /// Builds a new database, from a copy of `original` or from nothing.
+    fn replace(&self, original: Option<&Connection>, notices: &mut Vec<String>) -> Result<Built> {
+        let (replacement, mut db, mut state) = Replacement::begin(&self.out, original)?;
+        let survey = self.survey(&survey::records(&db)?)?;
+        let update = self.update(&mut db, &survey, &mut state, original.is_none())?;
+        self.finish(&db, &mut state, head_commit(self.root), notices)?;
+        replacement.publish(db, &self.out)?;
+        Ok(Built { summary: state.summary, update, full_rebuild: original.is_none(), notices: Vec::new() })
+    }
+
+    /// Takes the lock only if there is something to write, so that queries do not get in each other's way.
+    fn refresh(&self, db: Connection, max_files: usize) -> Result<Refresh> {
+        if database::state(&db)?.distrust(&self.out)?.is_some() {
+            if self.entries.len() > max_files {
+                return Ok(Refresh::Stale(Staleness::TooLarge { files: self.entries.len() }));
+            }
+            let lock = self.out.lock(Duration::ZERO)?;
+            let built = self.replace(None, &mut Vec::new())?;
+            self.seal(&lock)?;
+            return Ok(Refresh::Updated(built.update));
+        }
+
+        let records = survey::records(&db)?;
+        let survey = self.survey(&records)?;
+        if survey.pending.len() > max_files || survey.removed.len() > MAX_FILES_IN_PLACE {
+            return Ok(Refresh::Stale(Staleness::TooLarge { files: survey.differences() }));
+        }
+        if survey.differences() == 0 && survey.restamped.is_empty() {
+            return Ok(Refresh::Unchanged);
+        }
+        let lock = match self.out.lock(Duration::ZERO) {
+            Err(_) if survey.differences() == 0 => return Ok(Refresh::Unchanged),
+            lock => lock?,
+        };
+
+        // Another writer may have come and gone before the lock was ours.
+        drop(db);
+        let (mut db, mut state) = open_trusted(&self.out)?;
+        let latest = survey::records(&db)?;
+        let survey = if latest == records { survey } else { self.survey(&latest)? };
+        let was_sealed = self.is_sealed(&lock)?;
+        let outcome = if survey.differences() == 0 {
+            restamp(&db, &survey);
+            Refresh::Unchanged
+        } else {
+            database::begin(&db)?;
+            let update = self.update(&mut db, &survey, &mut state, false)?;
+            state.summary.changed_since_build = true;
+            database::store_state(&db, &state)?;
+            database::commit(&db)?;
+            Refresh::Updated(update)
+        };
+        if was_sealed {
+            self.seal(&lock)?;
+        }
+        Ok(outcome)
+    }
+
+    fn survey(&self, records: &Records) -> Result<Survey<'_>> {
+        Survey::take(&self.entries, records, &self.tree, &self.workers, self.options)
+    }
+
+    fn update(&self, db: &mut Connection, survey: &Survey, state: &mut State, first_load: bool) -> Result<Update> {
+        store::stamps(db, &survey.restamped)?;
+        if survey.differences() == 0 && !first_load {
+            return Ok(Update::default());
+        }
+        let updater = Updater::new(db, first_load, &self.workers, self.options);
+        let update = updater.apply(survey, &self.tree, &mut state.summary.links)?;
+        summary::recompute(db, &mut state.summary)?;
+        Ok(update)
+    }
+
+    /// The part of a build that a refresh leaves out.
+    fn finish(
+        &self,
+        db: &Connection,
+        state: &mut State,
+        commit: Option<String>,
+        notices: &mut Vec<String>,
+    ) -> Result<()> {
+        self.options.checkpoint(Phase::Clustering, 0, 0)?;
+        let summary = &mut state.summary;
+        summary.communities = communities::detect(db)?;
+        summary.commit = commit;
+        summary.changed_since_build = false;
+        let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
+        summary.built_at = u64::try_from(now.as_millis()).unwrap_or(u64::MAX);
+        summary.links.ambiguous = 0;
+        state.exports = [None; 2];
+        if !self.options.skip_exports {
+            export::write(db, &self.out, summary, self.options, notices)?;
+            state.exports = export::stamps(&self.out)?;
+        }
+        database::store_state(db, state)
+    }
+
+    fn is_sealed(&self, lock: &WriterLock) -> Result<bool> {
+        Ok(self.out.stamp(DATABASE)?.is_some_and(|stamp| lock.is_sealed(stamp)))
+    }
+
+    fn seal(&self, lock: &WriterLock) -> Result<()> {
+        if let Some(stamp) = self.out.stamp(DATABASE)?.filter(|&stamp| !lock.is_sealed(stamp)) {
+            lock.seal(stamp);
+        }
+        Ok(())
+    }
+}
+
+/// Stores new stamps if it can. They only save hashing those files again.
+fn restamp(db: &Connection, survey: &Survey) {
+    if !survey.restamped.is_empty() {
+        let _ =
+            database::begin(db).and_then(|()| store::stamps(db, &survey.restamped)).and_then(|()| database::commit(db));
+    }
+}
+
+/// Opens a database whose facts can be built upon.
+fn open_trusted(out: &OutDir) -> Result<(Connection, State)> {
+    let db = database::open(out)?;
+    let state = database::state(&db)?;
+    match state.distrust(out)? {
+        Some(why) => Err(Error::Unusable(why.into())),
+        None => Ok((db, state)),
+    }
+}
+
+/// `rev-parse` reads no object and no work tree, so it starts none of the helpers that a repo can configure.
+fn head_commit(root: &Path) -> Option<String> {
+    root.join(".git").symlink_metadata().ok()?;
+    let mut git = Command::new("git");
+    let output =
+        git.args(["--git-dir=.git", "rev-parse", "--verify", "--quiet", "HEAD"]).current_dir(root).output().ok()?;
+    let commit = str::from_utf8(&output.stdout).ok()?.trim();
+    (output.status.success() && commit.bytes().all(|byte| byte.is_ascii_hexdigit())).then(|| commit.to_owned())
+}

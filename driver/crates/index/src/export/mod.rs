@@ -1,0 +1,41 @@
+//! The two files that a build writes for other programs and for people.
+
+mod node_link;
+mod report;
+
+use std::io::Write;
+
+use rusqlite::Connection;
+
+use crate::out_dir::OutDir;
+use crate::walk::Stamp;
+use crate::{BuildOptions, Error, GRAPH_JSON, OUT_DIR, REPORT, Result, Summary};
+
+/// The exports' stamps as they are on disk now.
+pub(crate) fn stamps(out: &OutDir) -> Result<[Option<Stamp>; 2]> {
+    Ok([out.stamp(GRAPH_JSON)?, out.stamp(REPORT)?])
+}
+
+/// Writes both exports, and counts the ambiguous links into `summary`. Another tool's exports are moved aside first.
+pub(crate) fn write(
+    db: &Connection,
+    out: &OutDir,
+    summary: &mut Summary,
+    options: &BuildOptions,
+    notices: &mut Vec<String>,
+) -> Result<()> {
+    let graph = out.draft(GRAPH_JSON)?;
+    summary.links.ambiguous = node_link::write(db, &graph, summary, options)?;
+
+    let report = out.draft(REPORT)?;
+    let (text, mut file) = (report::render(db, summary)?, report.create()?);
+    file.write_all(text.as_bytes()).and_then(|()| file.flush()).map_err(Error::at(report.path()))?;
+
+    for (draft, name, signature) in [(graph, GRAPH_JSON, node_link::SIGNATURE), (report, REPORT, report::SIGNATURE)] {
+        if let Some(backup) = out.back_up_unless_signed(name, signature)? {
+            notices.push(format!("{OUT_DIR}/{name} was written by another tool; it is now {OUT_DIR}/{backup}."));
+        }
+        draft.publish()?;
+    }
+    Ok(())
+}

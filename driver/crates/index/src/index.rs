@@ -1,0 +1,59 @@
+//! A repo's index: the entry to building, refreshing and reading it.
+
+use std::path::{Path, PathBuf};
+
+use crate::out_dir::OutDir;
+use crate::source::Tree;
+use crate::{BuildOptions, Built, Error, Graph, Refresh, RefreshLimits, Result, build, database};
+
+/// The index of one repo, which need not have been built yet.
+#[derive(Clone, Debug)]
+pub struct Index {
+    root: PathBuf,
+}
+
+impl Index {
+    /// Names the index of the repo at `root`. Nothing is written.
+    pub fn new(root: &Path) -> Result<Self> {
+        Ok(Self { root: root.canonicalize().map_err(Error::at(root))? })
+    }
+
+    /// The repo's folder, with links resolved.
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    /// Brings the database, the communities and the exports up to date, replacing a database that cannot be used.
+    pub fn build(&self, options: &BuildOptions) -> Result<Built> {
+        build::build(self, options)
+    }
+
+    /// Brings the database up to date if that is quick, and otherwise says why it is stale. It waits for no writer.
+    /// Call it before [`Index::open`], since an open [`Graph`] keeps it from committing.
+    ///
+    /// Fails with [`Error::NoGraph`] or [`Error::Unusable`] if there is no graph to refresh.
+    pub fn refresh(&self, limits: RefreshLimits) -> Result<Refresh> {
+        build::refresh(self, limits)
+    }
+
+    /// Opens the last whole graph, or fails with [`Error::NoGraph`] or [`Error::Unusable`].
+    pub fn open(&self) -> Result<Graph> {
+        Graph::new(database::open(&self.out_dir()?)?, Tree::open(&self.root)?)
+    }
+
+    /// Whether a build or a refresh holds the writer lock now.
+    pub fn is_locked(&self) -> Result<bool> {
+        self.out_dir()?.is_locked()
+    }
+
+    /// Creates `graphify-out/` and its `.gitignore` if need be, and returns its path. Fails if it is a link.
+    pub fn create_out_dir(&self) -> Result<PathBuf> {
+        let out = self.out_dir()?;
+        out.create()?;
+        Ok(out.path().to_owned())
+    }
+
+    pub(crate) fn out_dir(&self) -> Result<OutDir> {
+        OutDir::of(&self.root)
+    }
+}

@@ -1,0 +1,103 @@
+//! Reading a repo's files as text, and the reasons for leaving one out.
+
+use std::io::{self, Read};
+use std::path::Path;
+
+use cap_std::ambient_authority;
+use cap_std::fs::Dir;
+
+use crate::{Error, Result};
+
+const MAX_FILE_MIB: u64 = 10;
+pub(crate) const MAX_FILE_BYTES: u64 = MAX_FILE_MIB << 20;
+/// No one types a line this long.
+const ENORMOUS_LINE: usize = 5_000;
+/// Minified code ends a statement at least this often, which a long string or a table of data does not.
+const BYTES_PER_STATEMENT: usize = 400;
+
+/// Why a file or folder that no ignore rule names is not in the graph.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub(crate) enum Skip {
+    #[error("a symbolic link, which is never followed")]
+    Link,
+    #[error("not a regular file")]
+    Special,
+    #[error("its name is not valid UTF-8")]
+    BadName,
+    #[error("larger than {MAX_FILE_MIB} MiB")]
+    TooLarge,
+    #[error("binary: it holds NUL bytes")]
+    Binary,
+    #[error("minified")]
+    Minified,
+    #[error("another git repository or worktree; build its graph there")]
+    OtherRepo,
+    #[error("installed packages or a cache; a `!` rule in .graphifyignore brings it in")]
+    Installed,
+    #[error("unreadable: {0}")]
+    Unreadable(io::ErrorKind),
+    #[error("the parser failed on it, which is a bug in graphify")]
+    ParserFailed,
+}
+
+impl From<io::Error> for Skip {
+    fn from(error: io::Error) -> Self {
+        Self::Unreadable(error.kind())
+    }
+}
+
+/// A repo's folder, opened so that no path or link can lead out of it.
+pub(crate) struct Tree(Dir);
+
+impl Tree {
+    pub(crate) fn open(root: &Path) -> Result<Self> {
+        Dir::open_ambient_dir(root, ambient_authority()).map(Self).map_err(Error::at(root))
+    }
+
+    pub(crate) fn bytes(&self, path: &str) -> std::result::Result<Vec<u8>, Skip> {
+        // Opening a FIFO would block for ever, so look first.
+        let metadata = self.0.symlink_metadata(path)?;
+        if !metadata.is_file() {
+            return Err(if metadata.is_symlink() { Skip::Link } else { Skip::Special });
+        }
+        if metadata.len() > MAX_FILE_BYTES {
+            return Err(Skip::TooLarge);
+        }
+        let mut bytes = Vec::with_capacity(metadata.len() as usize + 1);
+        self.0.open(path)?.take(MAX_FILE_BYTES).read_to_end(&mut bytes)?;
+        Ok(bytes)
+    }
+
+    pub(crate) fn text(&self, path: &str) -> std::result::Result<String, Skip> {
+        Ok(Decoded::from(self.bytes(path)?.as_slice()).text)
+    }
+}
+
+/// A file's text without its byte-order mark, and with `\n` for line ends.
+pub(crate) struct Decoded {
+    pub text: String,
+    /// Whether bytes had to be replaced.
+    pub malformed: bool,
+}
+
+impl From<&[u8]> for Decoded {
+    fn from(bytes: &[u8]) -> Self {
+        let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
+        let text = if text.contains('\r') { text.replace("\r\n", "\n") } else { text.into_owned() };
+        Self { text, malformed }
+    }
+}
+
+impl Decoded {
+    /// Refuses text that no one wrote as source code.
+    pub(crate) fn into_source(self) -> std::result::Result<Self, Skip> {
+        // Like git, look only at the start: real source can hold a NUL in a string.
+        if self.text.bytes().take(8_000).any(|byte| byte == 0) {
+            return Err(Skip::Binary);
+        }
+        let is_packed =
+            |line: &&str| line.len() > ENORMOUS_LINE && line.matches(';').count() > line.len() / BYTES_PER_STATEMENT;
+        let packed: usize = self.text.lines().filter(is_packed).map(str::len).sum();
+        if packed > self.text.len() / 2 { Err(Skip::Minified) } else { Ok(self) }
+    }
+}

@@ -1,0 +1,156 @@
+//! Applies a survey to the database: parses what changed, then resolves whatever could have noticed.
+//!
+//! A first build is the same update, applied to empty tables.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+
+use graphify_facts::Facts;
+use graphify_resolve::{Change, FileId, Resolver, Workspace, stale_reads};
+use rusqlite::Connection;
+
+use crate::degrees::Recount;
+use crate::source::Tree;
+use crate::survey::Survey;
+use crate::workers::Workers;
+use crate::workspace::StoredWorkspace;
+use crate::{BuildOptions, Changes, LinkCounts, NodeId, Phase, Result, Update, database, parse, store};
+
+/// One update in progress, inside a transaction that the caller owns.
+pub(crate) struct Updater<'a> {
+    workspace: StoredWorkspace<'a>,
+    workers: &'a Workers,
+    options: &'a BuildOptions<'a>,
+    /// The tables are empty and have no indexes.
+    first_load: bool,
+    recount: Recount,
+    /// The files that were or are indexed and differ, with their facts from before.
+    changed: Vec<(&'a str, Option<Facts>)>,
+}
+
+impl<'a> Updater<'a> {
+    pub(crate) fn new(
+        db: &'a mut Connection,
+        first_load: bool,
+        workers: &'a Workers,
+        options: &'a BuildOptions,
+    ) -> Self {
+        let workspace = StoredWorkspace::new(db);
+        Self { workspace, workers, options, first_load, recount: Recount::default(), changed: Vec::new() }
+    }
+
+    pub(crate) fn apply(mut self, survey: &'a Survey, tree: &Tree, links: &mut LinkCounts) -> Result<Update> {
+        for &(file, path) in &survey.unchanged {
+            self.workspace.add(file, path);
+        }
+        for (path, record) in &survey.removed {
+            if record.indexed {
+                let facts = self.take_out(record.id)?;
+                self.changed.push((path, Some(facts)));
+            }
+            store::delete_record(&self.workspace.db(), record.id)?;
+        }
+        let parsed = self.parse(survey, tree)?;
+        let files_parsed = parsed.len();
+        let mut stale = self.stale_readers()?;
+        stale.extend(parsed);
+        // Neighbours read the same files, so path order keeps the cache warm.
+        stale.sort_unstable_by_key(|&file| self.workspace.path(file));
+        self.resolve(&stale)?;
+        self.workspace.check()?;
+
+        let changes = self.changes();
+        let db = self.workspace.db();
+        if self.first_load {
+            database::create_indexes(&db)?;
+            self.recount.count_all(&db)?;
+        }
+        self.recount.finish(&db, links)?;
+        Ok(Update { changes, files_parsed, files_resolved: stale.len() })
+    }
+
+    /// Deletes all that an indexed file put in the database but its record, and returns its facts.
+    fn take_out(&mut self, file: FileId) -> Result<Facts> {
+        let (facts, _) = self.workspace.load(file)?;
+        let db = self.workspace.db();
+        self.recount.withdraw(&db, file, [])?;
+        store::delete_resolution(&db, file)?;
+        store::delete_contents(&db, file, &facts)?;
+        Ok(facts)
+    }
+
+    /// Reads and stores the pending files, and returns those that were not skipped.
+    fn parse(&mut self, survey: &'a Survey, tree: &Tree) -> Result<Vec<FileId>> {
+        let mut indexed = Vec::new();
+        self.workers.pipe(
+            &survey.pending,
+            |file| parse::read(tree, file.entry),
+            |file, reading, done| {
+                let path = file.entry.path.as_str();
+                let before = file.before.filter(|record| record.indexed).map(|_| self.take_out(file.id)).transpose()?;
+                if before.is_some() || reading.parsed.is_ok() {
+                    self.changed.push((path, before));
+                }
+                store::reading(&self.workspace.db(), file.id, path, &reading)?;
+                if let Ok(parsed) = reading.parsed {
+                    self.workspace.add(file.id, path);
+                    self.workspace.cache(file.id, Arc::new(parsed.facts), parsed.encoded.len());
+                    indexed.push(file.id);
+                }
+                self.options.checkpoint(Phase::Parsing, done, survey.pending.len())
+            },
+        )?;
+        Ok(indexed)
+    }
+
+    /// The unchanged files that read something whose answer is different now.
+    fn stale_readers(&self) -> Result<Vec<FileId>> {
+        if self.first_load {
+            return Ok(Vec::new());
+        }
+        let facts_now = |path| self.workspace.facts(self.workspace.file(path)?);
+        let after: Vec<_> = self.changed.iter().map(|&(path, _)| facts_now(path)).collect();
+        let changes = self.changed.iter().zip(&after);
+        let changes: Vec<_> = changes
+            .map(|((path, before), after)| Change { path, before: before.as_ref(), after: after.as_deref() })
+            .collect();
+        let workspace = &self.workspace;
+        let stale = self.workers.run(|| stale_reads(workspace, &changes));
+        store::readers(&workspace.db(), |key| stale.contains(&key))
+    }
+
+    fn resolve(&mut self, files: &[FileId]) -> Result<()> {
+        let resolver = Resolver::new(&self.workspace, graphify_languages::rules);
+        self.workers.pipe(
+            files,
+            |&file| catch_unwind(AssertUnwindSafe(|| resolver.resolve(file))).ok(),
+            |&file, resolution, done| {
+                let db = self.workspace.db();
+                if !self.first_load {
+                    let edges = resolution.iter().flat_map(|resolution| &resolution.edges);
+                    self.recount.withdraw(&db, file, edges.map(|edge| NodeId::from(edge.source)))?;
+                    store::delete_resolution(&db, file)?;
+                }
+                store::resolution(&db, file, resolution.as_ref())?;
+                drop(db);
+                self.options.checkpoint(Phase::Resolving, done, files.len())
+            },
+        )
+    }
+
+    fn changes(&self) -> Changes {
+        let mut changes = Changes::default();
+        for (path, before) in &self.changed {
+            let list = match (before, self.workspace.file(path)) {
+                (None, _) => &mut changes.added,
+                (Some(_), Some(_)) => &mut changes.changed,
+                (Some(_), None) => &mut changes.removed,
+            };
+            list.push((*path).to_owned());
+        }
+        for list in [&mut changes.added, &mut changes.changed, &mut changes.removed] {
+            list.sort_unstable();
+        }
+        changes
+    }
+}

@@ -1,0 +1,59 @@
+//! The threads that walk, parse and resolve.
+
+use std::num::NonZeroUsize;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::mpsc;
+
+use rayon::{Scope, ThreadPool, ThreadPoolBuilder};
+
+use crate::{Error, Result};
+
+/// Front ends and the resolver recurse as deep as the source nests. Only the pages that they touch cost memory.
+const STACK_BYTES: usize = 256 << 20;
+/// How far the workers may run ahead of the thread that stores their results.
+const BACKLOG: usize = 64;
+
+pub(crate) struct Workers(ThreadPool);
+
+impl Workers {
+    pub(crate) fn new(threads: Option<NonZeroUsize>) -> Result<Self> {
+        let pool = ThreadPoolBuilder::new().num_threads(threads.map_or(0, NonZeroUsize::get)).stack_size(STACK_BYTES);
+        pool.build().map(Self).map_err(|error| Error::Threads(error.to_string()))
+    }
+
+    /// Runs `work` on a worker's large stack.
+    pub(crate) fn run<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
+        self.0.install(work)
+    }
+
+    /// Runs `start` on this thread, and waits for all that it spawns.
+    pub(crate) fn scope<'s, T>(&self, start: impl FnOnce(&Scope<'s>) -> T) -> T {
+        self.0.in_place_scope(start)
+    }
+
+    /// Runs `work` on every item in the pool, and hands each result to `store` on this thread, in no fixed order, with
+    /// the number of items done. The first error from `store` stops the workers.
+    pub(crate) fn pipe<'i, I: Sync, O: Send>(
+        &self,
+        items: &'i [I],
+        work: impl Fn(&'i I) -> O + Sync,
+        mut store: impl FnMut(&'i I, O, usize) -> Result<()>,
+    ) -> Result<()> {
+        let (next, work) = (&AtomicUsize::new(0), &work);
+        self.scope(|scope| {
+            let (sender, results) = mpsc::sync_channel(BACKLOG);
+            for _ in 0..self.0.current_num_threads().min(items.len()) {
+                let sender = sender.clone();
+                scope.spawn(move |_| {
+                    while let Some(item) = items.get(next.fetch_add(1, Ordering::Relaxed)) {
+                        if sender.send((item, work(item))).is_err() {
+                            break;
+                        }
+                    }
+                });
+            }
+            drop(sender);
+            results.into_iter().zip(1..).try_for_each(|((item, result), done)| store(item, result, done))
+        })
+    }
+}

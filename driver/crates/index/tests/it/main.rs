@@ -1,0 +1,9 @@
+//! Builds real trees through the public API.
+
+mod exports;
+mod faults;
+mod layout;
+mod reading;
+mod repo;
+mod reproducible;
+mod updates;
