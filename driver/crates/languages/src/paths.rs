@@ -28,7 +28,7 @@ pub(crate) fn join(folder: &str, relative: &str) -> Option<String> {
     for part in folder.split('/').chain(relative.split('/')) {
         match part {
             "" | "." => {}
-            ".." => drop(parts.pop()?),
+            ".." => _ = parts.pop()?,
             _ => parts.push(part),
         }
     }

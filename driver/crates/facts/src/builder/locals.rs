@@ -10,6 +10,8 @@ use rustc_hash::FxHashMap;
 const VARIABLE: Space = Space::VALUE.with(Space::FIELD);
 /// The value of a variable on a path that has not assigned it.
 const UNSET: ExprId = ExprId(u32::MAX);
+/// How many changes an arm takes over from the tests before it, so that a very long chain stays linear.
+const MAX_CARRIED: usize = 64;
 
 /// The state of the locals before a branch.
 #[derive(Clone, Copy, Debug, Default)]
@@ -18,6 +20,15 @@ pub struct Fork(usize);
 /// What one arm of a branch left in the locals.
 #[derive(Debug, Default)]
 pub struct Arm(Vec<(usize, ExprId)>);
+
+impl Arm {
+    /// Keeps the first value listed for each local.
+    fn latest_first(mut changed: Vec<(usize, ExprId)>) -> Self {
+        changed.sort_by_key(|&(at, _)| at);
+        changed.dedup_by_key(|&mut (at, _)| at);
+        Self(changed)
+    }
+}
 
 struct Local {
     name: Name,
@@ -121,6 +132,14 @@ impl Builder<'_> {
         self.add_local(Name::of(name), VARIABLE, written, value);
     }
 
+    /// Gives a written type to a variable of the current function, which is declared if it is not yet.
+    pub fn retype(&mut self, name: &str, written: ExprId) {
+        match self.locals.find(Name::of(name), VARIABLE).filter(|&at| self.locals.all[at].scope == self.current()) {
+            Some(at) => self.locals.all[at].written = written,
+            None => self.declare_typed(name, written, written),
+        }
+    }
+
     /// Declares a name of any space in the innermost block.
     pub fn declare_in(&mut self, name: &str, space: Space, value: ExprId) {
         self.add_local(Name::of(name), space, ExprId::UNKNOWN, value);
@@ -218,9 +237,15 @@ impl Builder<'_> {
                 changed.push((at, last));
             }
         }
-        changed.sort_by_key(|&(at, _)| at);
-        changed.dedup_by_key(|&mut (at, _)| at);
-        Arm(changed)
+        Arm::latest_first(changed)
+    }
+
+    /// Adds to `arm` what changed between `fork` and the arm's start, as the tests of an else-if chain do.
+    pub fn since(&self, fork: Fork, Arm(mut changed): Arm) -> Arm {
+        let earlier =
+            self.locals.trail.iter().skip(fork.0).take(MAX_CARRIED).map(|&(at, _)| (at, &self.locals.all[at]));
+        changed.extend(earlier.filter(|(_, local)| local.is_open).map(|(at, local)| (at, local.value)));
+        Arm::latest_first(changed)
     }
 
     /// Continues after a branch that took one of `arms`.

@@ -1,0 +1,257 @@
+//! Expressions and calls.
+
+use super::annotations::is_compound_type;
+use super::rules::{AWAIT, INDEX};
+use super::{NAMES, Reader, is_class_like, last_name, start};
+use graphify_facts::{Arg, Expr as Fact, ExprId, Name};
+use ruff_python_ast::{self as ast, BoolOp, Expr, InterpolatedStringElement, Operator};
+
+impl Reader<'_> {
+    /// Reads an expression, and gives its value.
+    pub fn expression(&mut self, expr: &Expr) -> ExprId {
+        if !self.b.descend(start(expr)) {
+            return ExprId::UNKNOWN;
+        }
+        let value = self.value(expr);
+        self.b.ascend();
+        value
+    }
+
+    fn value(&mut self, expr: &Expr) -> ExprId {
+        match expr {
+            Expr::Name(name) => self.b.read(&name.id, NAMES, start(name)),
+            Expr::Attribute(attribute) => {
+                let member = self.attribute(attribute);
+                self.b.reference(member, start(&attribute.attr));
+                member
+            }
+            Expr::Call(call) => self.call(call),
+            Expr::Subscript(subscript) => self.subscript(subscript),
+            Expr::Lambda(lambda) => self.lambda(lambda),
+            Expr::BinOp(operation) => self.operation(operation),
+            Expr::BoolOp(chain) => {
+                let mut values = Vec::new();
+                self.maybe(|reader| {
+                    for part in &chain.values {
+                        values.push(reader.expression(part));
+                        reader.assume(part, chain.op == BoolOp::And);
+                    }
+                });
+                self.b.union(&values[if chain.op == BoolOp::And { values.len().saturating_sub(1) } else { 0 }..])
+            }
+            Expr::If(choice) => {
+                self.expression(&choice.test);
+                let values = [(&choice.body, true), (&choice.orelse, false)].map(|(branch, outcome)| {
+                    let mut value = ExprId::UNKNOWN;
+                    self.maybe(|reader| {
+                        reader.assume(&choice.test, outcome);
+                        value = reader.expression(branch);
+                    });
+                    value
+                });
+                self.b.union(&values)
+            }
+            Expr::Named(walrus) => {
+                let value = self.expression(&walrus.value);
+                self.assign_to(&walrus.target, value);
+                value
+            }
+            Expr::Await(awaited) => {
+                let value = self.expression(&awaited.value);
+                self.b.op(AWAIT, &[value])
+            }
+            Expr::Yield(yielded) => {
+                let value = yielded.value.as_deref().map_or(ExprId::NOTHING, |value| self.expression(value));
+                self.yielded.push(value);
+                ExprId::UNKNOWN
+            }
+            Expr::YieldFrom(source) => {
+                let source = self.expression(&source.value);
+                self.yielded.push(self.b.element(source));
+                ExprId::UNKNOWN
+            }
+            Expr::Starred(starred) => {
+                let iterable = self.expression(&starred.value);
+                self.b.element(iterable)
+            }
+            Expr::Tuple(tuple) if !tuple.elts.iter().any(Expr::is_starred_expr) && tuple.elts.len() <= 12 => {
+                let items: Vec<_> = tuple.elts.iter().map(|item| self.expression(item)).collect();
+                self.b.tuple(&items)
+            }
+            Expr::Tuple(tuple) => self.collection("tuple", &tuple.elts),
+            Expr::List(list) => self.collection("list", &list.elts),
+            Expr::Set(set) => self.collection("set", &set.elts),
+            Expr::Dict(dict) if dict.items.is_empty() => self.b.builtin("dict", &[]),
+            Expr::Dict(dict) => {
+                let pairs = || dict.items.iter().filter_map(|item| Some((item.key.as_ref()?, &item.value)));
+                self.expressions(dict.items.iter().filter(|item| item.key.is_none()).map(|item| &item.value));
+                let contents = [self.any_of(pairs().map(|pair| pair.0)), self.any_of(pairs().map(|pair| pair.1))];
+                self.b.builtin("dict", &contents)
+            }
+            Expr::ListComp(list) => self.comprehension("list", &list.generators, [Some(&list.elt)]),
+            Expr::SetComp(set) => self.comprehension("set", &set.generators, [Some(&set.elt)]),
+            Expr::Generator(generator) => self.comprehension("Iterator", &generator.generators, [Some(&generator.elt)]),
+            Expr::DictComp(dict) => {
+                self.comprehension("dict", &dict.generators, [dict.key.as_deref(), Some(&dict.value)])
+            }
+            Expr::FString(string) => self.interpolated(string.value.elements()),
+            Expr::TString(string) => self.interpolated(string.value.elements()),
+            Expr::StringLiteral(_) | Expr::BytesLiteral(_) => self.b.builtin("str", &[]),
+            Expr::NumberLiteral(_) | Expr::BooleanLiteral(_) => self.b.builtin("int", &[]),
+            Expr::NoneLiteral(_) => ExprId::NOTHING,
+            Expr::UnaryOp(operation) => self.unknown_from([&*operation.operand]),
+            Expr::Compare(comparison) => {
+                self.unknown_from(std::iter::once(&*comparison.left).chain(&comparison.comparators))
+            }
+            Expr::Slice(slice) => {
+                self.unknown_from([&slice.lower, &slice.upper, &slice.step].into_iter().flatten().map(|e| &**e))
+            }
+            Expr::EllipsisLiteral(_) | Expr::IpyEscapeCommand(_) => ExprId::UNKNOWN,
+        }
+    }
+
+    fn unknown_from<'e>(&mut self, operands: impl IntoIterator<Item = &'e Expr>) -> ExprId {
+        self.expressions(operands);
+        ExprId::UNKNOWN
+    }
+
+    fn attribute(&mut self, attribute: &ast::ExprAttribute) -> ExprId {
+        let of = self.expression(&attribute.value);
+        self.b.member(of, &attribute.attr, NAMES)
+    }
+
+    fn call(&mut self, call: &ast::ExprCall) -> ExprId {
+        let (name, positional) = (last_name(&call.func), &*call.arguments.args);
+        match (name, positional) {
+            ("super", _) if call.func.is_name_expr() => return self.b.base_of_this(),
+            ("type", [value]) if call.func.is_name_expr() => {
+                let value = self.expression(value);
+                return self.b.type_of(value);
+            }
+            _ => {}
+        }
+        let (callee, at) = match &*call.func {
+            Expr::Name(name) => (self.b.name(&name.id, NAMES), start(name)),
+            Expr::Attribute(attribute) => (self.attribute(attribute), start(&attribute.attr)),
+            generic if is_compound_type(generic) => {
+                let value = self.annotation(generic);
+                (self.b.type_of(value), start(generic))
+            }
+            other => (self.expression(other), start(&call.arguments)),
+        };
+        let mut args = Vec::with_capacity(call.arguments.len());
+        for value in positional {
+            let label = if value.is_starred_expr() { Name::SPREAD } else { Name::NONE };
+            args.push(Arg { label, value: self.expression(value) });
+        }
+        for keyword in &call.arguments.keywords {
+            let label = keyword.arg.as_deref().map_or(Name::SPREAD, Name::of);
+            args.push(Arg { label, value: self.expression(&keyword.value) });
+        }
+        let result = self.b.call(callee, &args, at);
+
+        match (name, &*call.func, positional) {
+            ("append" | "add", Expr::Attribute(method), [_]) => self.fill(&method.value, &[args[0].value]),
+            ("cast", _, [ty, _]) => {
+                let ty = self.annotation(ty);
+                return self.b.or(result, ty);
+            }
+            ("getattr", Expr::Name(_), [_, Expr::StringLiteral(attribute), ..]) => {
+                return self.b.member(args[0].value, attribute.value.to_str(), NAMES);
+            }
+            // A library's class is not in the stubs, but calling it still makes one of it.
+            _ if is_class_like(name) && !call.func.is_call_expr() => {
+                let instance = self.b.instance(callee, &[]);
+                return self.b.or(result, instance);
+            }
+            _ => {}
+        }
+        result
+    }
+
+    fn subscript(&mut self, subscript: &ast::ExprSubscript) -> ExprId {
+        let (of, key) = (self.expression(&subscript.value), self.expression(&subscript.slice));
+        let index = match &*subscript.slice {
+            _ if !of.is_known() => return of,
+            Expr::Slice(_) => return of,
+            Expr::NumberLiteral(number) => number.value.as_int().and_then(ast::Int::as_u8),
+            _ => None,
+        };
+        let item = index.map_or(ExprId::UNKNOWN, |index| self.b.item(of, index.into()));
+        self.b.op(INDEX, &[of, key, item])
+    }
+
+    /// A chain of operators, which nests to the left and can be very long.
+    fn operation(&mut self, last: &ast::ExprBinOp) -> ExprId {
+        let chain: Vec<_> = std::iter::successors(Some(last), |operation| operation.left.as_bin_op_expr()).collect();
+        let first = chain.last().map_or(ExprId::UNKNOWN, |innermost| self.expression(&innermost.left));
+        chain.into_iter().rev().fold(first, |left, operation| {
+            let right = self.expression(&operation.right);
+            match self.b.expr(left) {
+                Fact::Unknown => left,
+                // A literal keeps its type, except that an empty list takes the elements of the other side.
+                Fact::Instance { of, args } if matches!(self.b.expr(of), Fact::Builtin(_)) => {
+                    let is_joined = operation.op == Operator::Add && !args.is_empty();
+                    if is_joined { self.b.union(&[left, right]) } else { left }
+                }
+                _ => {
+                    let method = self.b.member(left, operation.op.dunder(), NAMES);
+                    self.b.invoke(method, &[right.into()])
+                }
+            }
+        })
+    }
+
+    fn any_of<'e>(&mut self, values: impl Iterator<Item = &'e Expr>) -> ExprId {
+        let values: Vec<_> = values.map(|value| self.expression(value)).collect();
+        self.b.union(&values)
+    }
+
+    fn collection(&mut self, kind: &str, elements: &[Expr]) -> ExprId {
+        let element = (!elements.is_empty()).then(|| self.any_of(elements.iter()));
+        self.b.builtin(kind, element.as_slice())
+    }
+
+    fn comprehension<const N: usize>(
+        &mut self,
+        kind: &str,
+        clauses: &[ast::Comprehension],
+        contents: [Option<&Expr>; N],
+    ) -> ExprId {
+        let fork = self.b.fork();
+        self.b.open_block();
+        for clause in clauses {
+            let iterable = self.expression(&clause.iter);
+            let element = self.b.element(iterable);
+            self.declare_target(&clause.target, element);
+            for condition in &clause.ifs {
+                self.expression(condition);
+                self.assume(condition, true);
+            }
+        }
+        let contents = contents.map(|content| content.map_or(ExprId::UNKNOWN, |content| self.expression(content)));
+        self.b.close_block();
+        self.b.rewind(fork);
+        self.b.builtin(kind, &contents)
+    }
+
+    /// A comprehension's variables are its own, wherever it stands.
+    fn declare_target(&mut self, target: &Expr, value: ExprId) {
+        match target {
+            Expr::Name(name) => self.b.declare(&name.id, value),
+            Expr::Tuple(ast::ExprTuple { elts, .. }) | Expr::List(ast::ExprList { elts, .. }) => {
+                self.unpack(elts, value, Self::declare_target);
+            }
+            _ => self.assign_to(target, value),
+        }
+    }
+
+    fn interpolated<'e>(&mut self, elements: impl Iterator<Item = &'e InterpolatedStringElement>) -> ExprId {
+        let mut pending: Vec<_> = elements.filter_map(InterpolatedStringElement::as_interpolation).collect();
+        while let Some(field) = pending.pop() {
+            self.expression(&field.expression);
+            pending.extend(field.format_spec.iter().flat_map(|spec| spec.elements.interpolations()));
+        }
+        self.b.builtin("str", &[])
+    }
+}

@@ -1,0 +1,118 @@
+//! Where imports lead.
+
+use super::{FAMILY, NAMES};
+use crate::paths;
+use graphify_facts::{Builder, DefId, Flags, Name};
+use graphify_resolve::{Files, Located};
+
+/// The namespace in which every package is published under its folder's name.
+const PACKAGES: Name = FAMILY.child(Name::fixed("<packages>"));
+/// The modules of the standard library that the stubs describe.
+const STUBBED: &[&str] = &[
+    "asyncio",
+    "builtins",
+    "collections",
+    "concurrent",
+    "contextlib",
+    "contextvars",
+    "copy",
+    "dataclasses",
+    "functools",
+    "itertools",
+    "queue",
+    "typing",
+    "typing_extensions",
+    "weakref",
+];
+
+pub(super) fn is_package(path: &str) -> bool {
+    paths::stem(path) == "__init__"
+}
+
+/// The namespace of the modules in `folder`.
+pub(super) fn folder_namespace(folder: &str) -> Name {
+    FAMILY.path(folder.split('/'))
+}
+
+/// Makes the file at `path` a member of its package.
+pub(super) fn publish(b: &mut Builder<'_>, path: &str) {
+    let (folder, module) = (paths::parent(path), b.def(DefId::FILE));
+    let namespace = b.publish_path(FAMILY, folder.split('/'));
+    if is_package(path) {
+        let name = Name::of(paths::file_name(folder));
+        b.publish(folder_namespace(paths::parent(folder)), name, NAMES, module);
+        b.publish(PACKAGES, name, NAMES, module);
+    } else {
+        b.publish(namespace, Name::of(paths::stem(path)), NAMES, module);
+    }
+    // A stub file stands for its module only where the module itself is missing.
+    let file = b.def_mut(DefId::FILE);
+    file.flags = file.flags | Flags::DECLARATION.when(path.ends_with(".pyi"));
+}
+
+/// Finds the module that `specifier`, such as `a.b` or `..a`, means in the file at `from`.
+pub(super) fn locate(files: Files<'_>, from: &str, specifier: &str) -> Located {
+    let dotted = specifier.trim_start_matches('.');
+    let relative = dotted.replace('.', "/");
+    if let Some(levels) = (specifier.len() - dotted.len()).checked_sub(1) {
+        let path = paths::ancestors(from).nth(levels).and_then(|package| paths::join(package, &relative));
+        return path
+            .and_then(|path| module_at(files, &path).or_else(|| folder_at(files, &path)))
+            .unwrap_or(Located::Missing);
+    }
+
+    let first = dotted.split('.').next().unwrap_or(dotted);
+    let roots = roots(files, from);
+    let below = |root: &String, path: &str| paths::join(root, path).unwrap_or_default();
+    if let Some(root) = roots.iter().find(|root| module_at(files, &below(root, first)).is_some()) {
+        let path = below(root, &relative);
+        return module_at(files, &path).or_else(|| folder_at(files, &path)).unwrap_or(Located::Missing);
+    }
+    if STUBBED.contains(&first) {
+        return Located::Library;
+    }
+    let in_namespace_package = || roots.iter().find_map(|root| module_at(files, &below(root, &relative)));
+    let folder = || roots.iter().find_map(|root| folder_at(files, &below(root, &relative)));
+    in_namespace_package().or_else(|| installed(files, from, &relative)).or_else(folder).unwrap_or(Located::External)
+}
+
+/// The folders that are on the search path when `from` runs, nearest first: those around it that lie in no package,
+/// each followed by its `src`.
+fn roots(files: Files<'_>, from: &str) -> Vec<String> {
+    let folders: Vec<_> = paths::ancestors(from).collect();
+    let outermost_package =
+        folders.iter().rposition(|folder| !folder.is_empty() && package_at(files, folder).is_some());
+    let outside = &folders[outermost_package.map_or(0, |at| at + 1)..];
+    outside.iter().flat_map(|folder| ["", "src"].map(|inner| paths::join(folder, inner))).flatten().collect()
+}
+
+/// Finds a module of another project in the repo, as if that were installed. The nearest such project wins.
+fn installed(files: Files<'_>, from: &str, relative: &str) -> Option<Located> {
+    let mut end = 0;
+    // The first parts may name namespace packages, which have no `__init__.py` to publish them.
+    relative.split('/').take(3).find_map(|part| {
+        end += usize::from(end > 0) + part.len();
+        let packages =
+            files.publishers(PACKAGES, Name::of(part)).into_iter().map(|file| paths::parent(files.path(file)));
+        let roots = packages.filter_map(|package| package.strip_suffix(&relative[..end])?.strip_suffix('/'));
+        let roots = roots.filter(|root| package_at(files, root).is_none());
+        let root =
+            roots.rev().max_by_key(|root| root.split('/').zip(from.split('/')).take_while(|(a, b)| a == b).count())?;
+        let path = paths::join(root, relative)?;
+        module_at(files, &path).or_else(|| folder_at(files, &path))
+    })
+}
+
+fn package_at(files: Files<'_>, folder: &str) -> Option<Located> {
+    ["__init__.py", "__init__.pyi"].iter().find_map(|name| files.file(&paths::join(folder, name)?)).map(Located::File)
+}
+
+fn module_at(files: Files<'_>, path: &str) -> Option<Located> {
+    let module = || ["py", "pyi"].iter().find_map(|extension| files.file(&format!("{path}.{extension}")));
+    package_at(files, path).or_else(|| module().map(Located::File))
+}
+
+fn folder_at(files: Files<'_>, path: &str) -> Option<Located> {
+    let namespace = folder_namespace(path);
+    (path.is_empty() || files.exists(namespace)).then_some(Located::Namespace(namespace))
+}

@@ -1,0 +1,129 @@
+//! How Python finds members, and what its loops and operators give.
+
+use super::{NAMES, modules};
+use crate::paths;
+use graphify_facts::{Arg, ExprId, Facts, Kind, Name};
+use graphify_resolve::{Args, Ask, Evaluator, Files, Located, Members, Rules, Style, Ty, Unit};
+use std::sync::OnceLock;
+
+/// `value[key]`. Its operands are the value, the key, and what a tuple holds at that key.
+pub(super) const INDEX: Name = Name::fixed("[]");
+pub(super) const AWAIT: Name = Name::fixed("await");
+/// What `with value as name` binds.
+pub(super) const ENTER: Name = Name::fixed("with");
+
+const INIT: Name = Name::fixed("__init__");
+const CLASS: Name = Name::fixed("__class__");
+const ITERABLE: Name = Name::fixed("Iterable");
+
+pub(super) struct Python;
+
+impl Rules for Python {
+    fn style(&self) -> Style {
+        Style { members: Members::InTypeBody, ..Style::DEFAULT }
+    }
+
+    fn library(&self) -> Option<&'static Facts> {
+        static STUBS: OnceLock<Facts> = OnceLock::new();
+        Some(STUBS.get_or_init(|| crate::stubs("stubs.pyi", include_str!("stubs.pyi"))))
+    }
+
+    fn module(&self, files: Files<'_>, from: &str, specifier: &str) -> Located {
+        modules::locate(files, from, specifier)
+    }
+
+    fn member<'a>(&self, ev: &Evaluator<'a>, of: Ty<'a>, ask: Ask<'a>) -> Option<Ty<'a>> {
+        if ask.name == CLASS {
+            return Some(ev.type_of(of));
+        }
+        match (of, ev.find_member(of, ask)) {
+            (Ty::Module(module), None | Some(Ty::Unknown | Ty::External(..)))
+                if modules::is_package(module.unit.path) =>
+            {
+                let submodule = ev.in_namespace(modules::folder_namespace(paths::parent(module.unit.path)), ask);
+                submodule.or_else(|| ev.find_member(of, ask))
+            }
+            // A subclass that only assigns an attribute leaves its type to the base that knows it.
+            (Ty::Instance(..) | Ty::Var(_), Some(Ty::Unknown | Ty::Nothing)) => {
+                let mut inherited = ev.lineage(of).into_iter().skip(1).filter_map(|base| ev.own_member(base, ask));
+                ev.deduce();
+                inherited.find(|ty| ty.is_known()).or(Some(Ty::Unknown))
+            }
+            (_, Some(found)) => Some(through_descriptor(ev, of, found, ask)),
+            // What follows a mixin in the method order depends on the class that it is mixed into.
+            (Ty::Super(_), None) if ask.name != INIT && ev.lineage(of).is_empty() => Some(Ty::Unknown),
+            // Any attribute can be set on a function.
+            (Ty::Defs(_), None) => Some(Ty::Unknown),
+            (_, None) => ev.absent_member(of, ask),
+        }
+    }
+
+    fn element<'a>(&self, ev: &Evaluator<'a>, unit: &'a Unit<'a>, of: Ty<'a>) -> Ty<'a> {
+        let through = |iter, next| {
+            let iterator = ev.call_member(of, Name::of(iter), Args::none(unit));
+            let element = |iterator| {
+                let next = || ev.call_member(iterator, Name::of(next), Args::none(unit));
+                ev.library_argument(unit, iterator, ITERABLE, 0).unwrap_or_else(next)
+            };
+            Some(ev.each(iterator, element)).filter(|ty| ty.is_known())
+        };
+        let element = match of {
+            // Iterating over an enum gives its members.
+            Ty::Type(_) => Some(ev.instance(of, &[])),
+            _ => ev.library_argument(unit, of, ITERABLE, 0).filter(|ty| ty.is_known()),
+        };
+        let by_protocol = || through("__iter__", "__next__").or_else(|| through("__aiter__", "__anext__"));
+        element.or_else(by_protocol).unwrap_or(Ty::Unknown)
+    }
+
+    fn item<'a>(&self, ev: &Evaluator<'a>, unit: &'a Unit<'a>, of: Ty<'a>, index: usize) -> Ty<'a> {
+        named_tuple_fields(ev, of)
+            .map_or_else(|| self.element(ev, unit, of), |fields| fields.get(index).copied().unwrap_or(Ty::Unknown))
+    }
+
+    fn operate<'a>(&self, ev: &Evaluator<'a>, unit: &'a Unit<'a>, op: Name, operands: &'a [ExprId]) -> Ty<'a> {
+        let Some(&operand) = operands.first() else { return Ty::Unknown };
+        ev.each(ev.value(unit, operand), |of| match (op, operands) {
+            (INDEX, &[_, _, item]) if matches!(of, Ty::Tuple(_)) || named_tuple_fields(ev, of).is_some() => {
+                if item.is_known() { ev.value(unit, item) } else { ev.element(unit, of) }
+            }
+            (INDEX, _) if matches!(of, Ty::Type(_)) => of,
+            (INDEX, &[_, key, _]) => {
+                let args = Args { values: ev.list(&[Arg::from(key)]), ..Args::none(unit) };
+                ev.call_member(of, Name::of("__getitem__"), args)
+            }
+            // Calling an `async def` is taken to give its result at once, so there may be nothing to unwrap.
+            (AWAIT, _) => ev.library_argument(unit, of, Name::of("Awaitable"), 0).unwrap_or(of),
+            (ENTER, _) => {
+                let entered = ["__enter__", "__aenter__"].into_iter().map(Name::of).find_map(|name| {
+                    let method = ev.find_member(of, Ask { unit, name, space: NAMES })?;
+                    Some(ev.call(ev.settle(method), Args::none(unit)))
+                });
+                // A generator can only stand here if `contextmanager` wraps it.
+                let yielded = || ev.library_argument(unit, of, Name::of("Iterator"), 0);
+                entered.or_else(yielded).unwrap_or(if of.class().is_some() { Ty::Unknown } else { of })
+            }
+            _ => Ty::Unknown,
+        })
+    }
+}
+
+/// An attribute whose class has `__get__` gives what that returns.
+fn through_descriptor<'a>(ev: &Evaluator<'a>, of: Ty<'a>, found: Ty<'a>, ask: Ask<'a>) -> Ty<'a> {
+    let is_candidate =
+        matches!(of, Ty::Instance(..) | Ty::Var(_)) && found.class().is_some_and(|class| !class.is_library());
+    let get = is_candidate.then(|| ev.find_member(found, Ask { name: Name::fixed("__get__"), ..ask })).flatten();
+    match get {
+        // With overloads, the last is the one for instances.
+        Some(Ty::Defs([.., get])) if get.decl.kind() == Kind::Method => {
+            ev.deduce();
+            ev.result(*get)
+        }
+        _ => found,
+    }
+}
+
+/// The front end gives a `NamedTuple` class the tuple of its fields as a base.
+fn named_tuple_fields<'a>(ev: &Evaluator<'a>, of: Ty<'a>) -> Option<&'a [Ty<'a>]> {
+    ev.written_bases(of.class()?).iter().find(|base| matches!(base, Ty::Tuple(_))).map(|fields| fields.parts())
+}

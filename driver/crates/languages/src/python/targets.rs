@@ -1,0 +1,216 @@
+//! Assignments: to locals, to a module's variables, and to the attributes of classes and of `self`.
+
+use super::annotations::is_compound_type;
+use super::{NAMES, Outer, Reader, last_name, span, start};
+use graphify_facts::{DefId, Entry, Expr as Fact, ExprId, Head, Kind, Name, Reach};
+use ruff_python_ast::{self as ast, Expr};
+use std::ops::Range;
+
+/// The collections that are often made empty and filled later.
+const COLLECTIONS: [&str; 3] = ["list", "set", "dict"];
+
+impl Reader<'_> {
+    pub fn assignment(&mut self, assignment: &ast::StmtAssign) {
+        if let [Expr::Name(name)] = &assignment.targets[..] {
+            if matches!(last_name(&assignment.value), "TypeVar" | "ParamSpec")
+                && let Expr::Call(call) = &*assignment.value
+            {
+                return self.type_var(name, &call.arguments);
+            }
+            if self.is_new_variable(name) {
+                return self.variable(name, None, Some(&assignment.value), span(assignment));
+            }
+        }
+        let value = self.initialiser(&assignment.value);
+        assignment.targets.iter().for_each(|target| self.assign_to(target, value));
+    }
+
+    pub fn annotated_assignment(&mut self, assignment: &ast::StmtAnnAssign) {
+        let ast::StmtAnnAssign { target, annotation, value, .. } = assignment;
+        if let Expr::Name(name) = &**target
+            && self.is_new_variable(name)
+        {
+            return self.variable(name, Some(annotation), value.as_deref(), span(assignment));
+        }
+        let written = self.annotation(annotation);
+        let value = value.as_deref().map_or(ExprId::UNKNOWN, |value| self.initialiser(value));
+        let declared = |entry| Entry { declared: written.is_known(), ..entry };
+        match &**target {
+            Expr::Name(name) if self.in_function() => {
+                self.b.retype(&name.id, written);
+                self.b.assign(&name.id, value);
+            }
+            Expr::Name(name) if written.is_known() => {
+                self.b.expect(value, written);
+                self.b.bind(declared(self.b.entry(Name::of(&name.id), NAMES, written)));
+            }
+            Expr::Attribute(attribute) if written.is_known() => {
+                let of = self.expression(&attribute.value);
+                if let Some(field) = self.field(of, &attribute.attr, written) {
+                    self.b.bind(declared(field));
+                }
+            }
+            _ => self.assign_to(target, value),
+        }
+    }
+
+    /// Whether this is the first assignment of a module's variable, which gets a node.
+    fn is_new_variable(&mut self, name: &ast::ExprName) -> bool {
+        self.b.current() == DefId::FILE && !name.id.starts_with("__") && self.variables.insert(Name::of(&name.id))
+    }
+
+    fn variable(&mut self, name: &ast::ExprName, annotation: Option<&Expr>, value: Option<&Expr>, span: Range<u32>) {
+        let kind = if name.id.contains(char::is_lowercase) { Kind::Variable } else { Kind::Constant };
+        let first_line = self.text.get(span.start as usize..span.end as usize).and_then(|text| text.lines().next());
+        let signature = span.start..span.start + first_line.map_or(0, str::len) as u32;
+        let def = self.b.open(Head::new(kind, &name.id, start(name), span).signature(signature).reach(Reach::Nowhere));
+        let written = self.annotation_in(None, annotation);
+        self.b.typed(written);
+        let value = match value {
+            Some(value) if annotation.is_some_and(|annotation| last_name(annotation) == "TypeAlias") => {
+                self.alias(value)
+            }
+            Some(value) => self.initialiser(value),
+            None => ExprId::UNKNOWN,
+        };
+        self.b.returned(value);
+        self.b.close();
+        let variable = self.b.def(def);
+        self.b.bind(Entry { declared: written.is_known(), ..self.b.entry(Name::of(&name.id), NAMES, variable) });
+        self.b.refine(&name.id, variable);
+    }
+
+    fn type_var(&mut self, name: &ast::ExprName, arguments: &ast::Arguments) {
+        self.type_vars.insert(Name::of(&name.id));
+        self.b.open(Head::new(Kind::TypeParam, &name.id, start(name), span(name)).space(NAMES));
+        if let Some(bound) = arguments.find_keyword("bound") {
+            let bound = self.annotation(&bound.value);
+            self.b.bound(bound);
+        }
+        self.b.close();
+    }
+
+    /// The right side of an assignment, which outside functions may be a type.
+    fn initialiser(&mut self, value: &Expr) -> ExprId {
+        match value {
+            Expr::Call(call) if last_name(value) == "NewType" && call.arguments.args.len() == 2 => {
+                self.alias(&call.arguments.args[1])
+            }
+            _ if !self.in_function() && is_compound_type(value) => self.alias(value),
+            _ => self.expression(value),
+        }
+    }
+
+    fn alias(&mut self, ty: &Expr) -> ExprId {
+        let value = self.annotation(ty);
+        self.b.type_of(value)
+    }
+
+    pub fn assign_to(&mut self, target: &Expr, value: ExprId) {
+        match target {
+            Expr::Name(name) => self.bind_name(&name.id, value),
+            Expr::Tuple(ast::ExprTuple { elts, .. }) | Expr::List(ast::ExprList { elts, .. }) => {
+                self.unpack(elts, value, Self::assign_to);
+            }
+            Expr::Attribute(attribute) => {
+                let of = self.expression(&attribute.value);
+                if let Some(field) = self.field(of, &attribute.attr, value) {
+                    self.b.bind(field);
+                    self.empty_fields
+                        .extend(self.empty_collection(value).map(|kind| ((field.scope, field.name), kind)));
+                }
+                if of.is_known() {
+                    let member = self.b.intern(Fact::Member { of, name: Name::of(&attribute.attr), space: NAMES });
+                    self.b.reference(member, start(&attribute.attr));
+                    let held = self.b.assigned(member, value);
+                    self.b.refine_member(of, &attribute.attr, NAMES, held);
+                }
+            }
+            Expr::Subscript(subscript) => {
+                self.expression(&subscript.value);
+                let key = self.expression(&subscript.slice);
+                self.fill(&subscript.value, &[key, value]);
+            }
+            _ => _ = self.expression(target),
+        }
+    }
+
+    /// Gives each of `targets` its part of `value`.
+    pub fn unpack(&mut self, targets: &[Expr], value: ExprId, assign: fn(&mut Self, &Expr, ExprId)) {
+        if !targets.first().is_some_and(|first| self.b.descend(start(first))) {
+            return;
+        }
+        let star = targets.iter().position(Expr::is_starred_expr).unwrap_or(targets.len());
+        for (index, target) in targets.iter().enumerate() {
+            let part = if index < star { self.b.item(value, index) } else { self.b.element(value) };
+            match target {
+                Expr::Starred(rest) => {
+                    let list = self.b.builtin("list", &[part]);
+                    assign(self, &rest.value, list);
+                }
+                _ => assign(self, target, part),
+            }
+        }
+        self.b.ascend();
+    }
+
+    pub fn bind_name(&mut self, text: &str, value: ExprId) {
+        let name = Name::of(text);
+        match self.outer_names.get(&(self.b.current(), name)) {
+            Some(Outer::Global) => {
+                self.b.bind(Entry { scope: DefId::FILE, ..self.b.entry(name, NAMES, value) });
+                self.b.refine(text, value);
+            }
+            Some(Outer::Nonlocal) => _ = self.b.assign(text, value),
+            None if self.b.is_own_local(text) => _ = self.b.assign(text, value),
+            None if self.in_function() => self.b.declare(text, value),
+            None if self.in_enum && !text.starts_with('_') => {
+                let member = self.b.this();
+                self.b.bind(self.b.entry(name, NAMES, member));
+            }
+            None => {
+                self.b.bind(self.b.entry(name, NAMES, value));
+                self.b.refine(text, value);
+            }
+        }
+    }
+
+    /// The entry that assigning to `of.name` adds to a class, if `of` is that class's `self` or `cls`.
+    fn field(&self, of: ExprId, name: &str, value: ExprId) -> Option<Entry> {
+        let receiver = match self.b.expr(of) {
+            Fact::TypeOf(instance) => self.b.expr(instance),
+            receiver => receiver,
+        };
+        let Fact::This(scope) = receiver else { return None };
+        Some(Entry { scope, reach: Reach::Outside, ..self.b.entry(Name::of(name), NAMES, value) })
+    }
+
+    /// Notes what is put into a collection that was made empty: an element, or a key and a value.
+    pub fn fill(&mut self, collection: &Expr, contents: &[ExprId]) {
+        let takes = |kind: &&str| (*kind == "dict") == (contents.len() == 2) && contents.iter().any(|c| c.is_known());
+        match collection {
+            Expr::Name(name) if self.b.is_local(&name.id) => {
+                let held = self.b.name(&name.id, NAMES);
+                if let Some(kind) = self.empty_collection(held).filter(takes) {
+                    let filled = self.b.builtin(kind, contents);
+                    self.b.assign(&name.id, filled);
+                }
+            }
+            Expr::Attribute(attribute) => {
+                let of = self.path_in(None, &attribute.value);
+                if let Some(field) = self.field(of, &attribute.attr, ExprId::UNKNOWN)
+                    && let Some(kind) = self.empty_fields.get(&(field.scope, field.name)).copied().filter(takes)
+                {
+                    let value = self.b.builtin(kind, contents);
+                    self.b.bind(Entry { value, ..field });
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn empty_collection(&self, value: ExprId) -> Option<&'static str> {
+        let Fact::Instance { of, args } = self.b.expr(value) else { return None };
+        COLLECTIONS.into_iter().find(|kind| args.is_empty() && self.b.expr(of) == Fact::Builtin(Name::of(kind)))
+    }
+}
