@@ -1,1 +1,38 @@
-fn main() {}
+//! graphify-driver: builds a repo's code graph and answers questions about it.
+//!
+//! `cli` is the way in for a person or a script. Every way in ends at [`answer::answer`], which turns a request into
+//! a reply.
+
+mod answer;
+mod cli;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+/// A build makes many small allocations on every core at once, which the system allocators handle poorly.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+/// A code graph for coding agents: who calls what, resolved through scopes, imports and types.
+#[derive(Parser)]
+#[command(name = "graphify-driver", version, after_help = cli::AFTER_HELP)]
+struct Arguments {
+    #[command(flatten)]
+    options: cli::Options,
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    #[command(flatten)]
+    Tool(cli::ToolCommand),
+}
+
+fn main() -> ExitCode {
+    let Arguments { options, command } = Arguments::parse();
+    match command {
+        Command::Tool(tool) => cli::run(tool, &options),
+    }
+}

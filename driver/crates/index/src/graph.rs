@@ -1,5 +1,7 @@
 //! Reading a stored graph. Every list comes in an order that follows from the source, never from ids.
 
+mod traversal;
+
 use graphify_facts::{Kind, Name};
 use graphify_resolve::Why;
 use rusqlite::{Connection, OptionalExtension, Params, params};

@@ -1,1 +1,24 @@
+//! Answers questions about a stored graph, one file an answer.
+//!
+//! [`Query::open`] refreshes an index and opens its graph; one of the query's methods then gives an `api` reply.
+//! `lookup` turns a name into definitions and `dispatch` says where a call can arrive. A [`Viewpoint`] writes places
+//! as the caller would open them.
+//!
+//! An answer costs in proportion to the edges that it touches. Only a name with no exact match scans the graph's
+//! names. This crate knows no language and no protocol, and it never cuts inside a line of the repo's text.
 
+mod cuts;
+mod dispatch;
+mod explain;
+mod graph_view;
+mod lookup;
+mod path;
+mod query;
+mod sources;
+mod summary;
+mod terms;
+mod viewpoint;
+
+pub use query::Query;
+pub use summary::summarize;
+pub use viewpoint::Viewpoint;

@@ -1,0 +1,116 @@
+//! From a name, as an agent or a person writes it, to the definitions that it can mean.
+//!
+//! The readings are tried from the most exact to the least: a place, a file, a symbol in a file, a symbol, an
+//! inherited member, and last a part of a name.
+
+mod place;
+mod spelling;
+mod symbol;
+
+use std::cmp::Reverse;
+use std::iter;
+
+use graphify_api::NotFound;
+use graphify_index::{Node, Result};
+
+use crate::{Query, terms};
+
+/// What a name matches: at least one definition.
+pub(crate) struct Matches {
+    name: String,
+    pub(crate) best: Node,
+    /// Best ranked first.
+    pub(crate) others: Vec<Node>,
+    pub(crate) fit: Fit,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Fit {
+    Exact,
+    /// The named type has the member from a base.
+    Inherited,
+    Partial,
+}
+
+impl Matches {
+    pub(crate) fn count(&self) -> usize {
+        1 + self.others.len()
+    }
+
+    pub(crate) fn all(&self) -> impl Iterator<Item = &Node> {
+        iter::once(&self.best).chain(&self.others)
+    }
+
+    /// What the caller must be told when the answer is about `chosen`, unless that is all the name could mean.
+    pub(crate) fn notice(&self, chosen: &Node) -> Option<String> {
+        let (name, symbol, count) = (&self.name, terms::symbol(chosen), self.count());
+        Some(match (self.fit, count) {
+            (Fit::Exact, 1) => return None,
+            (Fit::Inherited, 1) => format!("`{name}` is inherited: it is defined as {symbol}."),
+            (Fit::Partial, 1) => format!("Nothing is named `{name}`; {symbol} is a partial match."),
+            (Fit::Partial, _) => format!("Nothing is named `{name}`; {symbol} is one of {count} partial matches."),
+            _ => format!(
+                "`{name}` has {count} definitions; this is {symbol} in {}. Name another as Type.method or path:line.",
+                chosen.path
+            ),
+        })
+    }
+
+    /// The same, for an answer that is about all of the definitions.
+    pub(crate) fn notice_of_all(&self) -> Option<String> {
+        if self.fit == Fit::Exact && self.count() > 1 {
+            Some(format!("`{}` has {} definitions; all were tried.", self.name, self.count()))
+        } else {
+            self.notice(&self.best)
+        }
+    }
+}
+
+impl Query<'_> {
+    /// The definitions that `name` can mean, or else the answer that says there are none.
+    pub(crate) fn look_up(&self, name: &str) -> Result<std::result::Result<Matches, NotFound>> {
+        let name = name.trim().trim_matches('`');
+        let (nodes, fit) = self.read_name(name)?;
+        let mut nodes = nodes.into_iter();
+        if let Some(best) = nodes.next() {
+            return Ok(Ok(Matches { name: name.to_owned(), best, others: nodes.collect(), fit }));
+        }
+        let nearest = spelling::nearest(&self.graph, name)?;
+        Ok(Err(NotFound {
+            message: format!("Nothing in the graph matches `{name}`."),
+            suggestions: nearest.iter().map(|node| self.viewpoint.definition(node)).collect(),
+        }))
+    }
+
+    fn read_name(&self, name: &str) -> Result<(Vec<Node>, Fit)> {
+        if let Some(nodes) = self.at_place(name)? {
+            return Ok((nodes, Fit::Exact));
+        }
+        let readings: [(&dyn Fn() -> Result<Vec<Node>>, Fit); 5] = [
+            (&|| self.files(name), Fit::Exact),
+            (&|| self.in_file(name), Fit::Exact),
+            (&|| symbol::named(&self.graph, name), Fit::Exact),
+            (&|| symbol::inherited(&self.graph, name), Fit::Inherited),
+            (&|| spelling::partial(&self.graph, name), Fit::Partial),
+        ];
+        for (read, fit) in readings {
+            let nodes = read()?;
+            if !nodes.is_empty() {
+                return Ok((nodes, fit));
+            }
+        }
+        Ok((Vec::new(), Fit::Exact))
+    }
+}
+
+/// Sorts the likeliest meaning first: outside tests, then `preferred`, then the most used. Ties keep their order.
+fn rank(nodes: &mut [Node], preferred: impl Fn(&Node) -> bool) {
+    nodes.sort_by_cached_key(|node| (node.is_test, !preferred(node), Reverse(node.uses), Reverse(node.degree)));
+}
+
+/// Keeps only the `preferred` nodes, if there are any.
+fn narrow(nodes: &mut Vec<Node>, preferred: impl Fn(&Node) -> bool) {
+    if nodes.iter().any(&preferred) {
+        nodes.retain(preferred);
+    }
+}

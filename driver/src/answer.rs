@@ -1,0 +1,49 @@
+//! From a request to its reply: the one function behind the command line and the plugin's entry.
+
+use std::path::PathBuf;
+
+use graphify_api::{Answer, Reply, Request};
+use graphify_index::{BuildOptions, Error, Index, RefreshLimits};
+use graphify_query::{Query, Viewpoint, summarize};
+
+/// Where a repo is, and how the caller sees it.
+pub struct Location {
+    /// The directory to index. Whoever makes a `Location` has checked that the caller may read it.
+    pub root: PathBuf,
+    /// The way from the caller's working directory to the repo, `.` if they are one. Every `at` starts with it.
+    pub repo: String,
+    /// The worktree that `root` is, if it is one.
+    pub tree: Option<String>,
+}
+
+/// How much work an answer may take.
+#[derive(Default)]
+pub struct Effort<'a> {
+    /// For a build. The request decides whether it is full.
+    pub build: BuildOptions<'a>,
+    /// For the refresh before a query. Past these limits the reply is marked stale.
+    pub refresh: RefreshLimits,
+}
+
+/// Answers a checked request. The reply's lines are whole: [`Reply::shorten`] is the caller's last step.
+pub fn answer(request: &Request, location: &Location, effort: &Effort) -> Result<Reply, Error> {
+    let index = Index::new(&location.root)?;
+    let viewpoint = Viewpoint::new(&location.repo, index.root());
+    let query = || Query::open(&index, &viewpoint, effort.refresh);
+    let answered = match request {
+        Request::Build(build) => {
+            let built = index.build(&BuildOptions { full: !build.update, ..effort.build })?;
+            Ok(summarize(built, &viewpoint))
+        }
+        Request::Path(path) => query().and_then(|query| query.path(path)),
+        Request::Explain(explain) => query().and_then(|query| query.explain(explain)),
+        Request::Graph => query().and_then(Query::graph_view),
+    };
+    let no_graph = || Reply::new(&location.repo, Answer::NoGraph);
+    let reply = match answered {
+        Err(Error::NoGraph) => no_graph(),
+        Err(unusable @ Error::Unusable(_)) => Reply { notices: vec![unusable.to_string()], ..no_graph() },
+        other => other?,
+    };
+    Ok(Reply { tree: location.tree.clone(), ..reply })
+}

@@ -1,0 +1,147 @@
+//! The tools as commands: their arguments, their output and their exit codes.
+
+mod progress;
+mod text;
+
+use std::io::{self, Write};
+use std::path::{Component, Path, PathBuf};
+use std::process::ExitCode;
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use graphify_api::{Answer, BuildRequest, ExplainRequest, FoundPath, PathRequest, Reply, Request, Tool};
+use graphify_diagram::Diagram;
+use graphify_index::{BuildOptions, RefreshLimits};
+use serde_json::json;
+
+use crate::answer::{Effort, Location, answer};
+use progress::Bar;
+
+pub const AFTER_HELP: &str = "\
+Examples:
+  graphify-driver build
+  graphify-driver explain Flask.wsgi_app --source
+  graphify-driver explain src/flask/app.py:1500 --direction in
+  graphify-driver path wsgi_app save_session --png chain.png
+
+Exit codes:
+  0 answered   1 no match or no path   2 bad arguments   3 no graph yet   4 failed";
+
+/// How long a build waits for another process to finish updating the same graph.
+const LOCK_WAIT: Duration = Duration::from_secs(600);
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// The repo's directory
+    #[arg(long, global = true, value_name = "DIR", default_value = ".")]
+    repo: PathBuf,
+    /// Print what the MCP tool returns, instead of text
+    #[arg(long, global = true)]
+    json: bool,
+}
+
+#[derive(clap::Subcommand)]
+pub enum ToolCommand {
+    #[command(about = Tool::Build.summary())]
+    Build(BuildRequest),
+    #[command(about = Tool::Path.summary())]
+    Path {
+        #[command(flatten)]
+        request: PathRequest,
+        /// Also draw the path into this file
+        #[arg(long, value_name = "FILE")]
+        png: Option<PathBuf>,
+    },
+    #[command(about = Tool::Explain.summary())]
+    Explain(ExplainRequest),
+}
+
+#[derive(Clone, Copy)]
+enum Exit {
+    Answered = 0,
+    NotFound = 1,
+    BadArguments = 2,
+    NoGraph = 3,
+    Failed = 4,
+}
+
+pub fn run(command: ToolCommand, options: &Options) -> ExitCode {
+    let (request, png) = match command {
+        ToolCommand::Build(request) => (Request::Build(request), None),
+        ToolCommand::Path { request, png } => (Request::Path(request), png),
+        ToolCommand::Explain(request) => (Request::Explain(request), None),
+    };
+    let exit = match request.check().map_err(Into::into).and_then(|()| locate(&options.repo)) {
+        Err(error) => report(&error, options, Exit::BadArguments),
+        Ok(location) => match ask(&request, &location) {
+            Err(error) => report(&error, options, Exit::Failed),
+            Ok(reply) => deliver(&reply, png.as_deref(), options).unwrap_or_else(|error| {
+                // The answer may be on standard output already, so this cannot join it there.
+                complain(&error);
+                Exit::Failed
+            }),
+        },
+    };
+    ExitCode::from(exit as u8)
+}
+
+fn locate(repo: &Path) -> Result<Location> {
+    let root = repo.canonicalize().with_context(|| format!("cannot open the repo {}", repo.display()))?;
+    ensure!(root.is_dir(), "the repo {} is not a directory; give --repo a directory", repo.display());
+    let below = std::env::current_dir().ok().and_then(|here| root.strip_prefix(here).ok());
+    let tidy: PathBuf = below.unwrap_or(repo).components().filter(|part| *part != Component::CurDir).collect();
+    let name = if tidy.as_os_str().is_empty() { ".".into() } else { tidy.to_string_lossy() };
+    Ok(Location { root, repo: name.into_owned(), tree: None })
+}
+
+/// A person at a terminal can wait and can interrupt, so nothing here has a deadline.
+fn ask(request: &Request, location: &Location) -> Result<Reply> {
+    let bar = Bar::default();
+    let show = |progress| bar.show(progress);
+    let effort = Effort {
+        build: BuildOptions { lock_wait: LOCK_WAIT, progress: Some(&show), ..BuildOptions::default() },
+        refresh: RefreshLimits { max_files: usize::MAX, deadline: None },
+    };
+    let mut reply = answer(request, location, &effort)?;
+    reply.shorten();
+    Ok(reply)
+}
+
+fn deliver(reply: &Reply, png: Option<&Path>, options: &Options) -> Result<Exit> {
+    let exit = match reply.answer {
+        Answer::NotFound(_) => Exit::NotFound,
+        Answer::NoGraph => Exit::NoGraph,
+        _ => Exit::Answered,
+    };
+    print(&if options.json { format!("{}\n", reply.to_json()) } else { text::render(reply) })?;
+    if let (Answer::Path(path), Some(file)) = (&reply.answer, png) {
+        draw(path, file)?;
+    }
+    Ok(exit)
+}
+
+fn draw(path: &FoundPath, file: &Path) -> Result<()> {
+    let picture = graphify_diagram::render(&Diagram::from(path))?;
+    std::fs::write(file, picture).with_context(|| format!("cannot write the picture to {}", file.display()))
+}
+
+/// A reader that has seen enough, such as `head`, closes the pipe. That is no failure.
+fn print(output: &str) -> Result<()> {
+    let mut stdout = io::stdout().lock();
+    match stdout.write_all(output.as_bytes()).and_then(|()| stdout.flush()) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        written => written.context("cannot write the answer"),
+    }
+}
+
+fn report(error: &anyhow::Error, options: &Options, exit: Exit) -> Exit {
+    if !options.json || print(&format!("{}\n", json!({ "error": format!("{error:#}") }))).is_err() {
+        complain(error);
+    }
+    exit
+}
+
+fn complain(error: &anyhow::Error) {
+    // With standard error closed there is nobody left to tell.
+    let _ = writeln!(io::stderr(), "graphify-driver: {}", text::harmless(&format!("{error:#}")));
+}

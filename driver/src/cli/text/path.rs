@@ -1,0 +1,27 @@
+//! A path as text: one definition a line, with the hop that leads to the next between them.
+
+use graphify_api::{FoundPath, PathKind};
+
+use super::{Page, counted};
+
+pub fn write(page: &mut Page, path: &FoundPath) {
+    let kind = match path.kind {
+        PathKind::CallChain => "Call chain",
+        PathKind::ReverseCallChain => "Reverse call chain (the target calls the source)",
+        PathKind::Connection => "Connection (no call chain either way)",
+    };
+    page.line(format!("{kind}, {}:", counted(path.hops, "hop", "hops")));
+    page.line("");
+    page.line(format!("{}  {}", path.source_match.symbol, path.source_match.at));
+    for step in &path.steps {
+        let (relation, reversed) = step.reading(path.kind);
+        let arrow = if reversed { '↑' } else { '↓' };
+        page.line(format!("  {arrow} {relation} [{}] at {}", step.confidence.as_str(), step.site));
+        if let Some(code) = &step.code {
+            page.line(format!("      {code}"));
+        }
+        page.line(format!("{}  {}", step.symbol, step.at));
+    }
+    page.definitions("Other definitions of the source", &path.source_match.candidates, None);
+    page.definitions("Other definitions of the target", &path.target_match.candidates, None);
+}

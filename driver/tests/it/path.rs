@@ -1,0 +1,88 @@
+//! `path`.
+
+use serde_json::json;
+
+use crate::repo::{Repo, SHOP, column};
+
+#[test]
+fn a_call_chain_follows_a_base_method_to_its_override() {
+    let reply = Repo::built(SHOP).json(&["path", "handle_request", "write_bytes"]);
+    assert_eq!(reply["kind"], "call_chain");
+    assert_eq!(reply["hops"], 4);
+    assert_eq!((&reply["source"], &reply["target"]), (&json!("handle_request()"), &json!("write_bytes()")));
+    assert_eq!(column(&reply["steps"], "symbol"), ["checkout", "Store.save", "DiskStore.save", "write_bytes"]);
+    assert_eq!(column(&reply["steps"], "relation"), ["calls", "calls", "overrides", "calls"]);
+    assert_eq!(
+        reply["steps"][0],
+        json!({
+            "from": "handle_request()", "to": "checkout()", "relation": "calls", "confidence": "EXTRACTED",
+            "symbol": "checkout", "at": "shop/orders.py:4-8", "source_file": "shop/orders.py",
+            "site": "shop/web.py:5", "code": "checkout(store, order)",
+        })
+    );
+}
+
+#[test]
+fn the_reverse_chain_comes_next_then_any_connection() {
+    let repo = Repo::built(SHOP);
+    let reverse = repo.json(&["path", "Store.save", "handle_request"]);
+    assert_eq!(reverse["kind"], "reverse_call_chain");
+    assert_eq!(column(&reverse["steps"], "symbol"), ["checkout", "handle_request"]);
+    assert_eq!(column(&reverse["steps"], "site"), ["shop/orders.py:7", "shop/web.py:5"]);
+    assert_eq!(reverse["steps"][0]["reversed"], true);
+
+    let siblings = repo.json(&["path", "handle_request", "retry_order"]);
+    assert_eq!((&siblings["kind"], &siblings["hops"]), (&json!("connection"), &json!(2)));
+    assert_eq!(repo.json(&["path", "handle_request", "alone"])["found"], false);
+}
+
+#[test]
+fn of_several_definitions_the_pair_that_connects_is_taken() {
+    let popular = "def step():\n    pass\n\ndef a():\n    step()\n\ndef b():\n    step()\n";
+    let repo =
+        Repo::built(&[("popular.py", popular), ("quiet.py", "def step():\n    pass\n\ndef start():\n    step()\n")]);
+    let reply = repo.json(&["path", "start", "step"]);
+    assert_eq!(reply["target_match"]["at"], "quiet.py:1-2");
+    assert_eq!((&reply["definitions"], &reply["source_match"]["definitions"]), (&json!(2), &json!(1)));
+    assert_eq!(column(&reply["target_match"]["candidates"], "at"), ["popular.py:1-2"]);
+}
+
+#[test]
+fn a_file_or_a_class_stands_for_what_it_holds() {
+    let repo = Repo::built(SHOP);
+    let files = repo.json(&["path", "web.py", "shop/store.py"]);
+    assert_eq!(files["kind"], "call_chain");
+    assert_eq!(column(&files["steps"], "symbol"), ["checkout", "Store.save"]);
+    let class = repo.json(&["path", "DiskStore", "write_bytes"]);
+    assert_eq!((&class["kind"], &class["source_match"]["symbol"]), (&json!("call_chain"), &json!("DiskStore.save")));
+}
+
+#[test]
+fn a_chain_longer_than_max_hops_is_reported_with_its_length() {
+    let chain: String = (0..12).map(|n| format!("def f{n}():\n    f{}()\n", n + 1)).collect();
+    let repo = Repo::built(&[("a.py", &format!("{chain}def f12():\n    f0()\n"))]);
+    let refused = repo.json(&["path", "f0", "f10", "--max-hops", "2"]);
+    assert_eq!(refused["found"], false);
+    assert!(refused["message"].as_str().unwrap().contains("10 hops"), "{refused}");
+    assert_eq!(repo.json(&["path", "f0", "f10", "--max-hops", "1000"])["hops"], 10);
+    assert_eq!(repo.json(&["path", "f0", "f8", "--max-hops", "0"])["hops"], 8);
+}
+
+#[test]
+fn a_definition_is_no_hops_from_itself() {
+    let reply = Repo::built(SHOP).json(&["path", "checkout", "shop/orders.py:6"]);
+    assert_eq!((&reply["hops"], &reply["steps"]), (&json!(0), &json!([])));
+}
+
+#[test]
+fn the_picture_is_written_only_for_a_found_path() {
+    let repo = Repo::built(SHOP);
+    assert!(repo.run(&["path", "handle_request", "write_bytes", "--png", "chain.png"]).status.success());
+    assert!(std::fs::read(repo.path().join("chain.png")).unwrap().starts_with(b"\x89PNG"));
+    repo.run(&["path", "handle_request", "alone", "--png", "none.png"]);
+    assert!(!repo.path().join("none.png").exists());
+
+    let unwritable = repo.run(&["path", "handle_request", "checkout", "--png", "missing/chain.png"]);
+    assert_eq!(unwritable.status.code(), Some(4));
+    assert!(String::from_utf8(unwritable.stdout).unwrap().starts_with("Call chain, 1 hop:"));
+}
