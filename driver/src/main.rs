@@ -4,6 +4,7 @@
 //! a reply.
 
 mod answer;
+mod boundary;
 mod cli;
 
 use std::process::ExitCode;
@@ -28,11 +29,14 @@ struct Arguments {
 enum Command {
     #[command(flatten)]
     Tool(cli::ToolCommand),
+    #[command(flatten)]
+    Boundary(boundary::Command),
 }
 
 fn main() -> ExitCode {
     let Arguments { options, command } = Arguments::parse();
     match command {
         Command::Tool(tool) => cli::run(tool, &options),
+        Command::Boundary(command) => boundary::run(command),
     }
 }

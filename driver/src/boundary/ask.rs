@@ -1,0 +1,63 @@
+//! Answers one question within the time that a call may take, and hands anything longer to a job.
+
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use graphify_api::boundary::{Outcome, PackedGraph, Question};
+use graphify_api::{Answer, BuildRequest, GraphView, Reply, Request, wire};
+use graphify_index::RefreshLimits;
+
+use super::jail::{Folder, Tree};
+use super::job;
+use crate::answer::{Effort, answer};
+
+/// How long a query may spend bringing the graph up to date before it answers from the last one.
+const REFRESH_TIME: Duration = Duration::from_secs(2);
+
+pub fn ask(folder: &Folder, question: &Question) -> Result<Outcome> {
+    let tree = folder.tree(question)?;
+    if let Request::Build(request) = &question.request {
+        return job::build(&tree, question, request);
+    }
+
+    let mut reply = query(&tree, question)?;
+    if reply.answer == Answer::NoGraph {
+        if tree.main.as_ref().is_some_and(|main| main.open().is_ok()) {
+            // The repo has a graph, so a worker need not ask for its worktree's, which starts from that one.
+            match job::build(&tree, question, &BuildRequest::default())? {
+                Outcome::Answered(_) => reply = query(&tree, question)?,
+                building => return Ok(building),
+            }
+        } else if let Some(progress) = job::state(&tree.index)?.building {
+            return Ok(Outcome::Building(progress));
+        }
+    }
+    if reply.stale {
+        reply.notices.push(match job::catch_up(&tree, question) {
+            Ok(()) => "A build is catching up in the background; ask again shortly.".to_owned(),
+            Err(error) => format!("No build could be started to catch up: {error:#}"),
+        });
+    }
+    Ok(match &reply.answer {
+        Answer::Graph(view) => fit(view, &reply),
+        _ => Outcome::Answered(reply),
+    })
+}
+
+fn query(tree: &Tree, question: &Question) -> Result<Reply> {
+    let refresh = RefreshLimits { deadline: Some(Instant::now() + REFRESH_TIME), ..RefreshLimits::default() };
+    Ok(answer(&question.request, &tree.location, &Effort { refresh, ..Effort::default() })?)
+}
+
+/// Drops the least connected nodes until the view fits in a reply.
+fn fit(view: &GraphView, reply: &Reply) -> Outcome {
+    let mut nodes = view.nodes.len();
+    loop {
+        let graph = PackedGraph::pack(view, nodes);
+        let outcome = Outcome::Graph { graph, stale: reply.stale, notices: reply.notices.clone() };
+        if nodes == 0 || wire::encode(&Ok::<_, ()>(&outcome)).is_ok() {
+            return outcome;
+        }
+        nodes = nodes * 3 / 4;
+    }
+}

@@ -1,0 +1,127 @@
+//! Finds the repos in a folder and says what state each is in. Nothing here writes, or reads a source file.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, ensure};
+use graphify_api::boundary::{GraphState, ListedRepo, RepoList, RepoState};
+use graphify_api::{Answer, BuildSummary, GraphStats, RepoPath};
+use graphify_index::{Built, Error, Summary, Update};
+use graphify_query::{Viewpoint, summarize};
+
+use super::jail::Folder;
+use super::job;
+
+const MAX_DEPTH: usize = 8;
+const MAX_REPOS: usize = 200;
+/// A folder may be a whole home directory.
+const MAX_TIME: Duration = Duration::from_secs(2);
+
+/// Repos below these are dependencies or build output.
+const SKIPPED: &[&str] = &[
+    "node_modules",
+    "target",
+    "dist",
+    "build",
+    "vendor",
+    "out",
+    "bin",
+    "obj",
+    "coverage",
+    "__pycache__",
+    "venv",
+    graphify_index::OUT_DIR,
+];
+
+/// The repos found in the folder, or the folder alone if there are none, together with `also`.
+pub fn list(folder: &Folder, also: &[RepoPath]) -> RepoList {
+    let mut search =
+        Search { root: folder.root(), deadline: Instant::now() + MAX_TIME, found: BTreeSet::new(), truncated: false };
+    search.visit(Path::new("."), 0);
+    if search.found.is_empty() {
+        search.found.insert(".".into());
+    }
+    search.found.extend(also.iter().map(|repo| Path::new(".").join(repo.as_str())));
+    RepoList { repos: search.found.iter().map(|path| listed(folder, path)).collect(), truncated: search.truncated }
+}
+
+struct Search<'a> {
+    root: &'a Path,
+    deadline: Instant,
+    /// Each starts with `.`, so the folder itself sorts first.
+    found: BTreeSet<PathBuf>,
+    truncated: bool,
+}
+
+impl Search<'_> {
+    fn visit(&mut self, path: &Path, depth: usize) {
+        let directory = self.root.join(path);
+        let is_repo = directory.join(".git").is_dir();
+        self.truncated |= (is_repo && self.found.len() == MAX_REPOS) || Instant::now() > self.deadline;
+        if self.truncated {
+            return;
+        }
+        if is_repo {
+            self.found.insert(path.to_owned());
+        } else if depth < MAX_DEPTH {
+            let entries = fs::read_dir(directory).into_iter().flatten().flatten();
+            // An entry's type is that of the link, not of its target.
+            let directories = entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir()));
+            for name in directories.map(|entry| entry.file_name()).collect::<BTreeSet<_>>() {
+                if !name.as_encoded_bytes().starts_with(b".") && !SKIPPED.iter().any(|skipped| name == *skipped) {
+                    self.visit(&path.join(name), depth + 1);
+                }
+            }
+        }
+    }
+}
+
+fn listed(folder: &Folder, found: &Path) -> ListedRepo {
+    let name = folder.root().join(found).file_name().unwrap_or_default().to_string_lossy().into_owned();
+    let below = found.strip_prefix(".").unwrap_or(found);
+    let path = if below.as_os_str().is_empty() { ".".into() } else { below.to_string_lossy() };
+    let state = switchable(&path).map_or_else(unusable, |repo| state(folder, &repo));
+    ListedRepo { path: path.into_owned(), name, state }
+}
+
+fn switchable(path: &str) -> Result<RepoPath> {
+    let repo = RepoPath::parse(path)?;
+    ensure!(repo.as_str() == path, "a tool would read this path as {:?}; rename the directory", repo.as_str());
+    Ok(repo)
+}
+
+/// A repo that cannot be used says why, and does not cost the others their state.
+pub fn state(folder: &Folder, repo: &RepoPath) -> RepoState {
+    let read = || {
+        let index = folder.index(repo)?;
+        let mut state = job::state(&index)?;
+        match index.open() {
+            Ok(graph) => state.graph = describe(graph.summary(), &Viewpoint::new(repo.as_str(), index.root())),
+            Err(Error::NoGraph) => {}
+            Err(error) => state.error = Some(error.to_string()),
+        }
+        Ok(state)
+    };
+    read().unwrap_or_else(unusable)
+}
+
+/// Taken from a build's own reply, so that the list and `graphify_build` cannot disagree.
+fn describe(summary: &Summary, viewpoint: &Viewpoint) -> Option<GraphState> {
+    let built = Built { summary: summary.clone(), update: Update::default(), full_rebuild: false, notices: Vec::new() };
+    let Answer::Build(BuildSummary { nodes, edges, communities, confidence, god_nodes, .. }) =
+        summarize(built, viewpoint).answer
+    else {
+        return None;
+    };
+    Some(GraphState {
+        stats: GraphStats { nodes, edges, communities, confidence },
+        god_nodes,
+        built_at: summary.built_at,
+    })
+}
+
+fn unusable(error: anyhow::Error) -> RepoState {
+    RepoState { error: Some(format!("{error:#}")), ..RepoState::default() }
+}

@@ -1,0 +1,69 @@
+//! The second half of the jail. A [`RepoPath`] stays inside the folder as text; here it must do so through links too.
+
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+use anyhow::{Context, Result, ensure};
+use graphify_api::RepoPath;
+use graphify_api::boundary::{Question, Worktree};
+use graphify_index::Index;
+
+use crate::answer::Location;
+
+/// The host's folder, with links resolved.
+pub struct Folder(PathBuf);
+
+/// The files that a question is about: a repo, or its copy in the caller's worktree.
+pub struct Tree {
+    pub location: Location,
+    pub index: Index,
+    /// For a worktree, the index of the repo itself.
+    pub main: Option<Index>,
+}
+
+impl Folder {
+    /// The host starts every program in the folder root.
+    pub fn current() -> Result<Self> {
+        env::current_dir().and_then(fs::canonicalize).map(Self).context("cannot open the folder")
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.0
+    }
+
+    pub fn index(&self, repo: &RepoPath) -> Result<Index> {
+        self.index_at(repo.as_str())
+    }
+
+    pub fn tree(&self, question: &Question) -> Result<Tree> {
+        let repo = &question.repo;
+        // A card has no worktree unless isolation is on, and a worktree lacks what git does not track.
+        let worktree = question.worktree.as_ref().map(Worktree::path).filter(|path| {
+            let worktree = self.0.join(path);
+            worktree.join(".git").is_file() && worktree.join(repo.as_str()).exists()
+        });
+        let (index, main) = match &worktree {
+            Some(path) => (self.index_at(&format!("{path}/{repo}"))?, self.index(repo).ok()),
+            None => (self.index(repo)?, None),
+        };
+        let location = Location { root: index.root().to_owned(), repo: repo.to_string(), tree: worktree };
+        Ok(Tree { location, index, main })
+    }
+
+    /// Those of the repos that exist, and their copies in every worktree.
+    pub fn trees_of(&self, repos: &[RepoPath]) -> Vec<Index> {
+        let entries = fs::read_dir(self.0.join(Worktree::PARENT)).into_iter().flatten().flatten();
+        let worktrees = entries.filter_map(|entry| Some(Worktree::of_card(entry.file_name().to_str()?)?.path()));
+        let bases: Vec<_> = worktrees.chain([".".to_owned()]).collect();
+        let paths = bases.iter().flat_map(|base| repos.iter().map(move |repo| format!("{base}/{repo}")));
+        paths.filter_map(|path| self.index_at(&path).ok()).collect()
+    }
+
+    fn index_at(&self, path: &str) -> Result<Index> {
+        let root = self.0.join(path).canonicalize();
+        let root = root.with_context(|| format!("cannot open the repo {path:?}; give a directory in the folder"))?;
+        ensure!(root.starts_with(&self.0), "the repo {path:?} is a link that leads out of the folder");
+        ensure!(root.is_dir(), "the repo {path:?} is not a directory");
+        Ok(Index::new(&root)?)
+    }
+}

@@ -1,0 +1,128 @@
+//! A job's three files in `graphify-out/`: its lock, its status, and the request that it stop.
+//!
+//! A job is alive exactly while its lock is held, so a killed one leaves nothing to clean up, and no process id is
+//! ever trusted. The repo may have planted any of these names, so none is followed if it is a link.
+
+use std::fs::{self, File, TryLockError};
+use std::io::{self, BufReader, Read, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+use graphify_api::Reply;
+use graphify_api::boundary::Progress;
+use graphify_index::{Index, OUT_DIR};
+use rustix::fs::{Mode, OFlags};
+use serde::{Deserialize, Serialize};
+
+const LOCK: &str = "job.lock";
+const STATUS: &str = "job.json";
+const STATUS_DRAFT: &str = "job.json.tmp";
+const STOP: &str = "job.stop";
+const STATUS_BYTES: u64 = 4 << 20;
+
+#[derive(Serialize, Deserialize)]
+pub struct Status {
+    /// Every file is parsed again.
+    pub full: bool,
+    /// A caller is still owed the result.
+    pub awaited: bool,
+    pub stage: Stage,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Stage {
+    Running(Progress),
+    Built(Box<Reply>),
+    Failed(String),
+    /// Its switch went off.
+    Stopped,
+}
+
+pub struct JobFiles(PathBuf);
+
+impl JobFiles {
+    pub fn create(index: &Index) -> Result<Self> {
+        Ok(Self(index.create_out_dir()?))
+    }
+
+    /// Writes nothing.
+    pub fn existing(index: &Index) -> Option<Self> {
+        let directory = index.root().join(OUT_DIR);
+        directory.symlink_metadata().is_ok_and(|metadata| metadata.is_dir()).then_some(Self(directory))
+    }
+
+    pub fn is_running(&self) -> Result<bool> {
+        let path = self.0.join(LOCK);
+        if !path.exists() {
+            return Ok(false);
+        }
+        Ok(!granted(open(&path, OFlags::RDONLY)?.try_lock_shared())?)
+    }
+
+    /// The lock, unless a job holds it. Only its holder may start a job or write the status.
+    pub fn claim(&self) -> Result<Option<File>> {
+        let lock = open(&self.0.join(LOCK), OFlags::RDWR | OFlags::CREATE)?;
+        while !granted(lock.try_lock())? {
+            // Another call's `is_running` also keeps us out, but only for an instant.
+            if self.is_running()? {
+                return Ok(None);
+            }
+        }
+        Ok(Some(lock))
+    }
+
+    /// A status that cannot be read counts as none, and the next job replaces it.
+    pub fn status(&self) -> Option<Status> {
+        let file = open(&self.0.join(STATUS), OFlags::RDONLY).ok()?;
+        serde_json::from_reader(BufReader::new(file.take(STATUS_BYTES))).ok()
+    }
+
+    pub fn write_status(&self, status: &Status) -> Result<()> {
+        let (draft, path) = (self.0.join(STATUS_DRAFT), self.0.join(STATUS));
+        remove(&draft)?;
+        let text = serde_json::to_vec(status)?;
+        let written = File::create_new(&draft).and_then(|mut file| file.write_all(&text));
+        written.and_then(|()| fs::rename(&draft, &path)).with_context(|| format!("cannot write {}", path.display()))
+    }
+
+    pub fn request_stop(&self) -> Result<()> {
+        open(&self.0.join(STOP), OFlags::WRONLY | OFlags::CREATE).map(drop)
+    }
+
+    pub fn withdraw_stop(&self) -> Result<()> {
+        remove(&self.0.join(STOP))
+    }
+
+    /// A job whose lock file has been deleted can no longer be found and stopped, so that ends it too.
+    pub fn stop_requested(&self) -> bool {
+        self.0.join(STOP).exists() || !self.0.join(LOCK).exists()
+    }
+}
+
+fn open(path: &Path, access: OFlags) -> Result<File> {
+    // Without NONBLOCK, opening a planted pipe would wait for ever.
+    let flags = access | OFlags::NOFOLLOW | OFlags::NONBLOCK | OFlags::CLOEXEC;
+    let opened = rustix::fs::open(path, flags, Mode::from_raw_mode(0o666));
+    let file =
+        File::from(opened.with_context(|| format!("cannot open {}; remove it if it is a link", path.display()))?);
+    if !file.metadata()?.is_file() {
+        bail!("{} is not a regular file; remove it", path.display());
+    }
+    Ok(file)
+}
+
+fn remove(path: &Path) -> Result<()> {
+    match fs::remove_file(path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
+        removed => removed.with_context(|| format!("cannot remove {}", path.display())),
+    }
+}
+
+fn granted(attempt: Result<(), TryLockError>) -> Result<bool> {
+    match attempt {
+        Ok(()) => Ok(true),
+        Err(TryLockError::WouldBlock) => Ok(false),
+        Err(TryLockError::Error(error)) => Err(error).context("cannot lock graphify-out/job.lock"),
+    }
+}

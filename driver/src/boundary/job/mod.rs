@@ -1,0 +1,132 @@
+//! Builds that outlive a call: starting, joining and stopping them. A tree has one job at a time.
+
+mod files;
+mod worker;
+
+use std::env;
+use std::fs::File;
+use std::process::{Command, Stdio};
+use std::thread::sleep;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, bail};
+use graphify_api::boundary::{Outcome, Progress, Question, RepoState};
+use graphify_api::{BuildRequest, Reply, Request};
+use graphify_index::{Index, Refresh, RefreshLimits};
+
+use super::jail::Tree;
+use files::{JobFiles, Stage, Status};
+pub use worker::run;
+
+pub const SUBCOMMAND: &str = "plugin-job";
+
+const START_WAIT: Duration = Duration::from_secs(2);
+const JOIN_WAIT: Duration = Duration::from_secs(1);
+const STOP_WAIT: Duration = Duration::from_secs(2);
+const POLL: Duration = Duration::from_millis(5);
+
+const CRASHED: &str = "the build ended unexpectedly, and the graph is as it was; build again";
+
+/// Starts a build or joins the running one, and waits briefly for its result.
+pub fn build(tree: &Tree, question: &Question, request: &BuildRequest) -> Result<Outcome> {
+    let files = JobFiles::create(&tree.index)?;
+    let begun = Instant::now();
+    let mut patience = JOIN_WAIT;
+    let mut saw_it_run = false;
+    loop {
+        match files.claim()? {
+            Some(lock) => {
+                let ended = files.status().filter(|status| request.update || status.full);
+                match ended.filter(|status| saw_it_run || is_owed(status, &tree.index)) {
+                    Some(status) => return collect(&files, status).map(Outcome::Answered),
+                    None => start(&files, lock, question, request, true)?,
+                }
+                patience = START_WAIT;
+            }
+            None if begun.elapsed() >= patience => return Ok(Outcome::Building(progress(files.status()))),
+            None => sleep(POLL),
+        }
+        saw_it_run = true;
+    }
+}
+
+/// Starts a build that nobody waits for, unless one is running.
+pub fn catch_up(tree: &Tree, question: &Question) -> Result<()> {
+    let files = JobFiles::create(&tree.index)?;
+    files.claim()?.map_or(Ok(()), |lock| start(&files, lock, question, &BuildRequest::default(), false))
+}
+
+/// The running build or the last one's failure. Writes nothing.
+pub fn state(index: &Index) -> Result<RepoState> {
+    let Some(files) = JobFiles::existing(index) else { return Ok(RepoState::default()) };
+    if files.is_running()? {
+        return Ok(RepoState { building: Some(progress(files.status())), ..RepoState::default() });
+    }
+    let error = match files.status().map(|status| status.stage) {
+        Some(Stage::Running(_)) => Some(CRASHED.to_owned()),
+        Some(Stage::Failed(error)) => Some(error),
+        Some(Stage::Built(_) | Stage::Stopped) | None => None,
+    };
+    Ok(RepoState { error, ..RepoState::default() })
+}
+
+/// Stops the trees' builds, and returns when they have ended. One tree's failure does not spare the others.
+pub fn stop(trees: &[Index]) -> Result<()> {
+    let is_running = |files: &JobFiles| files.is_running().unwrap_or(false);
+    let running: Vec<_> = trees.iter().filter_map(JobFiles::existing).filter(is_running).collect();
+    let requests: Vec<_> = running.iter().map(JobFiles::request_stop).collect();
+    let begun = Instant::now();
+    while running.iter().any(is_running) && begun.elapsed() < STOP_WAIT {
+        sleep(POLL);
+    }
+    requests.into_iter().collect()
+}
+
+/// Whether a build that ended between two calls still answers the second. Without this, a caller who polls a long
+/// build would only ever start the next one.
+fn is_owed(status: &Status, index: &Index) -> bool {
+    let is_current = || {
+        matches!(index.refresh(RefreshLimits { max_files: 0, deadline: None }), Ok(Refresh::Unchanged))
+            && index.open().is_ok_and(|graph| !graph.summary().changed_since_build)
+    };
+    status.awaited
+        && match status.stage {
+            Stage::Built(_) => is_current(),
+            Stage::Failed(_) | Stage::Running(_) => true,
+            Stage::Stopped => false,
+        }
+}
+
+fn collect(files: &JobFiles, mut status: Status) -> Result<Reply> {
+    status.awaited = false;
+    files.write_status(&status)?;
+    match status.stage {
+        Stage::Built(reply) => Ok(*reply),
+        Stage::Failed(error) => bail!(error),
+        Stage::Running(_) => bail!(CRASHED),
+        Stage::Stopped => bail!("the build was stopped, because graphify was switched off"),
+    }
+}
+
+fn start(files: &JobFiles, lock: File, question: &Question, request: &BuildRequest, awaited: bool) -> Result<()> {
+    files.withdraw_stop()?;
+    files.write_status(&Status { full: !request.update, awaited, stage: Stage::Running(Progress::default()) })?;
+    let question = Question { request: Request::Build(request.clone()), ..question.clone() };
+    // The lock goes along as standard input, so it is never free between this process and the job. The host waits
+    // for whoever holds its pipes, so the job must inherit none.
+    Command::new(env::current_exe()?)
+        .args([SUBCOMMAND, &serde_json::to_string(&question)?])
+        .stdin(lock)
+        .stdout(Stdio::null())
+        .stderr(Stdio::null())
+        .spawn()
+        .map(drop)
+        .context("cannot start the build")
+}
+
+fn progress(status: Option<Status>) -> Progress {
+    match status.map(|status| status.stage) {
+        Some(Stage::Running(progress)) => progress,
+        _ => Progress::default(),
+    }
+}

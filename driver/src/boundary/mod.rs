@@ -1,0 +1,65 @@
+//! The plugin's way in: two hidden subcommands, both run in the folder root.
+//!
+//! One answers a [`Call`] in the wire format, and is always quick, since every chat on the host waits for it. The
+//! other is the detached process that a build runs in.
+
+mod ask;
+mod discovery;
+mod jail;
+mod job;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use anyhow::Result;
+use graphify_api::boundary::{Call, MISMATCH_EXIT_CODE, PROTOCOL, SUBCOMMAND, Version};
+use graphify_api::wire;
+use serde::Serialize;
+
+use jail::Folder;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    #[command(name = SUBCOMMAND, hide = true)]
+    Call { protocol: u32, call: String },
+    #[command(name = job::SUBCOMMAND, hide = true)]
+    Job { question: String },
+}
+
+pub fn run(command: Command) -> ExitCode {
+    let done = match command {
+        Command::Job { question } => job::run(&question),
+        Command::Call { protocol, call } => match serde_json::from_str(&call) {
+            Ok(call) if protocol == PROTOCOL => serve(call),
+            _ => return ExitCode::from(MISMATCH_EXIT_CODE),
+        },
+    };
+    done.map_or_else(
+        |error| {
+            let _ = writeln!(io::stderr(), "{error:#}");
+            ExitCode::FAILURE
+        },
+        |()| ExitCode::SUCCESS,
+    )
+}
+
+fn serve(call: Call) -> Result<()> {
+    let folder = Folder::current();
+    match call {
+        Call::Version => print(Ok(Version(env!("CARGO_PKG_VERSION").to_owned()))),
+        Call::FindRepos { also } => print(folder.map(|folder| discovery::list(&folder, &also))),
+        Call::States(repos) => {
+            print(folder.map(|folder| repos.iter().map(|repo| discovery::state(&folder, repo)).collect::<Vec<_>>()))
+        }
+        Call::Ask(question) => print(folder.and_then(|folder| ask::ask(&folder, &question))),
+        Call::Stop(repos) => print(folder.and_then(|folder| job::stop(&folder.trees_of(&repos)))),
+    }
+}
+
+fn print<T: Serialize>(reply: Result<T>) -> Result<()> {
+    let encoded = wire::encode(&reply.map_err(|error| format!("{error:#}")))
+        .or_else(|error| wire::encode(&Err::<T, _>(error.to_string())))?;
+    let mut stdout = io::stdout().lock();
+    stdout.write_all(encoded.as_bytes())?;
+    Ok(stdout.flush()?)
+}
