@@ -1,6 +1,7 @@
 //! "These files give these edges", for every language, through the real parsers and the real resolver.
 
 mod repo;
+mod staleness;
 
 mod python;
 mod rust;

@@ -1,1 +1,355 @@
-//! Tests of the python front end.
+//! Python's rules for names, imports and types.
+
+use crate::repo::{Repo, check, check_calls};
+use graphify_facts::{Kind, Relation};
+use graphify_resolve::Tally;
+
+/// Two classes with one method name, so that only a type can tell their calls apart.
+const PETS: &str = "//- pets.py
+class Cat:
+    def speak(self): ...
+class Dog:
+    def speak(self): ...
+";
+
+/// Checks which `speak` each function of `main` reaches.
+#[track_caller]
+fn check_speakers(main: &str, expected: &str) {
+    let repo = Repo::new(&format!("{PETS}//- main.py\nfrom pets import Cat, Dog\nfrom typing import *\n{main}"));
+    assert!(repo.problems().is_empty(), "{:?}", repo.problems());
+    let edges = repo.edges(&[Relation::Calls]);
+    let found: Vec<_> = edges.iter().filter_map(|edge| edge.strip_suffix(".speak")).collect();
+    let mut expected: Vec<_> = expected.split(", ").collect();
+    expected.sort_unstable();
+    assert_eq!(found, expected);
+}
+
+#[test]
+fn annotations_in_every_spelling() {
+    check_speakers(
+        "
+Pet = Optional[Dog]
+type Pets[T] = dict[str, T]
+def quoted(a: 'Cat'): a.speak()
+def optional(a: Cat | None): a.speak()
+def alias(a: Pet): a.speak()
+def generic_alias(a: Pets[Cat]): a['x'].speak()
+def either(a: Union[Cat, Dog]): a.speak()
+def of_class(a: Type[Dog]): a().speak()
+def factory(a: Callable[[], Cat]): a().speak()
+def converted(a): cast(Dog, a).speak()
+def untyped(a): a.speak()
+",
+        "quoted -> Cat, optional -> Cat, alias -> Dog, generic_alias -> Cat, either -> Cat, either -> Dog, \
+         of_class -> Dog, factory -> Cat, converted -> Dog",
+    );
+}
+
+#[test]
+fn a_variable_follows_its_assignments() {
+    check_speakers(
+        "
+def rebound():
+    a = Cat()
+    a = Dog()
+    a.speak()
+def branched(flag):
+    if flag:
+        a = Cat()
+    else:
+        a = Dog()
+    a.speak()
+def left_early(flag):
+    a = Cat()
+    if flag:
+        a = Dog()
+        return
+    a.speak()
+def captured():
+    later = lambda: a.speak()
+    a = Dog()
+def emptied(a: list[Cat]):
+    a = []
+    a[0].speak()
+",
+        "rebound -> Dog, branched -> Cat, branched -> Dog, left_early -> Cat, captured -> Dog, emptied -> Cat",
+    );
+}
+
+#[test]
+fn tests_narrow_a_type() {
+    check_speakers(
+        "
+def guarded(a):
+    if not isinstance(a, Cat):
+        raise TypeError
+    a.speak()
+def otherwise(a: Cat | Dog):
+    if isinstance(a, Cat):
+        pass
+    else:
+        a.speak()
+def ended(a):
+    if isinstance(a, Cat):
+        pass
+    a.speak()
+def attribute(a: Cat):
+    return isinstance(a.friend, Dog) and a.friend.speak()
+def matched(a):
+    match a:
+        case Dog():
+            a.speak()
+",
+        "guarded -> Cat, otherwise -> Dog, attribute -> Dog, matched -> Dog",
+    );
+}
+
+#[test]
+fn containers_carry_their_elements() {
+    check_speakers(
+        "
+def looped(a: Dict[str, Cat]):
+    for index, (key, pet) in enumerate(a.items()):
+        pet.speak()
+def comprehended(a: Sequence[Dog]): [pet.speak() for pet in reversed(a[1:])]
+def keyed(a: set[Cat]): sorted(a, key=lambda pet: pet.speak())
+def filled():
+    pets = []
+    pets.append(Dog())
+    pets.pop().speak()
+def litter():
+    yield Cat()
+def generated():
+    for pet in litter(): pet.speak()
+class Pair(NamedTuple):
+    cat: Cat
+    dog: Dog
+def unpacked(pair: Pair):
+    _, second = pair
+    second.speak()
+",
+        "looped -> Cat, comprehended -> Dog, keyed -> Cat, filled -> Dog, generated -> Cat, unpacked -> Dog",
+    );
+}
+
+#[test]
+fn results_are_inferred_and_generic() {
+    check_speakers(
+        "
+T = TypeVar('T')
+class Box(Generic[T]):
+    def __init__(self, content: T): self.content = content
+class Kennel(Box[Dog]): ...
+def same(a: T) -> T: ...
+async def fetch(): return Cat()
+@overload
+def pick(a: int) -> Cat: ...
+@overload
+def pick(a: str) -> Dog: ...
+def pick(a): ...
+def boxed(): Box(Cat()).content.speak()
+def inherited(a: Kennel): a.content.speak()
+def passed(): same(Dog()).speak()
+async def awaited(): (await fetch()).speak()
+def overloaded(): pick('x').speak()
+def endless(): return endless().speak()
+",
+        "boxed -> Cat, inherited -> Dog, passed -> Dog, awaited -> Cat, overloaded -> Dog",
+    );
+}
+
+#[test]
+fn attributes_properties_and_context_managers() {
+    check_speakers(
+        "
+from contextlib import contextmanager
+class Lazy:
+    def __get__(self, instance, owner) -> Dog: ...
+class Home:
+    lazy = Lazy()
+    def __init__(self):
+        self.cat = None
+    def adopt(self): self.cat = Cat()
+    @property
+    def dog(self): return Dog()
+    def __enter__(self): return self
+class Flat(Home):
+    def __init__(self, cat): self.cat = cat
+@contextmanager
+def borrowed():
+    yield Dog()
+def field(a: Flat): a.cat.speak()
+def descriptor(a: Home): a.lazy.speak()
+def entered():
+    with Flat() as home: home.dog.speak()
+def managed():
+    with borrowed() as pet: pet.speak()
+",
+        "field -> Cat, descriptor -> Dog, entered -> Dog, managed -> Dog",
+    );
+}
+
+#[test]
+fn methods_are_found_in_linearised_order() {
+    check(
+        "//- a.py
+class Base:
+    def __init__(self): ...
+    def run(self): ...
+    @classmethod
+    def make(cls): return cls()
+class Left(Base): ...
+class Right(Base):
+    def run(self): super().run()
+class Both(Left, Right):
+    def stop(self): ...
+def main():
+    Both().run()
+    Both.make().stop()
+",
+        &[Relation::Calls, Relation::Instantiates, Relation::Inherits, Relation::Overrides],
+        "Base.make -> Base
+         Base.make -> Base.__init__
+         Right.run -> Base.run
+         Right.run overrides Base.run
+         Left inherits Base
+         Right inherits Base
+         Both inherits Left
+         Both inherits Right
+         main -> Both
+         main -> Right.run
+         main -> Base.make
+         main -> Both.stop",
+    );
+}
+
+#[test]
+fn imports_find_packages_wherever_they_stand() {
+    check_calls(
+        "//- libs/geo/src/geo/__init__.py
+from . import shapes
+from .units import *
+//- libs/geo/src/geo/shapes.py
+def area(): ...
+//- libs/geo/src/geo/units.py
+from geo import *
+def metres(): ...
+//- libs/geo/src/geo/json.py
+def loads(): ...
+//- app/loose/tool.py
+def help(): ...
+//- app/main.py
+import geo, json
+from loose import tool
+def main():
+    geo.shapes.area()
+    geo.metres()
+    geo.absent()
+    tool.help()
+    json.loads()
+",
+        "main -> area
+         main -> metres
+         main -> help",
+    );
+}
+
+#[test]
+fn a_method_does_not_see_its_class_scope() {
+    check_calls(
+        "//- a.py
+def clean(): ...
+class Form:
+    class Field:
+        def check(self): ...
+    def clean(self, field: Field):
+        clean()
+        field.check()
+",
+        "Form.clean -> clean
+         Form.clean -> Form.Field.check",
+    );
+}
+
+#[test]
+fn uses_that_are_no_calls_are_references() {
+    check(
+        "//- a.py
+LIMIT = 3
+def logged(function): ...
+def callback(): ...
+class Job:
+    @property
+    def size(self): ...
+@logged
+def start(job: Job):
+    return callback, job.size, LIMIT
+",
+        &[Relation::References],
+        "start references logged
+         start references Job
+         start references Job.size
+         start references callback
+         start references LIMIT",
+    );
+}
+
+#[test]
+fn every_call_is_accounted_for() {
+    let repo = Repo::new(
+        "//- a.py
+import os
+def known(): ...
+def main(thing, callback):
+    known()
+    os.path.join('a').foo
+    print({}.get('a'))
+    thing.known()
+    callback()
+",
+    );
+    assert_eq!(repo.tally(), Tally { resolved: 1, external: 3, unknown: 2 });
+}
+
+#[test]
+fn definitions_have_spans_signatures_and_docs() {
+    let repo = Repo::new(
+        "//- a.py
+class Job(Base):
+    @retry
+    async def run(
+        self,
+        times: int = 1,
+    ) -> None:
+        '''Runs it.
+
+        Twice.'''
+
+#: How often.
+LIMIT = 3
+",
+    );
+    let run = repo.symbol("Job.run");
+    assert_eq!((run.kind, run.start_line, run.line, run.end_line), (Kind::Method, 2, 3, 9));
+    assert_eq!(run.signature, "async def run(self, times: int = 1) -> None");
+    assert_eq!(run.doc, "Runs it.\n\nTwice.");
+    assert_eq!(repo.symbol("Job").signature, "class Job(Base)");
+    assert_eq!(repo.symbol("LIMIT").doc, "How often.");
+}
+
+#[test]
+fn deep_nesting_costs_only_itself() {
+    let nested = format!("{}1{}", "[".repeat(50_000), "]".repeat(50_000));
+    let repo =
+        Repo::new(&format!("//- a.py\ndef a(): return {nested}\ndef b(): return a(){}\n", " + 1".repeat(50_000)));
+    assert_eq!(repo.problems().len(), 1);
+    assert_eq!(Vec::from_iter(repo.edges(&[Relation::Calls])), ["b -> a"]);
+}
+
+#[test]
+fn a_type_that_doubles_with_each_line_stays_cheap() {
+    check_speakers(
+        &format!("def f(a: Cat):\n    b = a\n{}    b[0].speak()\n    a.speak()", "    b = (b, b)\n".repeat(200)),
+        "f -> Cat",
+    );
+}
