@@ -92,3 +92,16 @@ fn an_edit_shows_without_a_build() {
     std::fs::remove_file(repo.path().join("cron.py")).unwrap();
     assert_eq!(repo.json(&["explain", "alone"])["callers"], json!([]));
 }
+
+#[test]
+fn while_another_process_writes_the_answer_is_marked_stale() {
+    let repo = Repo::built(SHOP);
+    repo.write("cron.py", "from island import alone\n\ndef nightly():\n    alone()\n");
+    let lock = std::fs::File::open(repo.path().join("graphify-out/graph.lock")).unwrap();
+    lock.lock().unwrap();
+    let reply = repo.json(&["explain", "alone"]);
+    assert_eq!((&reply["stale"], &reply["callers"]), (&json!(true), &json!([])));
+    assert!(repo.text(&["explain", "alone"]).contains("may be stale"));
+    lock.unlock().unwrap();
+    assert_eq!(column(&repo.json(&["explain", "alone"])["callers"], "symbol"), ["nightly"]);
+}

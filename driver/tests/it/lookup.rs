@@ -99,3 +99,9 @@ fn pattern_characters_and_impossible_places_match_nothing() {
         assert_eq!(repo.json(&["explain", name])["found"], false, "{name}");
     }
 }
+
+#[test]
+fn a_name_that_starts_with_the_part_beats_one_that_is_used_more() {
+    let repo = Repo::built(&[("a.py", "def unload():\n    pass\n\ndef loader():\n    unload()\n")]);
+    assert_eq!(repo.json(&["explain", "load"])["symbol"], "loader");
+}

@@ -86,3 +86,27 @@ fn the_picture_is_written_only_for_a_found_path() {
     assert_eq!(unwritable.status.code(), Some(4));
     assert!(String::from_utf8(unwritable.stdout).unwrap().starts_with("Call chain, 1 hop:"));
 }
+
+#[test]
+fn a_call_up_to_a_base_does_not_reach_its_other_overrides() {
+    let classes = "class Base:\n    def run(self):\n        pass\n\n\
+                   class Left(Base):\n    def run(self):\n        super().run()\n\n\
+                   class Right(Base):\n    def run(self):\n        pass\n";
+    let repo = Repo::built(&[("a.py", classes)]);
+    assert_eq!(repo.json(&["path", "Left.run", "Base.run"])["kind"], "call_chain");
+    assert_eq!(repo.json(&["path", "Left.run", "Right.run"])["kind"], "connection");
+    assert_eq!(repo.json(&["explain", "Right.run"])["callers"], json!([]));
+}
+
+#[test]
+fn instantiating_a_class_runs_the_constructor_that_it_inherits() {
+    let classes = "class Base:\n    def __init__(self):\n        connect()\n\n\
+                   class Leaf(Base):\n    pass\n\n\
+                   def connect():\n    pass\n\n\
+                   def make():\n    return Leaf()\n";
+    let repo = Repo::built(&[("a.py", classes)]);
+    let reply = repo.json(&["path", "make", "connect"]);
+    assert_eq!(reply["kind"], "call_chain");
+    assert_eq!(column(&reply["steps"], "symbol"), ["Base.__init__", "connect"]);
+    assert_eq!(column(&repo.json(&["explain", "Base.__init__"])["callers"], "symbol"), ["make"]);
+}

@@ -20,7 +20,7 @@ impl Cuts {
         let next_step = if self.limit < most {
             format!("set limit to {}", total.min(most))
         } else {
-            "read graphify-out/graph.json".to_owned()
+            "graph.json has all".to_owned()
         };
         self.note_with(list, total.saturating_sub(self.limit), next_step);
     }

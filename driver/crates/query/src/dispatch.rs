@@ -1,6 +1,6 @@
 //! Where a call can arrive: at the method that it names, or at one that overrides it.
 
-use graphify_index::{Direction, Graph, Kind, NodeId, Relation, Result};
+use graphify_index::{Direction, Graph, Kind, Link, NodeId, Relation, Result};
 use rustc_hash::FxHashSet;
 
 /// Everything that `relations` lead to from `start` in any number of steps, nearest first.
@@ -19,6 +19,29 @@ pub(crate) fn reachable(
         next += 1;
     }
     Ok(found.split_off(1))
+}
+
+/// The relations by which control reaches a definition of this kind. The graph has a constructor that a class only
+/// inherits as a reference from where that class is instantiated.
+pub(crate) fn calling(kind: Kind) -> &'static [Relation] {
+    match kind {
+        Kind::Constructor => &[Relation::Calls, Relation::Instantiates, Relation::References],
+        _ => &[Relation::Calls, Relation::Instantiates],
+    }
+}
+
+/// The links by which control leaves `node` (`Out`) or reaches it (`In`), dispatch aside.
+pub(crate) fn call_links(graph: &Graph, node: NodeId, direction: Direction) -> Result<Vec<Link>> {
+    if direction == Direction::In {
+        return graph.links_of(node, direction, calling(graph.node(node)?.kind));
+    }
+    let mut calls = Vec::new();
+    for link in graph.links_of(node, direction, calling(Kind::Constructor))? {
+        if link.relation != Relation::References || graph.node(link.target)?.kind == Kind::Constructor {
+            calls.push(link);
+        }
+    }
+    Ok(calls)
 }
 
 /// The callers whose calls of one method run that very method, and none of its overrides.

@@ -1,11 +1,11 @@
 //! An explanation's callers and callees, each with the line that calls.
 
 use graphify_api::{Call, Definition, List, PossibleCall};
-use graphify_index::{Confidence, Direction, Edge, Node, NodeId, Result};
+use graphify_index::{Confidence, Direction, Edge, Kind, Node, NodeId, Relation, Result};
 use rustc_hash::FxHashMap;
 
 use super::Explainer;
-use crate::dispatch::DirectCallers;
+use crate::dispatch::{DirectCallers, calling};
 use crate::terms;
 
 /// The calls between the explained definition and one other.
@@ -25,7 +25,8 @@ impl Explainer<'_> {
             let dispatched = graph.edges(base, Direction::In)?.into_iter();
             edges.extend(dispatched.filter(|edge| edge.source != id && !direct.include(edge.source)));
         }
-        let rows = self.cuts.tests_last(List::Callers, graph, by_node(&edges, |edge| edge.source))?;
+        let rows =
+            self.cuts.tests_last(List::Callers, graph, by_node(&edges, calling(self.node.kind), |edge| edge.source))?;
         let calls = rows.into_iter().map(|(caller, sites)| {
             let named = sites.first.target;
             let via = if named == id { None } else { Some(terms::symbol(&graph.node(named)?)) };
@@ -36,7 +37,7 @@ impl Explainer<'_> {
 
     /// The callees among the `outgoing` edges, in the order of their first calls.
     pub(super) fn callees(&mut self, outgoing: &[Edge]) -> Result<Vec<Call>> {
-        let rows = self.cuts.first(List::Callees, by_node(outgoing, |edge| edge.target));
+        let rows = self.cuts.first(List::Callees, by_node(outgoing, calling(Kind::Function), |edge| edge.target));
         rows.into_iter().map(|(callee, sites)| Ok(self.call(&self.query.graph.node(callee)?, sites))).collect()
     }
 
@@ -66,11 +67,11 @@ impl Explainer<'_> {
     }
 }
 
-/// Gathers the calls among `edges` by their `other` end, in order of first appearance.
-fn by_node(edges: &[Edge], other: fn(&Edge) -> NodeId) -> Vec<(NodeId, Sites)> {
+/// Gathers the `edges` that are `calls` by their `other` end, in order of first appearance.
+fn by_node(edges: &[Edge], calls: &[Relation], other: fn(&Edge) -> NodeId) -> Vec<(NodeId, Sites)> {
     let mut places = FxHashMap::default();
     let mut groups = Vec::new();
-    for edge in edges.iter().filter(|edge| terms::relation(edge.relation).is_call()) {
+    for edge in edges.iter().filter(|edge| calls.contains(&edge.relation)) {
         let place = *places.entry(other(edge)).or_insert_with(|| {
             groups.push((other(edge), Sites { first: edge.clone(), other_lines: Vec::new(), surest: edge.confidence }));
             groups.len() - 1

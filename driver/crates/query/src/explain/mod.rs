@@ -124,11 +124,7 @@ impl Explainer<'_> {
             members.iter().filter(|member| member.id != self.node.id).map(Node::label).collect();
         // The members are definitions while the size also counts files, so a short list is a whole one.
         if members.len() > limit {
-            let next_step = if limit < COMMUNITY_MEMBERS {
-                format!("set limit to {COMMUNITY_MEMBERS}")
-            } else {
-                "read graphify-out/graph.json".to_owned()
-            };
+            let next_step = format!("limit gives up to {COMMUNITY_MEMBERS}; graph.json has all");
             self.cuts.note_with(List::CommunityMembers, size.saturating_sub(limit + 1), next_step);
         }
         labels.truncate(limit);

@@ -11,7 +11,7 @@ use std::cmp::Reverse;
 use std::iter;
 
 use graphify_api::NotFound;
-use graphify_index::{Node, Result};
+use graphify_index::{Kind, Node, Result};
 
 use crate::{Query, terms};
 
@@ -49,6 +49,7 @@ impl Matches {
             (Fit::Inherited, 1) => format!("`{name}` is inherited: it is defined as {symbol}."),
             (Fit::Partial, 1) => format!("Nothing is named `{name}`; {symbol} is a partial match."),
             (Fit::Partial, _) => format!("Nothing is named `{name}`; {symbol} is one of {count} partial matches."),
+            _ if chosen.kind == Kind::File => format!("`{name}` names {count} files; this is {symbol}."),
             _ => format!(
                 "`{name}` has {count} definitions; this is {symbol} in {}. Name another as Type.method or path:line.",
                 chosen.path
@@ -103,9 +104,9 @@ impl Query<'_> {
     }
 }
 
-/// Sorts the likeliest meaning first: outside tests, then `preferred`, then the most used. Ties keep their order.
-fn rank(nodes: &mut [Node], preferred: impl Fn(&Node) -> bool) {
-    nodes.sort_by_cached_key(|node| (node.is_test, !preferred(node), Reverse(node.uses), Reverse(node.degree)));
+/// Sorts the likeliest meaning first: outside tests, then the closest, then the most used. Ties keep their order.
+fn rank<T: Ord>(nodes: &mut [Node], closeness: impl Fn(&Node) -> T) {
+    nodes.sort_by_cached_key(|node| (node.is_test, Reverse(closeness(node)), Reverse(node.uses), Reverse(node.degree)));
 }
 
 /// Keeps only the `preferred` nodes, if there are any.

@@ -28,7 +28,7 @@ pub(super) fn partial(graph: &Graph, name: &str) -> Result<Vec<Node>> {
     let joined = words.concat().replace('_', "");
     rank(&mut nodes, |node| {
         let stem = node.name.split('.').next().unwrap_or_default().to_lowercase();
-        stem == *last || stem.replace('_', "") == joined
+        if stem == *last || stem.replace('_', "") == joined { 2 } else { u8::from(stem.starts_with(last)) }
     });
     Ok(nodes)
 }

@@ -6,10 +6,8 @@ use graphify_index::{Direction, Graph, NodeId, Relation, Result};
 use rustc_hash::FxHashMap;
 
 use super::search::{Hop, Moves, shortest};
-use crate::dispatch::DirectCallers;
+use crate::dispatch::{DirectCallers, call_links};
 use crate::terms;
-
-const CALLS: &[Relation] = &[Relation::Calls, Relation::Instantiates];
 
 /// The shortest chain of calls from one of `sources` to one of `targets`.
 pub(super) fn call_chain(
@@ -67,7 +65,7 @@ impl Moves for Control<'_> {
 
     fn hops(&mut self, arrival: Arrival, direction: Direction) -> Result<Vec<(Arrival, Hop)>> {
         let mut hops = Vec::new();
-        for link in self.graph.links_of(arrival.node, direction, CALLS)? {
+        for link in call_links(self.graph, arrival.node, direction)? {
             let (hop, dispatches) = (Hop { link, reversed: false }, self.dispatches(link.source, link.target)?);
             if direction == Direction::Out {
                 hops.push((Arrival { node: link.target, dispatches }, hop));
