@@ -207,11 +207,13 @@ impl<'a> Evaluator<'a> {
         outcome
     }
 
-    /// A call of a variable runs what the variable holds. Where that has no node, the variable stands for it.
+    /// A call of a variable runs what the variable holds. Where that has no node, or is some factory's inner function,
+    /// the variable stands for it.
     fn variable_targets(&self, variable: Bound<'a>, args: Args<'a>, targets: &mut Targets<'a>) -> Outcome {
         let mut held = Targets::new();
         let (outcome, _) = self.aside(|| self.deeper(|| self.targets(self.result(variable), args, &mut held)));
-        held.retain(|(_, target)| target.symbol().is_some());
+        let is_local = |target: Decl<'a>| target.outwards().skip(1).any(|around| around.kind().is_callable());
+        held.retain(|&(_, target)| target.symbol().is_some() && !is_local(target));
         if held.is_empty() && variable.decl.symbol().is_some() {
             targets.push((Relation::Calls, variable.decl));
             return Outcome::Resolved;

@@ -272,6 +272,26 @@ class Form:
 }
 
 #[test]
+fn a_variable_stands_for_what_a_factory_made_but_not_for_an_alias() {
+    check_calls(
+        "//- a.py
+def lazy(function):
+    def wrapper(): ...
+    return wrapper
+def text(): ...
+lazy_text = lazy(text)
+alias = text
+def main():
+    lazy_text()
+    alias()
+",
+        "lazy_text -> lazy
+         main -> lazy_text
+         main -> text",
+    );
+}
+
+#[test]
 fn uses_that_are_no_calls_are_references() {
     check(
         "//- a.py
