@@ -213,7 +213,7 @@ impl<'a> Evaluator<'a> {
         let mut held = Targets::new();
         let (outcome, _) = self.aside(|| self.deeper(|| self.targets(self.result(variable), args, &mut held)));
         let is_local = |target: Decl<'a>| target.outwards().skip(1).any(|around| around.kind().is_callable());
-        held.retain(|&(_, target)| target.symbol().is_some() && !is_local(target));
+        held.retain(|&mut (_, target)| target.symbol().is_some() && !is_local(target));
         if held.is_empty() && variable.decl.symbol().is_some() {
             targets.push((Relation::Calls, variable.decl));
             return Outcome::Resolved;

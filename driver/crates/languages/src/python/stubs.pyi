@@ -1,7 +1,8 @@
 # As much of the standard library as a repo's own types pass through. All modules share this one namespace.
 # A member that is left out is still known to be the library's.
 
-from typing import Callable, Self, overload
+from collections.abc import Callable
+from typing import Self, overload
 
 class int: ...
 
