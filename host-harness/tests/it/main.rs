@@ -3,5 +3,6 @@
 mod command_line;
 mod contract;
 mod fixture;
+mod plugin;
 mod probe;
 mod server;

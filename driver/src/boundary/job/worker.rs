@@ -44,7 +44,8 @@ pub fn run(question: &str) -> Result<()> {
         let build = BuildOptions {
             seed: tree.main.as_ref(),
             skip_exports: tree.location.tree.is_some(),
-            lock_wait: limit,
+            // Longer than the supervisor allows, whose message names the setting.
+            lock_wait: limit.saturating_mul(2),
             cancelled: Some(&|| cancelled.load(Ordering::Relaxed)),
             progress: Some(&report),
             ..BuildOptions::default()

@@ -11,6 +11,7 @@ pub struct Explanation {
     pub label: String,
     pub symbol: String,
     pub at: String,
+    #[serde(serialize_with = "crate::wire::unmasked")]
     pub kind: String,
     pub source_file: String,
     /// `L` and the line of the name.
