@@ -64,6 +64,7 @@ build() {
   cargo build --locked --package graphify-host
   mkdir -p "$dist"
   install -m 644 "$built_plugin" "$dist/plugin.wasm"
+  install -m 644 LICENSE driver/crates/diagram/LICENSE-FONT "$dist"
   install -m 755 "$target/release/graphify-driver" "$target/debug/graphify-host" "$dist"
 }
 

@@ -68,8 +68,10 @@ fn cluster(files: usize, ties: &Ties) -> std::result::Result<Vec<Vec<usize>>, Le
         // The hundredth call to a logger says less about belonging together than the first.
         graph.add_edge(a, b, f64::from(references).sqrt())?;
     }
-    let partition =
-        Leiden::new(LeidenConfig { seed: Some(1), ..LeidenConfig::default() }).run(&graph.build()?)?.partition;
+    // Modularity merges ever larger parts as a graph grows, which a higher resolution makes up for.
+    let resolution = (f64::from(files.ilog2()) / 4.0).max(1.0);
+    let config = LeidenConfig { seed: Some(1), resolution, ..LeidenConfig::default() };
+    let partition = Leiden::new(config).run(&graph.build()?)?.partition;
 
     // The library can return a disconnected community, so flood each along the ties inside it.
     let mut neighbours = vec![Vec::new(); files];
