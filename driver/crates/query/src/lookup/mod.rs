@@ -15,6 +15,9 @@ use graphify_index::{Kind, Node, Result};
 
 use crate::{Query, terms};
 
+/// One way to read a name, tried only if the more exact ones find nothing.
+type Reading<'a> = &'a dyn Fn() -> Result<Vec<Node>>;
+
 /// What a name matches: at least one definition.
 pub(crate) struct Matches {
     name: String,
@@ -87,7 +90,7 @@ impl Query<'_> {
         if let Some(nodes) = self.at_place(name)? {
             return Ok((nodes, Fit::Exact));
         }
-        let readings: [(&dyn Fn() -> Result<Vec<Node>>, Fit); 5] = [
+        let readings: [(Reading, Fit); 5] = [
             (&|| self.files(name), Fit::Exact),
             (&|| self.in_file(name), Fit::Exact),
             (&|| symbol::named(&self.graph, name), Fit::Exact),
