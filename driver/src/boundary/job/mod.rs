@@ -25,7 +25,7 @@ const JOIN_WAIT: Duration = Duration::from_secs(1);
 const STOP_WAIT: Duration = Duration::from_secs(2);
 const POLL: Duration = Duration::from_millis(5);
 
-const CRASHED: &str = "the build ended unexpectedly, and the graph is as it was; build again";
+const CRASHED: &str = "the build ended unexpectedly, and the last graph is kept; build again";
 
 /// Starts a build or joins the running one, and waits briefly for its result.
 pub fn build(tree: &Tree, question: &Question, request: &BuildRequest) -> Result<Outcome> {

@@ -74,7 +74,7 @@ fn supervise(files: &JobFiles, mut status: Status, limit: Duration, events: &Rec
             Stage::Stopped
         } else if begun.elapsed() >= limit {
             Stage::Failed(format!(
-                "the build was stopped at its limit of {} seconds, and the graph is as it was; raise the \
+                "the build was stopped at its limit of {} seconds, and the last graph is kept; raise the \
                  build_timeout_secs setting, or list what needs no graph in .graphifyignore",
                 limit.as_secs()
             ))

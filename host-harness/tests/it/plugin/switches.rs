@@ -11,7 +11,9 @@ fn a_tool_needs_both_switches_and_runs_nothing_without_them() {
     let fixture = Fixture::new(APP);
     for (folder, repo) in [(None, None), (Some(true), None), (Some(false), Some(true)), (Some(true), Some(false))] {
         for (scope, enabled) in [("folder", folder), ("repo", repo)] {
-            enabled.map(|enabled| fixture.switch(scope, ".", enabled));
+            if let Some(enabled) = enabled {
+                fixture.switch(scope, ".", enabled);
+            }
         }
         let before = fixture.execs();
         // The arguments are wrong for every tool, and the switch is reported first.
