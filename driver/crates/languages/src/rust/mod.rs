@@ -1,21 +1,50 @@
-//! Not written yet.
+//! Rust.
+//!
+//! The front end simplifies the text (`simplify`), parses it with tree-sitter and walks the tree once (`walker`). The
+//! rules follow the module tree and Cargo's dependencies (`modules`), and find methods as the compiler does: through
+//! `Deref` (`members`) and through traits (`traits`).
+//!
+//! References and raw pointers are transparent, an `impl` is an extension, and a trait's associated types are its last
+//! type parameters. Conditional compilation is not evaluated: every branch is read, and twins are alternatives.
 
-use graphify_facts::{Builder, Language, Name};
-use graphify_resolve::{Rules, Style};
+mod calls;
+mod exprs;
+mod impls;
+mod imports;
+mod items;
+mod macros;
+mod manifest;
+mod members;
+mod modules;
+mod operations;
+mod patterns;
+mod rules;
+mod simplify;
+mod traits;
+mod types;
+mod vocabulary;
+mod walker;
 
-struct Pending;
+use graphify_facts::{Builder, Extraction, Language, LanguageId};
 
-impl Rules for Pending {
-    fn style(&self) -> Style {
-        Style::DEFAULT
-    }
-}
+const MANIFEST: &str = "Cargo.toml";
 
 pub(crate) const FRONT_END: crate::FrontEnd = crate::FrontEnd {
-    claims: |_, _| None,
-    extract: |id, path, text| {
-        let language = Language { id, family: Name::NONE, hoists: false, line_comments: &[], block_comments: false };
-        Builder::new(language, path, text).finish()
+    claims: |name, extension| match (name, extension) {
+        (_, "rs") => Some("rust"),
+        (MANIFEST, _) => Some("cargo"),
+        _ => None,
     },
-    rules: &Pending,
+    extract,
+    rules: &rules::Rust,
 };
+
+fn extract(id: LanguageId, path: &str, text: &str) -> Extraction {
+    let language =
+        Language { id, family: vocabulary::FAMILY, hoists: false, line_comments: &["//"], block_comments: true };
+    let builder = Builder::new(language, path, text);
+    match crate::paths::file_name(path) {
+        MANIFEST => manifest::read(builder, path, text),
+        _ => walker::read(builder, path, text),
+    }
+}

@@ -1,0 +1,86 @@
+//! Calls and struct literals.
+
+use super::types::last_segment;
+use super::vocabulary::{FILLED, QUALIFIED};
+use super::walker::{Walker, identifier, is_capitalised};
+use crate::syntax::Node;
+use graphify_facts::{Arg, ExprId, Name, Space};
+
+impl Walker<'_> {
+    pub fn call(&mut self, node: Node<'_>, want: ExprId) -> ExprId {
+        let (Some(written), Some(arguments)) = (node.field("function"), node.field("arguments")) else {
+            return ExprId::UNKNOWN;
+        };
+        if self.source.as_bytes().get(written.end() as usize) == Some(&b'!') {
+            let args = self.arguments(arguments);
+            return self.macro_call(written, &args);
+        }
+        let (function, types) = match written.kind() {
+            "generic_function" => (written.field("function").unwrap_or(written), self.type_arguments(written)),
+            _ => (written, Vec::new()),
+        };
+        let types: Vec<_> = types.iter().map(|arg| arg.value).collect();
+        if function.kind() == "field_expression" {
+            return self.method_call(function, arguments, &types);
+        }
+        let name = last_segment(function);
+        let args = self.arguments(arguments);
+        let callee = match function.field("path") {
+            Some(owner) if owner.text() != "Self" && is_capitalised(last_segment(owner).text()) => {
+                // The owner may be a trait, in which case the receiver or the place of the call chooses the impl.
+                let makes_self = matches!(name.text(), "default" | "from" | "from_iter");
+                let own_type = if makes_self { want } else { ExprId::UNKNOWN };
+                let first = args.first().filter(|_| !makes_self).map_or(ExprId::UNKNOWN, |first| first.value);
+                let mut owner = self.prefix(owner);
+                if own_type.is_known() || first.is_known() {
+                    owner = self.b.op(QUALIFIED, &[owner, own_type, first]);
+                }
+                self.segment(owner, name, Space::VALUE)
+            }
+            _ if matches!(function.kind(), "identifier" | "scoped_identifier") => self.path(function, Space::VALUE),
+            _ => self.expr(function),
+        };
+        self.b.call_with(callee, &args, &types, name.start())
+    }
+
+    pub fn arguments(&mut self, list: Node<'_>) -> Vec<Arg> {
+        self.operands(list).into_iter().map(Arg::from).collect()
+    }
+
+    fn method_call(&mut self, method: Node<'_>, arguments: Node<'_>, types: &[ExprId]) -> ExprId {
+        let (Some(written), Some(name)) = (method.field("value"), method.field("field")) else {
+            return ExprId::UNKNOWN;
+        };
+        let receiver = self.expr(written);
+        let space = if name.kind() == "integer_literal" { Space::FIELD } else { Space::VALUE };
+        let callee = self.b.member(receiver, identifier(name), space);
+        let args = self.arguments(arguments);
+        let call = self.b.call_with(callee, &args, types, name.start());
+        // A collection that starts empty gets its element type from what is put into it.
+        let fills = matches!(name.text(), "push" | "push_back" | "push_front" | "insert" | "extend" | "entry");
+        if fills && written.kind() == "identifier" && self.b.is_local(identifier(written)) {
+            let filled = self.b.op(FILLED, &[receiver, call]);
+            self.b.refine(identifier(written), filled);
+        }
+        call
+    }
+
+    pub fn struct_literal(&mut self, node: Node<'_>) -> ExprId {
+        let Some(path) = node.field("name") else { return ExprId::UNKNOWN };
+        let named = self.path(path, Space::TYPE);
+        let mut args = Vec::new();
+        for field in node.field("body").into_iter().flat_map(Node::children) {
+            let Some(written) = field.children().last() else { continue };
+            if field.kind() == "base_field_initializer" {
+                let whole = self.b.instance(named, &[]);
+                self.expr_as(written, whole);
+                continue;
+            }
+            let name = identifier(field.field("field").unwrap_or(written));
+            let needs_type = written.kind() == "closure_expression" || written.text().starts_with("Default::");
+            let want = if needs_type { self.field_of(named, ExprId::UNKNOWN, name) } else { ExprId::UNKNOWN };
+            args.push(Arg { label: Name::of(name), value: self.expr_as(written, want) });
+        }
+        self.b.call(named, &args, last_segment(path).start())
+    }
+}

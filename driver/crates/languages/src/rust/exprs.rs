@@ -1,0 +1,237 @@
+//! Expressions other than calls.
+
+use super::vocabulary::{AWAIT, DEREF, INDEX, STAR, TRY};
+use super::walker::{Walker, identifier};
+use crate::syntax::Node;
+use graphify_facts::{ExprId, Head, Kind, Space};
+
+impl Walker<'_> {
+    pub fn expr(&mut self, node: Node<'_>) -> ExprId {
+        self.expr_as(node, ExprId::UNKNOWN)
+    }
+
+    pub fn field_expr(&mut self, node: Node<'_>, role: &str) -> ExprId {
+        node.field(role).map_or(ExprId::UNKNOWN, |inner| self.expr(inner))
+    }
+
+    /// The value of an expression whose place expects a `want`.
+    pub fn expr_as(&mut self, node: Node<'_>, want: ExprId) -> ExprId {
+        self.nested(node, |walker| walker.value(node, want))
+    }
+
+    fn value(&mut self, node: Node<'_>, want: ExprId) -> ExprId {
+        match node.kind() {
+            "self" => self.b.name("self", Space::VALUE),
+            "identifier" if node.text() == "Self" => self.b.this(),
+            "identifier" | "metavariable" if self.b.is_local(identifier(node)) => self.path(node, Space::VALUE),
+            "identifier" | "scoped_identifier" => {
+                let named = self.path(node, Space::VALUE);
+                self.refer(named, node.start());
+                named
+            }
+            "field_expression" => {
+                let of = self.field_expr(node, "value");
+                node.field("field").map_or(ExprId::UNKNOWN, |name| self.b.member(of, identifier(name), Space::FIELD))
+            }
+            "call_expression" => self.call(node, want),
+            "struct_expression" => self.struct_literal(node),
+            "macro_invocation" => self.macro_invocation(node),
+            "generic_function" => self.field_expr(node, "function"),
+            "closure_expression" => self.closure(node, want),
+            "string_literal" | "raw_string_literal" => self.b.builtin("str", &[]),
+            "boolean_literal" => self.b.builtin("bool", &[]),
+            "char_literal" => self.b.builtin("char", &[]),
+            "integer_literal" => self.number(node, &['i', 'u'], "{integer}"),
+            "float_literal" => self.number(node, &['f'], "f64"),
+            "binary_expression" => self.binary(node),
+            "unary_expression" => self.unary(node),
+            "try_expression" => self.operation(TRY, node),
+            "await_expression" => self.operation(AWAIT, node),
+            "index_expression" => self.index(node),
+            "assignment_expression" => self.assignment(node),
+            "type_cast_expression" => {
+                let values = [self.field_expr(node, "value"), self.field_type(node, "type")];
+                self.b.or(values[1], values[0])
+            }
+            "tuple_expression" | "unit_expression" => {
+                let items = self.operands(node);
+                self.b.tuple(&items)
+            }
+            "array_expression" => self.collection("Slice", node),
+            "range_expression" => self.collection("Range", node),
+            "reference_expression" | "parenthesized_expression" | "unsafe_block" | "const_block" | "else_clause" => {
+                node.children().last().map_or(ExprId::UNKNOWN, |inner| self.expr_as(inner, want))
+            }
+            "async_block" => {
+                let output = node.child("block").map_or(ExprId::UNKNOWN, |block| self.expr(block));
+                self.b.builtin("Future", &[output])
+            }
+            "block" => self.block(|walker| walker.statements(node, want)),
+            "if_expression" => self.conditional(node, want),
+            "match_expression" => self.match_expression(node, want),
+            "let_condition" => {
+                self.bind_pattern(node, |_, value| value);
+                ExprId::UNKNOWN
+            }
+            "for_expression" => self.block(|walker| {
+                walker.bind_pattern(node, |walker, iterable| walker.b.element(iterable));
+                walker.field_expr(node, "body");
+                ExprId::NOTHING
+            }),
+            "while_expression" => self.block(|walker| {
+                walker.operands(node);
+                ExprId::NOTHING
+            }),
+            "return_expression" => self.return_expression(node),
+            "break_expression" | "continue_expression" => {
+                self.operands(node);
+                ExprId::NOTHING
+            }
+            "ERROR" => self.statements(node, ExprId::UNKNOWN),
+            "label" | "token_tree" => ExprId::UNKNOWN,
+            _ => {
+                self.operands(node);
+                ExprId::UNKNOWN
+            }
+        }
+    }
+
+    /// The values of the expressions directly inside `node`.
+    pub fn operands(&mut self, node: Node<'_>) -> Vec<ExprId> {
+        node.children().filter(|child| child.kind() != "attribute_item").map(|child| self.expr(child)).collect()
+    }
+
+    fn block(&mut self, walk: impl FnOnce(&mut Self) -> ExprId) -> ExprId {
+        self.b.open_block();
+        let value = walk(self);
+        self.b.close_block();
+        value
+    }
+
+    fn bind_pattern(&mut self, node: Node<'_>, matched: impl FnOnce(&mut Self, ExprId) -> ExprId) {
+        let value = self.field_expr(node, "value");
+        let value = matched(self, value);
+        node.field("pattern").into_iter().for_each(|pattern| self.pattern(pattern, value));
+    }
+
+    fn number(&mut self, node: Node<'_>, suffixes: &[char], otherwise: &str) -> ExprId {
+        self.b.builtin(node.text().find(suffixes).map_or(otherwise, |at| &node.text()[at..]), &[])
+    }
+
+    fn collection(&mut self, name: &str, node: Node<'_>) -> ExprId {
+        let mut elements = self.operands(node);
+        if node.field("length").is_some() {
+            elements.pop();
+        }
+        let element = self.same(&elements);
+        self.b.builtin(name, &[element])
+    }
+
+    fn operation(&mut self, op: graphify_facts::Name, node: Node<'_>) -> ExprId {
+        let operand = node.first().map_or(ExprId::UNKNOWN, |inner| self.expr(inner));
+        if operand.is_known() { self.b.op(op, &[operand]) } else { operand }
+    }
+
+    fn unary(&mut self, node: Node<'_>) -> ExprId {
+        match node.text().as_bytes() {
+            [b'*', b'*', ..] => self.operation(DEREF, node),
+            [b'*', ..] if node.text() != "*self" => self.operation(STAR, node),
+            _ => node.first().map_or(ExprId::UNKNOWN, |inner| self.expr(inner)),
+        }
+    }
+
+    fn index(&mut self, node: Node<'_>) -> ExprId {
+        let operands = self.operands(node);
+        match operands[..] {
+            [of, _] if node.child("range_expression").is_some() => of,
+            [of, _] => self.b.op(INDEX, &[of]),
+            _ => ExprId::UNKNOWN,
+        }
+    }
+
+    fn binary(&mut self, node: Node<'_>) -> ExprId {
+        let is_binary = |left: &Node<'_>| left.kind() == "binary_expression";
+        let chain: Vec<_> = std::iter::successors(Some(node), |link| link.field("left").filter(is_binary)).collect();
+        let mut value = chain.last().map_or(ExprId::UNKNOWN, |&first| self.field_expr(first, "left"));
+        for &link in chain.iter().rev() {
+            let right = self.field_expr(link, "right");
+            let method = match link.field("operator").map_or("", Node::kind) {
+                "+" => "add",
+                "-" => "sub",
+                "*" => "mul",
+                "/" => "div",
+                "%" | "&" | "|" | "^" | "<<" | ">>" => continue,
+                _ => {
+                    value = self.b.builtin("bool", &[]);
+                    continue;
+                }
+            };
+            let method = self.b.member(value, method, Space::VALUE);
+            value = self.b.invoke(method, &[right.into()]);
+        }
+        value
+    }
+
+    /// A variable keeps its type, but an assignment may be the first to tell all of it.
+    fn assignment(&mut self, node: Node<'_>) -> ExprId {
+        let before = self.field_expr(node, "left");
+        let value = node.field("right").map_or(ExprId::UNKNOWN, |right| self.expr_as(right, before));
+        if let Some(name) = node.field("left").map(identifier).filter(|name| self.b.is_local(name)) {
+            let known = self.same(&[before, value]);
+            self.b.refine(name, known);
+        }
+        ExprId::NOTHING
+    }
+
+    fn conditional(&mut self, node: Node<'_>, want: ExprId) -> ExprId {
+        let (mut values, mut next) = (Vec::new(), Some(node));
+        while let Some(branch) = next.filter(|branch| branch.kind() == "if_expression") {
+            values.push(self.block(|walker| {
+                walker.field_expr(branch, "condition");
+                branch.field("consequence").map_or(ExprId::UNKNOWN, |block| walker.expr_as(block, want))
+            }));
+            next = branch.field("alternative").and_then(Node::first);
+        }
+        let Some(otherwise) = next else { return ExprId::NOTHING };
+        values.push(self.expr_as(otherwise, want));
+        self.same(&values)
+    }
+
+    fn match_expression(&mut self, node: Node<'_>, want: ExprId) -> ExprId {
+        let matched = self.field_expr(node, "value");
+        let arm_value = |arm: Node<'_>| {
+            self.block(|walker| {
+                for part in arm.field("pattern").into_iter().flat_map(Node::children) {
+                    if part.role() == "condition" {
+                        walker.expr(part);
+                    } else {
+                        walker.pattern(part, matched);
+                    }
+                }
+                arm.field("value").map_or(ExprId::UNKNOWN, |value| walker.expr_as(value, want))
+            })
+        };
+        let values: Vec<_> = node.field("body").into_iter().flat_map(Node::children).map(arm_value).collect();
+        self.same(&values)
+    }
+
+    fn return_expression(&mut self, node: Node<'_>) -> ExprId {
+        let want = self.b.facts().def(self.b.current()).ty;
+        node.first().into_iter().for_each(|value| _ = self.expr_as(value, want));
+        ExprId::NOTHING
+    }
+
+    fn closure(&mut self, node: Node<'_>, want: ExprId) -> ExprId {
+        self.b.open(Head::anonymous(Kind::Function, node.start()));
+        let params = node.field("parameters").into_iter().flat_map(Node::tokens);
+        params.filter(|param| !matches!(param.kind(), "|" | ",")).for_each(|param| self.parameter(param));
+        let written = self.field_type(node, "return_type");
+        self.b.typed(written);
+        let value = node.field("body").map_or(ExprId::UNKNOWN, |body| self.expr_as(body, written));
+        let result = if node.child("async").is_some() { self.b.builtin("Future", &[value]) } else { value };
+        self.b.returned(result);
+        let closure = self.b.close();
+        self.b.expect(closure, want);
+        closure
+    }
+}

@@ -1,0 +1,177 @@
+//! Functions, types and constants.
+
+use super::vocabulary::{PINNED, TRAIT_METHODS};
+use super::walker::{Item, Walker, identifier};
+use crate::syntax::Node;
+use graphify_facts::{Arg, DefId, Entry, ExprId, Flags, Head, Kind, Name, Passing, Reach, Space};
+
+impl Walker<'_> {
+    pub fn function(&mut self, item: Item<'_, '_>) {
+        let node = item.node;
+        let (Some(name), Some(params)) = (node.field("name"), node.field("parameters")) else { return };
+        let (owner, body) = (self.b.current_kind(), node.field("body"));
+        let receiver = params.children().find(|param| param.kind() != "attribute_item").filter(|&p| is_receiver(p));
+        let receiver_type = receiver.and_then(|receiver| receiver.field("type"));
+        let flags = Flags::RECEIVER.when(receiver.is_some())
+            | Flags::STATIC.when(owner.has_members() && receiver.is_none())
+            | Flags::ABSTRACT.when(owner == Kind::Trait && body.is_none())
+            | PINNED.when(receiver_type.is_some_and(|ty| ty.text().contains("Pin<")));
+        let kind = if owner.has_members() { Kind::Method } else { Kind::Function };
+        // A function that a macro's caller names has no name here.
+        let flags = flags | Flags::HIDDEN.when(name.kind() == "metavariable");
+        self.open_item(item, item.head(kind, identifier(name), name.start()).flags(flags));
+        self.generics(node);
+        for param in params.children().filter(|param| param.kind() != "attribute_item") {
+            if is_receiver(param) {
+                let ty = if let Some(ty) = receiver_type { self.ty(ty) } else { self.b.this() };
+                self.b.declare("self", ty);
+            } else {
+                self.parameter(param);
+            }
+        }
+        let written = if let Some(ty) = node.field("return_type") { self.ty(ty) } else { self.b.tuple(&[]) };
+        let is_async = node.child("function_modifiers").is_some_and(|modifiers| modifiers.child("async").is_some());
+        let result = if is_async { self.b.builtin("Future", &[written]) } else { written };
+        self.b.typed(result);
+        if let Some(body) = body {
+            self.expr_as(body, written);
+        }
+        let function = self.b.close();
+        if owner == Kind::Trait {
+            self.b.publish(TRAIT_METHODS, Name::of(identifier(name)), Space::VALUE, function);
+        }
+    }
+
+    /// Adds a parameter of a function or a closure.
+    pub fn parameter(&mut self, param: Node<'_>) {
+        let ty = if param.kind() == "parameter" { self.field_type(param, "type") } else { ExprId::UNKNOWN };
+        let value = self.b.param("", ty, Passing::Required);
+        self.pattern(param.field("pattern").unwrap_or(param), value);
+    }
+
+    pub fn structure(&mut self, item: Item<'_, '_>) {
+        let Some(name) = item.node.field("name") else { return };
+        let body = item.node.field("body");
+        let is_tuple = body.is_some_and(|body| body.kind() == "ordered_field_declaration_list");
+        let space = if is_tuple { Space::TYPE | Space::VALUE } else { Space::TYPE };
+        let def = self.open_item(item, item.head(Kind::Struct, identifier(name), name.start()).space(space));
+        let id = self.b.current();
+        let generics = self.generics(item.node);
+        self.derives(item);
+        let fields = self.fields(body);
+        for (name, ty) in &fields {
+            self.b.bind(Entry { declared: true, ..self.b.entry(Name::of(name), Space::FIELD, *ty) });
+        }
+        if !generics.is_empty() {
+            // A literal's type arguments follow from its fields, as a call's do from its arguments.
+            self.b.open(Head::anonymous(Kind::Constructor, name.start()).reach(Reach::Everywhere));
+            self.fields_as_parameters(&fields);
+            self.b.close();
+        }
+        if body.is_some_and(|body| body.children().any(|field| field.text() == "#[pin]")) {
+            // `pin_project` generates this method, whose result has the fields of the struct.
+            let this = self.b.this();
+            self.hidden(Head::new(Kind::Method, "project", name.start(), name.span()).flags(Flags::RECEIVER), this);
+        }
+        self.b.close();
+        if body.is_none() {
+            let value = self.b.instance(def, &[]);
+            let unit = self.hidden(Head::new(Kind::Constant, identifier(name), name.start(), name.span()), value);
+            self.b.def_mut(unit).node = Some(id);
+        }
+    }
+
+    fn hidden(&mut self, head: Head<'_>, ty: ExprId) -> DefId {
+        let id = self.b.open(head.flags(Flags::HIDDEN));
+        self.b.typed(ty);
+        self.b.close();
+        id
+    }
+
+    pub fn enumeration(&mut self, item: Item<'_, '_>) {
+        let Some(name) = item.node.field("name") else { return };
+        let def = self.open_item(item, item.head(Kind::Enum, identifier(name), name.start()).space(Space::TYPE));
+        let generics = self.generics(item.node);
+        let args: Vec<Arg> = generics.into_iter().map(|param| self.b.instance(param, &[]).into()).collect();
+        let value = self.b.instance(def, &args);
+        self.derives(item);
+        for variant in item.node.field("body").into_iter().flat_map(Node::children) {
+            let Some(name) = variant.field("name") else { continue };
+            let body = variant.field("body");
+            let (kind, space) = match body.map(Node::kind) {
+                None => (Kind::Constant, Space::VALUE),
+                Some("field_declaration_list") => (Kind::Variant, Space::TYPE),
+                Some(_) => (Kind::Variant, Space::VALUE),
+            };
+            let head = Head::new(kind, identifier(name), name.start(), variant.span());
+            self.b.open(head.space(space).flags(Flags::HIDDEN | Flags::STATIC));
+            self.b.typed(value);
+            let fields = self.fields(body);
+            self.fields_as_parameters(&fields);
+            self.field_expr(variant, "value");
+            self.b.close();
+        }
+        self.b.close();
+    }
+
+    /// The name and type of each field. Those of a tuple are named by their position.
+    fn fields(&mut self, body: Option<Node<'_>>) -> Vec<(String, ExprId)> {
+        let mut fields = Vec::new();
+        for field in body.into_iter().flat_map(Node::children) {
+            if field.role() == "type" {
+                fields.push((fields.len().to_string(), self.ty(field)));
+            } else if let Some(name) = field.field("name") {
+                fields.push((identifier(name).to_owned(), self.field_type(field, "type")));
+            }
+        }
+        fields
+    }
+
+    fn fields_as_parameters(&mut self, fields: &[(String, ExprId)]) {
+        for (name, ty) in fields {
+            self.b.param(name, *ty, Passing::Required);
+        }
+    }
+
+    /// A derived trait is a base without an edge. A derive macro need not be named after a trait of the repo.
+    fn derives(&mut self, item: Item<'_, '_>) {
+        let lists = item.attribute_texts().filter_map(|text| text.split_once("derive(")?.1.split(')').next());
+        for path in lists.flat_map(|list| list.split(',')) {
+            if let Some(name) = path.rsplit(':').next().map(str::trim).filter(|name| !name.is_empty()) {
+                let named = self.b.name(name, Space::TYPE);
+                let base = self.b.instance(named, &[]);
+                self.b.bound(base);
+            }
+        }
+    }
+
+    pub fn alias(&mut self, item: Item<'_, '_>) {
+        let Some(name) = item.node.field("name") else { return };
+        let flags = Flags::HIDDEN.when(self.b.current_kind().has_members());
+        self.open_item(item, item.head(Kind::Alias, identifier(name), name.start()).flags(flags));
+        self.generics(item.node);
+        let meant = self.field_type(item.node, "type");
+        self.b.typed(meant);
+        self.b.close();
+    }
+
+    pub fn constant(&mut self, item: Item<'_, '_>) {
+        let Some(name) = item.node.field("name") else { return };
+        let kind = if item.node.kind() == "static_item" { Kind::Variable } else { Kind::Constant };
+        let is_member = self.b.current_kind().has_members();
+        let is_hidden = (self.b.in_body() && !is_member) || name.text() == "_";
+        let flags = Flags::HIDDEN.when(is_hidden) | Flags::STATIC.when(is_member);
+        self.open_item(item, item.head(kind, identifier(name), name.start()).flags(flags));
+        let written = self.field_type(item.node, "type");
+        let ty = if self.in_thread_local { self.b.builtin("LocalKey", &[written]) } else { written };
+        self.b.typed(ty);
+        if let Some(value) = item.node.field("value") {
+            self.expr_as(value, written);
+        }
+        self.b.close();
+    }
+}
+
+fn is_receiver(param: Node<'_>) -> bool {
+    param.kind() == "self_parameter" || param.field("pattern").is_some_and(|pattern| pattern.kind() == "self")
+}

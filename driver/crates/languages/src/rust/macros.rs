@@ -1,0 +1,224 @@
+//! Macros: their definitions, and the arguments that the parse of the file left as bare tokens.
+//!
+//! Nothing is expanded. Arguments are read as code where they parse as code. A `macro_rules!` is read as a function
+//! that is generic in its fragments, which gives its calls and the type of its result.
+
+use super::simplify::{declares_local_keys, starts_item};
+use super::types::last_segment;
+use super::vocabulary::MACROS;
+use super::walker::{GRAMMAR, Item, Walker, identifier};
+use crate::syntax::Node;
+use graphify_facts::{Arg, ExprId, Kind, Name, Passing, Space};
+
+/// Each macro inside another parses its text once more, so their nesting has a low limit of its own.
+const MAX_MACRO_DEPTH: u32 = 24;
+
+/// Text to parse, and where it starts in the file.
+#[derive(Clone, Copy)]
+struct Snippet<'t> {
+    text: &'t str,
+    at: u32,
+}
+
+impl<'t> Snippet<'t> {
+    /// What stands between the brackets of a token tree.
+    fn inside(tokens: Node<'t>) -> Self {
+        let text = tokens.text();
+        Self { text: text.get(1..text.len().saturating_sub(1)).unwrap_or_default(), at: tokens.start() + 1 }
+    }
+}
+
+impl Walker<'_> {
+    pub fn macro_definition(&mut self, item: Item<'_, '_>) {
+        let Some(name) = item.node.field("name") else { return };
+        let is_local = self.b.in_body();
+        self.open_item(item, item.head(Kind::Macro, identifier(name), name.start()));
+        let rules: Vec<_> = item.node.children().filter(|rule| rule.kind() == "macro_rule").collect();
+        for rule in &rules {
+            let (Some(pattern), Some(body)) = (rule.field("left"), rule.field("right")) else { continue };
+            self.b.open_block();
+            if rules.len() == 1 {
+                self.fragments(pattern);
+            }
+            let mut text = body.text().as_bytes().to_vec();
+            blank_repetitions(body, &mut text);
+            let text = String::from_utf8_lossy(&text);
+            let value = self.parsed(["", ""], Snippet { text: &text, at: body.start() }, Self::macro_body);
+            if rules.len() == 1 {
+                self.b.returned(value.unwrap_or(ExprId::UNKNOWN));
+            }
+            self.b.close_block();
+        }
+        let defined = self.b.close();
+        if !is_local {
+            self.b.publish(MACROS, Name::of(identifier(name)), Space::MACRO, defined);
+        }
+    }
+
+    fn macro_body(&mut self, root: Node<'_>) -> ExprId {
+        self.statements(root, ExprId::UNKNOWN)
+    }
+
+    /// Makes a parameter of each fragment that a rule's pattern starts with.
+    fn fragments(&mut self, pattern: Node<'_>) {
+        for fragment in pattern.children().take_while(|part| part.kind() == "token_binding_pattern") {
+            let Some(name) = fragment.field("name") else { continue };
+            self.b.open_type_param("", name.start());
+            let param = self.b.close();
+            let ty = self.b.instance(param, &[]);
+            let is_expression = fragment.field("type").is_some_and(|kind| kind.text().starts_with("expr"));
+            self.b.param(if is_expression { name.text() } else { "" }, ty, Passing::Optional);
+        }
+    }
+
+    pub fn macro_call(&mut self, path: Node<'_>, args: &[Arg]) -> ExprId {
+        let callee = self.path(path, Space::MACRO);
+        self.b.call(callee, args, last_segment(path).start())
+    }
+
+    pub fn macro_invocation(&mut self, node: Node<'_>) -> ExprId {
+        let (Some(path), Some(tokens)) = (node.field("macro"), node.child("token_tree")) else {
+            return ExprId::UNKNOWN;
+        };
+        let name = last_segment(path).text();
+        let args = match name {
+            // Their arguments are not code that runs here.
+            "stringify" | "quote" | "quote_spanned" | "parse_quote" | "parse_quote_spanned" | "cfg" => Vec::new(),
+            _ if name.ends_with("matches") && self.pattern_test(tokens).is_some() => Vec::new(),
+            _ => {
+                let outer = std::mem::replace(&mut self.in_thread_local, declares_local_keys(name));
+                let args = self.macro_arguments(tokens);
+                self.in_thread_local = outer;
+                args
+            }
+        };
+        self.macro_call(path, &args)
+    }
+
+    fn macro_arguments(&mut self, tokens: Node<'_>) -> Vec<Arg> {
+        let inside = Snippet::inside(tokens);
+        if !tokens.children().any(|token| !token.kind().ends_with("_literal")) {
+            return Vec::new();
+        }
+        let as_expressions = |walker: &mut Self| {
+            walker.parsed(["f(", ");"], inside, |walker, root| {
+                let list = root.first().and_then(Node::first).and_then(|call| call.field("arguments"));
+                list.map(|list| walker.arguments(list)).unwrap_or_default()
+            })
+        };
+        let is_braced = tokens.text().starts_with('{');
+        let has_items = tokens.tokens().find(|token| token.text().starts_with(char::is_alphabetic));
+        let has_items = has_items.is_some_and(|word| starts_item(word.text()));
+        let args = match is_braced || (has_items && (!self.b.in_body() || self.in_thread_local)) {
+            true => self.block_arguments(tokens).or_else(|| as_expressions(self)),
+            false => as_expressions(self).or_else(|| self.block_arguments(tokens)),
+        };
+        args.unwrap_or_else(|| {
+            self.salvage(tokens);
+            Vec::new()
+        })
+    }
+
+    fn block_arguments(&mut self, tokens: Node<'_>) -> Option<Vec<Arg>> {
+        self.parsed(["", ";"], Snippet::inside(tokens), Self::macro_body).map(|_| Vec::new())
+    }
+
+    /// Reads `value, pattern if guard` as a `match`.
+    fn pattern_test(&mut self, tokens: Node<'_>) -> Option<ExprId> {
+        let inside = Snippet::inside(tokens);
+        let comma = tokens.child(",")?.start().checked_sub(inside.at)? as usize;
+        let (value, pattern) = (inside.text.get(..comma)?, inside.text.get(comma + 1..)?);
+        let text = format!("{value}{{{}", pattern.trim_end().trim_end_matches(','));
+        self.parsed(["match ", "=>()}"], Snippet { text: &text, ..inside }, Self::macro_body)
+    }
+
+    /// Reads the blocks and the chains of calls in arguments that have a syntax of their own.
+    fn salvage(&mut self, tree: Node<'_>) {
+        let tokens: Vec<_> = tree.tokens().collect();
+        let mut rest = &tokens[..];
+        while let [first, ..] = *rest {
+            let (chain, after) = rest.split_at(chain_length(rest));
+            rest = after;
+            let groups = || chain.iter().copied().filter(|token| token.kind() == "token_tree");
+            let is_read = match first.kind() {
+                "token_tree" => first.text().starts_with('{') && self.salvage_block(first),
+                "fn" | "struct" => true,
+                _ if groups().next().is_none() || !self.b.in_body() => false,
+                _ => {
+                    let end = chain.last().map_or(first.end(), |last| last.end());
+                    let range = (first.start() - tree.start()) as usize..(end - tree.start()) as usize;
+                    let snippet = Snippet { text: tree.text().get(range).unwrap_or_default(), at: first.start() };
+                    self.parsed(["", ";"], snippet, Self::macro_body).is_some()
+                }
+            };
+            for group in groups().filter(|_| !is_read) {
+                self.in_macro(group.start(), |walker| walker.salvage(group));
+            }
+        }
+    }
+
+    fn salvage_block(&mut self, block: Node<'_>) -> bool {
+        self.b.open_block();
+        let is_read = self.block_arguments(block).is_some();
+        self.b.close_block();
+        is_read
+    }
+
+    /// Parses `snippet` between two pieces of text, and walks it if it has no error.
+    fn parsed<T>(
+        &mut self,
+        [before, after]: [&str; 2],
+        snippet: Snippet<'_>,
+        walk: impl FnOnce(&mut Self, Node<'_>) -> T,
+    ) -> Option<T> {
+        self.in_macro(snippet.at, |walker| {
+            let text = [before, snippet.text, after].concat();
+            let tree = GRAMMAR.parse(&text, i32::try_from(snippet.at).ok()? - before.len() as i32)?;
+            let is_whole = tree.errors().next().is_none();
+            is_whole.then(|| walk(walker, tree.root()))
+        })?
+    }
+
+    fn in_macro<T>(&mut self, at: u32, work: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        if self.macro_depth == MAX_MACRO_DEPTH {
+            self.b.problem(at, format!("macro arguments nested more than {MAX_MACRO_DEPTH} deep are left out"));
+            return None;
+        }
+        self.macro_depth += 1;
+        let result = work(self);
+        self.macro_depth -= 1;
+        Some(result)
+    }
+}
+
+/// How many of `tokens` form one chain such as `a::b(c).d()?`, or a declaration's `fn name(..)`. At least one does.
+fn chain_length(tokens: &[Node<'_>]) -> usize {
+    let is_word = |token: Node<'_>| token.text().starts_with(|c: char| c.is_alphabetic() || c == '_');
+    let continues = |pair: &&[Node<'_>]| match (pair[0].kind(), pair[1].kind()) {
+        ("." | "::" | "fn" | "struct", _) => is_word(pair[1]) || pair[1].kind() == "integer_literal",
+        ("token_tree", "token_tree") => false,
+        (before, "token_tree") => !pair[1].text().starts_with('{') && matches!(before, "identifier" | "!"),
+        (before, "." | "::" | "?" | "!") => matches!(before, "token_tree" | "?") || is_word(pair[0]),
+        _ => false,
+    };
+    match tokens.first() {
+        Some(&first) if is_word(first) => 1 + tokens.windows(2).take_while(continues).count(),
+        _ => 1,
+    }
+}
+
+/// Leaves one round of each `$(...),*` in `text`, which is the text of a macro's `body`, and makes the body a block.
+fn blank_repetitions(body: Node<'_>, text: &mut [u8]) {
+    let offset = |at: u32| (at - body.start()) as usize;
+    let mut pending = vec![body];
+    while let Some(node) = pending.pop() {
+        pending.extend(node.children());
+        if let ("token_repetition", Some(open), Some(close)) = (node.kind(), node.child("("), node.child(")")) {
+            text[offset(node.start())..offset(open.end())].fill(b' ');
+            text[offset(close.start())..offset(node.end())].fill(b' ');
+        }
+    }
+    if let [first, .., last] = text {
+        (*first, *last) = (b'{', b'}');
+    }
+}

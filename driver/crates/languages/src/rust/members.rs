@@ -1,0 +1,138 @@
+//! Fields, methods and the segments of paths.
+
+use super::vocabulary::{PINNED, TRAIT_METHODS};
+use super::{modules, operations, traits};
+use graphify_facts::{Flags, Kind, Name, Space};
+use graphify_resolve::{Ask, Bound, Decl, Evaluator, Ty, Unit};
+
+/// How many `Deref`s are followed. They can form a circle.
+const MAX_DEREFS: usize = 8;
+const POSITIONS: [&str; 8] = ["0", "1", "2", "3", "4", "5", "6", "7"];
+const MAP_MODULES: [Name; 2] = [Name::fixed("hash_map"), Name::fixed("btree_map")];
+
+pub fn member<'a>(ev: &Evaluator<'a>, of: Ty<'a>, ask: Ask<'a>) -> Option<Ty<'a>> {
+    match of {
+        Ty::Module(module) => {
+            let is_macro = ask.space.meets(Space::MACRO) && module.parent().is_none();
+            ev.find_member(of, ask).or_else(|| is_macro.then(|| modules::macro_of(ev, || module, ask))?)
+        }
+        Ty::Library(module) => {
+            // The stubs have no modules, and a map's iterators share their names with those of other collections.
+            let of_maps =
+                MAP_MODULES.contains(&module).then(|| ev.member(operations::stub(ev, ask.unit, "maps")?, ask));
+            let declared = of_maps.flatten().or_else(|| ev.find_member(of, ask));
+            declared.or_else(|| associated(ev, Ty::External(module, &[]), ask)).or(Some(Ty::Library(ask.name)))
+        }
+        // Another crate's `Result`, `HashMap` or `Mutex` is taken to carry its arguments as the standard one does.
+        Ty::External(_, []) if ask.space.meets(Space::TYPE) => {
+            ev.builtin(ask.unit, ask.name, ask.space).filter(|_| ask.space == Space::TYPE).or(Some(outside(ask, &[])))
+        }
+        Ty::Intersection(&[Ty::Type(&seen_as), this]) => traits::qualified(ev, seen_as, this, ask),
+        Ty::Type(&Ty::Instance(alias, [])) if alias.kind() == Kind::Alias => ev.find_member(of, ask),
+        Ty::Type(&value) => associated(ev, value, ask).or_else(|| match value.class() {
+            Some(class) if !class.entries(ask.name).iter().all(|entry| entry.space == Space::FIELD) => None,
+            _ => absent(ev, value, ask),
+        }),
+        _ if ask.space == Space::FIELD => field(ev, of, ask),
+        _ => method(ev, of, ask),
+    }
+}
+
+fn outside<'a>(ask: Ask<'a>, parts: &'a [Ty<'a>]) -> Ty<'a> {
+    Ty::External(ask.name, parts)
+}
+
+/// `value`, and then what each `Deref` makes of it.
+pub fn autoderef<'e, 'a>(
+    ev: &'e Evaluator<'a>,
+    unit: &'a Unit<'a>,
+    value: Ty<'a>,
+) -> impl Iterator<Item = Ty<'a>> + use<'e, 'a> {
+    // The next step is worked out only when it is asked for, since it makes the result a deduced one.
+    let mut last = None;
+    let next = move || {
+        last = match last {
+            None => Some(value),
+            Some(last) => Some(deref(ev, unit, last)?),
+        };
+        last
+    };
+    std::iter::from_fn(next).take(MAX_DEREFS)
+}
+
+pub fn deref<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, value: Ty<'a>) -> Option<Ty<'a>> {
+    ev.library_argument(unit, value, Name::fixed("Deref"), 0)
+}
+
+fn field<'a>(ev: &Evaluator<'a>, of: Ty<'a>, ask: Ask<'a>) -> Option<Ty<'a>> {
+    let found = autoderef(ev, ask.unit, of).find_map(|step| match step {
+        Ty::Tuple(items) => items.get(POSITIONS.iter().position(|&digit| Name::of(digit) == ask.name)?).copied(),
+        Ty::Union(_) => ev.member(step, ask),
+        _ if step.class()?.entries(ask.name).iter().any(|entry| entry.space == Space::FIELD) => {
+            ev.find_member(step, ask)
+        }
+        _ => None,
+    });
+    found.or(Some(operations::opaque(of)))
+}
+
+fn method<'a>(ev: &Evaluator<'a>, of: Ty<'a>, ask: Ask<'a>) -> Option<Ty<'a>> {
+    let (mut last, mut is_pinned) = (of, false);
+    for step in autoderef(ev, ask.unit, of) {
+        if let Ty::Union(_) | Ty::Unknown = step {
+            return ev.member(step, ask);
+        }
+        // A path into another crate looks like a value from there, and can name a function without a receiver.
+        let is_path = matches!(step, Ty::External(_, []));
+        let accepts = |function: Decl<'a>| {
+            (is_path || function.has(Flags::RECEIVER)) && (is_pinned || !function.has(PINNED) || function.is_library())
+        };
+        let found = ev.find_member(step, ask).and_then(|found| applicable(ev, found, step, ask, accepts));
+        let is_stub = |found: &Ty<'a>| matches!(found, Ty::Defs([first, ..]) if traits::is_assumed(first.decl));
+        let blanket = || traits::blanket(ev, step, ask, false);
+        if let Some(found) = found.filter(|found| !is_stub(found)).or_else(blanket).or(found) {
+            return Some(found);
+        }
+        is_pinned |= step.class().is_some_and(|class| class.is_library() && class.name() == Name::fixed("Pin"));
+        last = step;
+    }
+    traits::universal(ev, of, ask).or_else(|| absent(ev, last, ask))
+}
+
+/// A function, constant, variant or type that is named through the type of `value`.
+pub fn associated<'a>(ev: &Evaluator<'a>, value: Ty<'a>, ask: Ask<'a>) -> Option<Ty<'a>> {
+    let found = ev.find_member(ev.type_of(value), ask).and_then(|found| applicable(ev, found, value, ask, |_| true));
+    found.or_else(|| traits::blanket(ev, value, ask, true))
+}
+
+/// Keeps the functions in `found` whose impl is one for `value`.
+fn applicable<'a>(
+    ev: &Evaluator<'a>,
+    found: Ty<'a>,
+    value: Ty<'a>,
+    ask: Ask<'a>,
+    accepts: impl Fn(Decl<'a>) -> bool,
+) -> Option<Ty<'a>> {
+    let Ty::Defs(functions) = found else { return Some(found) };
+    let applies = |function: &Bound<'a>| accepts(function.decl) && traits::provides(ev, function.decl, value, ask);
+    if let [only] = functions {
+        return applies(only).then_some(found);
+    }
+    let mut kept: Vec<_> = functions.iter().copied().filter(applies).collect();
+    traits::prefer_nearest(ev, &mut kept, ask);
+    (!kept.is_empty()).then(|| Ty::Defs(ev.list(&kept)))
+}
+
+/// What to make of a member that neither the repo nor the stubs give to `value`.
+fn absent<'a>(ev: &Evaluator<'a>, value: Ty<'a>, ask: Ask<'a>) -> Option<Ty<'a>> {
+    match value {
+        // Its type is not known by name, so a trait of the repo may be implemented for it.
+        Ty::External(Name::NONE, _) if !ev.files.publishers(TRAIT_METHODS, ask.name).is_empty() => {
+            Some(if traits::may_be_called(ev, ask) { Ty::Unknown } else { outside(ask, &[]) })
+        }
+        _ => ev.absent_member(value, ask).map(|found| match found {
+            Ty::External(..) => outside(ask, ev.list(&[value])),
+            found => found,
+        }),
+    }
+}

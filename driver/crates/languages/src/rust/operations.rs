@@ -1,0 +1,220 @@
+//! The values of operators, patterns and calls.
+
+use super::members::{autoderef, deref};
+use super::modules;
+use super::vocabulary::{AWAIT, CRATE, DEREF, EXTERN, FIELD, FILLED, INDEX, QUALIFIED, SAME, STAR, SUPER, TRY};
+use graphify_facts::{Expr, ExprId, Flags, Kind, Name, Space};
+use graphify_resolve::{Args, Ask, Bound, Decl, Evaluator, Ty, Unit};
+
+pub fn operate<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, op: Name, operands: &'a [ExprId]) -> Option<Ty<'a>> {
+    let value = |at: usize| operands.get(at).map_or(Ty::Unknown, |&operand| ev.value(unit, operand));
+    let name = |at: usize| match unit.expr(*operands.get(at)?) {
+        Expr::Namespace(name) => Some(name),
+        _ => None,
+    };
+    Some(match op {
+        CRATE => Ty::Module(modules::crate_root(ev, unit)),
+        SUPER => ev.each(value(0), |module| match module {
+            Ty::Module(module) => modules::parent(ev, module).map_or(Ty::Unknown, Ty::Module),
+            _ => Ty::Unknown,
+        }),
+        EXTERN => modules::extern_crate(ev, unit, name(0)?, Space::TYPE).unwrap_or(Ty::External(name(0)?, &[])),
+        TRY => ev.each(value(0), |tried| success(ev, unit, tried)),
+        AWAIT => ev.each(value(0), |future| argument(ev, unit, future, Name::fixed("Future"), 0)),
+        INDEX => ev.each(value(0), |indexed| argument(ev, unit, indexed, Name::fixed("Index"), 1)),
+        STAR => ev.each(value(0), |of| if is_stub(of, "Box") { deref(ev, unit, of).unwrap_or(of) } else { of }),
+        DEREF => ev.each(value(0), |of| deref(ev, unit, of).unwrap_or(of)),
+        SAME => (1..operands.len()).fold(value(0), |known, at| complete(ev, known, || value(at))),
+        FILLED => complete(ev, value(0), || filled(ev, unit, operands.get(1).copied()).unwrap_or(Ty::Unknown)),
+        FIELD => {
+            let (path, name) = (ev.find(unit, *operands.first()?)?, name(2)?);
+            ev.each(path, |path| field(ev, path, || value(1), Ask { unit, name, space: Space::FIELD }))
+        }
+        QUALIFIED => {
+            let owner = value(0);
+            let seen_as = match owner {
+                Ty::Type(named) if named.class().is_none_or(|class| class.kind() == Kind::Trait) => *named,
+                Ty::Library(name) => Ty::External(name, &[]),
+                _ => return Some(owner),
+            };
+            let this = Some(ev.type_of(value(1))).filter(|ty| ty.is_known()).unwrap_or_else(|| value(2));
+            match this.is_known() && matches!(seen_as, Ty::Instance(..) | Ty::External(..)) {
+                true => Ty::Intersection(ev.list(&[ev.type_of(seen_as), this])),
+                false => owner,
+            }
+        }
+        _ => Ty::Unknown,
+    })
+}
+
+pub fn stub<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, name: &str) -> Option<Ty<'a>> {
+    ev.builtin(unit, Name::of(name), Space::TYPE)
+}
+
+fn is_stub(value: Ty<'_>, name: &str) -> bool {
+    value.class().is_some_and(|class| class.is_library() && class.name() == Name::of(name))
+}
+
+/// Something that was taken out of `of` in a way that nothing describes.
+pub fn opaque(of: Ty<'_>) -> Ty<'_> {
+    if of.is_foreign() { Ty::OUTSIDE } else { Ty::Unknown }
+}
+
+/// One argument of a library trait that `value` implements, itself or behind a pointer.
+pub fn argument<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, value: Ty<'a>, of: Name, index: usize) -> Ty<'a> {
+    autoderef(ev, unit, value).find_map(|step| ev.library_argument(unit, step, of, index)).unwrap_or(opaque(value))
+}
+
+/// What `?` leaves of a value.
+fn success<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, tried: Ty<'a>) -> Ty<'a> {
+    match tried {
+        Ty::Instance(poll, &[ready]) if is_stub(tried, "Poll") => {
+            let ready = match ready {
+                Ty::Instance(option, &[item]) if is_stub(ready, "Option") => {
+                    Ty::Instance(option, ev.list(&[success(ev, unit, item)]))
+                }
+                _ => success(ev, unit, ready),
+            };
+            Ty::Instance(poll, ev.list(&[ready]))
+        }
+        _ => argument(ev, unit, tried, Name::fixed("Try"), 0),
+    }
+}
+
+fn has_holes(ty: Ty<'_>) -> bool {
+    match ty {
+        Ty::Unknown | Ty::Nothing | Ty::External(Name::NONE, _) => true,
+        Ty::Var(param) => param.is_library(),
+        Ty::Instance(decl, args) if args.len() < decl.def().generics.len() => true,
+        _ => is_stub(ty, "Collected") || ty.parts().iter().any(|&part| has_holes(part)),
+    }
+}
+
+/// Fills the holes in `known` from another value of the same type.
+fn complete<'a>(ev: &Evaluator<'a>, known: Ty<'a>, other: impl FnOnce() -> Ty<'a>) -> Ty<'a> {
+    if !has_holes(known) {
+        return known;
+    }
+    ev.deduce();
+    merged(ev, known, other())
+}
+
+fn merged<'a>(ev: &Evaluator<'a>, known: Ty<'a>, other: Ty<'a>) -> Ty<'a> {
+    if !has_holes(known) {
+        return known;
+    }
+    let zipped = |own: &[Ty<'a>], others: &[Ty<'a>]| {
+        let at = |parts: &[Ty<'a>], index: usize| parts.get(index).copied().unwrap_or(Ty::Unknown);
+        let parts = (0..own.len().max(others.len())).map(|index| merged(ev, at(own, index), at(others, index)));
+        ev.list(&parts.collect::<Vec<_>>())
+    };
+    match (known, other) {
+        (_, Ty::Unknown | Ty::Nothing) => known,
+        (Ty::Instance(a, own), Ty::Instance(b, others)) if a == b => Ty::Instance(a, zipped(own, others)),
+        (Ty::Instance(decl, own), Ty::Instance(collected, &[item])) if is_stub(other, "Collected") => {
+            let given = match item {
+                Ty::Instance(wrapper, &[inner, ..]) if wrapper == decl && !is_stub(known, "Vec") => {
+                    ev.list(&[Ty::Instance(collected, ev.list(&[inner]))])
+                }
+                Ty::Tuple(pair) if decl.def().generics.len() == 2 => pair,
+                _ => other.parts(),
+            };
+            Ty::Instance(decl, zipped(own, given))
+        }
+        (Ty::Tuple(own), Ty::Tuple(others)) => Ty::Tuple(zipped(own, others)),
+        (Ty::Instance(..) | Ty::Tuple(_) | Ty::Union(_), _) if !is_stub(known, "Collected") => known,
+        (Ty::External(name, _), _) if name != Name::NONE => known,
+        _ => other,
+    }
+}
+
+/// The type that a method's receiver must have, to judge by the arguments of a call.
+fn filled<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, call: Option<ExprId>) -> Option<Ty<'a>> {
+    let (callee, args) = Args::of(unit, call?)?;
+    let Ty::Defs(&[Bound { decl, .. }]) = ev.value(unit, callee) else { return None };
+    let open = Bound { decl, env: &[], through_type: false };
+    let given = args.values.iter().enumerate();
+    let env: Vec<_> =
+        given.flat_map(|(at, arg)| ev.matched(ev.param_type(open, at), ev.value(unit, arg.value))).collect();
+    let owner = decl.parent().filter(|owner| owner.kind() == Kind::Extension)?;
+    Some(settled(ev, ev.substitute(ev.this(owner), &env), decl))
+}
+
+/// A field of the struct or variant that `path` names, in the `matched` value.
+fn field<'a>(ev: &Evaluator<'a>, path: Ty<'a>, matched: impl Fn() -> Ty<'a>, ask: Ask<'a>) -> Ty<'a> {
+    let step_of = |class: Decl<'a>, value| autoderef(ev, ask.unit, value).find(|step| step.class() == Some(class));
+    match path {
+        Ty::Defs(&[variant, ..]) => {
+            let index = variant.decl.params().iter().position(|param| param.name == ask.name);
+            let (Some(index), Some(class)) = (index, variant.decl.parent()) else { return Ty::Unknown };
+            let ty = ev.param_type(Bound { env: &[], ..variant }, index);
+            if class.def().generics.is_empty() {
+                return ty;
+            }
+            ev.each(Some(matched()).filter(|value| value.is_known()).unwrap_or(Ty::Instance(class, &[])), |value| {
+                match (step_of(class, value), value) {
+                    (Some(step), _) => settled(ev, ev.substitute(ty, &ev.env_of(class, step)), variant.decl),
+                    // A macro's fragment gets its type at each use. The stubs name each payload after its variant.
+                    (None, Ty::Var(fragment)) if fragment.name() == Name::NONE => {
+                        Ty::Assoc(&ev.list(&[value])[0], variant.decl.name())
+                    }
+                    _ if is_stub(value, "Locked") => value.parts().first().copied().unwrap_or(Ty::Unknown),
+                    _ => opaque(value),
+                }
+            })
+        }
+        Ty::Type(_) => {
+            let named = ev.instance(path, &[]);
+            let value = complete(ev, named, || named.class().and_then(|of| step_of(of, matched())).unwrap_or(named));
+            ev.member(value, ask).unwrap_or(Ty::Unknown)
+        }
+        _ => opaque(matched()),
+    }
+}
+
+/// Forgets the library's type parameters that a use of `source` left open.
+fn settled<'a>(ev: &Evaluator<'a>, ty: Ty<'a>, source: Decl<'a>) -> Ty<'a> {
+    fn collect<'a>(ty: Ty<'a>, open: &mut Vec<(Decl<'a>, Ty<'a>)>) {
+        match ty {
+            Ty::Var(param) if param.is_library() || param.name() == Name::NONE => open.push((param, Ty::Unknown)),
+            _ => ty.parts().iter().for_each(|&part| collect(part, open)),
+        }
+    }
+    let mut open = Vec::new();
+    if source.is_library() || source.kind() == Kind::Macro {
+        collect(ty, &mut open);
+    }
+    ev.substitute(ty, &open)
+}
+
+pub fn call<'a>(ev: &Evaluator<'a>, callee: Ty<'a>, args: Args<'a>) -> Ty<'a> {
+    let unit = args.unit;
+    let first = || args.values.first().map_or(Ty::Unknown, |arg| ev.value(unit, arg.value));
+    match callee {
+        Ty::External(..) | Ty::Library(_) => {
+            let mut given = args.values.iter().map(|arg| arg.value).chain(args.types.iter().copied());
+            // The compiler must know a type before a method is called on it, so a result that is used so holds
+            // nothing of the repo's unless the call was given something.
+            if callee.is_foreign() && given.all(|arg| ev.value(unit, arg).is_foreign()) {
+                Ty::OUTSIDE
+            } else {
+                Ty::Unknown
+            }
+        }
+        Ty::Defs(&[function, ..]) => {
+            let result = settled(ev, ev.call_result(callee, args), function.decl);
+            match args.types.first() {
+                Some(&ty) if is_stub(result, "Collected") => complete(ev, ev.value(unit, ty), || result),
+                _ if function.through_type && function.decl.has(Flags::RECEIVER) => {
+                    complete(ev, result, || Some(first()).filter(|ty| ty.class() == result.class()).unwrap_or(result))
+                }
+                _ => result,
+            }
+        }
+        Ty::Type(_) => ev.call_result(callee, args),
+        _ => {
+            let function = autoderef(ev, unit, callee).find(|&step| ev.signature(step).is_some());
+            function.map_or(Ty::Unknown, |function| ev.call_result(function, args))
+        }
+    }
+}

@@ -1,0 +1,67 @@
+//! Rust's answers to the evaluator's questions.
+
+use super::vocabulary::Specifier;
+use super::{members, modules, operations, traits};
+use graphify_facts::{ExprId, Facts, Name, Space};
+use graphify_resolve::{Args, Ask, BaseOrder, Bound, Chosen, Decl, Evaluator, Files, Located, Rules, Style, Ty, Unit};
+use std::sync::OnceLock;
+
+pub struct Rust;
+
+impl Rules for Rust {
+    fn style(&self) -> Style {
+        Style { base_order: BaseOrder::BreadthFirst, modules_nest: false, extensions: true, ..Style::DEFAULT }
+    }
+
+    fn library(&self) -> Option<&'static Facts> {
+        static LIBRARY: OnceLock<Facts> = OnceLock::new();
+        Some(LIBRARY.get_or_init(|| crate::stubs("library.rs", include_str!("library.rs.stubs"))))
+    }
+
+    fn module(&self, files: Files<'_>, from: &str, specifier: &str) -> Located {
+        Specifier::read(specifier).map_or(Located::Missing, |specifier| modules::locate(files, from, specifier))
+    }
+
+    fn global<'a>(&self, ev: &Evaluator<'a>, scope: Decl<'a>, name: Name, space: Space) -> Option<Ty<'a>> {
+        let unit = scope.unit;
+        let builtin = || ev.builtin(unit, name, space);
+        match space {
+            _ if scope.is_library() => builtin(),
+            Space::MACRO => modules::macro_of(ev, || modules::crate_root(ev, unit), Ask { unit, name, space })
+                .or_else(builtin)
+                .or(Some(Ty::Library(name))),
+            Space::ALL => modules::extern_crate(ev, unit, name, space)
+                .or_else(|| modules::macro_of(ev, || modules::crate_root(ev, unit), Ask { unit, name, space })),
+            _ => builtin().or_else(|| modules::extern_crate(ev, unit, name, space)),
+        }
+    }
+
+    fn member<'a>(&self, ev: &Evaluator<'a>, of: Ty<'a>, ask: Ask<'a>) -> Option<Ty<'a>> {
+        members::member(ev, of, ask)
+    }
+
+    fn element<'a>(&self, ev: &Evaluator<'a>, unit: &'a Unit<'a>, of: Ty<'a>) -> Ty<'a> {
+        operations::argument(ev, unit, of, Name::fixed("IntoIterator"), 0)
+    }
+
+    fn item<'a>(&self, ev: &Evaluator<'a>, unit: &'a Unit<'a>, of: Ty<'a>, index: usize) -> Ty<'a> {
+        let tuple = members::autoderef(ev, unit, of).find(|step| matches!(step, Ty::Tuple(_)));
+        tuple.and_then(|tuple| tuple.parts().get(index).copied()).unwrap_or_else(|| operations::opaque(of))
+    }
+
+    fn operate<'a>(&self, ev: &Evaluator<'a>, unit: &'a Unit<'a>, op: Name, operands: &'a [ExprId]) -> Ty<'a> {
+        operations::operate(ev, unit, op, operands).unwrap_or(Ty::Unknown)
+    }
+
+    fn select<'a>(&self, ev: &Evaluator<'a>, candidates: &[Bound<'a>], args: Args<'a>) -> Chosen<'a> {
+        traits::select(ev, candidates, args)
+    }
+
+    fn call<'a>(&self, ev: &Evaluator<'a>, callee: Ty<'a>, args: Args<'a>) -> Ty<'a> {
+        operations::call(ev, callee, args)
+    }
+
+    fn can_override(&self, method: Decl<'_>) -> bool {
+        method.parent().is_some_and(traits::is_trait_impl)
+    }
+}

@@ -1,0 +1,226 @@
+//! Which impl, or which trait, gives a function to a type.
+
+use super::members;
+use super::vocabulary::{BLANKET_IMPLS, FAMILY, FOR_REFERENCE, IMPORTED, TRAIT_METHODS};
+use graphify_facts::{Expr, Flags, Kind, Name, Space};
+use graphify_resolve::{Args, Ask, Bound, Chosen, Decl, Evaluator, Ty, Unit};
+
+/// How many blanket impls may rest on each other.
+const MAX_BLANKET_DEPTH: u32 = 3;
+
+pub fn is_trait_impl(scope: Decl<'_>) -> bool {
+    scope.kind() == Kind::Extension && !scope.def().bases.is_empty()
+}
+
+/// Whether a function of the stubs comes from a trait, so that a trait of the repo may be the one in scope.
+pub fn is_assumed(function: Decl<'_>) -> bool {
+    function.is_library() && function.parent().is_some_and(|owner| owner.kind() == Kind::Trait)
+}
+
+/// The trait that `scope` is or implements.
+fn trait_of<'a>(ev: &Evaluator<'a>, scope: Decl<'a>) -> Option<Ty<'a>> {
+    match scope.kind() {
+        Kind::Trait => Some(Ty::Instance(scope, &[])),
+        Kind::Extension => ev.written_bases(scope).first().copied(),
+        _ => None,
+    }
+}
+
+fn name_of(ty: Ty<'_>) -> Option<Name> {
+    match ty {
+        Ty::External(name, _) | Ty::Library(name) => Some(name),
+        _ => ty.class().map(Decl::name),
+    }
+}
+
+fn is_same_type<'a>(a: Ty<'a>, b: Ty<'a>) -> bool {
+    a.class() == b.class() && name_of(a) == name_of(b)
+}
+
+fn is_imported<'a>(unit: &'a Unit<'a>, name: Name) -> bool {
+    !unit.root().entries(IMPORTED.child(name)).is_empty()
+}
+
+/// Whether the methods of a trait may be called in `unit`. A glob is taken to import any trait.
+fn is_in_scope<'a>(unit: &'a Unit<'a>, of: Decl<'a>) -> bool {
+    of.is_library() || of.unit.root() == unit.root() || is_imported(unit, of.name()) || is_imported(unit, Name::GLOB)
+}
+
+/// The methods of this name in the repo's traits that are in scope, each with its trait.
+fn methods_in_scope<'a>(ev: &Evaluator<'a>, ask: Ask<'a>) -> impl Iterator<Item = (Decl<'a>, Decl<'a>)> + use<'a> {
+    ev.shared_entries(TRAIT_METHODS, ask).into_iter().filter_map(move |(unit, entry)| match unit.expr(entry.value) {
+        Expr::Def(method) if is_in_scope(ask.unit, unit.decl(entry.scope)) => {
+            Some((unit.decl(entry.scope), unit.decl(method)))
+        }
+        _ => None,
+    })
+}
+
+pub fn may_be_called<'a>(ev: &Evaluator<'a>, ask: Ask<'a>) -> bool {
+    methods_in_scope(ev, ask).next().is_some()
+}
+
+/// Whether `function`, which was found by the name of a type or of one of its traits, is there for `value`.
+pub fn provides<'a>(ev: &Evaluator<'a>, function: Decl<'a>, value: Ty<'a>, ask: Ask<'a>) -> bool {
+    let Some(scope) = function.parent().filter(|_| !function.is_library()) else { return true };
+    // A library type has methods that the stubs leave out, which a trait that is not in scope must not replace.
+    let is_outside = matches!(value, Ty::External(..)) || value.class().is_some_and(Decl::is_library);
+    if is_outside && trait_of(ev, scope).and_then(Ty::class).is_some_and(|of| !is_in_scope(ask.unit, of)) {
+        return false;
+    }
+    if scope.kind() != Kind::Extension {
+        return true;
+    }
+    let target = ev.aside(|| ev.this(scope)).0;
+    let is_trait_object = target.class().is_some_and(|class| class.kind() == Kind::Trait);
+    is_trait_object || ev.aside(|| may_match(ev, ask.unit, target, value, 0)).0
+}
+
+/// Whether `value` can be of the type `pattern` that an impl is written for.
+fn may_match<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, pattern: Ty<'a>, value: Ty<'a>, depth: u32) -> bool {
+    let is_concrete = |ty: Ty<'a>| match ty {
+        Ty::External(name, _) => name != Name::NONE && name != Name::fixed("{integer}"),
+        _ => ty.class().is_some(),
+    };
+    match pattern {
+        _ if !is_concrete(value) => true,
+        Ty::Var(param) if param.kind() == Kind::TypeParam => {
+            let mut of_repo = ev.written_bases(param).iter().filter(|b| b.class().is_some_and(|of| !of.is_library()));
+            of_repo.all(|&bound| implements(ev, unit, value, bound, depth))
+        }
+        Ty::Union(twins) => twins.iter().any(|&twin| may_match(ev, unit, twin, value, depth)),
+        _ if !is_concrete(pattern) => true,
+        _ => {
+            let mut arguments = pattern.parts().iter().zip(value.parts());
+            is_same_type(pattern, value)
+                && arguments.all(|(&pattern, &value)| may_match(ev, unit, pattern, value, depth))
+        }
+    }
+}
+
+fn implements<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, value: Ty<'a>, bound: Ty<'a>, depth: u32) -> bool {
+    let is_outside = matches!(value, Ty::External(..)) || value.class().is_some_and(Decl::is_library);
+    match (bound, bound.class()) {
+        _ if ev.is_a(value, bound) => true,
+        (Ty::Defs(_), _) => ev.signature(value).is_some(),
+        (_, Some(of)) if !of.is_library() => blanket_impl(ev, unit, value, of, depth + 1).is_some(),
+        (_, Some(_)) => matches!(value, Ty::External(..)),
+        // What the library implements for its own types is not written anywhere in the repo.
+        _ => is_outside,
+    }
+}
+
+fn blanket_impl<'a>(
+    ev: &Evaluator<'a>,
+    unit: &'a Unit<'a>,
+    value: Ty<'a>,
+    of: Decl<'a>,
+    depth: u32,
+) -> Option<Decl<'a>> {
+    if depth > MAX_BLANKET_DEPTH {
+        return None;
+    }
+    let impls = ev.shared_entries(BLANKET_IMPLS, Ask { unit, name: of.name(), space: Space::TYPE });
+    impls.into_iter().map(|(unit, entry)| unit.decl(entry.scope)).find(|&scope| {
+        let Ty::Var(param) = ev.this(scope) else { return false };
+        trait_of(ev, scope).and_then(Ty::class) == Some(of)
+            && ev.written_bases(param).iter().all(|&bound| implements(ev, unit, value, bound, depth))
+    })
+}
+
+/// A function that `value` has through an impl for every type that meets some bounds.
+pub fn blanket<'a>(ev: &Evaluator<'a>, value: Ty<'a>, ask: Ask<'a>, through_type: bool) -> Option<Ty<'a>> {
+    if value == Ty::OUTSIDE {
+        return None;
+    }
+    methods_in_scope(ev, ask).find_map(|(of, declared)| {
+        let is_callable = through_type || declared.has(Flags::RECEIVER);
+        let scope = is_callable.then(|| ev.aside(|| blanket_impl(ev, ask.unit, value, of, 0)).0)??;
+        let mut env = ev.env_of(scope, value);
+        let implemented = ev.substitute(trait_of(ev, scope)?, &env);
+        env.extend(ev.env_of(of, implemented));
+        env.push((of, value));
+        let decl = function_in(scope, ask.name).unwrap_or(declared);
+        ev.deduce();
+        Some(Ty::Defs(ev.list(&[Bound { decl, env: ev.list(&env), through_type }])))
+    })
+}
+
+fn function_in(scope: Decl<'_>, name: Name) -> Option<Decl<'_>> {
+    scope.entries(name).iter().find_map(|entry| match scope.unit.expr(entry.value) {
+        Expr::Def(function) if entry.space.meets(Space::VALUE) => Some(scope.unit.decl(function)),
+        _ => None,
+    })
+}
+
+/// A method that the library gives to nearly every type.
+pub fn universal<'a>(ev: &Evaluator<'a>, value: Ty<'a>, ask: Ask<'a>) -> Option<Ty<'a>> {
+    let of = ev.builtin_type(ask.unit, Name::fixed("Universal"))?;
+    let decl = function_in(of, ask.name)?;
+    Some(Ty::Defs(ev.list(&[Bound { decl, env: ev.list(&[(of, value)]), through_type: false }])))
+}
+
+/// Narrows the functions of several impls down to those that the compiler would try first.
+pub fn prefer_nearest<'a>(ev: &Evaluator<'a>, functions: &mut Vec<Bound<'a>>, ask: Ask<'a>) {
+    let mut prefer = |test: &dyn Fn(Decl<'a>) -> bool| {
+        let passes = |function: &Bound<'a>| function.decl.parent().is_some_and(test);
+        if functions.iter().any(passes) {
+            functions.retain(passes);
+        }
+    };
+    prefer(&|scope| !scope.has(FOR_REFERENCE));
+    prefer(&|scope| trait_of(ev, scope).and_then(name_of).is_some_and(|name| is_imported(ask.unit, name)));
+}
+
+/// A member of `<this as seen_as>`. `this` is a type, or else the first argument of the call.
+pub fn qualified<'a>(ev: &Evaluator<'a>, seen_as: Ty<'a>, this: Ty<'a>, ask: Ask<'a>) -> Option<Ty<'a>> {
+    let declared = || members::member(ev, ev.type_of(seen_as), ask);
+    let value = match (this, declared()) {
+        (Ty::Type(_), _) if ask.space == Space::TYPE => return ev.member(this, ask),
+        (Ty::Type(&value), _) => value,
+        (_, Some(Ty::Defs([function, ..]))) if !function.decl.has(Flags::RECEIVER) => return declared(),
+        (value, _) => value,
+    };
+    let own = name_of(value).map(|name| ev.shared_entries(FAMILY.extensions_of(name), ask)).unwrap_or_default();
+    let implemented = own.into_iter().filter_map(|(unit, entry)| {
+        let scope = unit.decl(entry.scope);
+        let is_meant = is_same_type(trait_of(ev, scope)?, seen_as) && may_match(ev, unit, ev.this(scope), value, 0);
+        let decl = function_in(scope, ask.name).filter(|_| is_meant)?;
+        Some(Bound { decl, env: ev.list(&ev.env_of(scope, value)), through_type: true })
+    });
+    let mut functions: Vec<_> = implemented.collect();
+    prefer_nearest(ev, &mut functions, ask);
+    if !functions.is_empty() {
+        return Some(Ty::Defs(ev.list(&functions)));
+    }
+    let inherited = seen_as.class().and_then(|of| {
+        let mut env = ev.env_of(of, Ty::Instance(of, ev.seen_as(value, of).unwrap_or(seen_as.parts())));
+        env.push((of, value));
+        let decl = blanket_impl(ev, ask.unit, value, of, 0).and_then(|scope| function_in(scope, ask.name));
+        let decl = decl.or_else(|| function_in(of, ask.name))?;
+        Some(Ty::Defs(ev.list(&[Bound { decl, env: ev.list(&env), through_type: true }])))
+    });
+    inherited.or_else(declared)
+}
+
+/// Twins under different `cfg`s are all meant. Of several impls of a generic trait, the arguments must choose one.
+pub fn select<'a>(ev: &Evaluator<'a>, candidates: &[Bound<'a>], args: Args<'a>) -> Chosen<'a> {
+    let implemented = |function: &Bound<'a>| function.decl.parent().and_then(|scope| trait_of(ev, scope));
+    let is_generic_impl = |function: &Bound<'a>| {
+        function.decl.parent().is_some_and(is_trait_impl)
+            && !function.decl.is_library()
+            && function.decl.name() == Name::fixed("from")
+    };
+    if let [only] = candidates
+        && !is_generic_impl(only)
+    {
+        return Chosen::from_slice(candidates);
+    }
+    let mut chosen = ev.best_overloads(candidates, args);
+    if chosen.iter().any(|function| implemented(function) != implemented(&chosen[0])) {
+        chosen.clear();
+    }
+    // The library converts every type from itself.
+    chosen.retain(|function| !is_generic_impl(function) || ev.aside(|| ev.rating(*function, args)).0 > 0);
+    chosen
+}
