@@ -1,0 +1,320 @@
+//! Assignments, and the definitions that JavaScript makes with them: exports, prototypes, and properties that are added
+//! to `this`, to objects and to functions.
+
+use super::functions::Callable;
+use super::modules::is_module_exports;
+use super::walker::{Naming, Walker};
+use super::{ADDS_EXPORTS, EXPORTS, EXPRESSION};
+use graphify_facts::{DefId, Entry, Expr, ExprId, Flags, Head, Kind, Name, Reach, Relation, Space};
+use oxc_ast::ast::{
+    AssignmentExpression, AssignmentTarget, AssignmentTargetMaybeDefault, AssignmentTargetProperty, CallExpression,
+    Expression, Function, IdentifierReference, MemberExpression, Statement,
+};
+use oxc_span::{GetSpan, Span};
+use std::rc::Rc;
+
+/// Where an assignment to a property puts its member.
+#[derive(Clone)]
+pub(super) enum Holder {
+    Exports,
+    /// The prototype of the class of this name.
+    Prototype(Rc<str>),
+    /// The entries of an object literal, a class or a function.
+    Scope {
+        def: DefId,
+        is_static: bool,
+    },
+}
+
+/// The `A` of `A.prototype`.
+fn prototype_owner<'n>(member: &'n MemberExpression<'_>) -> Option<&'n str> {
+    match (member.object(), member.static_property_name()) {
+        (Expression::Identifier(class), Some("prototype")) => Some(&class.name),
+        _ => None,
+    }
+}
+
+/// The function whose prototype a statement sets or adds to.
+pub(super) fn assigned_prototype<'n>(statement: &'n Expression<'_>) -> Option<&'n str> {
+    let member = match statement {
+        Expression::AssignmentExpression(assignment) => assignment.left.as_member_expression()?,
+        Expression::CallExpression(call) => call.arguments.first()?.as_member_expression()?,
+        _ => return None,
+    };
+    prototype_owner(member).or_else(|| prototype_owner(member.object().as_member_expression()?))
+}
+
+/// Whether a function sets up a `this`, as a constructor does.
+pub(super) fn assigns_to_this(function: &Function<'_>) -> bool {
+    function.body.iter().flat_map(|body| &body.statements).any(|statement| {
+        matches!(statement, Statement::ExpressionStatement(statement)
+            if matches!(&statement.expression, Expression::AssignmentExpression(assignment)
+                if assignment.left.as_member_expression().is_some_and(|it| matches!(it.object(), Expression::ThisExpression(_)))))
+    })
+}
+
+impl Walker<'_, '_> {
+    /// Remembers that properties assigned to the top-level `name` belong to `value`.
+    pub fn note_holder(&mut self, name: &str, value: ExprId) {
+        if let Some(holder) = self.holder_of(value) {
+            self.holders.insert(Name::of(name), holder);
+        }
+    }
+
+    fn holder_of(&self, value: ExprId) -> Option<Holder> {
+        match self.out.expr(value) {
+            Expr::Def(DefId::FILE) => Some(Holder::Exports),
+            Expr::Def(def) => Some(Holder::Scope { def, is_static: true }),
+            Expr::This(def) if self.is_javascript => Some(Holder::Scope { def, is_static: false }),
+            Expr::Instance { of, .. } if self.is_javascript => match self.out.expr(of) {
+                Expr::Def(def) => Some(Holder::Scope { def, is_static: false }),
+                _ => None,
+            },
+            Expr::Name { name, .. } => self.holders.get(&name).cloned(),
+            _ => None,
+        }
+    }
+
+    pub fn holder(&mut self, object: &Expression<'_>) -> Option<Holder> {
+        match object {
+            Expression::Identifier(name) if name.name == "exports" => Some(Holder::Exports),
+            Expression::Identifier(_) | Expression::ThisExpression(_) => {
+                let value = self.path(object);
+                let aliased = match (object, self.out.expr(value)) {
+                    (Expression::Identifier(name), Expr::Member { .. }) => self.holders.get(&Name::of(&name.name)),
+                    _ => None,
+                };
+                aliased.cloned().or_else(|| self.holder_of(value))
+            }
+            _ => {
+                let member = object.as_member_expression()?;
+                let prototype = prototype_owner(member).map(|class| Holder::Prototype(class.into()));
+                prototype.or(is_module_exports(member).then_some(Holder::Exports))
+            }
+        }
+    }
+
+    pub fn assignment(&mut self, assignment: &AssignmentExpression<'_>) -> ExprId {
+        let AssignmentExpression { left, right, operator, span, .. } = assignment;
+        let replaces = operator.is_assign() || operator.is_logical();
+        match left.as_member_expression() {
+            Some(member) if replaces => self.member_assignment(member, right, *span),
+            _ if replaces => {
+                let value = self.expression(right);
+                let before = match left {
+                    AssignmentTarget::AssignmentTargetIdentifier(name) if operator.is_logical() => {
+                        self.out.name(&name.name, Space::VALUE)
+                    }
+                    _ => ExprId::NOTHING,
+                };
+                let value = self.out.union(&[before, value]);
+                self.assign(left, value);
+                value
+            }
+            member => {
+                member.map(|member| self.member(member));
+                self.expression(right);
+                self.out.builtin("Object", &[])
+            }
+        }
+    }
+
+    fn member_assignment(&mut self, member: &MemberExpression<'_>, right: &Expression<'_>, span: Span) -> ExprId {
+        if is_module_exports(member) {
+            return self.export_value(EXPORTS, right, span);
+        }
+        if let Some(class) = prototype_owner(member) {
+            return self.extend_prototype(class, span, |walker| walker.replace_prototype(right));
+        }
+        let (Some((name, at)), holder) = (self.member_name(member), self.holder(member.object())) else {
+            let target = self.member(member).0;
+            return self.initialiser(Some(right), target);
+        };
+        let naming = Naming::new(Kind::Function, name, at, span).reach(Reach::Nowhere);
+        let (scope, is_static) = match holder {
+            Some(Holder::Prototype(class)) => {
+                return self.extend_prototype(&class, span, |walker| {
+                    let this = walker.out.this();
+                    let value = walker.property_value(Naming { kind: Kind::Method, ..naming }, right, this);
+                    walker.bind_member(Name::of(name), value, false, false);
+                    value
+                });
+            }
+            Some(Holder::Exports) => {
+                let file = self.out.def_mut(DefId::FILE);
+                file.flags = file.flags | ADDS_EXPORTS;
+                (DefId::FILE, false)
+            }
+            Some(Holder::Scope { def, is_static }) => (def, is_static),
+            None if self.is_top && Callable::of(right).is_some() => {
+                let this = self.expression(member.object());
+                return self.within_name_of(member.object(), |walker| walker.property_value(naming, right, this));
+            }
+            None => {
+                let target = self.member(member).0;
+                self.out.reference(target, at);
+                return self.initialiser(Some(right), target);
+            }
+        };
+        let written = self.commented_type(span.start);
+        let value = if scope == DefId::FILE {
+            let this = self.out.def(scope);
+            self.property_value(naming, right, this)
+        } else {
+            let this = self.expression(member.object());
+            self.within_name_of(member.object(), |walker| walker.property_value(naming, right, this))
+        };
+        // `this.run = this.run.bind(this)` leaves the method what it is.
+        if !self.rebinds(value, Name::of(name)) {
+            let entry = self.out.entry(Name::of(name), Space::ALL, if written.is_known() { written } else { value });
+            self.out.bind(Entry { scope, reach: Reach::Outside, is_static, declared: written.is_known(), ..entry });
+        }
+        value
+    }
+
+    fn rebinds(&self, value: ExprId, property: Name) -> bool {
+        let Expr::Op { op: super::operations::BOUND, operands } = self.out.expr(value) else { return false };
+        let bound = self.out.facts().items(operands).first().map(|&bound| self.out.expr(bound));
+        matches!(bound, Some(Expr::Member { name, .. }) if name == property)
+    }
+
+    /// The value of a property, which is a definition if it is a function or a class.
+    fn property_value(&mut self, naming: Naming<'_>, value: &Expression<'_>, this: ExprId) -> ExprId {
+        match Callable::of(value) {
+            Some(function) if !self.siblings.constructors.contains(&Name::of(naming.name)) => {
+                let def = self.function(naming.flags(EXPRESSION), function, this);
+                self.out.def(def)
+            }
+            _ => self.definition(naming, value).unwrap_or_else(|| self.expression(value)),
+        }
+    }
+
+    /// Walks definitions whose qualified names start with the variable `object`.
+    fn within_name_of(&mut self, object: &Expression<'_>, walk: impl FnOnce(&mut Self) -> ExprId) -> ExprId {
+        let (Expression::Identifier(name), true) = (object, self.is_top) else { return walk(self) };
+        let head = Head::new(Kind::Variable, &name.name, name.span.start, 0..0);
+        self.out.open(head.flags(Flags::HIDDEN).reach(Reach::Nowhere));
+        let value = walk(self);
+        self.out.close();
+        value
+    }
+
+    fn extend_prototype(&mut self, class: &str, span: Span, fill: impl FnOnce(&mut Self) -> ExprId) -> ExprId {
+        let named = self.out.name(class, Space::VALUE);
+        let instance = self.out.instance(named, &[]);
+        self.out.open(Head::new(Kind::Extension, class, span.start, span.start..span.end));
+        self.out.typed(instance);
+        let value = fill(self);
+        self.out.close();
+        value
+    }
+
+    /// Gives the current extension the members of a literal, or the base that any other value is.
+    fn replace_prototype(&mut self, prototype: &Expression<'_>) -> ExprId {
+        match prototype {
+            Expression::ObjectExpression(object) => self.properties(object),
+            _ => {
+                let base = created_from(prototype).unwrap_or(prototype);
+                let value = self.expression(base);
+                self.out.base(Relation::Inherits, value, base.span().start);
+            }
+        }
+        self.out.this()
+    }
+
+    /// The value of a call that does the work of a declaration, such as `Object.create` or `util.inherits`.
+    pub fn defining_call(&mut self, call: &CallExpression<'_>) -> Option<ExprId> {
+        let argument = |index: usize| call.arguments.get(index)?.as_expression();
+        let is = |name| call.callee.is_specific_member_access("Object", name);
+        if is("create") && call.arguments.len() == 1 {
+            let base = self.expression(argument(0)?);
+            return Some(self.anonymous_object(call.span, |walker, _| walker.out.bound(base)));
+        }
+        let (target, source) = (argument(0)?, argument(1).filter(|_| call.arguments.len() == 2)?);
+        if is("assign") || is("setPrototypeOf") {
+            let class = prototype_owner(target.as_member_expression()?)?;
+            return Some(self.extend_prototype(class, call.span, |walker| walker.replace_prototype(source)));
+        }
+        if let (Some("inherits"), Expression::Identifier(class), true) =
+            (call.callee_name(), target, self.is_javascript)
+        {
+            self.extend_prototype(&class.name, call.span, |walker| {
+                let base = walker.path(source);
+                let base = walker.out.instance(base, &[]);
+                walker.out.base(Relation::Inherits, base, source.span().start);
+                base
+            });
+        }
+        None
+    }
+
+    /// Assigns to a variable, or to the variables of a pattern.
+    pub fn assign(&mut self, target: &AssignmentTarget<'_>, value: ExprId) {
+        self.nested(target.span(), |walker| match target {
+            AssignmentTarget::AssignmentTargetIdentifier(name) => walker.assign_name(name, value),
+            AssignmentTarget::ArrayAssignmentTarget(array) => {
+                for (index, element) in array.elements.iter().enumerate() {
+                    let item = walker.out.item(value, index);
+                    element.iter().for_each(|element| walker.assign_part(element, item));
+                }
+                array.rest.iter().for_each(|rest| walker.assign(&rest.target, value));
+            }
+            AssignmentTarget::ObjectAssignmentTarget(object) => {
+                object.properties.iter().for_each(|property| walker.assign_property(property, value));
+                object.rest.iter().for_each(|rest| walker.assign(&rest.target, value));
+            }
+            _ => match target.as_member_expression() {
+                Some(member) => _ = walker.member(member),
+                None => _ = target.get_expression().map(|cast| walker.expression(cast)),
+            },
+        });
+    }
+
+    fn assign_property(&mut self, property: &AssignmentTargetProperty<'_>, of: ExprId) {
+        match property {
+            AssignmentTargetProperty::AssignmentTargetPropertyIdentifier(short) => {
+                let part = self.out.member(of, &short.binding.name, Space::VALUE);
+                let part = short.init.as_ref().map_or(part, |default| self.defaulted(part, default));
+                self.assign_name(&short.binding, part);
+            }
+            AssignmentTargetProperty::AssignmentTargetPropertyProperty(long) => {
+                let part = self.key(&long.name).map_or(ExprId::UNKNOWN, |key| self.out.member(of, key, Space::VALUE));
+                self.assign_part(&long.binding, part);
+            }
+        }
+    }
+
+    fn assign_part(&mut self, part: &AssignmentTargetMaybeDefault<'_>, value: ExprId) {
+        if let AssignmentTargetMaybeDefault::AssignmentTargetWithDefault(defaulted) = part {
+            let value = self.defaulted(value, &defaulted.init);
+            self.assign(&defaulted.binding, value);
+        } else if let Some(target) = part.as_assignment_target() {
+            self.assign(target, value);
+        }
+    }
+
+    fn assign_name(&mut self, name: &IdentifierReference<'_>, value: ExprId) {
+        // A local with a written type keeps that type, to which assigning nothing known brings it back.
+        if self.out.assign(&name.name, ExprId::UNKNOWN) {
+            match self.out.name(&name.name, Space::VALUE) {
+                ExprId::UNKNOWN => _ = self.out.assign(&name.name, value),
+                written => self.expect(value, |_| written),
+            }
+            return;
+        }
+        let variable = self.out.read(&name.name, Space::VALUE, name.span.start);
+        match self.evolving.get(&Name::of(&name.name)) {
+            Some(&def) => {
+                let before = self.out.facts().def(def).inferred;
+                self.out.def_mut(def).inferred = self.out.union(&[before, value]);
+            }
+            None => self.expect(value, |_| variable),
+        }
+    }
+}
+
+/// The `base` of `Object.create(base)`.
+fn created_from<'n, 'a>(value: &'n Expression<'a>) -> Option<&'n Expression<'a>> {
+    let Expression::CallExpression(call) = value else { return None };
+    call.arguments.first().filter(|_| call.callee.is_specific_member_access("Object", "create"))?.as_expression()
+}

@@ -1,0 +1,228 @@
+//! Classes, interfaces and enums.
+
+use super::functions::Callable;
+use super::walker::{Naming, Walker};
+use super::{GLOBALS, INDEXED, QUALIFIER};
+use graphify_facts::{Entry, Expr, ExprId, Flags, Kind, Name, Reach, Relation, Space};
+use oxc_ast::ast::{
+    Class, ClassElement, Decorator, Expression, MethodDefinition, MethodDefinitionKind, PropertyKey, TSAccessibility,
+    TSEnumDeclaration, TSIndexSignature, TSInterfaceDeclaration, TSMethodSignatureKind, TSSignature, TSTypeAnnotation,
+};
+use oxc_span::{GetSpan, Span};
+
+/// A property of a class, with or without `accessor`.
+struct Field<'n, 'a> {
+    span: Span,
+    decorators: &'n [Decorator<'a>],
+    key: &'n PropertyKey<'a>,
+    written: Option<&'n TSTypeAnnotation<'a>>,
+    value: Option<&'n Expression<'a>>,
+    flags: Flags,
+}
+
+fn member_flags(key: &PropertyKey<'_>, is_static: bool, access: Option<TSAccessibility>) -> Flags {
+    let is_private = key.is_private_identifier() || access == Some(TSAccessibility::Private);
+    Flags::STATIC.when(is_static) | Flags::PRIVATE.when(is_private)
+}
+
+impl Walker<'_, '_> {
+    pub fn decorators(&mut self, decorators: &[Decorator<'_>]) {
+        for decorator in decorators {
+            self.expression(&decorator.expression);
+        }
+    }
+
+    fn is_merged(&self, name: &str) -> bool {
+        self.siblings.merged.contains(&Name::of(name)) || self.out.facts().def(self.out.current()).shared == GLOBALS
+    }
+
+    pub fn class(&mut self, naming: Naming<'_>, class: &Class<'_>) -> ExprId {
+        let start = class.decorators.first().map_or(naming.span.start, |first| first.span.start.min(naming.span.start));
+        let flags = Flags::OPEN.when(self.is_merged(naming.name)) | Flags::ABSTRACT.when(class.r#abstract);
+        let naming = Naming { span: Span::new(start, naming.span.end), ..naming.flags(flags) };
+        let def = self.out.open(self.head(naming, class.body.span.start));
+        let itself = self.out.def(def);
+        if let Some(id) = class.id.as_ref().filter(|_| class.is_expression()) {
+            self.out.declare_in(&id.name, Space::VALUE | Space::TYPE, itself);
+        }
+        if naming.name.is_empty() {
+            self.out.inherit_generics();
+        }
+        self.decorators(&class.decorators);
+        let tags = self.tags(start);
+        self.generics(class.type_parameters.as_deref());
+        self.commented_generics(&tags);
+        if let Some(heritage) = &class.heritage {
+            let base = self.callee(&heritage.expression).0;
+            let base = match self.tagged_type(tags.first(&["extends", "augments"])) {
+                ExprId::UNKNOWN => self.instance(base, heritage.type_arguments.as_deref()),
+                commented => commented,
+            };
+            self.out.base(Relation::Inherits, base, heritage.expression.span().start);
+        }
+        for implemented in &class.implements {
+            let named = self.type_name(&implemented.expression, Space::TYPE);
+            let base = self.instance(named, implemented.type_arguments.as_deref());
+            self.out.base(Relation::Implements, base, implemented.span.start);
+        }
+        let (this, was_top) = (self.this, std::mem::replace(&mut self.is_top, false));
+        class.body.body.iter().for_each(|element| self.class_element(element));
+        (self.this, self.is_top) = (this, was_top);
+        self.out.close();
+        if self.is_top {
+            self.note_holder(naming.name, itself);
+        }
+        itself
+    }
+
+    fn class_element(&mut self, element: &ClassElement<'_>) {
+        let this = self.out.this();
+        let is_static = element.r#static() || matches!(element, ClassElement::StaticBlock(_));
+        self.this = if is_static { self.out.type_of(this) } else { this };
+        match element {
+            ClassElement::StaticBlock(block) => _ = self.block(&block.body),
+            ClassElement::MethodDefinition(method) => self.method(method),
+            ClassElement::TSIndexSignature(signature) => self.index_signature(signature),
+            ClassElement::PropertyDefinition(field) => self.field(&Field {
+                span: field.span,
+                decorators: &field.decorators,
+                key: &field.key,
+                written: field.type_annotation.as_deref(),
+                value: field.value.as_ref(),
+                flags: member_flags(&field.key, is_static, field.accessibility),
+            }),
+            ClassElement::AccessorProperty(field) => self.field(&Field {
+                span: field.span,
+                decorators: &field.decorators,
+                key: &field.key,
+                written: field.type_annotation.as_deref(),
+                value: field.value.as_ref(),
+                flags: member_flags(&field.key, is_static, field.accessibility),
+            }),
+        }
+    }
+
+    fn method(&mut self, method: &MethodDefinition<'_>) {
+        let (kind, reach) = match method.kind {
+            MethodDefinitionKind::Constructor => (Kind::Constructor, Reach::Outside),
+            MethodDefinitionKind::Method => (Kind::Method, Reach::Outside),
+            MethodDefinitionKind::Get => (Kind::Property, Reach::Outside),
+            MethodDefinitionKind::Set => (Kind::Property, Reach::Nowhere),
+        };
+        let is_abstract = method.r#type.is_abstract() || (method.optional && method.value.body.is_none());
+        let flags =
+            member_flags(&method.key, method.r#static, method.accessibility) | Flags::ABSTRACT.when(is_abstract);
+        let naming = match self.key(&method.key) {
+            Some(name) => Naming::new(kind, name, method.key.span().start, method.span).flags(flags).reach(reach),
+            None => Naming::anonymous(Kind::Function, method.span),
+        };
+        self.decorators(&method.decorators);
+        self.member_function(naming, Callable::function(&method.value));
+    }
+
+    fn member_function(&mut self, naming: Naming<'_>, function: Callable<'_, '_>) {
+        if naming.kind == Kind::Property {
+            self.function(naming, function, self.this);
+        } else {
+            self.overloadable(naming, function, self.this);
+        }
+    }
+
+    fn field(&mut self, field: &Field<'_, '_>) {
+        self.decorators(field.decorators);
+        let name = self.key(field.key);
+        let written = match field.written {
+            Some(written) => self.ty(&written.type_annotation),
+            None => self.commented_type(field.span.start),
+        };
+        if let (Some(name), Some(function)) = (name, field.value.and_then(Callable::of)) {
+            let naming = Naming::new(Kind::Method, name, field.key.span().start, field.span).flags(field.flags);
+            let def = self.function(naming, function, self.this);
+            self.out.def_mut(def).context = written;
+            return;
+        }
+        let value = self.initialiser(field.value, written);
+        if let Some(name) = name {
+            let value = if written.is_known() { written } else { value };
+            self.bind_member(Name::of(name), value, field.flags.has(Flags::STATIC), written.is_known());
+        }
+    }
+
+    fn index_signature(&mut self, signature: &TSIndexSignature<'_>) {
+        let value = self.ty(&signature.type_annotation.type_annotation);
+        self.bind_member(INDEXED, value, signature.r#static, true);
+    }
+
+    pub fn interface(&mut self, naming: Naming<'_>, interface: &TSInterfaceDeclaration<'_>) -> ExprId {
+        // Of a class and an interface that merge, the class is the type.
+        let flags = (Flags::OPEN | Flags::DECLARATION).when(self.is_merged(naming.name));
+        self.out.open(self.head(naming.flags(flags), interface.body.span.start));
+        self.interface_contents(interface);
+        self.out.close()
+    }
+
+    pub fn interface_contents(&mut self, interface: &TSInterfaceDeclaration<'_>) {
+        self.generics(interface.type_parameters.as_deref());
+        for extended in &interface.extends {
+            let named = self.type_name(&extended.type_name, Space::TYPE);
+            let base = self.instance(named, extended.type_arguments.as_deref());
+            self.out.base(Relation::Inherits, base, extended.span.start);
+        }
+        let this = self.out.this();
+        let outer = std::mem::replace(&mut self.this, this);
+        self.signatures(&interface.body.body);
+        self.this = outer;
+    }
+
+    /// The members of an interface or of an object type.
+    pub fn signatures(&mut self, signatures: &[TSSignature<'_>]) {
+        for signature in signatures {
+            match signature {
+                TSSignature::TSIndexSignature(signature) => self.index_signature(signature),
+                TSSignature::TSPropertySignature(property) => {
+                    let (name, value) = (self.key(&property.key), self.annotation(property.type_annotation.as_deref()));
+                    name.into_iter().for_each(|name| self.bind_member(Name::of(name), value, false, true));
+                }
+                TSSignature::TSCallSignatureDeclaration(call) => {
+                    let (generics, result) = (call.type_parameters.as_deref(), call.return_type.as_deref());
+                    self.call_signature(Callable::signature(call.span, generics, &call.params, result));
+                }
+                TSSignature::TSConstructSignatureDeclaration(new) => {
+                    let (generics, result) = (new.type_parameters.as_deref(), new.return_type.as_deref());
+                    self.call_signature(Callable::signature(new.span, generics, &new.params, result));
+                }
+                TSSignature::TSMethodSignature(method) => {
+                    let Some(name) = self.key(&method.key) else { continue };
+                    let (kind, reach) = match method.kind {
+                        TSMethodSignatureKind::Method => (Kind::Method, Reach::Outside),
+                        TSMethodSignatureKind::Get => (Kind::Property, Reach::Outside),
+                        TSMethodSignatureKind::Set => (Kind::Property, Reach::Nowhere),
+                    };
+                    let naming = Naming::new(kind, name, method.key.span().start, method.span).flags(Flags::ABSTRACT);
+                    let (generics, result) = (method.type_parameters.as_deref(), method.return_type.as_deref());
+                    let signature = Callable::signature(method.span, generics, &method.params, result);
+                    self.member_function(naming.reach(reach), signature);
+                }
+            }
+        }
+    }
+
+    fn call_signature(&mut self, signature: Callable<'_, '_>) {
+        let function = self.function_type(signature);
+        self.bind_member(Name::CALL, function, false, true);
+    }
+
+    /// An enum. Each case is a literal type of its own, so that it can tell the members of a union apart.
+    pub fn enumeration(&mut self, naming: Naming<'_>, cases: &TSEnumDeclaration<'_>) {
+        self.out.open(self.head(naming, cases.body.span.start).space(Space::TYPE | Space::VALUE | QUALIFIER));
+        for case in &cases.body.members {
+            case.initializer.as_ref().map(|value| self.expression(value));
+            let name = Name::of(&case.id.static_name());
+            let value = self.out.op(Name::of(naming.name).child(name), &[]);
+            self.bind_member(name, value, true, true);
+            let ty = self.out.intern(Expr::TypeOf(value));
+            self.out.bind(Entry { is_static: true, ..self.out.entry(name, Space::TYPE, ty) });
+        }
+        self.out.close();
+    }
+}

@@ -1,0 +1,294 @@
+//! Expressions, and the calls and references among them.
+
+use super::functions::Callable;
+use super::modules::required;
+use super::operations::{BOUND, INDEX};
+use super::walker::{Naming, Walker};
+use graphify_facts::{Arg, Expr, ExprId, Kind, Name, Reach, Space};
+use oxc_ast::ast::{
+    Argument, ArrayExpression, ArrayExpressionElement, BinaryExpression, CallExpression, ChainElement,
+    ConditionalExpression, Expression, LogicalExpression, LogicalOperator, MemberExpression, TSType,
+    TSTypeParameterInstantiation,
+};
+use oxc_span::GetSpan;
+
+/// An array literal of up to this many elements keeps them apart, for destructuring.
+const MAX_TUPLE: usize = 6;
+
+impl Walker<'_, '_> {
+    pub fn expression(&mut self, expression: &Expression<'_>) -> ExprId {
+        self.nested(expression.span(), |walker| walker.any_expression(expression))
+    }
+
+    /// Walks expressions, and gives the value of the last.
+    fn sequence(&mut self, expressions: &[Expression<'_>]) -> ExprId {
+        expressions.iter().fold(ExprId::UNKNOWN, |_, expression| self.expression(expression))
+    }
+
+    fn any_expression(&mut self, expression: &Expression<'_>) -> ExprId {
+        match expression {
+            Expression::Identifier(name) if name.name == "undefined" => ExprId::NOTHING,
+            Expression::Identifier(name) => self.out.read(&name.name, Space::VALUE, name.span.start),
+            Expression::NullLiteral(_) => ExprId::NOTHING,
+            Expression::StringLiteral(text) => self.literal(&text.value),
+            Expression::BooleanLiteral(truth) => self.literal(if truth.value { "<true>" } else { "<false>" }),
+            Expression::NumericLiteral(_) | Expression::BigIntLiteral(_) => self.out.builtin("Number", &[]),
+            Expression::RegExpLiteral(_) | Expression::ImportMeta(_) => self.out.builtin("Object", &[]),
+            Expression::TemplateLiteral(template) => {
+                self.sequence(&template.expressions);
+                self.out.builtin("String", &[])
+            }
+            Expression::ThisExpression(_) => self.this,
+            Expression::Super(_) => self.out.base_of_this(),
+            Expression::ArrayExpression(array) => self.array(array),
+            Expression::ObjectExpression(object) => self.object(object),
+            Expression::FunctionExpression(_) | Expression::ArrowFunctionExpression(_) => {
+                Callable::of(expression).map_or(ExprId::UNKNOWN, |function| self.closure(function))
+            }
+            Expression::ClassExpression(class) => {
+                let named = class.id.as_ref().map(|id| Naming::new(Kind::Class, &id.name, id.span.start, class.span));
+                self.class(named.unwrap_or(Naming::anonymous(Kind::Class, class.span)).reach(Reach::Nowhere), class)
+            }
+            Expression::CallExpression(call) => self.call(call),
+            Expression::NewExpression(new) => {
+                let (class, at) = self.callee(&new.callee);
+                let made = self.apply(class, at, &new.arguments, new.type_arguments.as_deref());
+                // Whatever a library's class is given, it makes a value of that class.
+                let instance = self.out.instance(class, &[]);
+                self.out.or(made, instance)
+            }
+            Expression::TaggedTemplateExpression(tagged) => {
+                let (tag, at) = self.callee(&tagged.tag);
+                let mut args = vec![Arg::from(ExprId::UNKNOWN)];
+                args.extend(tagged.quasi.expressions.iter().map(|part| Arg::from(self.expression(part))));
+                self.out.call(tag, &args, at)
+            }
+            Expression::ImportExpression(import) => self.dynamic_import(&import.source),
+            Expression::AssignmentExpression(assignment) => self.assignment(assignment),
+            Expression::AwaitExpression(awaiting) => {
+                let value = self.expression(&awaiting.argument);
+                self.awaited(value)
+            }
+            Expression::YieldExpression(yielding) => {
+                let value = yielding.argument.as_ref().map_or(ExprId::NOTHING, |value| self.expression(value));
+                let element = if yielding.delegate { self.out.element(value) } else { value };
+                self.yielded(element);
+                if yielding.delegate { self.out.op(super::operations::DELEGATE, &[value]) } else { ExprId::UNKNOWN }
+            }
+            Expression::BinaryExpression(binary) => self.binary(binary),
+            Expression::LogicalExpression(logical) => self.logical(logical),
+            Expression::ConditionalExpression(conditional) => self.conditional(conditional),
+            Expression::SequenceExpression(sequence) => self.sequence(&sequence.expressions),
+            Expression::UnaryExpression(unary) => {
+                self.expression(&unary.argument);
+                if unary.operator.is_void() { ExprId::NOTHING } else { self.out.builtin("Object", &[]) }
+            }
+            Expression::UpdateExpression(update) => {
+                update.argument.as_member_expression().map(|member| self.member_read(member));
+                self.out.builtin("Number", &[])
+            }
+            Expression::PrivateInExpression(test) => {
+                self.expression(&test.right);
+                self.out.builtin("Boolean", &[])
+            }
+            Expression::ChainExpression(chain) => match &chain.expression {
+                ChainElement::CallExpression(call) => self.call(call),
+                ChainElement::TSNonNullExpression(inner) => self.expression(&inner.expression),
+                member => member.as_member_expression().map_or(ExprId::UNKNOWN, |member| self.member_read(member)),
+            },
+            Expression::ParenthesizedExpression(inner) => {
+                let cast = self.commented_type(inner.span.start);
+                let value = self.initialiser(Some(&inner.expression), cast);
+                if cast.is_known() { cast } else { value }
+            }
+            Expression::JSXElement(element) => self.element(element),
+            Expression::JSXFragment(fragment) => {
+                self.children(&fragment.children);
+                self.out.builtin("Object", &[])
+            }
+            Expression::TSAsExpression(cast) => self.cast(&cast.expression, &cast.type_annotation),
+            Expression::TSTypeAssertion(cast) => self.cast(&cast.expression, &cast.type_annotation),
+            Expression::TSSatisfiesExpression(check) => {
+                let expected = self.ty(&check.type_annotation);
+                self.initialiser(Some(&check.expression), expected)
+            }
+            Expression::TSNonNullExpression(inner) => self.expression(&inner.expression),
+            Expression::TSInstantiationExpression(inner) => self.expression(&inner.expression),
+            _ => expression.as_member_expression().map_or(ExprId::UNKNOWN, |member| self.member_read(member)),
+        }
+    }
+
+    fn cast(&mut self, value: &Expression<'_>, to: &TSType<'_>) -> ExprId {
+        let to = if to.is_const_type_reference() { ExprId::UNKNOWN } else { self.ty(to) };
+        let value = self.initialiser(Some(value), to);
+        if to.is_known() { to } else { value }
+    }
+
+    fn array(&mut self, array: &ArrayExpression<'_>) -> ExprId {
+        let mut is_tuple = (2..=MAX_TUPLE).contains(&array.elements.len());
+        let element = |element: &ArrayExpressionElement<'_>| match element {
+            ArrayExpressionElement::SpreadElement(spread) => {
+                is_tuple = false;
+                let all = self.expression(&spread.argument);
+                self.out.element(all)
+            }
+            _ => element.as_expression().map_or(ExprId::NOTHING, |element| self.expression(element)),
+        };
+        let elements: Vec<_> = array.elements.iter().map(element).collect();
+        if is_tuple {
+            return self.out.tuple(&elements);
+        }
+        let element = self.out.union(&elements);
+        self.out.builtin("Array", if elements.is_empty() { &[] } else { std::slice::from_ref(&element) })
+    }
+
+    fn binary(&mut self, last: &BinaryExpression<'_>) -> ExprId {
+        let (mut first, mut rest) = (&last.left, vec![&last.right]);
+        while let Expression::BinaryExpression(earlier) = first {
+            rest.push(&earlier.right);
+            first = &earlier.left;
+        }
+        for operand in std::iter::once(first).chain(rest.into_iter().rev()) {
+            self.expression(operand);
+        }
+        self.out.builtin("Object", &[])
+    }
+
+    fn logical(&mut self, last: &LogicalExpression<'_>) -> ExprId {
+        let (mut first, mut rest) = (&last.left, vec![&last.right]);
+        while let Expression::LogicalExpression(earlier) = first
+            && earlier.operator == last.operator
+        {
+            rest.push(&earlier.right);
+            first = &earlier.left;
+        }
+        let mut values = vec![self.expression(first)];
+        let (fork, mut previous) = (self.out.fork(), first);
+        for operand in rest.into_iter().rev() {
+            match last.operator {
+                LogicalOperator::And => {
+                    self.assume(previous, true);
+                    values.clear();
+                }
+                LogicalOperator::Or => self.assume(previous, false),
+                LogicalOperator::Coalesce => {}
+            }
+            // A literal that stands in for a missing value, as in `options || {}`, says nothing of its own.
+            let is_stand_in = matches!(operand, Expression::ObjectExpression(it) if it.properties.is_empty());
+            if !is_stand_in || values.is_empty() {
+                values.push(self.expression(operand));
+            }
+            previous = operand;
+        }
+        let arm = self.out.rewind(fork);
+        self.out.join_optional(arm);
+        self.out.union(&values)
+    }
+
+    fn conditional(&mut self, conditional: &ConditionalExpression<'_>) -> ExprId {
+        self.expression(&conditional.test);
+        let fork = self.out.fork();
+        let [(yes, first), (no, second)] =
+            [(true, &conditional.consequent), (false, &conditional.alternate)].map(|(holds, value)| {
+                self.assume(&conditional.test, holds);
+                (self.expression(value), self.out.rewind(fork))
+            });
+        self.out.join(&[first, second]);
+        self.out.union(&[yes, no])
+    }
+
+    fn member_read(&mut self, member: &MemberExpression<'_>) -> ExprId {
+        let (value, at) = self.member(member);
+        if matches!(self.out.expr(value), Expr::Member { .. }) {
+            self.out.reference(value, at);
+        }
+        value
+    }
+
+    /// A member, and where its name stands.
+    pub fn member(&mut self, member: &MemberExpression<'_>) -> (ExprId, u32) {
+        if let Some(exports) = self.own_exports(member) {
+            return (exports, member.span().start);
+        }
+        let of = self.expression(member.object());
+        match (self.member_name(member), member) {
+            (Some((name, at)), _) => (self.out.member(of, name, Space::VALUE), at),
+            (None, MemberExpression::ComputedMemberExpression(computed)) => {
+                let value = match &computed.expression {
+                    Expression::NumericLiteral(index) => self.out.item(of, index.value as usize),
+                    key => {
+                        let key = self.expression(key);
+                        if of.is_known() { self.out.op(INDEX, &[of, key]) } else { of }
+                    }
+                };
+                (value, computed.expression.span().start)
+            }
+            (None, _) => (ExprId::UNKNOWN, member.span().start),
+        }
+    }
+
+    /// The value of what is called or extended, which is no reference as well, and where its name stands.
+    pub fn callee(&mut self, callee: &Expression<'_>) -> (ExprId, u32) {
+        let at = callee.span().start;
+        self.nested(callee.span(), |walker| match callee {
+            Expression::Identifier(name) => (walker.out.name(&name.name, Space::VALUE), at),
+            Expression::TSNonNullExpression(inner) => walker.callee(&inner.expression),
+            Expression::ParenthesizedExpression(inner) => walker.callee(&inner.expression),
+            _ => match callee.as_member_expression() {
+                Some(member) => walker.member(member),
+                None => (walker.any_expression(callee), at),
+            },
+        })
+    }
+
+    fn call(&mut self, call: &CallExpression<'_>) -> ExprId {
+        if let Some(specifier) = required(call) {
+            return self.require(specifier, call.span.start);
+        }
+        if let Some(value) = self.defining_call(call) {
+            return value;
+        }
+        let (callee, at) = self.callee(&call.callee);
+        let result = self.apply(callee, at, &call.arguments, call.type_arguments.as_deref());
+        match self.out.expr(callee) {
+            Expr::Member { of, name, .. } if name == Name::fixed("bind") => self.out.op(BOUND, &[of, result]),
+            Expr::Member { of, name, .. } if name == Name::fixed("push") => {
+                self.pushed(&call.callee, of, result);
+                result
+            }
+            _ => result,
+        }
+    }
+
+    /// An array that starts empty takes its element type from what is pushed onto it.
+    fn pushed(&mut self, callee: &Expression<'_>, array: ExprId, call: ExprId) {
+        if let Some(Expression::Identifier(name)) = callee.as_member_expression().map(MemberExpression::object)
+            && array == self.out.builtin("Array", &[])
+            && let Expr::Call { args, .. } = self.out.expr(call)
+            && let Some(&Arg { label: Name::NONE, value }) = self.out.facts().args(args).first()
+        {
+            let filled = self.out.builtin("Array", &[value]);
+            self.out.assign(&name.name, filled);
+        }
+    }
+
+    fn apply(
+        &mut self,
+        callee: ExprId,
+        at: u32,
+        arguments: &[Argument<'_>],
+        types: Option<&TSTypeParameterInstantiation<'_>>,
+    ) -> ExprId {
+        let types = self.type_arguments(types);
+        let argument = |argument: &Argument<'_>| match argument {
+            Argument::SpreadElement(spread) => Arg { label: Name::SPREAD, value: self.expression(&spread.argument) },
+            _ => argument.as_expression().map_or(ExprId::UNKNOWN, |value| self.expression(value)).into(),
+        };
+        let args: Vec<_> = arguments.iter().map(argument).collect();
+        let call = self.out.call_with(callee, &args, &types, at);
+        for (index, arg) in (0..).zip(args) {
+            self.expect(arg.value, |walker| walker.out.intern(Expr::Expected { call, index }));
+        }
+        call
+    }
+}

@@ -1,0 +1,295 @@
+//! Functions of every form: declarations, methods, closures, overloads and function types.
+
+use super::EXPRESSION;
+use super::jsdoc::Tags;
+use super::operations::AWAIT;
+use super::variables::Binding;
+use super::walker::{Naming, Walker};
+use graphify_facts::{DefId, Entry, Expr, ExprId, Flags, Kind, Name, Passing, Reach, Space};
+use oxc_ast::ast::{
+    ArrowFunctionBody, BindingIdentifier, Expression, FormalParameter, FormalParameters, Function, FunctionBody,
+    TSThisParameter, TSTypeAnnotation, TSTypeParameterDeclaration,
+};
+use oxc_span::{GetSpan, Span};
+
+#[derive(Clone, Copy)]
+enum Body<'n, 'a> {
+    Missing,
+    Block(&'n FunctionBody<'a>),
+    Value(&'n Expression<'a>),
+}
+
+/// What the forms of function have in common.
+#[derive(Clone, Copy)]
+pub(super) struct Callable<'n, 'a> {
+    pub span: Span,
+    /// The name by which a function expression can call itself.
+    pub id: Option<&'n BindingIdentifier<'a>>,
+    generics: Option<&'n TSTypeParameterDeclaration<'a>>,
+    this: Option<&'n TSThisParameter<'a>>,
+    params: &'n FormalParameters<'a>,
+    result: Option<&'n TSTypeAnnotation<'a>>,
+    body: Body<'n, 'a>,
+    returns: Returns,
+    is_arrow: bool,
+}
+
+/// How the current function wraps what it returns.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Returns {
+    is_async: bool,
+    is_generator: bool,
+}
+
+/// Signatures of one function, which share one node.
+pub(super) struct Overloads {
+    of: (DefId, Name, bool),
+    signatures: Vec<DefId>,
+    doc: String,
+}
+
+impl<'n, 'a> Callable<'n, 'a> {
+    pub fn signature(
+        span: Span,
+        generics: Option<&'n TSTypeParameterDeclaration<'a>>,
+        params: &'n FormalParameters<'a>,
+        result: Option<&'n TSTypeAnnotation<'a>>,
+    ) -> Self {
+        let (body, returns) = (Body::Missing, Returns::default());
+        Self { span, id: None, generics, this: None, params, result, body, returns, is_arrow: false }
+    }
+
+    pub fn function(f: &'n Function<'a>) -> Self {
+        Self {
+            id: f.id.as_ref().filter(|_| f.is_expression()),
+            this: f.this_param.as_deref(),
+            body: f.body.as_deref().map_or(Body::Missing, Body::Block),
+            returns: Returns { is_async: f.r#async, is_generator: f.generator },
+            ..Self::signature(f.span, f.type_parameters.as_deref(), &f.params, f.return_type.as_deref())
+        }
+    }
+
+    /// The function that an expression is, under any parentheses and casts.
+    pub fn of(expression: &'n Expression<'a>) -> Option<Self> {
+        match expression.get_inner_expression() {
+            Expression::FunctionExpression(function) => Some(Self::function(function)),
+            Expression::ArrowFunctionExpression(f) => Some(Self {
+                body: match &f.body {
+                    ArrowFunctionBody::FunctionBody(block) => Body::Block(block),
+                    value => value.as_expression().map_or(Body::Missing, Body::Value),
+                },
+                returns: Returns { is_async: f.r#async, is_generator: false },
+                is_arrow: true,
+                ..Self::signature(f.span, f.type_parameters.as_deref(), &f.params, f.return_type.as_deref())
+            }),
+            _ => None,
+        }
+    }
+
+    pub fn body_start(&self) -> u32 {
+        match self.body {
+            Body::Missing => self.span.end,
+            Body::Block(block) => block.span.start,
+            Body::Value(value) => value.span().start,
+        }
+    }
+}
+
+impl Walker<'_, '_> {
+    /// Defines the function or class that `value` is under a name. Gives nothing for any other value.
+    pub fn definition(&mut self, naming: Naming<'_>, value: &Expression<'_>) -> Option<ExprId> {
+        if let Expression::ClassExpression(class) = value.get_inner_expression() {
+            return Some(self.class(Naming { kind: Kind::Class, ..naming }, class));
+        }
+        let def = self.function_or_constructor(naming, Callable::of(value)?);
+        Some(self.out.def(def))
+    }
+
+    pub fn function_declaration(&mut self, naming: Naming<'_>, function: &Function<'_>) -> ExprId {
+        let def = self.function_or_constructor(naming, Callable::function(function));
+        let value = self.out.def(def);
+        if self.is_top {
+            self.note_holder(naming.name, value);
+        }
+        value
+    }
+
+    fn function_or_constructor(&mut self, naming: Naming<'_>, function: Callable<'_, '_>) -> DefId {
+        if function.is_arrow || !self.siblings.constructors.contains(&Name::of(naming.name)) {
+            return self.overloadable(naming, function, ExprId::UNKNOWN);
+        }
+        let class = self.out.open(self.head(Naming { kind: Kind::Class, ..naming }, function.body_start()));
+        let (this, itself) = (self.out.this(), self.out.def(class));
+        self.out.declare(naming.name, itself);
+        let constructor = Naming::new(Kind::Constructor, "", naming.at, naming.span).flags(Flags::HIDDEN);
+        self.function(constructor, Callable { id: None, ..function }, this);
+        self.out.close();
+        class
+    }
+
+    /// A function that stands where no name is given to it.
+    pub fn closure(&mut self, function: Callable<'_, '_>) -> ExprId {
+        let naming = match function.id {
+            Some(id) => Naming::new(Kind::Function, &id.name, id.span.start, function.span).flags(EXPRESSION),
+            None => Naming::anonymous(Kind::Function, function.span),
+        };
+        let def = self.function(naming.reach(Reach::Nowhere), function, ExprId::UNKNOWN);
+        self.out.def(def)
+    }
+
+    pub fn function_type(&mut self, signature: Callable<'_, '_>) -> ExprId {
+        let naming = Naming::anonymous(Kind::Function, signature.span).flags(Flags::ABSTRACT);
+        let def = self.function(naming, signature, self.this);
+        self.out.def(def)
+    }
+
+    /// A function that may be one of several signatures. Callers see the signatures, and all have the node of the
+    /// implementation, or of the first where there is none.
+    pub fn overloadable(&mut self, naming: Naming<'_>, function: Callable<'_, '_>, this: ExprId) -> DefId {
+        let of = (self.out.current(), Name::of(naming.name), naming.flags.has(Flags::STATIC));
+        let earlier = self.overloads.take().filter(|earlier| earlier.of == of);
+        if matches!(function.body, Body::Missing) {
+            let stands_alone = self.is_ambient || naming.flags.has(Flags::ABSTRACT);
+            let hidden = Flags::HIDDEN.when(!stands_alone || earlier.is_some());
+            let def = self.function(naming.flags(hidden), function, this);
+            let doc = || if stands_alone { String::new() } else { self.out.comment_above(naming.span.start) };
+            let mut all = earlier.unwrap_or_else(|| Overloads { of, signatures: Vec::new(), doc: doc() });
+            if let Some(&first) = all.signatures.first() {
+                self.out.def_mut(def).node = self.out.facts().def(first).node;
+            }
+            all.signatures.push(def);
+            self.overloads = Some(all);
+            return def;
+        }
+        let Some(earlier) = earlier else { return self.function(naming, function, this) };
+        if !self.is_top && naming.kind == Kind::Function {
+            self.declare_by_look_up(naming.name);
+        }
+        let def = self.out.open(self.head(naming.reach(Reach::Nowhere), function.body_start()));
+        if !earlier.doc.is_empty() {
+            self.out.doc(&earlier.doc);
+        }
+        self.function_contents(naming, function, this);
+        earlier.signatures.into_iter().for_each(|signature| self.out.def_mut(signature).node = Some(def));
+        def
+    }
+
+    /// A function, in which `this` is as given unless it is an arrow or says otherwise.
+    pub fn function(&mut self, naming: Naming<'_>, function: Callable<'_, '_>, this: ExprId) -> DefId {
+        let def = self.out.open(self.head(naming, function.body_start()));
+        self.function_contents(naming, function, this);
+        def
+    }
+
+    /// Walks the function that was just opened, and closes it.
+    pub fn function_contents(&mut self, naming: Naming<'_>, function: Callable<'_, '_>, this: ExprId) {
+        let outer = (self.this, self.returns, self.is_top, std::mem::take(&mut self.jumps));
+        (self.returns, self.is_top) = (function.returns, false);
+        let is_local = naming.kind == Kind::Function && naming.reach == Reach::Nowhere && !naming.name.is_empty();
+        let own_names = [function.id.map(|id| id.name.as_str()), (is_local && !outer.2).then_some(naming.name)];
+        for name in own_names.into_iter().flatten() {
+            let itself = self.out.def(self.out.current());
+            self.out.declare(name, itself);
+        }
+        let tags = self.tags(naming.span.start);
+        self.generics(function.generics);
+        self.commented_signature(&tags);
+        if !function.is_arrow {
+            let written = self.annotation(function.this.and_then(|this| this.type_annotation.as_deref()));
+            let written = if written.is_known() { written } else { self.tagged_type(tags.first(&["this"])) };
+            self.this = if written.is_known() { written } else { this };
+        }
+        self.params(function.params, &tags);
+        if let Some(result) = function.result {
+            let result = self.result_type(result, function.params);
+            self.out.typed(result);
+        }
+        match function.body {
+            Body::Missing => {}
+            Body::Block(block) => _ = self.statements(&block.statements),
+            Body::Value(value) => self.return_value(value),
+        }
+        self.out.close();
+        (self.this, self.returns, self.is_top, self.jumps) = outer;
+    }
+
+    fn params(&mut self, params: &FormalParameters<'_>, tags: &Tags<'_>) {
+        for (index, param) in params.items.iter().enumerate() {
+            self.param(param, index, tags);
+        }
+        let Some(rest) = &params.rest else { return };
+        let (all, one) = match &rest.type_annotation {
+            Some(written) => {
+                let all = self.ty(&written.type_annotation);
+                (all, self.out.element(all))
+            }
+            None => {
+                let name = rest.rest.argument.get_binding_identifier().map_or("", |id| id.name.as_str());
+                let one = self.tagged_type(tags.param(name, params.items.len()));
+                (self.out.builtin("Array", &[one]), one)
+            }
+        };
+        self.out.param("", one, Passing::Rest);
+        self.pattern(&rest.rest.argument, all, Binding::Local);
+    }
+
+    fn param(&mut self, param: &FormalParameter<'_>, index: usize, tags: &Tags<'_>) {
+        self.decorators(&param.decorators);
+        let name = param.pattern.get_binding_identifier().map_or("", |id| id.name.as_str());
+        let written = match &param.type_annotation {
+            Some(written) => self.ty(&written.type_annotation),
+            None => self.tagged_type(tags.param(name, index)),
+        };
+        let is_optional = param.optional || param.initializer.is_some();
+        let mut value = self.out.param(name, written, if is_optional { Passing::Optional } else { Passing::Required });
+        if let Some(default) = &param.initializer {
+            let defaulted = self.defaulted(value, default);
+            if !written.is_known() {
+                value = defaulted;
+                self.out.assign(name, value);
+            }
+        }
+        if name.is_empty() {
+            self.pattern(&param.pattern, value, Binding::Local);
+        } else if (param.accessibility.is_some() || param.readonly || param.r#override)
+            && let Some(scope) = self.out.enclosing(Kind::is_type)
+        {
+            self.out.bind(Entry { scope, declared: true, ..self.out.entry(Name::of(name), Space::VALUE, value) });
+        }
+    }
+
+    pub fn awaited(&mut self, value: ExprId) -> ExprId {
+        if value.is_known() { self.out.op(AWAIT, &[value]) } else { value }
+    }
+
+    pub fn return_value(&mut self, value: &Expression<'_>) {
+        let value = self.expression(value);
+        if self.returns.is_generator || !self.out.in_body() {
+            return;
+        }
+        self.expect(value, |walker| {
+            let function = walker.out.current();
+            let mut expected = walker.out.facts().def(function).ty;
+            if !expected.is_known() {
+                let context = walker.out.intern(Expr::Context(function));
+                expected = walker.out.invoke(context, &[]);
+            }
+            if walker.returns.is_async { walker.awaited(expected) } else { expected }
+        });
+        let value = if self.returns.is_async {
+            let value = self.awaited(value);
+            self.out.builtin("Promise", &[value])
+        } else {
+            value
+        };
+        self.out.returned(value);
+    }
+
+    /// Notes that the current generator yields `value`.
+    pub fn yielded(&mut self, value: ExprId) {
+        if self.out.current_kind().is_callable() {
+            let generator = self.out.builtin("Generator", &[value]);
+            self.out.returned(generator);
+        }
+    }
+}

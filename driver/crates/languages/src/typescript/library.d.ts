@@ -1,0 +1,141 @@
+// As much of the standard library, and of React, as carries a repo's own types from one place to another.
+export {};
+
+type Partial<T> = T;
+type Required<T> = T;
+type Readonly<T> = T;
+type NonNullable<T> = T;
+type NoInfer<T> = T;
+type Pick<T, K> = T;
+type Omit<T, K> = T;
+type Exclude<T, U> = T;
+type Extract<T, U> = T;
+interface Record<K, V> { [key: string]: V }
+
+declare class Object {
+  static assign<T, A, B, C>(target: T, a?: A, b?: B, c?: C): C & B & A & T;
+  static freeze<T>(value: T): T;
+  static seal<T>(value: T): T;
+  static defineProperty<T>(value: T, key, descriptor): T;
+  static defineProperties<T>(value: T, descriptors): T;
+  static keys(value): string[];
+  static values<T>(value: Record<string, T>): T[];
+  static entries<T>(value: Record<string, T>): [string, T][];
+  static fromEntries<K, V>(entries: Iterable<[K, V]>): Record<K, V>;
+  hasOwnProperty(key): boolean;
+  toString(): string;
+}
+declare class String {
+  split(separator, limit?): string[];
+  replace(pattern, replacement: (match: string) => string): string;
+}
+declare class Number {}
+declare class Boolean {}
+declare const Proxy: new <T>(target: T, handler) => T;
+declare function structuredClone<T>(value: T): T;
+
+interface Iterable<T, R> {}
+interface Iterator<T, R> extends Iterable<T, R> { next(): { value: T; done: boolean } }
+type IterableIterator<T, R> = Iterator<T, R>;
+type AsyncIterable<T, R> = Iterable<T, R>;
+type AsyncIterator<T, R> = Iterator<T, R>;
+type AsyncIterableIterator<T, R> = Iterator<T, R>;
+type AsyncGenerator<T, R> = Iterator<T, R>;
+interface Generator<T, R> extends Iterator<T, R> {}
+
+type ReadonlyArray<T> = Array<T>;
+type ArrayLike<T> = Array<T>;
+declare class Array<T> implements Iterable<T> {
+  static from<T>(items: Iterable<T>): T[];
+  static from<T, U>(items: Iterable<T>, map: (item: T, index: number) => U): U[];
+  static of<T>(...items: T[]): T[];
+  static isArray(value): value is any[];
+  [index: number]: T;
+  length: number;
+  at(index): T;
+  pop(): T;
+  shift(): T;
+  push(...items: T[]): number;
+  unshift(...items: T[]): number;
+  slice(start?, end?): T[];
+  splice(start, count?, ...items: T[]): T[];
+  concat(...items): T[];
+  reverse(): T[];
+  toReversed(): T[];
+  fill(item: T): T[];
+  flat(depth?): any[];
+  join(separator?): string;
+  sort(compare?: (a: T, b: T) => number): T[];
+  toSorted(compare?: (a: T, b: T) => number): T[];
+  forEach(visit: (item: T, index: number, all: T[]) => void, self?): void;
+  map<U>(map: (item: T, index: number, all: T[]) => U, self?): U[];
+  flatMap<U>(map: (item: T, index: number, all: T[]) => U | U[], self?): U[];
+  filter(test: (item: T, index: number, all: T[]) => unknown, self?): T[];
+  find(test: (item: T, index: number, all: T[]) => unknown, self?): T;
+  findLast(test: (item: T, index: number, all: T[]) => unknown, self?): T;
+  findIndex(test: (item: T, index: number, all: T[]) => unknown, self?): number;
+  findLastIndex(test: (item: T, index: number, all: T[]) => unknown, self?): number;
+  some(test: (item: T, index: number, all: T[]) => unknown, self?): boolean;
+  every(test: (item: T, index: number, all: T[]) => unknown, self?): boolean;
+  reduce(step: (sum: T, item: T, index: number) => T): T;
+  reduce<U>(step: (sum: U, item: T, index: number) => U, start: U): U;
+  reduceRight(step: (sum: T, item: T, index: number) => T): T;
+  reduceRight<U>(step: (sum: U, item: T, index: number) => U, start: U): U;
+  values(): Iterator<T>;
+  entries(): Iterator<[number, T]>;
+}
+
+type ReadonlySet<T> = Set<T>;
+declare class Set<T> implements Iterable<T> {
+  constructor(items?: Iterable<T>);
+  add(item: T): this;
+  forEach(visit: (item: T, again: T) => void, self?): void;
+  keys(): Iterator<T>;
+  values(): Iterator<T>;
+}
+
+type ReadonlyMap<K, V> = Map<K, V>;
+declare class Map<K, V> implements Iterable<[K, V]> {
+  constructor(entries?: Iterable<[K, V]>);
+  get(key: K): V;
+  set(key: K, value: V): this;
+  forEach(visit: (value: V, key: K) => void, self?): void;
+  keys(): Iterator<K>;
+  values(): Iterator<V>;
+  entries(): Iterator<[K, V]>;
+}
+declare class WeakMap<K, V> { get(key: K): V; set(key: K, value: V): this }
+declare class WeakRef<T> { constructor(target: T); deref(): T }
+
+interface PromiseLike<T> {
+  then<U>(fulfilled?: (value: T) => U | PromiseLike<U>, rejected?): Promise<U>;
+}
+declare class Promise<T> implements PromiseLike<T> {
+  constructor(run: (resolve: Resolver<T>, reject: Resolver<any>) => void);
+  static resolve<T>(value?: T | PromiseLike<T>): Promise<T>;
+  static all<T>(values: Iterable<T | PromiseLike<T>>): Promise<T[]>;
+  static race<T>(values: Iterable<T | PromiseLike<T>>): Promise<T>;
+  static any<T>(values: Iterable<T | PromiseLike<T>>): Promise<T>;
+  catch(rejected): Promise<T>;
+  finally(settled): Promise<T>;
+}
+interface Resolver<T> {}
+
+declare namespace react {
+  type FC<P> = (props: P) => Object;
+  type FunctionComponent<P> = FC<P>;
+  type PropsWithChildren<P> = P;
+  interface RefObject<T> { current: T }
+  type MutableRefObject<T> = RefObject<T>;
+  interface Context<T> {}
+  class Component<P, S> { props: P; state: S }
+  class PureComponent<P, S> extends Component<P, S> {}
+  function memo<T>(component: T, equal?): T;
+  function forwardRef<R, P, T extends (props: P, ref: R) => Object>(render: T): T;
+  function createContext<T>(initial: T): Context<T>;
+  function useContext<T>(context: Context<T>): T;
+  function useCallback<T>(callback: T, dependencies?): T;
+  function useMemo<T>(make: () => T, dependencies?): T;
+  function useRef<T>(initial?: T): RefObject<T>;
+  function useState<T>(initial?: T | (() => T)): [T, Resolver<T>];
+}

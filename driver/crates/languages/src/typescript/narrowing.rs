@@ -1,0 +1,167 @@
+//! What a condition says about the variables in it.
+
+use super::operations::{DIFFERS, EQUALS, GUARD, GUARD_THIS, GUARDED, HAS, LACKS, NOT_TYPEOF, TYPEOF};
+use super::walker::Walker;
+use graphify_facts::{ExprId, Name, Space};
+use oxc_ast::ast::{BinaryExpression, BinaryOperator, CallExpression, ChainElement, Expression, LogicalOperator};
+use oxc_ast::ast::{MemberExpression, UnaryOperator};
+
+/// How far into a condition, or along a chain of members, is looked. Conditions are read once for each arm.
+const MAX_DEPTH: u8 = 8;
+
+fn as_member<'n, 'a>(expression: &'n Expression<'a>) -> Option<&'n MemberExpression<'a>> {
+    match expression.get_inner_expression() {
+        Expression::ChainExpression(chain) => chain.expression.as_member_expression(),
+        inner => inner.as_member_expression(),
+    }
+}
+
+impl<'w> Walker<'w, '_> {
+    /// The name of a member and where it stands, unless it is computed.
+    pub fn member_name<'n>(&self, member: &'n MemberExpression<'_>) -> Option<(&'n str, u32)>
+    where
+        'w: 'n,
+    {
+        match member {
+            MemberExpression::PrivateFieldExpression(private) => {
+                let span = private.field.span;
+                Some((self.code.get(span.start as usize..span.end as usize)?, span.start))
+            }
+            _ => member.static_property_info().map(|(span, name)| (name, span.start)),
+        }
+    }
+
+    /// The value of a name or a chain of members, without marking any site.
+    pub fn path(&mut self, expression: &Expression<'_>) -> ExprId {
+        self.path_within(expression, MAX_DEPTH).unwrap_or_default()
+    }
+
+    fn path_within(&mut self, expression: &Expression<'_>, depth: u8) -> Option<ExprId> {
+        Some(match expression.get_inner_expression() {
+            Expression::Identifier(name) => self.out.name(&name.name, Space::VALUE),
+            Expression::ThisExpression(_) => self.this,
+            Expression::StringLiteral(_) | Expression::BooleanLiteral(_) => {
+                self.expression(expression.get_inner_expression())
+            }
+            _ => {
+                let member = as_member(expression)?;
+                let of = self.path_within(member.object(), depth.checked_sub(1)?)?;
+                self.out.member(of, self.member_name(member)?.0, Space::VALUE)
+            }
+        })
+    }
+
+    /// Goes on as if `test`, which has been walked, came out as `holds`.
+    pub fn assume(&mut self, test: &Expression<'_>, holds: bool) {
+        self.assume_within(test, holds, MAX_DEPTH);
+    }
+
+    fn assume_within(&mut self, test: &Expression<'_>, holds: bool, depth: u8) {
+        let Some(depth) = depth.checked_sub(1) else { return };
+        match test.get_inner_expression() {
+            Expression::UnaryExpression(not) if not.operator == UnaryOperator::LogicalNot => {
+                self.assume_within(&not.argument, !holds, depth);
+            }
+            Expression::LogicalExpression(both)
+                if both.operator == if holds { LogicalOperator::And } else { LogicalOperator::Or } =>
+            {
+                self.assume_within(&both.left, holds, depth);
+                self.assume_within(&both.right, holds, depth);
+            }
+            Expression::BinaryExpression(comparison) => self.assume_comparison(comparison, holds),
+            Expression::CallExpression(call) => self.assume_guard(call, holds),
+            Expression::ChainExpression(chain) if holds => {
+                if let ChainElement::CallExpression(call) = &chain.expression {
+                    self.assume_guard(call, holds);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn assume_comparison(&mut self, comparison: &BinaryExpression<'_>, holds: bool) {
+        let BinaryExpression { left, right, .. } = comparison;
+        match comparison.operator {
+            BinaryOperator::Instanceof => {
+                let class = self.path(right);
+                let ty = self.out.instance(class, &[]);
+                self.refine(left, |w, value| if holds { w.out.narrow(value, ty) } else { w.out.exclude(value, ty) });
+            }
+            BinaryOperator::In if left.is_string_literal() => {
+                let key = self.path(left);
+                self.rule_out(right, if holds { LACKS } else { HAS }, &[key]);
+            }
+            operator if operator.is_equality() => {
+                let is_equal = holds == matches!(operator, BinaryOperator::Equality | BinaryOperator::StrictEquality);
+                let (tested, other) = if left.is_string_literal() { (right, left) } else { (left, right) };
+                if other.is_string_literal()
+                    || matches!(other, Expression::BooleanLiteral(_))
+                    || as_member(other).is_some()
+                {
+                    let other = self.path(other);
+                    self.assume_equal(tested, other, is_equal);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// Goes on as if `tested`, a `typeof` or a discriminating member, were equal to `other`, or were not.
+    pub fn assume_equal(&mut self, tested: &Expression<'_>, other: ExprId, is_equal: bool) {
+        if let Expression::UnaryExpression(unary) = tested.get_inner_expression()
+            && unary.operator == UnaryOperator::Typeof
+            && matches!(&unary.argument, Expression::Identifier(_))
+        {
+            self.rule_out(&unary.argument, if is_equal { NOT_TYPEOF } else { TYPEOF }, &[other]);
+        } else if let Some(member) = as_member(tested)
+            && let Some((name, _)) = self.member_name(member)
+        {
+            let key = self.literal(name);
+            self.rule_out(member.object(), if is_equal { DIFFERS } else { EQUALS }, &[key, other]);
+        }
+    }
+
+    /// Drops the alternatives of `subject` that the operation `test` picks.
+    fn rule_out(&mut self, subject: &Expression<'_>, test: Name, operands: &[ExprId]) {
+        self.refine(subject, |walker, value| {
+            let picked = walker.out.op(test, &[&[value], operands].concat());
+            walker.out.exclude(value, picked)
+        });
+    }
+
+    /// Any call in a condition may be a type guard, which only its callee can tell.
+    fn assume_guard(&mut self, call: &CallExpression<'_>, holds: bool) {
+        let (subject, guard) = match (call.arguments.first(), as_member(&call.callee)) {
+            (Some(argument), _) => (argument.as_expression(), GUARD),
+            (None, member) => (member.map(MemberExpression::object), GUARD_THIS),
+        };
+        let (Some(subject), callee) = (subject, self.path(&call.callee)) else { return };
+        if callee.is_known() {
+            self.refine(subject, |walker, value| {
+                let ty = walker.out.op(guard, &[callee]);
+                if !holds {
+                    return walker.out.exclude(value, ty);
+                }
+                let to = walker.out.op(GUARDED, &[value, ty]);
+                walker.out.narrow(value, to)
+            });
+        }
+    }
+
+    fn refine(&mut self, subject: &Expression<'_>, refined: impl FnOnce(&mut Self, ExprId) -> ExprId) {
+        if let Expression::Identifier(name) = subject.get_inner_expression() {
+            if self.out.is_local(&name.name) {
+                let value = self.out.name(&name.name, Space::VALUE);
+                let value = refined(self, value);
+                self.out.refine(&name.name, value);
+            }
+        } else if let Some(member) = as_member(subject)
+            && let Some((name, _)) = self.member_name(member)
+        {
+            let of = self.path(member.object());
+            let value = self.out.member(of, name, Space::VALUE);
+            let value = refined(self, value);
+            self.out.refine_member(of, name, Space::VALUE, value);
+        }
+    }
+}

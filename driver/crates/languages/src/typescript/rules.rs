@@ -1,0 +1,137 @@
+//! How TypeScript and JavaScript find names and members.
+
+use super::operations::{Operations, literal};
+use super::{EXPORTS, GLOBALS, INDEXED, locate};
+use graphify_facts::{ExprId, Facts, Flags, Kind, Name, Space};
+use graphify_resolve::{Args, Ask, Decl, Evaluator, Files, Fit, Located, Rules, Style, Ty, Unit};
+use std::sync::OnceLock;
+
+const DEFAULT: Name = Name::fixed("default");
+
+pub(super) struct TypeScript;
+
+impl Rules for TypeScript {
+    fn style(&self) -> Style {
+        Style { structural: true, extensions: true, ..Style::DEFAULT }
+    }
+
+    fn library(&self) -> Option<&'static Facts> {
+        static LIBRARY: OnceLock<Facts> = OnceLock::new();
+        Some(LIBRARY.get_or_init(|| crate::stubs("library.d.ts", include_str!("library.d.ts"))))
+    }
+
+    fn module(&self, files: Files<'_>, from: &str, specifier: &str) -> Located {
+        locate::module(files, from, specifier)
+    }
+
+    fn global<'a>(&self, ev: &Evaluator<'a>, scope: Decl<'a>, name: Name, space: Space) -> Option<Ty<'a>> {
+        let ask = Ask { unit: scope.unit, name, space };
+        ev.builtin(scope.unit, name, space).or_else(|| ev.published(GLOBALS, ask).filter(|_| !scope.is_library()))
+    }
+
+    fn member<'a>(&self, ev: &Evaluator<'a>, of: Ty<'a>, ask: Ask<'a>) -> Option<Ty<'a>> {
+        match of {
+            Ty::Module(module) => module_member(ev, module, ask),
+            Ty::Library(package) => {
+                let stubs = ev.builtin(ask.unit, package, Space::VALUE).filter(|ty| matches!(ty, Ty::Module(_)));
+                let described = stubs.and_then(|stubs| ev.find_member(stubs, ask));
+                described.or(Some(if ask.name == DEFAULT { of } else { Ty::External(ask.name, &[]) }))
+            }
+            Ty::Tuple(items) => {
+                let element = ev.union(items.iter().copied());
+                ev.member(Operations { ev, unit: ask.unit }.library_value(Name::fixed("Array"), &[element]), ask)
+            }
+            Ty::Type(_) if ask.name == Name::fixed("prototype") => Some(ev.instance(of, &[])),
+            _ => (ev.find_member(of, ask))
+                .or_else(|| implied_member(ev, of, ask))
+                .or_else(|| ev.absent_member(of, ask))
+                .or_else(|| {
+                    ev.find_member(Operations { ev, unit: ask.unit }.library_value(Name::fixed("Object"), &[]), ask)
+                }),
+        }
+    }
+
+    fn element<'a>(&self, ev: &Evaluator<'a>, unit: &'a Unit<'a>, of: Ty<'a>) -> Ty<'a> {
+        Operations { ev, unit }.iterated(of, 0)
+    }
+
+    fn operate<'a>(&self, ev: &Evaluator<'a>, unit: &'a Unit<'a>, op: Name, operands: &'a [ExprId]) -> Ty<'a> {
+        Operations { ev, unit }.operate(op, operands)
+    }
+
+    fn fit<'a>(&self, ev: &Evaluator<'a>, unit: &'a Unit<'a>, param: Ty<'a>, arg: Ty<'a>) -> Fit {
+        match (param, arg) {
+            _ if literal(param).zip(literal(arg)).is_some_and(|(wanted, given)| wanted != given) => Fit::NO,
+            // Literals of both kinds are of one library type, and an operator's result is of none in particular.
+            (Ty::Instance(a, _), Ty::Instance(b, _)) if a != b && a.is_library() && b.is_library() => {
+                ev.fit(unit, param, arg).max(Fit::DOUBTFUL)
+            }
+            (Ty::Instance(class, _), _) if class.name() == Name::NONE => ev.fit(unit, param, arg).max(Fit::DOUBTFUL),
+            _ => ev.fit(unit, param, arg),
+        }
+    }
+
+    fn call<'a>(&self, ev: &Evaluator<'a>, callee: Ty<'a>, args: Args<'a>) -> Ty<'a> {
+        if !matches!(callee, Ty::External(..)) {
+            return ev.call_result(callee, args);
+        }
+        // A library can only give back a value of the repo's if it was given one.
+        let is_foreign = |expr| ev.value(args.unit, expr).is_foreign();
+        let given = args.values.iter().map(|arg| arg.value).chain(args.types.iter().copied());
+        if callee.is_foreign() && { given }.all(is_foreign) { Ty::OUTSIDE } else { Ty::Unknown }
+    }
+
+    fn can_override(&self, method: Decl<'_>) -> bool {
+        !method.has(Flags::STATIC)
+    }
+}
+
+/// An export, a member of `module.exports`, or an export of another script's part of a namespace.
+fn module_member<'a>(ev: &Evaluator<'a>, module: Decl<'a>, ask: Ask<'a>) -> Option<Ty<'a>> {
+    let exported = ev.exported(module, ask.name, ask.space);
+    if exported.is_some() {
+        return exported;
+    }
+    if module.kind() != Kind::File {
+        return Some(module.def().shared).filter(|&shared| shared != Name::NONE).and_then(|it| ev.published(it, ask));
+    }
+    let whole = |space| (!module.entries(EXPORTS).is_empty()).then(|| ev.exported(module, EXPORTS, space)).flatten();
+    match ask.name {
+        DEFAULT => whole(ask.space).or(Some(Ty::Module(module))),
+        _ => ev.member(ev.settle(whole(Space::VALUE | super::QUALIFIER)?), ask),
+    }
+}
+
+/// A member that no type declares by its name.
+fn implied_member<'a>(ev: &Evaluator<'a>, of: Ty<'a>, ask: Ask<'a>) -> Option<Ty<'a>> {
+    let invokes = [Name::fixed("call"), Name::fixed("apply")].contains(&ask.name);
+    match of {
+        Ty::Defs(_) | Ty::Type(_) if invokes => Some(of),
+        Ty::Defs(functions) => {
+            let entries = functions.iter().flat_map(|function| {
+                let added = function.decl.entries(ask.name).iter().filter(|entry| entry.reach.outside());
+                added.filter_map(|entry| ev.entry_value(function.decl.unit, entry, ask.space))
+            });
+            ev.combine(entries)
+        }
+        Ty::Intersection(parts) => {
+            let unlisted = parts.iter().filter(|part| matches!(part, Ty::Defs(_) | Ty::Module(_) | Ty::Union(_)));
+            unlisted.filter_map(|&part| ev.member(part, ask)).find(|found| !matches!(found, Ty::External(..)))
+        }
+        _ if ask.name == Name::fixed("constructor") => of.class().map(|_| ev.type_of(of)),
+        _ => spread_member(ev, of, ask).or_else(|| {
+            let is_record = |class: Decl<'_>| !class.is_library() || class.name() == Name::fixed("Record");
+            of.class()
+                .filter(|&class| is_record(class))
+                .and_then(|_| ev.find_member(of, Ask { name: INDEXED, ..ask }))
+                .filter(|_| ev.library_argument(ask.unit, of, Name::fixed("Iterable"), 0).is_none())
+        }),
+    }
+}
+
+/// A member of a module that was spread into an object literal.
+fn spread_member<'a>(ev: &Evaluator<'a>, of: Ty<'a>, ask: Ask<'a>) -> Option<Ty<'a>> {
+    let literal = of.class().filter(|class| class.name() == Name::NONE)?;
+    let mut modules = ev.written_bases(literal).iter().filter(|base| matches!(base, Ty::Module(_)));
+    modules.find_map(|&module| ev.member(module, ask))
+}

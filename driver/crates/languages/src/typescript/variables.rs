@@ -1,0 +1,181 @@
+//! Variable declarations and destructuring.
+
+use super::assignments::Holder;
+use super::functions::Callable;
+use super::modules::is_required;
+use super::walker::{Naming, Walker};
+use graphify_facts::{Expr, ExprId, Kind, Name, Reach, Relation, Space};
+use oxc_ast::ast::{BindingIdentifier, BindingPattern, Expression, VariableDeclaration, VariableDeclarator};
+use oxc_span::{GetSpan, Span};
+
+/// What the names in a pattern become.
+#[derive(Clone, Copy)]
+pub(super) enum Binding {
+    Local,
+    /// Locals that may have been declared before, as with `var`.
+    Repeatable,
+    /// Top-level variables of this kind, in the declaration at this span.
+    Definition(Kind, Span, Reach),
+    /// Other names for what a `require` gives.
+    Import(Reach),
+}
+
+impl Walker<'_, '_> {
+    pub fn variables(&mut self, variables: &VariableDeclaration<'_>, whole: Span, reach: Reach) {
+        let kind = if variables.kind.is_const() { Kind::Constant } else { Kind::Variable };
+        for (index, variable) in variables.declarations.iter().enumerate() {
+            let span = Span::new(if index == 0 { whole.start } else { variable.span.start }, variable.span.end);
+            let binding = match &variable.init {
+                _ if !self.is_top && variables.kind.is_var() => Binding::Repeatable,
+                _ if !self.is_top => Binding::Local,
+                Some(init) if is_required(init) => Binding::Import(reach),
+                _ => Binding::Definition(kind, span, reach),
+            };
+            match (&variable.id, binding) {
+                (_, Binding::Import(_)) | (BindingPattern::ObjectPattern(_) | BindingPattern::ArrayPattern(_), _) => {
+                    let written = self.variable_type(variable, span);
+                    let value = self.initialiser(variable.init.as_ref(), written);
+                    self.pattern(&variable.id, if written.is_known() { written } else { value }, binding);
+                }
+                (BindingPattern::BindingIdentifier(id), _) => {
+                    let naming = Naming::new(kind, &id.name, id.span.start, span);
+                    self.variable(naming.reach(if self.is_top { reach } else { Reach::Nowhere }), variable, binding);
+                }
+                (BindingPattern::AssignmentPattern(_), _) => {}
+            }
+        }
+    }
+
+    fn variable_type(&mut self, variable: &VariableDeclarator<'_>, span: Span) -> ExprId {
+        match &variable.type_annotation {
+            Some(written) => self.ty(&written.type_annotation),
+            None => self.commented_type(span.start),
+        }
+    }
+
+    /// The value of an initialiser, in a place of the type `written`.
+    pub fn initialiser(&mut self, init: Option<&Expression<'_>>, written: ExprId) -> ExprId {
+        let value = init.map_or(ExprId::NOTHING, |init| self.expression(init));
+        if written.is_known() {
+            self.expect(value, |_| written);
+        }
+        value
+    }
+
+    fn variable(&mut self, naming: Naming<'_>, variable: &VariableDeclarator<'_>, binding: Binding) {
+        let init = variable.init.as_ref();
+        let definition = match (&variable.type_annotation, init.and_then(Callable::of)) {
+            (Some(_), Some(_)) => Some(self.held(Naming { kind: Kind::Function, ..naming }, variable)),
+            (None, _) => init.and_then(|init| self.definition(Naming { kind: Kind::Function, ..naming }, init)),
+            (Some(_), None) => None,
+        };
+        if let Some(value) = definition {
+            return if self.is_top {
+                self.note_holder(naming.name, value)
+            } else {
+                self.local(naming.name, value, binding)
+            };
+        }
+        if let Some(holder @ (Holder::Prototype(_) | Holder::Exports)) = init.and_then(|init| self.holder(init)) {
+            self.holders.insert(Name::of(naming.name), holder);
+        }
+        if self.is_top {
+            self.held(naming, variable);
+            return;
+        }
+        let written = self.variable_type(variable, naming.span);
+        let value = self.initialiser(init, written);
+        if written.is_known() {
+            self.out.declare_typed(naming.name, written, written);
+        } else if init.is_some() || !matches!(binding, Binding::Repeatable) || !self.out.is_own_local(naming.name) {
+            self.local(naming.name, value, binding);
+        }
+    }
+
+    /// A variable with a node. A function with a written type is one too, since that type decides what a call gives.
+    fn held(&mut self, naming: Naming<'_>, variable: &VariableDeclarator<'_>) -> ExprId {
+        let init = variable.init.as_ref();
+        let end = init.map_or(naming.span.end, |init| Callable::of(init).map_or(init.span().start, |f| f.body_start()));
+        let def = self.out.open(self.head(naming, end));
+        if !self.is_top {
+            let itself = self.out.def(def);
+            self.out.declare(naming.name, itself);
+        }
+        let written = self.variable_type(variable, naming.span);
+        self.out.typed(written);
+        let value = self.initialiser(init, written);
+        let meaning = self.out.close();
+        let held = self.out.def_mut(def);
+        held.inferred = value;
+        if naming.kind == Kind::Function {
+            held.kind = Kind::Variable;
+        } else if !written.is_known() {
+            self.note_holder(naming.name, value);
+            if naming.kind == Kind::Variable && (self.is_javascript || value == ExprId::NOTHING) {
+                self.evolving.insert(Name::of(naming.name), def);
+            }
+        }
+        meaning
+    }
+
+    fn local(&mut self, name: &str, value: ExprId, binding: Binding) {
+        if matches!(binding, Binding::Repeatable) && self.out.is_own_local(name) {
+            self.out.assign(name, value);
+        } else {
+            self.out.declare(name, value);
+        }
+    }
+
+    /// Binds the names in `pattern` to the parts of `value`.
+    pub fn pattern(&mut self, pattern: &BindingPattern<'_>, value: ExprId, binding: Binding) {
+        self.nested(pattern.span(), |walker| match pattern {
+            BindingPattern::BindingIdentifier(id) => walker.bind_name(id, value, binding),
+            BindingPattern::AssignmentPattern(defaulted) => {
+                let value = walker.defaulted(value, &defaulted.right);
+                walker.pattern(&defaulted.left, value, binding);
+            }
+            BindingPattern::ObjectPattern(object) => {
+                for property in &object.properties {
+                    let part = match (walker.key(&property.key), binding) {
+                        (Some(name), Binding::Import(_)) => walker.out.imported(value, name),
+                        (Some(name), _) => walker.out.member(value, name, Space::VALUE),
+                        (None, _) => ExprId::UNKNOWN,
+                    };
+                    walker.pattern(&property.value, part, binding);
+                }
+                object.rest.iter().for_each(|rest| walker.pattern(&rest.argument, value, binding));
+            }
+            BindingPattern::ArrayPattern(array) => {
+                for (index, element) in array.elements.iter().enumerate() {
+                    let item = walker.out.item(value, index);
+                    element.iter().for_each(|element| walker.pattern(element, item, binding));
+                }
+                array.rest.iter().for_each(|rest| walker.pattern(&rest.argument, value, binding));
+            }
+        });
+    }
+
+    /// `value`, or `default` where nothing is known of it.
+    pub fn defaulted(&mut self, value: ExprId, default: &Expression<'_>) -> ExprId {
+        let default = self.initialiser(Some(default), value);
+        self.out.or(value, default)
+    }
+
+    fn bind_name(&mut self, id: &BindingIdentifier<'_>, value: ExprId, binding: Binding) {
+        match binding {
+            Binding::Local | Binding::Repeatable => self.local(&id.name, value, binding),
+            Binding::Import(reach) => {
+                if matches!(self.out.expr(value), Expr::Import { .. } | Expr::Member { .. }) {
+                    self.out.site(Relation::ImportsFrom, value, id.span.start);
+                }
+                self.out.import(Name::of(&id.name), value, reach);
+            }
+            Binding::Definition(kind, span, reach) => {
+                let naming = Naming::new(kind, &id.name, id.span.start, span).reach(reach);
+                let def = self.out.open(self.head(naming, span.start).signature(id.span.start..id.span.end));
+                self.out.close();
+                self.out.def_mut(def).inferred = value;
+            }
+        }
+    }
+}
