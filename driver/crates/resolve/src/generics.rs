@@ -51,6 +51,7 @@ impl<'a> Evaluator<'a> {
                 free_variables(value, &mut open);
                 self.substitute(value, &open.into_iter().zip(args.iter().copied()).collect::<Bindings<'a>>())
             }
+            Ty::External(..) if args.is_empty() => of,
             Ty::External(name, _) | Ty::Library(name) => Ty::External(name, self.list(args)),
             Ty::Union(_) => self.each(of, |of| self.instance(of, args)),
             Ty::Nothing => of,

@@ -24,6 +24,13 @@ const STUBBED: &[&str] = &[
     "typing_extensions",
     "weakref",
 ];
+/// The modules of the standard library whose results are the library's own values, and never one of the repo's.
+#[rustfmt::skip]
+const PLAIN: &[&str] = &[
+    "base64", "codecs", "csv", "datetime", "decimal", "hashlib", "io", "json", "logging", "math", "os", "os.path",
+    "pathlib", "re", "shlex", "shutil", "socket", "string", "struct", "subprocess", "tempfile", "textwrap", "time",
+    "urllib", "urllib.parse", "uuid",
+];
 
 pub(super) fn is_package(path: &str) -> bool {
     paths::stem(path) == "__init__"
@@ -64,16 +71,22 @@ pub(super) fn locate(files: Files<'_>, from: &str, specifier: &str) -> Located {
     let first = dotted.split('.').next().unwrap_or(dotted);
     let roots = roots(files, from);
     let below = |root: &String, path: &str| paths::join(root, path).unwrap_or_default();
-    if let Some(root) = roots.iter().find(|root| module_at(files, &below(root, first)).is_some()) {
-        let path = below(root, &relative);
-        return module_at(files, &path).or_else(|| folder_at(files, &path)).unwrap_or(Located::Missing);
+    if let Some(module) = roots.iter().find_map(|root| module_at(files, &below(root, &relative))) {
+        return module;
     }
-    if STUBBED.contains(&first) {
+    if let Some(root) = roots.iter().find(|root| package_at(files, &below(root, first)).is_some()) {
+        return folder_at(files, &below(root, &relative)).unwrap_or(Located::Missing);
+    }
+    if STUBBED.contains(&first) || PLAIN.contains(&first) {
         return Located::Library;
     }
-    let in_namespace_package = || roots.iter().find_map(|root| module_at(files, &below(root, &relative)));
     let folder = || roots.iter().find_map(|root| folder_at(files, &below(root, &relative)));
-    in_namespace_package().or_else(|| installed(files, from, &relative)).or_else(folder).unwrap_or(Located::External)
+    installed(files, from, &relative).or_else(folder).unwrap_or(Located::External)
+}
+
+/// Whether a standard module deals in plain data only.
+pub(super) fn is_plain(module: Name) -> bool {
+    PLAIN.iter().any(|plain| Name::of(plain) == module)
 }
 
 /// The folders that are on the search path when `from` runs, nearest first: those around it that lie in no package,

@@ -15,6 +15,9 @@ pub(super) const ENTER: Name = Name::fixed("with");
 const INIT: Name = Name::fixed("__init__");
 const CLASS: Name = Name::fixed("__class__");
 const ITERABLE: Name = Name::fixed("Iterable");
+/// The type arguments that mark an external value as plain data: all that comes of it is external too. Any other
+/// library may hand back one of the repo's objects, so its results are unknown.
+const PLAIN: &[Ty<'static>] = &[Ty::Nothing, Ty::Nothing, Ty::Nothing];
 
 pub(super) struct Python;
 
@@ -36,6 +39,9 @@ impl Rules for Python {
         if ask.name == CLASS {
             return Some(ev.type_of(of));
         }
+        if matches!(of, Ty::Library(module) if modules::is_plain(module)) {
+            return Some(Ty::External(ask.name, PLAIN));
+        }
         match (of, ev.find_member(of, ask)) {
             (Ty::Module(module), None | Some(Ty::Unknown | Ty::External(..)))
                 if modules::is_package(module.unit.path) =>
@@ -54,8 +60,15 @@ impl Rules for Python {
             (Ty::Super(_), None) if ask.name != INIT && ev.lineage(of).is_empty() => Some(Ty::Unknown),
             // Any attribute can be set on a function.
             (Ty::Defs(_), None) => Some(Ty::Unknown),
+            (Ty::Instance(class, _), None) if class.is_library() && class.def().generics.is_empty() => {
+                Some(Ty::External(ask.name, PLAIN))
+            }
             (_, None) => ev.absent_member(of, ask),
         }
+    }
+
+    fn call<'a>(&self, ev: &Evaluator<'a>, callee: Ty<'a>, args: Args<'a>) -> Ty<'a> {
+        if matches!(callee, Ty::External(_, marks) if marks == PLAIN) { callee } else { ev.call_result(callee, args) }
     }
 
     fn element<'a>(&self, ev: &Evaluator<'a>, unit: &'a Unit<'a>, of: Ty<'a>) -> Ty<'a> {
@@ -101,7 +114,7 @@ impl Rules for Python {
                 });
                 // A generator can only stand here if `contextmanager` wraps it.
                 let yielded = || ev.library_argument(unit, of, Name::of("Iterator"), 0);
-                entered.or_else(yielded).unwrap_or(if of.class().is_some() { Ty::Unknown } else { of })
+                entered.or_else(yielded).unwrap_or(if of.is_foreign() { of } else { Ty::Unknown })
             }
             _ => Ty::Unknown,
         })

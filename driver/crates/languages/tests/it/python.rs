@@ -255,6 +255,37 @@ def main():
 }
 
 #[test]
+fn a_namespace_package_is_not_hidden_by_its_own_module_of_that_name() {
+    check_calls(
+        "//- shop/shop.py
+//- shop/cart/__init__.py
+def add(): ...
+//- shop/till/__init__.py
+from shop.cart import add
+def ring(): add()
+",
+        "ring -> add",
+    );
+}
+
+#[test]
+fn plain_data_stays_external_but_other_libraries_may_return_anything() {
+    let repo = Repo::new(
+        "//- a.py
+import re, registry
+from pathlib import Path
+def plain(path: Path, text: str):
+    re.compile('a').match(text).group(1)
+    for line in path.read_text().splitlines(): line.partition('=')[0].title()
+    with open(path) as file: file.read().split()
+def anything():
+    registry.get('a').run()
+",
+    );
+    assert_eq!(repo.tally(), Tally { resolved: 0, external: 11, unknown: 1 });
+}
+
+#[test]
 fn a_method_does_not_see_its_class_scope() {
     check_calls(
         "//- a.py
