@@ -40,7 +40,16 @@ impl Walker<'_> {
             _ if matches!(function.kind(), "identifier" | "scoped_identifier") => self.path(function, Space::VALUE),
             _ => self.expr(function),
         };
-        self.b.call_with(callee, &args, &types, name.start())
+        self.call_path(callee, name, &args, &types)
+    }
+
+    /// `Self { .. }` and `Self(..)` name no type, so the type that they make is only referred to.
+    fn call_path(&mut self, callee: ExprId, name: Node<'_>, args: &[Arg], types: &[ExprId]) -> ExprId {
+        if name.text() == "Self" {
+            self.b.reference(callee, name.start());
+            return self.b.this();
+        }
+        self.b.call_with(callee, args, types, name.start())
     }
 
     pub fn arguments(&mut self, list: Node<'_>) -> Vec<Arg> {
@@ -81,6 +90,6 @@ impl Walker<'_> {
             let want = if needs_type { self.field_of(named, ExprId::UNKNOWN, name) } else { ExprId::UNKNOWN };
             args.push(Arg { label: Name::of(name), value: self.expr_as(written, want) });
         }
-        self.b.call(named, &args, last_segment(path).start())
+        self.call_path(named, last_segment(path), &args, &[])
     }
 }
