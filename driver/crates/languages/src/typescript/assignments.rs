@@ -1,10 +1,12 @@
 //! Assignments, and the definitions that JavaScript makes with them: exports, prototypes, and properties that are added
 //! to `this`, to objects and to functions.
 
+use super::collections::Place;
 use super::functions::Callable;
 use super::modules::is_module_exports;
+use super::operations::BOUND;
 use super::walker::{Naming, Walker};
-use super::{ADDS_EXPORTS, EXPORTS, EXPRESSION};
+use super::{ADDS_EXPORTS, EXPORTS, EXPRESSION, INDEXED, SCRIPTS};
 use graphify_facts::{DefId, Entry, Expr, ExprId, Flags, Head, Kind, Name, Reach, Relation, Space};
 use oxc_ast::ast::{
     AssignmentExpression, AssignmentTarget, AssignmentTargetMaybeDefault, AssignmentTargetProperty, CallExpression,
@@ -78,6 +80,10 @@ impl Walker<'_, '_> {
     pub fn holder(&mut self, object: &Expression<'_>) -> Option<Holder> {
         match object {
             Expression::Identifier(name) if name.name == "exports" => Some(Holder::Exports),
+            Expression::Identifier(name) if matches!(name.name.as_str(), "window" | "globalThis") => {
+                let is_script = self.out.facts().def(DefId::FILE).shared == SCRIPTS;
+                is_script.then_some(Holder::Scope { def: DefId::FILE, is_static: false })
+            }
             Expression::Identifier(_) | Expression::ThisExpression(_) => {
                 let value = self.path(object);
                 let aliased = match (object, self.out.expr(value)) {
@@ -126,9 +132,19 @@ impl Walker<'_, '_> {
         if let Some(class) = prototype_owner(member) {
             return self.extend_prototype(class, span, |walker| walker.replace_prototype(right));
         }
-        let (Some((name, at)), holder) = (self.member_name(member), self.holder(member.object())) else {
-            let target = self.member(member).0;
-            return self.initialiser(Some(right), target);
+        let holder = self.holder(member.object());
+        let symbol = || match member {
+            MemberExpression::ComputedMemberExpression(it) => {
+                Some((self.symbol_key(&it.expression)?, it.expression.span().start))
+            }
+            _ => None,
+        };
+        let Some((name, at)) = self.member_name(member).or_else(symbol) else {
+            let value = self.plain_assignment(member, right);
+            if let (Some(Holder::Scope { def: scope, is_static: false }), None) = (holder, Callable::of(right)) {
+                self.out.bind(Entry { scope, ..self.out.entry(INDEXED, Space::VALUE, value) });
+            }
+            return value;
         };
         let naming = Naming::new(Kind::Function, name, at, span).reach(Reach::Nowhere);
         let (scope, is_static) = match holder {
@@ -150,11 +166,7 @@ impl Walker<'_, '_> {
                 let this = self.expression(member.object());
                 return self.within_name_of(member.object(), |walker| walker.property_value(naming, right, this));
             }
-            None => {
-                let target = self.member(member).0;
-                self.out.reference(target, at);
-                return self.initialiser(Some(right), target);
-            }
+            None => return self.plain_assignment(member, right),
         };
         let written = self.commented_type(span.start);
         let value = if scope == DefId::FILE {
@@ -164,6 +176,7 @@ impl Walker<'_, '_> {
             let this = self.expression(member.object());
             self.within_name_of(member.object(), |walker| walker.property_value(naming, right, this))
         };
+        self.note_collection(Place::Field(scope, Name::of(name)), scope, Some(right));
         // `this.run = this.run.bind(this)` leaves the method what it is.
         if !self.rebinds(value, Name::of(name)) {
             let entry = self.out.entry(Name::of(name), Space::ALL, if written.is_known() { written } else { value });
@@ -172,8 +185,22 @@ impl Walker<'_, '_> {
         value
     }
 
+    /// An assignment that defines nothing.
+    fn plain_assignment(&mut self, member: &MemberExpression<'_>, right: &Expression<'_>) -> ExprId {
+        let target = self.member_read(member);
+        let value = match right {
+            Expression::FunctionExpression(function) => {
+                let this = self.path(member.object());
+                self.closure(Callable::function(function), this)
+            }
+            _ => self.expression(right),
+        };
+        self.expect(value, |_| target);
+        value
+    }
+
     fn rebinds(&self, value: ExprId, property: Name) -> bool {
-        let Expr::Op { op: super::operations::BOUND, operands } = self.out.expr(value) else { return false };
+        let Expr::Op { op: BOUND, operands } = self.out.expr(value) else { return false };
         let bound = self.out.facts().items(operands).first().map(|&bound| self.out.expr(bound));
         matches!(bound, Some(Expr::Member { name, .. }) if name == property)
     }
@@ -228,7 +255,7 @@ impl Walker<'_, '_> {
         let is = |name| call.callee.is_specific_member_access("Object", name);
         if is("create") && call.arguments.len() == 1 {
             let base = self.expression(argument(0)?);
-            return Some(self.anonymous_object(call.span, |walker, _| walker.out.bound(base)));
+            return Some(self.anonymous_object(call.span, |walker| walker.out.bound(base)));
         }
         let (target, source) = (argument(0)?, argument(1).filter(|_| call.arguments.len() == 2)?);
         if is("assign") || is("setPrototypeOf") {
@@ -304,10 +331,7 @@ impl Walker<'_, '_> {
         }
         let variable = self.out.read(&name.name, Space::VALUE, name.span.start);
         match self.evolving.get(&Name::of(&name.name)) {
-            Some(&def) => {
-                let before = self.out.facts().def(def).inferred;
-                self.out.def_mut(def).inferred = self.out.union(&[before, value]);
-            }
+            Some(&def) => self.widen(def, value),
             None => self.expect(value, |_| variable),
         }
     }

@@ -1,12 +1,15 @@
 //! Classes, interfaces and enums.
 
+use super::collections::Place;
 use super::functions::Callable;
+use super::operations::RETURNED;
 use super::walker::{Naming, Walker};
 use super::{GLOBALS, INDEXED, QUALIFIER};
 use graphify_facts::{Entry, Expr, ExprId, Flags, Kind, Name, Reach, Relation, Space};
 use oxc_ast::ast::{
     Class, ClassElement, Decorator, Expression, MethodDefinition, MethodDefinitionKind, PropertyKey, TSAccessibility,
-    TSEnumDeclaration, TSIndexSignature, TSInterfaceDeclaration, TSMethodSignatureKind, TSSignature, TSTypeAnnotation,
+    TSEnumDeclaration, TSIndexSignature, TSInterfaceDeclaration, TSMethodSignatureKind, TSPropertySignature,
+    TSSignature, TSType, TSTypeAnnotation,
 };
 use oxc_span::{GetSpan, Span};
 
@@ -55,7 +58,12 @@ impl Walker<'_, '_> {
         if let Some(heritage) = &class.heritage {
             let base = self.callee(&heritage.expression).0;
             let base = match self.tagged_type(tags.first(&["extends", "augments"])) {
-                ExprId::UNKNOWN => self.instance(base, heritage.type_arguments.as_deref()),
+                ExprId::UNKNOWN => {
+                    // What is extended may be any value that `new` works on, not only a class.
+                    let (instance, made) =
+                        (self.instance(base, heritage.type_arguments.as_deref()), self.out.op(RETURNED, &[base]));
+                    self.out.or(instance, made)
+                }
                 commented => commented,
             };
             self.out.base(Relation::Inherits, base, heritage.expression.span().start);
@@ -143,7 +151,8 @@ impl Walker<'_, '_> {
         }
         let value = self.initialiser(field.value, written);
         if let Some(name) = name {
-            let value = if written.is_known() { written } else { value };
+            let (class, value) = (self.out.current(), if written.is_known() { written } else { value });
+            self.note_collection(Place::Field(class, Name::of(name)), class, field.value);
             self.bind_member(Name::of(name), value, field.flags.has(Flags::STATIC), written.is_known());
         }
     }
@@ -179,13 +188,13 @@ impl Walker<'_, '_> {
         for signature in signatures {
             match signature {
                 TSSignature::TSIndexSignature(signature) => self.index_signature(signature),
-                TSSignature::TSPropertySignature(property) => {
-                    let (name, value) = (self.key(&property.key), self.annotation(property.type_annotation.as_deref()));
-                    name.into_iter().for_each(|name| self.bind_member(Name::of(name), value, false, true));
-                }
+                TSSignature::TSPropertySignature(property) => self.property_signature(property),
                 TSSignature::TSCallSignatureDeclaration(call) => {
                     let (generics, result) = (call.type_parameters.as_deref(), call.return_type.as_deref());
-                    self.call_signature(Callable::signature(call.span, generics, &call.params, result));
+                    self.call_signature(
+                        Callable::signature(call.span, generics, &call.params, result)
+                            .with_this(call.this_param.as_deref()),
+                    );
                 }
                 TSSignature::TSConstructSignatureDeclaration(new) => {
                     let (generics, result) = (new.type_parameters.as_deref(), new.return_type.as_deref());
@@ -203,6 +212,24 @@ impl Walker<'_, '_> {
                     let signature = Callable::signature(method.span, generics, &method.params, result);
                     self.member_function(naming.reach(reach), signature);
                 }
+            }
+        }
+    }
+
+    /// A property of a function type is a method, which classes and literals implement, if its type has a name.
+    fn property_signature(&mut self, property: &TSPropertySignature<'_>) {
+        let Some(name) = self.key(&property.key) else { return };
+        let (facts, written) = (self.out.facts(), property.type_annotation.as_deref());
+        let owner = facts.def(self.out.current());
+        let is_named = owner.name != Name::NONE || facts.def(owner.parent).kind == Kind::Alias;
+        match written.map(|written| &written.type_annotation) {
+            Some(TSType::TSFunctionType(function)) if is_named => {
+                let naming = Naming::new(Kind::Method, name, property.key.span().start, property.span);
+                self.function(naming.flags(Flags::ABSTRACT), Callable::function_type(function), self.this);
+            }
+            _ => {
+                let value = self.annotation(written);
+                self.bind_member(Name::of(name), value, false, true);
             }
         }
     }

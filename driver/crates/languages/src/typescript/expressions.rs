@@ -2,7 +2,7 @@
 
 use super::functions::Callable;
 use super::modules::required;
-use super::operations::{BOUND, INDEX};
+use super::operations::{BOUND, DELEGATE, INDEX};
 use super::walker::{Naming, Walker};
 use graphify_facts::{Arg, Expr, ExprId, Kind, Name, Reach, Space};
 use oxc_ast::ast::{
@@ -31,7 +31,7 @@ impl Walker<'_, '_> {
             Expression::Identifier(name) => self.out.read(&name.name, Space::VALUE, name.span.start),
             Expression::NullLiteral(_) => ExprId::NOTHING,
             Expression::StringLiteral(text) => self.literal(&text.value),
-            Expression::BooleanLiteral(truth) => self.literal(if truth.value { "<true>" } else { "<false>" }),
+            Expression::BooleanLiteral(truth) => self.boolean(truth.value),
             Expression::NumericLiteral(_) | Expression::BigIntLiteral(_) => self.out.builtin("Number", &[]),
             Expression::RegExpLiteral(_) | Expression::ImportMeta(_) => self.out.builtin("Object", &[]),
             Expression::TemplateLiteral(template) => {
@@ -43,7 +43,7 @@ impl Walker<'_, '_> {
             Expression::ArrayExpression(array) => self.array(array),
             Expression::ObjectExpression(object) => self.object(object),
             Expression::FunctionExpression(_) | Expression::ArrowFunctionExpression(_) => {
-                Callable::of(expression).map_or(ExprId::UNKNOWN, |function| self.closure(function))
+                Callable::of(expression).map_or(ExprId::UNKNOWN, |function| self.closure(function, ExprId::UNKNOWN))
             }
             Expression::ClassExpression(class) => {
                 let named = class.id.as_ref().map(|id| Naming::new(Kind::Class, &id.name, id.span.start, class.span));
@@ -73,7 +73,7 @@ impl Walker<'_, '_> {
                 let value = yielding.argument.as_ref().map_or(ExprId::NOTHING, |value| self.expression(value));
                 let element = if yielding.delegate { self.out.element(value) } else { value };
                 self.yielded(element);
-                if yielding.delegate { self.out.op(super::operations::DELEGATE, &[value]) } else { ExprId::UNKNOWN }
+                if yielding.delegate { self.out.op(DELEGATE, &[value]) } else { ExprId::UNKNOWN }
             }
             Expression::BinaryExpression(binary) => self.binary(binary),
             Expression::LogicalExpression(logical) => self.logical(logical),
@@ -197,7 +197,7 @@ impl Walker<'_, '_> {
         self.out.union(&[yes, no])
     }
 
-    fn member_read(&mut self, member: &MemberExpression<'_>) -> ExprId {
+    pub fn member_read(&mut self, member: &MemberExpression<'_>) -> ExprId {
         let (value, at) = self.member(member);
         if matches!(self.out.expr(value), Expr::Member { .. }) {
             self.out.reference(value, at);
@@ -217,8 +217,9 @@ impl Walker<'_, '_> {
                 let value = match &computed.expression {
                     Expression::NumericLiteral(index) => self.out.item(of, index.value as usize),
                     key => {
+                        let symbol = self.symbol_key(key).map_or(ExprId::UNKNOWN, |name| self.literal(name));
                         let key = self.expression(key);
-                        if of.is_known() { self.out.op(INDEX, &[of, key]) } else { of }
+                        if of.is_known() { self.out.op(INDEX, &[of, key, symbol]) } else { of }
                     }
                 };
                 (value, computed.expression.span().start)
@@ -252,23 +253,10 @@ impl Walker<'_, '_> {
         let result = self.apply(callee, at, &call.arguments, call.type_arguments.as_deref());
         match self.out.expr(callee) {
             Expr::Member { of, name, .. } if name == Name::fixed("bind") => self.out.op(BOUND, &[of, result]),
-            Expr::Member { of, name, .. } if name == Name::fixed("push") => {
-                self.pushed(&call.callee, of, result);
+            _ => {
+                self.fill_collection(&call.callee, result);
                 result
             }
-            _ => result,
-        }
-    }
-
-    /// An array that starts empty takes its element type from what is pushed onto it.
-    fn pushed(&mut self, callee: &Expression<'_>, array: ExprId, call: ExprId) {
-        if let Some(Expression::Identifier(name)) = callee.as_member_expression().map(MemberExpression::object)
-            && array == self.out.builtin("Array", &[])
-            && let Expr::Call { args, .. } = self.out.expr(call)
-            && let Some(&Arg { label: Name::NONE, value }) = self.out.facts().args(args).first()
-        {
-            let filled = self.out.builtin("Array", &[value]);
-            self.out.assign(&name.name, filled);
         }
     }
 

@@ -1,14 +1,14 @@
 //! Functions of every form: declarations, methods, closures, overloads and function types.
 
-use super::EXPRESSION;
 use super::jsdoc::Tags;
-use super::operations::AWAIT;
+use super::operations::{AWAIT, RECEIVER};
 use super::variables::Binding;
 use super::walker::{Naming, Walker};
+use super::{EXPRESSION, THIS};
 use graphify_facts::{DefId, Entry, Expr, ExprId, Flags, Kind, Name, Passing, Reach, Space};
 use oxc_ast::ast::{
     ArrowFunctionBody, BindingIdentifier, Expression, FormalParameter, FormalParameters, Function, FunctionBody,
-    TSThisParameter, TSTypeAnnotation, TSTypeParameterDeclaration,
+    TSFunctionType, TSThisParameter, TSTypeAnnotation, TSTypeParameterDeclaration,
 };
 use oxc_span::{GetSpan, Span};
 
@@ -57,6 +57,15 @@ impl<'n, 'a> Callable<'n, 'a> {
     ) -> Self {
         let (body, returns) = (Body::Missing, Returns::default());
         Self { span, id: None, generics, this: None, params, result, body, returns, is_arrow: false }
+    }
+
+    pub fn with_this(self, this: Option<&'n TSThisParameter<'a>>) -> Self {
+        Self { this, ..self }
+    }
+
+    pub fn function_type(f: &'n TSFunctionType<'a>) -> Self {
+        Self::signature(f.span, f.type_parameters.as_deref(), &f.params, Some(&f.return_type))
+            .with_this(f.this_param.as_deref())
     }
 
     pub fn function(f: &'n Function<'a>) -> Self {
@@ -128,12 +137,12 @@ impl Walker<'_, '_> {
     }
 
     /// A function that stands where no name is given to it.
-    pub fn closure(&mut self, function: Callable<'_, '_>) -> ExprId {
+    pub fn closure(&mut self, function: Callable<'_, '_>, this: ExprId) -> ExprId {
         let naming = match function.id {
             Some(id) => Naming::new(Kind::Function, &id.name, id.span.start, function.span).flags(EXPRESSION),
             None => Naming::anonymous(Kind::Function, function.span),
         };
-        let def = self.function(naming.reach(Reach::Nowhere), function, ExprId::UNKNOWN);
+        let def = self.function(naming.reach(Reach::Nowhere), function, this);
         self.out.def(def)
     }
 
@@ -185,8 +194,11 @@ impl Walker<'_, '_> {
     pub fn function_contents(&mut self, naming: Naming<'_>, function: Callable<'_, '_>, this: ExprId) {
         let outer = (self.this, self.returns, self.is_top, std::mem::take(&mut self.jumps));
         (self.returns, self.is_top) = (function.returns, false);
-        let is_local = naming.kind == Kind::Function && naming.reach == Reach::Nowhere && !naming.name.is_empty();
-        let own_names = [function.id.map(|id| id.name.as_str()), (is_local && !outer.2).then_some(naming.name)];
+        let is_local = naming.kind == Kind::Function && !outer.2 && !naming.flags.has(EXPRESSION | Flags::HIDDEN);
+        let own_names = [
+            function.id.map(|id| id.name.as_str()),
+            (is_local && naming.reach == Reach::Nowhere).then_some(naming.name),
+        ];
         for name in own_names.into_iter().flatten() {
             let itself = self.out.def(self.out.current());
             self.out.declare(name, itself);
@@ -195,9 +207,7 @@ impl Walker<'_, '_> {
         self.generics(function.generics);
         self.commented_signature(&tags);
         if !function.is_arrow {
-            let written = self.annotation(function.this.and_then(|this| this.type_annotation.as_deref()));
-            let written = if written.is_known() { written } else { self.tagged_type(tags.first(&["this"])) };
-            self.this = if written.is_known() { written } else { this };
+            self.this = self.receiver(function, &tags, this);
         }
         self.params(function.params, &tags);
         if let Some(result) = function.result {
@@ -213,6 +223,23 @@ impl Walker<'_, '_> {
         (self.this, self.returns, self.is_top, self.jumps) = outer;
     }
 
+    /// What `this` is in the current function: what is written, what its place says, or else `given`.
+    fn receiver(&mut self, function: Callable<'_, '_>, tags: &Tags<'_>, given: ExprId) -> ExprId {
+        let written = match function.this {
+            Some(this) => self.annotation(this.type_annotation.as_deref()),
+            None => self.tagged_type(tags.first(&["this"])),
+        };
+        if written.is_known() {
+            self.out.bind(Entry { reach: Reach::Inside, ..self.out.entry(THIS, Space::VALUE, written) });
+            return written;
+        }
+        if given.is_known() {
+            return given;
+        }
+        let context = self.out.intern(Expr::Context(self.out.current()));
+        self.out.op(RECEIVER, &[context])
+    }
+
     fn params(&mut self, params: &FormalParameters<'_>, tags: &Tags<'_>) {
         for (index, param) in params.items.iter().enumerate() {
             self.param(param, index, tags);
@@ -225,7 +252,7 @@ impl Walker<'_, '_> {
             }
             None => {
                 let name = rest.rest.argument.get_binding_identifier().map_or("", |id| id.name.as_str());
-                let one = self.tagged_type(tags.param(name, params.items.len()));
+                let one = self.commented_param(tags, name, params.items.len());
                 (self.out.builtin("Array", &[one]), one)
             }
         };
@@ -238,7 +265,7 @@ impl Walker<'_, '_> {
         let name = param.pattern.get_binding_identifier().map_or("", |id| id.name.as_str());
         let written = match &param.type_annotation {
             Some(written) => self.ty(&written.type_annotation),
-            None => self.tagged_type(tags.param(name, index)),
+            None => self.commented_param(tags, name, index),
         };
         let is_optional = param.optional || param.initializer.is_some();
         let mut value = self.out.param(name, written, if is_optional { Passing::Optional } else { Passing::Required });

@@ -61,7 +61,7 @@ impl<'c> Tags<'c> {
     }
 
     /// The tag of a parameter: by its name, or by its place if it is a pattern.
-    pub fn param(&self, name: &str, index: usize) -> Option<Tag<'c>> {
+    fn param(&self, name: &str, index: usize) -> Option<Tag<'c>> {
         let mut params = self.0.iter().copied().filter(|tag| tag.is_param());
         if name.is_empty() { params.nth(index) } else { params.find(|tag| tag.name() == name) }
     }
@@ -89,6 +89,24 @@ impl<'w> Walker<'w, '_> {
     /// The `@type` of the code that starts at `at`.
     pub fn commented_type(&mut self, at: u32) -> ExprId {
         self.tagged_type(self.tags(at).first(&["type"]))
+    }
+
+    /// The type of a parameter, or the object that tags such as `@param options.name` describe.
+    pub fn commented_param(&mut self, tags: &Tags<'_>, name: &str, index: usize) -> ExprId {
+        let Some(whole) = tags.param(name, index) else { return ExprId::UNKNOWN };
+        let parts =
+            tags.0.iter().filter_map(|&tag| Some((tag.name().strip_prefix(whole.name())?.strip_prefix('.')?, tag)));
+        let parts: Vec<_> = parts.filter(|(_, tag)| tag.word == whole.word).collect();
+        if parts.is_empty() { self.tagged_type(Some(whole)) } else { self.commented_object(whole.at, &parts) }
+    }
+
+    fn commented_object(&mut self, at: u32, properties: &[(&str, Tag<'_>)]) -> ExprId {
+        self.anonymous_object(Span::empty(at), |walker| {
+            for &(name, tag) in properties {
+                let ty = walker.tagged_type(Some(tag));
+                walker.bind_member(Name::of(name), ty, false, true);
+            }
+        })
     }
 
     pub fn tagged_type(&mut self, tag: Option<Tag<'_>>) -> ExprId {
@@ -170,7 +188,8 @@ impl<'w> Walker<'w, '_> {
     fn typedef(&mut self, tag: Tag<'_>, own: &Tags<'_>, templates: &Tags<'_>) {
         self.out.open(Head::new(Kind::Alias, tag.name(), tag.at, tag.at..tag.at).flags(Flags::HIDDEN));
         self.commented_generics(templates);
-        let is_property = |tag: &&Tag<'_>| matches!(tag.word, "property" | "prop");
+        let properties = own.0.iter().filter(|tag| matches!(tag.word, "property" | "prop"));
+        let properties: Vec<_> = properties.map(|&tag| (tag.name(), tag)).collect();
         let meant = if tag.word == "callback" {
             self.out.open(Head::anonymous(Kind::Function, tag.at).flags(Flags::ABSTRACT));
             for &param in own.0.iter().filter(|tag| tag.is_param()) {
@@ -180,13 +199,8 @@ impl<'w> Walker<'w, '_> {
             let result = self.tagged_type(own.first(&["returns", "return"]));
             self.out.typed(result);
             self.out.close()
-        } else if own.0.iter().any(|tag| is_property(&tag)) {
-            self.anonymous_object(Span::empty(tag.at), |walker, _| {
-                for &property in own.0.iter().filter(is_property) {
-                    let ty = walker.tagged_type(Some(property));
-                    walker.bind_member(Name::of(property.name()), ty, false, true);
-                }
-            })
+        } else if !properties.is_empty() {
+            self.commented_object(tag.at, &properties)
         } else {
             self.tagged_type(Some(tag))
         };

@@ -34,7 +34,7 @@ declare class Boolean {}
 declare const Proxy: new <T>(target: T, handler) => T;
 declare function structuredClone<T>(value: T): T;
 
-interface Iterable<T, R> {}
+interface Iterable<T, R> { [Symbol.iterator](): Iterator<T, R>; [Symbol.asyncIterator](): Iterator<T, R> }
 interface Iterator<T, R> extends Iterable<T, R> { next(): { value: T; done: boolean } }
 type IterableIterator<T, R> = Iterator<T, R>;
 type AsyncIterable<T, R> = Iterable<T, R>;
@@ -132,6 +132,7 @@ declare namespace react {
   class PureComponent<P, S> extends Component<P, S> {}
   function memo<T>(component: T, equal?): T;
   function forwardRef<R, P, T extends (props: P, ref: R) => Object>(render: T): T;
+  function lazy<T>(load: () => Promise<{ default: T }>): T;
   function createContext<T>(initial: T): Context<T>;
   function useContext<T>(context: Context<T>): T;
   function useCallback<T>(callback: T, dependencies?): T;

@@ -6,6 +6,7 @@
 
 mod assignments;
 mod classes;
+mod collections;
 mod config;
 mod expressions;
 mod functions;
@@ -38,6 +39,9 @@ const GLOBALS: Name = FAMILY.child(Name::fixed("<globals>"));
 const EXPORTS: Name = Name::fixed("<exports>");
 /// The entry for an index signature, which stands for every member without an entry of its own.
 const INDEXED: Name = Name::fixed("<indexed>");
+
+/// The entry, in a function type, for its `this` parameter.
+const THIS: Name = Name::fixed("<this>");
 
 /// The space of the `A` in the type `A.B`. It keeps a namespace apart from the type of the same name.
 const QUALIFIER: Space = Space::MACRO;

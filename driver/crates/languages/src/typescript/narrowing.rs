@@ -1,6 +1,6 @@
 //! What a condition says about the variables in it.
 
-use super::operations::{DIFFERS, EQUALS, GUARD, GUARD_THIS, GUARDED, HAS, LACKS, NOT_TYPEOF, TYPEOF};
+use super::operations::{EQUALS, GUARD, GUARD_THIS, GUARDED, HAS, LACKS, MATCHING, NOT_TYPEOF, TYPEOF};
 use super::walker::Walker;
 use graphify_facts::{ExprId, Name, Space};
 use oxc_ast::ast::{BinaryExpression, BinaryOperator, CallExpression, ChainElement, Expression, LogicalOperator};
@@ -117,7 +117,13 @@ impl<'w> Walker<'w, '_> {
             && let Some((name, _)) = self.member_name(member)
         {
             let key = self.literal(name);
-            self.rule_out(member.object(), if is_equal { DIFFERS } else { EQUALS }, &[key, other]);
+            if !is_equal {
+                return self.rule_out(member.object(), EQUALS, &[key, other]);
+            }
+            self.refine(member.object(), |walker, value| {
+                let matching = walker.out.op(MATCHING, &[value, key, other]);
+                walker.out.narrow(value, matching)
+            });
         }
     }
 

@@ -2,7 +2,7 @@
 
 use super::functions::Callable;
 use super::walker::{Naming, Walker};
-use graphify_facts::{DefId, Expr, ExprId, Head, Kind, Name, Reach, Space};
+use graphify_facts::{Expr, ExprId, Head, Kind, Name, Reach, Space};
 use oxc_ast::ast::{
     Expression, JSXAttributeItem, JSXAttributeName, JSXAttributeValue, JSXChild, JSXElement, JSXElementName,
     JSXMemberExpression, JSXMemberExpressionObject, ObjectExpression, ObjectProperty, ObjectPropertyKind, PropertyKind,
@@ -11,16 +11,16 @@ use oxc_span::{GetSpan, Span};
 
 impl Walker<'_, '_> {
     /// A value of a type without a name, whose members `fill` binds.
-    pub fn anonymous_object(&mut self, span: Span, fill: impl FnOnce(&mut Self, DefId)) -> ExprId {
-        let def = self.out.open(Head::anonymous(Kind::Struct, self.at(span)));
+    pub fn anonymous_object(&mut self, span: Span, fill: impl FnOnce(&mut Self)) -> ExprId {
+        self.out.open(Head::anonymous(Kind::Struct, self.at(span)));
         self.out.inherit_generics();
-        fill(self, def);
+        fill(self);
         let ty = self.out.close();
         self.out.instance(ty, &[])
     }
 
     pub fn object(&mut self, object: &ObjectExpression<'_>) -> ExprId {
-        self.anonymous_object(object.span, |walker, _| walker.properties(object))
+        self.anonymous_object(object.span, |walker| walker.properties(object))
     }
 
     /// Makes the properties of `object` members of the current type.
@@ -73,7 +73,7 @@ impl Walker<'_, '_> {
             JSXElementName::MemberExpression(path) => Some(self.component(path)),
             _ => None,
         };
-        let props = self.anonymous_object(opening.span, |walker, _| {
+        let props = self.anonymous_object(opening.span, |walker| {
             opening.attributes.iter().for_each(|attribute| walker.jsx_attribute(attribute));
             walker.children(&element.children);
         });

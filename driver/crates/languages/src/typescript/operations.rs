@@ -2,7 +2,7 @@
 //!
 //! An operation without operands is a literal type, named by its text.
 
-use super::{ADDS_EXPORTS, EXPORTS, INDEXED};
+use super::{ADDS_EXPORTS, EXPORTS, INDEXED, THIS};
 use graphify_facts::{Expr, ExprId, Name, Space};
 use graphify_resolve::{Args, Ask, Evaluator, Ty, Unit};
 
@@ -17,6 +17,12 @@ pub(super) const REQUIRE: Name = Name::fixed("<require>");
 pub(super) const BOUND: Name = Name::fixed("<bound>");
 /// `ReturnType<F>` and `InstanceType<C>`.
 pub(super) const RETURNED: Name = Name::fixed("<returned>");
+/// What `this` is in a closure of the given type.
+pub(super) const RECEIVER: Name = Name::fixed("<receiver>");
+/// A type's name in a comment. Comments name types that they never import, so an unbound one may well be the repo's.
+pub(super) const DOCUMENTED: Name = Name::fixed("<documented>");
+/// A union type. It keeps more alternatives than a value may have, since a test of their tag will leave few.
+pub(super) const EITHER: Name = Name::fixed("<either>");
 /// An intersection type.
 pub(super) const BOTH: Name = Name::fixed("<both>");
 
@@ -29,14 +35,18 @@ pub(super) const GUARD_THIS: Name = Name::fixed("<guard this>");
 /// A value that has passed a guard for some type, or a call that was no guard.
 pub(super) const GUARDED: Name = Name::fixed("<guarded>");
 
+/// The alternatives of a value whose member of some name can equal a literal.
+pub(super) const MATCHING: Name = Name::fixed("<matching>");
+
 // Each of these picks the alternatives of its first operand of which it is certainly true.
 pub(super) const HAS: Name = Name::fixed("<has>");
 pub(super) const LACKS: Name = Name::fixed("<lacks>");
 pub(super) const EQUALS: Name = Name::fixed("<equals>");
-pub(super) const DIFFERS: Name = Name::fixed("<differs>");
+
 pub(super) const TYPEOF: Name = Name::fixed("<typeof>");
 pub(super) const NOT_TYPEOF: Name = Name::fixed("<not typeof>");
 
+const MAX_TAGGED: usize = 80;
 const STRING: Name = Name::fixed("String");
 
 /// Evaluates the operations of one file.
@@ -62,7 +72,14 @@ impl<'a> Operations<'_, 'a> {
             _ if operands.is_empty() => self.library_value(STRING, &[Ty::External(op, &[])]),
             AWAIT => self.awaited(operand(0)),
             DELEGATE => ev.each(operand(0), |ty| self.iterated(ty, 1)),
-            INDEX => ev.each(operand(0), |of| self.index(of, ev.aside(|| operand(1)).0)),
+            INDEX => ev.each(operand(0), |of| {
+                let by_symbol = literal(operand(2)).and_then(|symbol| ev.find_member(of, self.ask(symbol)));
+                by_symbol.unwrap_or_else(|| self.index(of, ev.aside(|| operand(1)).0))
+            }),
+            RECEIVER => self.receiver(operand(0)).unwrap_or(Ty::Unknown),
+            DOCUMENTED => ev.find(unit, operands[0]).unwrap_or(Ty::Unknown),
+            EITHER => self.either(ev.values(unit, operands)),
+            MATCHING => self.matching(operand(0), ev.aside(|| operand(1)).0, ev.aside(|| operand(2)).0),
             REQUIRE => self.required(operand(0)),
             BOUND => Some(operand(0)).filter(|bound| matches!(bound, Ty::Defs(_))).unwrap_or_else(|| operand(1)),
             RETURNED => ev.each(operand(0), |callee| match callee {
@@ -91,7 +108,7 @@ impl<'a> Operations<'_, 'a> {
         Ask { unit: self.unit, name, space: Space::VALUE }
     }
 
-    fn awaited(self, value: Ty<'a>) -> Ty<'a> {
+    pub fn awaited(self, value: Ty<'a>) -> Ty<'a> {
         self.ev.each(value, |ty| match self.ev.library_argument(self.unit, ty, Name::fixed("PromiseLike"), 0) {
             Some(inner) if inner != ty => self.ev.deeper(|| self.awaited(inner)).unwrap_or(Ty::Unknown),
             _ => ty,
@@ -146,6 +163,29 @@ impl<'a> Operations<'_, 'a> {
         })
     }
 
+    fn either(self, written: &'a [Ty<'a>]) -> Ty<'a> {
+        let all = written.iter().flat_map(Ty::alternatives).copied();
+        match self.ev.union(all.clone()) {
+            Ty::Unknown if (2..=MAX_TAGGED).contains(&all.clone().filter(|ty| ty.is_known()).count()) => {
+                Ty::Union(self.ev.list(&all.filter(|ty| ty.is_known()).collect::<Vec<_>>()))
+            }
+            few => few,
+        }
+    }
+
+    fn matching(self, value: Ty<'a>, key: Ty<'a>, tag: Ty<'a>) -> Ty<'a> {
+        let Ty::Union(alternatives) = value else { return value };
+        let can_match = |&ty: &Ty<'a>| self.ev.aside(|| self.picks(MATCHING, ty, key, tag)).0 != Some(false);
+        Some(self.ev.union(alternatives.iter().copied().filter(can_match))).filter(|ty| ty.is_known()).unwrap_or(value)
+    }
+
+    fn receiver(self, expected: Ty<'a>) -> Option<Ty<'a>> {
+        let function = self.ev.functions(expected, self.unit).first()?;
+        let written = self.ev.value(function.decl.unit, function.decl.entries(THIS).first()?.value);
+        self.ev.deduce();
+        Some(self.ev.substitute(written, function.env))
+    }
+
     fn guard(self, callee: Ty<'a>, predicate: Name) -> Ty<'a> {
         let guarded = self.ev.functions(callee, self.unit).iter().find_map(|function| {
             let unit = function.decl.unit;
@@ -178,9 +218,10 @@ impl<'a> Operations<'_, 'a> {
         match op {
             HAS => Some(member()?.is_some()),
             LACKS => Some(member()?.is_none() && ty.class().is_some()),
-            EQUALS | DIFFERS => {
+            EQUALS | MATCHING => {
                 let (own, compared) = (literals(member()??)?, literals(second)?);
-                Some(own.iter().all(|text| compared.contains(text) == (op == EQUALS)))
+                let is_compared = |text| compared.contains(text);
+                Some(if op == EQUALS { own.iter().all(is_compared) } else { own.iter().any(is_compared) })
             }
             _ => Some(literals(first)?.contains(&self.type_tag(ty)?) == (op == TYPEOF)),
         }

@@ -142,21 +142,28 @@ fn blanked(code: &str, parts: &[Range<usize>], first: u8) -> String {
 /// The first tries take the statement with the error, later ones the whole top-level statement, and the last one all
 /// from there on.
 fn broken_part(code: &str, at: usize, repairs: usize) -> Range<usize> {
+    if let Some((before, after)) = code.split_at_checked(at)
+        && after.starts_with([')', ']', '}'])
+        && outermost_unclosed(before).is_none()
+    {
+        return at..at + 1;
+    }
     let starts = std::iter::once(0).chain(code.match_indices('\n').map(|(at, _)| at + 1));
     let lines: Vec<_> = starts.zip(code.lines()).filter_map(|(start, line)| Line::new(start, line)).collect();
-    let Some(erring) = lines.iter().rposition(|line| line.start <= at) else { return 0..code.len() };
-    let is_unfinished = |line: &Line<'_>| !line.text.ends_with([';', '{', '}', ',', '/']);
-    let mut first = erring;
-    // An error at the start of a line is the fault of a line above that was left unfinished.
-    if at <= lines[erring].start + lines[erring].indent && erring > 0 && is_unfinished(&lines[erring - 1]) {
-        first -= 1;
-    }
-    let is_at_end = at + 1 >= code.trim_end().len();
-    let indent = if repairs < 2 && !is_at_end { lines[first].indent } else { 0 };
-    let begins = |line: &Line<'_>| line.indent <= indent && !line.text.starts_with([')', ']', '}', '.', '*']);
-    if is_at_end && let Some(unclosed) = outermost_unclosed(code) {
-        first = lines.iter().rposition(|line| line.start <= unclosed).unwrap_or(first);
-    }
+    let line_at = |at| lines.iter().rposition(|line| line.start <= at);
+    let Some(erring) = line_at(at) else { return 0..code.len() };
+    let (line, is_at_end) = (&lines[erring], at + 1 >= code.trim_end().len());
+    // The fault may lie above the error: in a bracket that is never closed, or in a line that was left unfinished.
+    let unclosed = outermost_unclosed(code).and_then(line_at).filter(|&opening| {
+        opening < erring && (is_at_end || (line.indent <= lines[opening].indent && !line.continues()))
+    });
+    let unfinished = erring.checked_sub(1).filter(|&above| {
+        let (above, is_cut_off) = (&lines[above], line.continues() && lines[above].indent > line.indent);
+        at <= line.start + line.indent && (is_cut_off || !above.text.ends_with([';', '{', '}', ',', '/']))
+    });
+    let first = unclosed.or(unfinished).unwrap_or(erring);
+    let indent = if repairs < 2 { lines[first].indent } else { 0 };
+    let begins = |line: &Line<'_>| line.indent <= indent && !line.continues();
     let first = lines[..=first].iter().rposition(begins).unwrap_or(0);
     let after = lines[first + 1..].iter().find(|line| line.indent < indent || begins(line));
     lines[first].start..after.filter(|_| repairs < MAX_REPAIRS).map_or(code.len(), |line| line.start)
@@ -182,6 +189,11 @@ struct Line<'c> {
 }
 
 impl<'c> Line<'c> {
+    /// Whether it cannot begin a statement.
+    fn continues(&self) -> bool {
+        self.text.starts_with([')', ']', '}', '.', '*'])
+    }
+
     fn new(start: usize, line: &'c str) -> Option<Self> {
         let text = line.trim();
         (!text.is_empty()).then(|| Self { start, indent: line.len() - line.trim_start().len(), text })

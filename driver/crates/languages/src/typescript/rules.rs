@@ -72,6 +72,16 @@ impl Rules for TypeScript {
     }
 
     fn call<'a>(&self, ev: &Evaluator<'a>, callee: Ty<'a>, args: Args<'a>) -> Ty<'a> {
+        if let (Ty::Defs([function]), [only]) = (callee, args.values)
+            && function.decl.is_library()
+            && function.decl.name() == Name::fixed("all")
+            && let Ty::Tuple(promises) = ev.value(args.unit, only.value)
+        {
+            // `Promise.all` keeps each position's type, which the stubs cannot say.
+            let operations = Operations { ev, unit: args.unit };
+            let values: Vec<_> = promises.iter().map(|&promise| operations.awaited(promise)).collect();
+            return operations.library_value(Name::fixed("Promise"), &[Ty::Tuple(ev.list(&values))]);
+        }
         if !matches!(callee, Ty::External(..)) {
             return ev.call_result(callee, args);
         }
@@ -114,17 +124,15 @@ fn implied_member<'a>(ev: &Evaluator<'a>, of: Ty<'a>, ask: Ask<'a>) -> Option<Ty
             });
             ev.combine(entries)
         }
-        Ty::Intersection(parts) => {
-            let unlisted = parts.iter().filter(|part| matches!(part, Ty::Defs(_) | Ty::Module(_) | Ty::Union(_)));
-            unlisted.filter_map(|&part| ev.member(part, ask)).find(|found| !matches!(found, Ty::External(..)))
-        }
+        Ty::Intersection(parts) => parts.iter().find_map(|&part| match part {
+            Ty::Module(_) | Ty::Union(_) => ev.member(part, ask).filter(|found| !matches!(found, Ty::External(..))),
+            _ => ev.deeper(|| implied_member(ev, part, ask))?,
+        }),
         _ if ask.name == Name::fixed("constructor") => of.class().map(|_| ev.type_of(of)),
         _ => spread_member(ev, of, ask).or_else(|| {
-            let is_record = |class: Decl<'_>| !class.is_library() || class.name() == Name::fixed("Record");
-            of.class()
-                .filter(|&class| is_record(class))
-                .and_then(|_| ev.find_member(of, Ask { name: INDEXED, ..ask }))
-                .filter(|_| ev.library_argument(ask.unit, of, Name::fixed("Iterable"), 0).is_none())
+            let indexed = ev.find_member(of, Ask { name: INDEXED, ..ask })?;
+            // An array is indexed by numbers only.
+            ev.library_argument(ask.unit, of, Name::fixed("Array"), 0).is_none().then_some(indexed)
         }),
     }
 }

@@ -1,7 +1,7 @@
 //! Written types. Each becomes the expression for a value of that type.
 
 use super::functions::Callable;
-use super::operations::{INDEX, PREDICATE, PREDICATE_THIS, RETURNED};
+use super::operations::{BOTH, DOCUMENTED, EITHER, INDEX, PREDICATE, PREDICATE_THIS, REQUIRE, RETURNED};
 use super::walker::{Naming, Walker};
 use super::{INDEXED, QUALIFIER};
 use graphify_facts::{Arg, ExprId, Relation, Space};
@@ -39,7 +39,7 @@ impl Walker<'_, '_> {
             | TSType::TSNeverKeyword(_) => ExprId::NOTHING,
             TSType::TSLiteralType(literal) => match &literal.literal {
                 TSLiteral::StringLiteral(text) => self.literal(&text.value),
-                TSLiteral::BooleanLiteral(truth) => self.literal(if truth.value { "<true>" } else { "<false>" }),
+                TSLiteral::BooleanLiteral(truth) => self.boolean(truth.value),
                 TSLiteral::TemplateLiteral(_) => self.out.builtin("String", &[]),
                 _ => self.out.builtin("Number", &[]),
             },
@@ -51,26 +51,24 @@ impl Walker<'_, '_> {
             TSType::TSTupleType(tuple) => self.tuple_type(tuple),
             TSType::TSNamedTupleMember(named) => self.tuple_element(&named.element_type),
             TSType::TSUnionType(union) => {
-                let alternatives = self.types(&union.types);
-                self.out.union(&alternatives)
+                let mut alternatives = self.types(&union.types);
+                alternatives.retain(|&alternative| alternative != ExprId::NOTHING);
+                if alternatives.len() > 2 { self.out.op(EITHER, &alternatives) } else { self.out.union(&alternatives) }
             }
             TSType::TSIntersectionType(intersection) => {
                 let parts = self.types(&intersection.types);
-                self.out.op(super::operations::BOTH, &parts)
+                self.out.op(BOTH, &parts)
             }
-            TSType::TSFunctionType(f) => self.function_type(Callable::signature(
-                f.span,
-                f.type_parameters.as_deref(),
-                &f.params,
-                Some(&f.return_type),
-            )),
+            TSType::TSFunctionType(function) => self.function_type(Callable::function_type(function)),
             TSType::TSConstructorType(f) => self.function_type(Callable::signature(
                 f.span,
                 f.type_parameters.as_deref(),
                 &f.params,
                 Some(&f.return_type),
             )),
-            TSType::TSTypeLiteral(object) => self.anonymous_object(object.span, |w, _| w.signatures(&object.members)),
+            TSType::TSTypeLiteral(object) => {
+                self.anonymous_object(object.span, |walker| walker.signatures(&object.members))
+            }
             TSType::TSMappedType(mapped) => self.mapped_type(mapped),
             TSType::TSConditionalType(conditional) => self.conditional_type(conditional),
             TSType::TSInferType(inferred) => {
@@ -150,6 +148,7 @@ impl Walker<'_, '_> {
             }
         }
         let named = self.named(&reference.type_name, Space::TYPE);
+        let named = if self.in_comment.is_some() { self.out.op(DOCUMENTED, &[named]) } else { named };
         self.instance(named, arguments)
     }
 
@@ -174,7 +173,7 @@ impl Walker<'_, '_> {
             next = rest;
         }
         if names.is_empty() {
-            return self.out.op(super::operations::REQUIRE, &[module]);
+            return self.out.op(REQUIRE, &[module]);
         }
         names.into_iter().rev().fold(module, |of, (name, space)| self.out.member(of, name, space))
     }
@@ -206,7 +205,7 @@ impl Walker<'_, '_> {
             {
                 self.ty(&access.object_type)
             }
-            member => self.anonymous_object(mapped.span, |walker, _| {
+            member => self.anonymous_object(mapped.span, |walker| {
                 let member = member.as_ref().map_or(ExprId::UNKNOWN, |member| walker.ty(member));
                 walker.bind_member(INDEXED, member, false, true);
             }),

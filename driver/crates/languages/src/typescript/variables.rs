@@ -1,6 +1,7 @@
 //! Variable declarations and destructuring.
 
 use super::assignments::Holder;
+use super::collections::Place;
 use super::functions::Callable;
 use super::modules::is_required;
 use super::walker::{Naming, Walker};
@@ -88,6 +89,7 @@ impl Walker<'_, '_> {
         if written.is_known() {
             self.out.declare_typed(naming.name, written, written);
         } else if init.is_some() || !matches!(binding, Binding::Repeatable) || !self.out.is_own_local(naming.name) {
+            self.note_collection(Place::Local(value), self.out.current(), init);
             self.local(naming.name, value, binding);
         }
     }
@@ -111,6 +113,7 @@ impl Walker<'_, '_> {
             held.kind = Kind::Variable;
         } else if !written.is_known() {
             self.note_holder(naming.name, value);
+            self.note_collection(Place::Variable(Name::of(naming.name)), def, init);
             if naming.kind == Kind::Variable && (self.is_javascript || value == ExprId::NOTHING) {
                 self.evolving.insert(Name::of(naming.name), def);
             }

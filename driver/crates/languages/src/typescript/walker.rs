@@ -1,6 +1,7 @@
 //! The state of the walk over one file, and what all its parts share.
 
 use super::assignments::Holder;
+use super::collections::Place;
 use super::functions::{Overloads, Returns};
 use super::statements::Siblings;
 use super::{GLOBALS, SCRIPTS};
@@ -32,6 +33,8 @@ pub(super) struct Walker<'w, 's> {
     pub holders: FxHashMap<Name, Holder>,
     /// The top-level variables whose type follows from what is assigned to them.
     pub evolving: FxHashMap<Name, DefId>,
+    /// The collections that start empty: the type of each, and the definition that holds it.
+    pub collections: FxHashMap<Place, (&'static str, DefId)>,
     /// Where the JSDoc type being read stands. Its tree has offsets of its own.
     pub in_comment: Option<u32>,
 }
@@ -87,6 +90,7 @@ impl<'w, 's> Walker<'w, 's> {
             jumps: Vec::new(),
             holders: FxHashMap::default(),
             evolving: FxHashMap::default(),
+            collections: FxHashMap::default(),
             in_comment: None,
         };
         walker.commented_types();
@@ -129,25 +133,36 @@ impl<'w, 's> Walker<'w, 's> {
         self.out.op(Name::of(text), &[])
     }
 
-    /// The name of a property. A key such as `[Symbol.iterator]` goes by its text.
+    /// The name of a property, unless it is computed from something other than a symbol.
     pub fn key<'k>(&mut self, key: &'k PropertyKey<'_>) -> Option<&'k str>
     where
         'w: 'k,
     {
-        let text = self.code.get(key.span().start as usize..key.span().end as usize);
         match key {
             PropertyKey::StaticIdentifier(name) => Some(name.name.as_str()),
             PropertyKey::StringLiteral(name) => Some(name.value.as_str()).filter(|name| !name.is_empty()),
             _ if self.in_comment.is_some() => None,
-            PropertyKey::PrivateIdentifier(_) | PropertyKey::NumericLiteral(_) => text,
+            PropertyKey::PrivateIdentifier(_) | PropertyKey::NumericLiteral(_) => {
+                self.code.get(key.span().start as usize..key.span().end as usize)
+            }
             _ => {
                 let computed = key.as_expression()?;
                 self.expression(computed);
-                let is_path = matches!(computed, Expression::Identifier(_) | Expression::StaticMemberExpression(_));
-                let bracketed = self.code.get(key.span().start.checked_sub(1)? as usize..=key.span().end as usize);
-                bracketed.filter(|name| is_path && name.starts_with('[') && name.ends_with(']'))
+                self.symbol_key(computed)
             }
         }
+    }
+
+    /// A key that is a constant, such as `[Symbol.iterator]`, goes by its text.
+    pub fn symbol_key(&self, key: &Expression<'_>) -> Option<&'w str> {
+        let root = key.as_member_expression().map_or(key, |member| member.object());
+        let is_constant = matches!(root, Expression::Identifier(name) if !self.out.is_local(&name.name));
+        let bracketed = self.code.get(key.span().start.checked_sub(1)? as usize..=key.span().end as usize);
+        bracketed.filter(|name| is_constant && name.starts_with('[') && name.ends_with(']'))
+    }
+
+    pub fn boolean(&mut self, truth: bool) -> ExprId {
+        self.literal(if truth { "<true>" } else { "<false>" })
     }
 
     /// Binds a member of the current type. A written type overrules what assignments say.

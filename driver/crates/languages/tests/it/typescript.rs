@@ -1,1 +1,0 @@
-//! Tests of the typescript front end.

@@ -1,0 +1,199 @@
+//! How a receiver's type is found.
+
+use super::check_speakers;
+use crate::repo::{Repo, check, check_calls};
+use graphify_facts::Relation;
+
+#[track_caller]
+fn speakers(code: &str, expected: &str) {
+    check_speakers("main.tsx", code, expected);
+}
+
+#[test]
+fn annotations_and_utility_types() {
+    speakers(
+        "type Pets<T> = Record<string, T>;
+        interface Home { pet: Dog }
+        const make = () => new Cat();
+        function optional(a?: Cat | null) { a?.speak() }
+        function record(a: Pets<Dog>, key: string) { a[key].speak(); a.rex.speak() }
+        function partial(a: Readonly<Partial<Omit<Home, 'x'>>>) { a.pet!.speak() }
+        function indexed(a: Home['pet']) { a.speak() }
+        function returned(a: ReturnType<typeof make>) { a.speak() }
+        function awaited(a: Awaited<Promise<Dog>>) { a.speak() }
+        function ofClass(A: typeof Dog) { new A().speak() }
+        function cast(a: unknown) { (a as Cat).speak() }
+        function both(a: { n: 1 } & (Cat | { m: 2 })) { a.speak() }
+        function bounded<T extends Cat>(a: T) { a.speak() }
+        function receiver(this: Dog) { this.speak() }
+        function untyped(a: any) { a.speak() }",
+        "optional -> Cat, record -> Dog, partial -> Dog, indexed -> Dog, returned -> Cat, awaited -> Dog,
+        ofClass -> Dog, cast -> Cat, both -> Cat, bounded -> Cat, receiver -> Dog",
+    );
+}
+
+#[test]
+fn containers_and_promises() {
+    speakers(
+        "async function cat() { return new Cat() }
+        function* dogs() { yield new Dog() }
+        function mapped(a: Dog[]) { a.map(() => new Cat()).filter(Boolean).forEach(b => b.speak()) }
+        function entries(a: Map<Cat, Dog>) { for (const [, b] of a) b.speak() }
+        function spread(a: Set<Cat>) { [...a][0].speak() }
+        function values(a: Record<string, Dog>) { Object.values(a).forEach(b => b.speak()) }
+        function generated() { for (const a of dogs()) a.speak() }
+        function rest(...a: Cat[]) { a[0].speak() }
+        async function awaiting() { (await cat()).speak() }
+        function chained() { cat().then(() => new Dog()).then(a => a.speak()) }
+        async function all() { const [, b] = await Promise.all([cat(), new Dog()]); b.speak() }",
+        "mapped -> Cat, entries -> Dog, spread -> Cat, values -> Dog, generated -> Dog, rest -> Cat,
+        awaiting -> Cat, chained -> Dog, all -> Dog",
+    );
+}
+
+#[test]
+fn conditions_narrow() {
+    let many: String = (0..30).map(|n| format!("{{ tag: 't{n}'; pet: Dog }} | ")).collect();
+    speakers(
+        &format!(
+            "type Event = {{ tag: 'cat'; pet: Cat }} | {{ tag: 'dog'; pet: Dog }};
+            type Many = {many} {{ tag: 'last'; pet: Cat }};
+            enum Kind {{ A, B }}
+            function isCat(a: unknown): a is Cat {{ return true }}
+            function instance(a: Cat | Dog) {{ if (a instanceof Cat) return; a.speak() }}
+            function guard(a: unknown) {{ isCat(a) && a.speak() }}
+            function notGuard(a: Cat | Dog) {{ if (!isCat(a)) a.speak() }}
+            function tagged(a: Event) {{ if (a.tag !== 'cat') a.pet.speak() }}
+            function switched(a: Many) {{ switch (a.tag) {{ case 'last': a.pet.speak() }} }}
+            function enumerated(a: {{ k: Kind.A; pet: Cat }} | {{ k: Kind.B; pet: Dog }}) {{
+                if (a.k === Kind.B) a.pet.speak()
+            }}
+            function has(a: {{ x: 1; pet: Cat }} | {{ pet: Dog }}) {{ if ('x' in a) a.pet.speak() }}
+            function callable(a: Cat | (() => Dog)) {{ if (typeof a === 'function') a().speak() }}"
+        ),
+        "instance -> Dog, guard -> Cat, notGuard -> Dog, tagged -> Dog, switched -> Cat, enumerated -> Dog,
+        has -> Cat, callable -> Dog",
+    );
+}
+
+#[test]
+fn closures_take_types_from_their_place() {
+    speakers(
+        "interface Hooks { onCat(a: Cat): void; nested: { all: ((a: Dog) => void)[] } }
+        declare function run(hooks: Hooks): void;
+        declare function bound(work: (this: Dog) => void): void;
+        function List(props: { render: (a: Cat) => void }) {}
+        const typed: (a: Dog) => void = a => a.speak();
+        function literal() { run({ onCat(a) { a.speak() }, nested: { all: [a => a.speak()] } }) }
+        function returned(): (a: Cat) => void { return a => a.speak() }
+        function receiver() { bound(function () { this.speak() }) }
+        function element() { return <List render={a => a.speak()} /> }",
+        "typed -> Dog, literal.onCat -> Cat, literal -> Dog, returned -> Cat, receiver -> Dog, element -> Cat",
+    );
+}
+
+#[test]
+fn members_of_classes() {
+    speakers(
+        "class Box<T> { constructor(readonly held: T) {} get value() { return this.held } self(): this { return this } }
+        class Home extends Box<Dog> {
+            #cat = new Cat();
+            static mascot: Dog;
+            field = () => this.#cat.speak();
+            inherited() { this.self().value.speak() }
+            static shared() { this.mascot.speak() }
+        }
+        function inferred() { new Box(new Cat()).held.speak() }",
+        "Home.field -> Cat, Home.inherited -> Dog, Home.shared -> Dog, inferred -> Cat",
+    );
+}
+
+#[test]
+fn overloads_choose_the_result_and_share_a_node() {
+    let code = "function pet(kind: 'cat'): Cat;
+        function pet(kind: 'dog'): Dog;
+        function pet(kind: string): any {}
+        function first() { pet('cat').speak() }
+        function second() { pet('dog').speak() }";
+    speakers(code, "first -> Cat, second -> Dog");
+    check_calls(&format!("//- a.ts\n{code}"), "first -> pet \n second -> pet");
+}
+
+#[test]
+fn an_inner_declaration_hides_an_outer_one_from_the_start_of_its_block() {
+    check_calls(
+        "//- a.ts
+        export function step() {}
+        function outer(step: () => void) {
+            step();
+            const inner = () => { step(); later(); function step() {} };
+            const later = () => {};
+        }",
+        "outer.inner -> outer.inner.step \n outer.inner -> outer.later",
+    );
+}
+
+#[test]
+fn declarations_merge() {
+    check_calls(
+        "//- a.ts
+        export interface Shape { area(): void }
+        export interface Shape { size(): void }
+        export class Pen {}
+        export namespace Pen { export function make() { ink() } }
+        export namespace Pen { export function ink() {} }
+        //- b.ts
+        import { Shape, Pen } from './a';
+        declare module './a' { interface Pen { draw(): void } }
+        declare global { function everywhere(): void }
+        //- c.ts
+        import { Shape, Pen } from './a';
+        function main(shape: Shape, pen: Pen) { shape.area(); shape.size(); pen.draw(); Pen.make(); everywhere() }",
+        "main -> Shape.area \n main -> Shape.size \n main -> Pen.draw \n main -> Pen.make \n main -> everywhere
+        Pen.make -> Pen.ink",
+    );
+}
+
+#[test]
+fn classes_and_literals_override() {
+    check(
+        "//- a.ts
+        interface Job { run(): void; stop: () => void }
+        abstract class Base implements Job { abstract run(): void; stop = () => {} }
+        class Real extends Base { run() {} }
+        const literal: Job = { run() {}, stop: () => {} };",
+        &[Relation::Overrides, Relation::Inherits, Relation::Implements],
+        "Base implements Job \n Real inherits Base \n Base.run overrides Job.run \n Base.stop overrides Job.stop
+        Real.run overrides Base.run \n literal.run overrides Job.run \n literal.stop overrides Job.stop",
+    );
+}
+
+#[test]
+fn react_wrappers_lead_to_the_component() {
+    check_calls(
+        "//- a.tsx
+        import React, { memo, useRef } from 'react';
+        import { styled } from 'outside';
+        class Store { load() {} }
+        function Plain() { return <div /> }
+        const Kept = memo(Plain);
+        const Inline = React.forwardRef(() => <Plain />);
+        const Styled = styled.div``;
+        const Page: React.FC<{ store: Store }> = ({ store }) => { store.load(); return <><Kept /><Inline /><Styled /></> };
+        function App() { useRef<Store>(null).current.load(); return <Page /> }",
+        "Inline -> Plain \n Page -> Plain \n Page -> Inline \n Page -> Styled \n Page -> Store.load
+        App -> Page \n App -> Store.load",
+    );
+}
+
+#[test]
+fn a_library_type_never_lands_on_a_namesake() {
+    let repo = Repo::new(
+        "//- a.ts
+        import { Client } from 'outside';
+        class Own { map() {} send() {} trim() {} }
+        function main(a: Own[], b: Client, c: string) { a.map(String); b.send(); c.slice(1).trim() }",
+    );
+    assert!(repo.edges(&[Relation::Calls]).is_empty());
+    assert_eq!((repo.tally().external, repo.tally().unknown), (4, 0));
+}
