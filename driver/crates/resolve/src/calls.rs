@@ -161,7 +161,8 @@ impl<'a> Evaluator<'a> {
             let Some(&function) = chosen.first() else { return Ty::Unknown };
             let pair = pairing(function, args).pairs.into_iter().find(|&(at, _)| at == index);
             let wanted = match pair.map_or(Ty::Unknown, |(_, param)| self.param_type(function, param)) {
-                Ty::Var(param) if param.kind() == Kind::TypeParam => {
+                // A type argument that is written says more than its parameter's bounds.
+                Ty::Var(param) if param.kind() == Kind::TypeParam && args.types.is_empty() => {
                     self.substitute(Ty::Intersection(self.written_bases(param)), function.env)
                 }
                 wanted => wanted,
@@ -173,8 +174,10 @@ impl<'a> Evaluator<'a> {
     /// The type that a closure's context gives to its parameter.
     pub(crate) fn contextual_param(&self, closure: Decl<'a>, index: usize) -> Ty<'a> {
         let context = self.value(closure.unit, closure.def().context);
-        let Some(&wanted) = self.functions(context, closure.unit).first() else { return Ty::Unknown };
-        let rest = wanted.decl.params().iter().position(|param| param.passing == Passing::Rest);
-        self.param_type(wanted, rest.map_or(index, |rest| rest.min(index)))
+        self.each(context, |context| {
+            let Some(&wanted) = self.functions(context, closure.unit).first() else { return Ty::Unknown };
+            let rest = wanted.decl.params().iter().position(|param| param.passing == Passing::Rest);
+            self.param_type(wanted, rest.map_or(index, |rest| rest.min(index)))
+        })
     }
 }

@@ -255,7 +255,10 @@ fn written_name(unit: &Unit<'_>, callee: ExprId) -> Option<(Name, bool)> {
     match unit.expr(callee) {
         Expr::Name { name, .. } | Expr::Import { name, .. } => Some((name, false)),
         Expr::Member { name, .. } => Some((name, true)),
-        Expr::TypeOf(of) | Expr::Instance { of, .. } if of < callee => written_name(unit, of),
+        Expr::TypeOf(of) if of < callee => match unit.expr(of) {
+            Expr::Instance { of: named, .. } if named < of => written_name(unit, named),
+            _ => written_name(unit, of),
+        },
         _ => None,
     }
 }

@@ -202,7 +202,10 @@ impl<'a> Evaluator<'a> {
                 _ => unit.rules.item(self, unit, ty, index as usize),
             })),
             Expr::Element(of) => deduced(self.element(unit, value(of))),
-            Expr::Narrow { value: tested, to } => deduced(self.narrow(value(tested), value(to))),
+            Expr::Narrow { value: tested, to } => match (value(tested), value(to)) {
+                (tested, to) if tested == to => tested,
+                (tested, to) => deduced(self.narrow(tested, to)),
+            },
             Expr::Exclude { value: tested, without } => self.exclude(value(tested), value(without)),
             Expr::Assigned { written, value: given } => self.assigned(value(written), self.aside(|| value(given)).0),
             Expr::Or(first, second) => Some(value(first)).filter(|ty| ty.is_known()).unwrap_or_else(|| value(second)),

@@ -7,6 +7,8 @@ use smallvec::SmallVec;
 
 /// How deep a pattern is matched against a value.
 const MAX_MATCH_DEPTH: u32 = 6;
+/// How many members of a type are compared with those of a value that fits it by shape.
+const MAX_MATCHED_MEMBERS: usize = 32;
 
 pub(crate) type Bindings<'a> = SmallVec<[(Decl<'a>, Ty<'a>); 4]>;
 
@@ -180,11 +182,32 @@ impl<'a> Inference<'_, 'a> {
             (Ty::Instance(_, [element]), Ty::Tuple(items)) => {
                 self.unify(*element, ev.union(items.iter().copied()), depth)
             }
-            (Ty::Instance(decl, params), _) => self.zip(params, ev.seen_as(actual, decl).unwrap_or_default(), depth),
+            (Ty::Instance(decl, params), _) => match ev.seen_as(actual, decl) {
+                Some(args) => self.zip(params, args, depth),
+                None if decl.unit.rules.style().structural => self.unify_members(decl, pattern, actual, depth),
+                None => {}
+            },
             (Ty::External(a, params), Ty::External(b, args)) if a == b => self.zip(params, args, depth),
             (Ty::Tuple(params), Ty::Tuple(args)) => self.zip(params, args, depth),
             (Ty::Type(&param), Ty::Type(_)) => self.unify(param, ev.instance(actual, &[]), depth),
             _ => {}
+        }
+    }
+
+    /// A value that fits a type by its shape is matched member by member.
+    fn unify_members(&mut self, decl: Decl<'a>, pattern: Ty<'a>, actual: Ty<'a>, depth: u32) {
+        let ev = self.ev;
+        if decl.kind() == Kind::Class || actual.class().is_some_and(Decl::is_library) {
+            return;
+        }
+        for entries in decl.every_entry().chunk_by(|a, b| a.name == b.name).take(MAX_MATCHED_MEMBERS) {
+            let ask = Ask { unit: decl.unit, name: entries[0].name, space: Space::VALUE };
+            if let Some(given) = ev.find_member(actual, ask)
+                && let Some(wanted) = ev.find_member(pattern, ask)
+            {
+                // Members lead to more members, so they use up the depth faster.
+                self.unify(ev.settle(wanted), ev.settle(given), depth + 2);
+            }
         }
     }
 

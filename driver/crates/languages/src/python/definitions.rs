@@ -1,6 +1,7 @@
 //! Functions, classes and type aliases.
 
 use super::annotations::arguments_of;
+use super::rules::{INHERITED, METACLASS};
 use super::{NAMES, Reader, last_name, span, start};
 use graphify_facts::{DefId, Entry, ExprId, Flags, Head, Kind, Name, Passing, Reach, Relation};
 use ruff_python_ast::{self as ast, Expr, Stmt};
@@ -134,8 +135,12 @@ impl Reader<'_> {
         let value = match parameter.passing {
             Passing::Rest => self.b.builtin("tuple", &[ty]),
             Passing::RestLabelled => self.b.builtin("dict", &[ExprId::UNKNOWN, ty]),
-            _ if !ty.is_known() && parameter.default > ExprId::NOTHING => self.b.or(value, parameter.default),
-            _ => return,
+            _ if ty.is_known() => return,
+            _ => {
+                let is_method = matches!(self.b.current_kind(), Kind::Method | Kind::Constructor);
+                let given = if is_method { self.b.op(INHERITED, &[value]) } else { value };
+                if parameter.default == ExprId::NOTHING { given } else { self.b.or(given, parameter.default) }
+            }
         };
         self.b.declare(parameter.name, value);
     }
@@ -162,6 +167,10 @@ impl Reader<'_> {
                     self.b.base(Relation::Inherits, ty, start(base));
                 }
             }
+        }
+        if let Some(metaclass) = class.arguments.as_deref().and_then(|list| list.find_keyword("metaclass")) {
+            let metaclass = self.base(outer, &metaclass.value);
+            self.b.bind(self.b.entry(METACLASS, NAMES, metaclass));
         }
         if bases.iter().any(|base| last_name(base) == "NamedTuple") {
             let fields = class.body.iter().filter_map(Stmt::as_ann_assign_stmt);

@@ -156,6 +156,7 @@ impl Reader<'_> {
                 let ty = self.annotation(ty);
                 return self.b.or(result, ty);
             }
+            ("__new__", _, [_, ..]) => return self.b.instance(args[0].value, &[]),
             ("getattr", Expr::Name(_), [_, Expr::StringLiteral(attribute), ..]) => {
                 return self.b.member(args[0].value, attribute.value.to_str(), NAMES);
             }

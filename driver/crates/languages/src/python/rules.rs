@@ -2,8 +2,8 @@
 
 use super::{NAMES, modules};
 use crate::paths;
-use graphify_facts::{Arg, ExprId, Facts, Kind, Name};
-use graphify_resolve::{Args, Ask, Evaluator, Files, Located, Members, Rules, Style, Ty, Unit};
+use graphify_facts::{Arg, Expr, ExprId, Facts, Kind, Name};
+use graphify_resolve::{Args, Ask, Decl, Evaluator, Files, Located, Members, Rules, Style, Ty, Unit};
 use std::sync::OnceLock;
 
 /// `value[key]`. Its operands are the value, the key, and what a tuple holds at that key.
@@ -11,6 +11,10 @@ pub(super) const INDEX: Name = Name::fixed("[]");
 pub(super) const AWAIT: Name = Name::fixed("await");
 /// What `with value as name` binds.
 pub(super) const ENTER: Name = Name::fixed("with");
+/// A method's parameter without an annotation, which takes that of the method it overrides.
+pub(super) const INHERITED: Name = Name::fixed("inherited");
+/// The entry in which a class holds an instance of its metaclass.
+pub(super) const METACLASS: Name = Name::fixed("<metaclass>");
 
 const INIT: Name = Name::fixed("__init__");
 const CLASS: Name = Name::fixed("__class__");
@@ -63,6 +67,9 @@ impl Rules for Python {
             (Ty::Instance(class, _), None) if class.is_library() && class.def().generics.is_empty() => {
                 Some(Ty::External(ask.name, PLAIN))
             }
+            (Ty::Type(_), None) => (ev.find_member(of, Ask { name: METACLASS, ..ask }))
+                .and_then(|metaclass| ev.find_member(metaclass, ask))
+                .or_else(|| ev.absent_member(of, ask)),
             (_, None) => ev.absent_member(of, ask),
         }
     }
@@ -96,6 +103,9 @@ impl Rules for Python {
 
     fn operate<'a>(&self, ev: &Evaluator<'a>, unit: &'a Unit<'a>, op: Name, operands: &'a [ExprId]) -> Ty<'a> {
         let Some(&operand) = operands.first() else { return Ty::Unknown };
+        if let (INHERITED, Expr::Param { def, index }) = (op, unit.expr(operand)) {
+            return inherited_param(ev, unit.decl(def), index as usize).unwrap_or(Ty::Unknown);
+        }
         ev.each(ev.value(unit, operand), |of| match (op, operands) {
             (INDEX, &[_, _, item]) if matches!(of, Ty::Tuple(_)) || named_tuple_fields(ev, of).is_some() => {
                 if item.is_known() { ev.value(unit, item) } else { ev.element(unit, of) }
@@ -119,6 +129,17 @@ impl Rules for Python {
             _ => Ty::Unknown,
         })
     }
+}
+
+fn inherited_param<'a>(ev: &Evaluator<'a>, method: Decl<'a>, index: usize) -> Option<Ty<'a>> {
+    let (name, class) = (method.params().get(index)?.name, method.parent()?);
+    ev.deduce();
+    ev.lineage(Ty::Super(class)).into_iter().find_map(|base| {
+        let ask = Ask { unit: method.unit, name: method.name(), space: NAMES };
+        let overridden = ev.signature(ev.own_member(base, ask)?)?;
+        let index = overridden.decl.params().iter().position(|param| param.name == name)?;
+        Some(ev.param_type(overridden, index)).filter(|ty| ty.is_known())
+    })
 }
 
 /// An attribute whose class has `__get__` gives what that returns.

@@ -190,6 +190,27 @@ def managed():
 }
 
 #[test]
+fn classes_pass_on_annotations_and_have_metaclasses() {
+    check_speakers(
+        "
+class Meta(type):
+    def mascot(cls) -> Dog: ...
+class Base(metaclass=Meta):
+    def feed(self, pet: Cat, other: Dog): ...
+class Middle(Base):
+    def feed(self, pet, other): ...
+class Last(Middle):
+    def feed(self, pet, renamed):
+        pet.speak()
+        renamed.speak()
+def through_metaclass(): Last.mascot().speak()
+def allocated(): object.__new__(Cat).speak()
+",
+        "Last.feed -> Cat, through_metaclass -> Dog, allocated -> Cat",
+    );
+}
+
+#[test]
 fn methods_are_found_in_linearised_order() {
     check(
         "//- a.py
