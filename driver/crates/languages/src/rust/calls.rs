@@ -1,7 +1,7 @@
 //! Calls and struct literals.
 
 use super::types::last_segment;
-use super::vocabulary::{FILLED, QUALIFIED};
+use super::vocabulary::{CALLBACK, FILLED, QUALIFIED};
 use super::walker::{Walker, identifier, is_capitalised};
 use crate::syntax::Node;
 use graphify_facts::{Arg, ExprId, Name, Space};
@@ -63,7 +63,13 @@ impl Walker<'_> {
         let receiver = self.expr(written);
         let space = if name.kind() == "integer_literal" { Space::FIELD } else { Space::VALUE };
         let callee = self.b.member(receiver, identifier(name), space);
-        let args = self.arguments(arguments);
+        let args = match arguments.children().next() {
+            Some(only) if only.kind() == "closure_expression" && arguments.children().count() == 1 => {
+                let passed = self.b.op(CALLBACK, &[callee]);
+                vec![self.nested(only, |walker| walker.closure(only, passed)).into()]
+            }
+            _ => self.arguments(arguments),
+        };
         let call = self.b.call_with(callee, &args, types, name.start());
         // A collection that starts empty gets its element type from what is put into it.
         let fills = matches!(name.text(), "push" | "push_back" | "push_front" | "insert" | "extend" | "entry");

@@ -1,9 +1,9 @@
 //! Expressions other than calls.
 
-use super::vocabulary::{AWAIT, DEREF, INDEX, STAR, TRY};
+use super::vocabulary::{AWAIT, CAST, DEREF, INDEX, STAR, TRY};
 use super::walker::{Walker, identifier};
 use crate::syntax::Node;
-use graphify_facts::{ExprId, Head, Kind, Space};
+use graphify_facts::{ExprId, Head, Kind, Name, Space};
 
 impl Walker<'_> {
     pub fn expr(&mut self, node: Node<'_>) -> ExprId {
@@ -37,7 +37,11 @@ impl Walker<'_> {
             "struct_expression" => self.struct_literal(node),
             "macro_invocation" => self.macro_invocation(node),
             "generic_function" => self.field_expr(node, "function"),
-            "closure_expression" => self.closure(node, want),
+            "closure_expression" => {
+                let closure = self.closure(node, ExprId::UNKNOWN);
+                self.b.expect(closure, want);
+                closure
+            }
             "string_literal" | "raw_string_literal" => self.b.builtin("str", &[]),
             "boolean_literal" => self.b.builtin("bool", &[]),
             "char_literal" => self.b.builtin("char", &[]),
@@ -50,8 +54,12 @@ impl Walker<'_> {
             "index_expression" => self.index(node),
             "assignment_expression" => self.assignment(node),
             "type_cast_expression" => {
-                let values = [self.field_expr(node, "value"), self.field_type(node, "type")];
-                self.b.or(values[1], values[0])
+                let (value, written) = (self.field_expr(node, "value"), self.field_type(node, "type"));
+                if node.field("type").is_some_and(|ty| ty.text().starts_with('*') && ty.text().ends_with(" _")) {
+                    self.b.op(CAST, &[written, value])
+                } else {
+                    written
+                }
             }
             "tuple_expression" | "unit_expression" => {
                 let items = self.operands(node);
@@ -83,8 +91,16 @@ impl Walker<'_> {
                 ExprId::NOTHING
             }),
             "return_expression" => self.return_expression(node),
+            "loop_expression" => {
+                let outer = self.breaks.len();
+                self.field_expr(node, "body");
+                let values = self.breaks.split_off(outer);
+                self.same(&values)
+            }
             "break_expression" | "continue_expression" => {
-                self.operands(node);
+                // A labelled one may leave any loop or block.
+                let values = self.operands(node);
+                self.breaks.extend(values.first().filter(|_| node.child("label").is_none()));
                 ExprId::NOTHING
             }
             "ERROR" => self.statements(node, ExprId::UNKNOWN),
@@ -127,7 +143,7 @@ impl Walker<'_> {
         self.b.builtin(name, &[element])
     }
 
-    fn operation(&mut self, op: graphify_facts::Name, node: Node<'_>) -> ExprId {
+    fn operation(&mut self, op: Name, node: Node<'_>) -> ExprId {
         let operand = node.first().map_or(ExprId::UNKNOWN, |inner| self.expr(inner));
         if operand.is_known() { self.b.op(op, &[operand]) } else { operand }
     }
@@ -221,17 +237,16 @@ impl Walker<'_> {
         ExprId::NOTHING
     }
 
-    fn closure(&mut self, node: Node<'_>, want: ExprId) -> ExprId {
+    /// A closure, whose parameters hold `otherwise` if nothing says what they are.
+    pub fn closure(&mut self, node: Node<'_>, otherwise: ExprId) -> ExprId {
         self.b.open(Head::anonymous(Kind::Function, node.start()));
         let params = node.field("parameters").into_iter().flat_map(Node::tokens);
-        params.filter(|param| !matches!(param.kind(), "|" | ",")).for_each(|param| self.parameter(param));
+        params.filter(|param| !matches!(param.kind(), "|" | ",")).for_each(|param| self.parameter(param, otherwise));
         let written = self.field_type(node, "return_type");
         self.b.typed(written);
         let value = node.field("body").map_or(ExprId::UNKNOWN, |body| self.expr_as(body, written));
         let result = if node.child("async").is_some() { self.b.builtin("Future", &[value]) } else { value };
         self.b.returned(result);
-        let closure = self.b.close();
-        self.b.expect(closure, want);
-        closure
+        self.b.close()
     }
 }

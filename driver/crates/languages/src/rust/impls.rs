@@ -1,10 +1,10 @@
 //! Traits and impls.
 
 use super::types::last_segment;
-use super::vocabulary::{BLANKET_IMPLS, FAMILY, FOR_REFERENCE};
+use super::vocabulary::{ASSOCIATED, BLANKET_IMPLS, FAMILY, FOR_REFERENCE, IMPLEMENTED};
 use super::walker::{Item, Walker, identifier};
 use crate::syntax::Node;
-use graphify_facts::{Arg, Expr, Flags, Kind, Name, Relation, Space};
+use graphify_facts::{Arg, Entry, Expr, ExprId, Flags, Kind, Name, Reach, Relation, Space};
 
 impl Walker<'_> {
     pub fn trait_item(&mut self, item: Item<'_, '_>) {
@@ -19,6 +19,7 @@ impl Walker<'_> {
         let mut params = Vec::new();
         for (member, name) in members(node, "associated_type") {
             let param = self.b.open_type_param(identifier(name), name.start());
+            self.b.def_mut(param).flags = Flags::HIDDEN | ASSOCIATED;
             let meaning = self.b.close();
             self.associated.push((Name::of(identifier(name)), meaning));
             params.push((param, member));
@@ -43,19 +44,24 @@ impl Walker<'_> {
     pub fn impl_item(&mut self, item: Item<'_, '_>) {
         let node = item.node;
         let Some(written) = node.field("type") else { return };
-        let is_indirect = |ty: &Node<'_>| matches!(ty.kind(), "reference_type" | "pointer_type");
+        let is_indirect = |ty: &Node<'_>| ty.kind() == "reference_type";
         let layers = std::iter::successors(Some(written), |ty| is_indirect(ty).then(|| ty.field("type"))?);
         let target = layers.last().unwrap_or(written);
-        let name = if target.kind() == "array_type" { "slice" } else { identifier(last_segment(target)) };
+        let unnamed = match target.kind() {
+            "array_type" => Some("Slice"),
+            "pointer_type" => Some("Pointer"),
+            "tuple_type" | "unit_type" => Some("Tuple"),
+            "function_type" => Some("Fn"),
+            _ => None,
+        };
+        let name = unnamed.unwrap_or(identifier(last_segment(target)));
         let mut params = node.field("type_parameters").into_iter().flat_map(Node::children);
         let is_blanket = params.any(|param| param.field("name").is_some_and(|param| param.text() == target.text()));
 
-        let flags = FOR_REFERENCE.when(is_indirect(&written)) | Flags::HIDDEN;
+        let flags = FOR_REFERENCE.when(is_indirect(&written));
         let extension = self.open_item(item, item.head(Kind::Extension, name, target.start()).flags(flags));
         if is_blanket {
             self.b.share(FAMILY.extensions_of(Name::ANY));
-        } else if target.kind() == "array_type" {
-            self.b.share(FAMILY.extensions_of(Name::of("Slice")));
         }
         let outer = std::mem::take(&mut self.associated);
         self.generics(node);
@@ -72,6 +78,10 @@ impl Walker<'_> {
         self.body(node);
         self.associated = outer;
         self.b.close();
+        if node.field("trait").is_none() {
+            let entry = self.b.entry(IMPLEMENTED.child(Name::of(name)), Space::TYPE, ExprId::UNKNOWN);
+            self.b.bind(Entry { reach: Reach::Nowhere, ..entry });
+        }
     }
 
     /// Adds the trait as a base, with the impl's associated types among its arguments.

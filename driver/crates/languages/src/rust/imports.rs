@@ -1,6 +1,6 @@
 //! `mod`, `use` and `extern crate`.
 
-use super::vocabulary::{CHILD_FILES, EXTERN, IMPORTED, Specifier};
+use super::vocabulary::{ALIASES, CHILD_FILES, EXTERN, IMPORTED, INNER_GLOB, MACROS, Specifier};
 use super::walker::{Item, Walker, identifier, is_capitalised};
 use crate::paths;
 use crate::syntax::Node;
@@ -12,7 +12,13 @@ struct Prefix<'t> {
     value: Option<ExprId>,
     first: &'t str,
     last: &'t str,
-    relation: Relation,
+    reach: Reach,
+}
+
+impl Prefix<'_> {
+    fn relation(self, if_private: Relation) -> Relation {
+        if self.reach.outside() { Relation::ReExports } else { if_private }
+    }
 }
 
 impl Walker<'_> {
@@ -28,15 +34,16 @@ impl Walker<'_> {
             self.b.close();
             return;
         }
+        let reach = self.reach(item.node);
         for path in &written {
             let folders = if self.folders.is_empty() { vec![paths::parent(self.path).into()] } else { self.homes() };
-            self.load(name, folders.iter().filter_map(|folder| paths::join(folder, path)).collect());
+            self.load(name, reach, folders.iter().filter_map(|folder| paths::join(folder, path)).collect());
         }
         if !item.attribute_texts().any(|text| text.starts_with("path")) {
             let files = [format!("{}.rs", identifier(name)), format!("{}/mod.rs", identifier(name))];
             let homes = self.homes();
             let candidates = homes.iter().flat_map(|home| files.iter().filter_map(|file| paths::join(home, file)));
-            self.load(name, candidates.collect());
+            self.load(name, reach, candidates.collect());
         }
     }
 
@@ -50,10 +57,10 @@ impl Walker<'_> {
         own.as_deref().into_iter().chain([beside]).filter_map(|home| paths::join(home, &inline)).collect()
     }
 
-    fn load(&mut self, name: Node<'_>, mut candidates: Vec<String>) {
+    fn load(&mut self, name: Node<'_>, reach: Reach, mut candidates: Vec<String>) {
         candidates.retain(|path| path != self.path);
         let module = self.b.module(&Specifier::File(&candidates.join("\n")).write());
-        self.b.bind(self.b.entry(Name::of(identifier(name)), Space::TYPE, module));
+        self.b.bind(Entry { reach, ..self.b.entry(Name::of(identifier(name)), Space::TYPE, module) });
         self.b.site(Relation::Imports, module, name.start());
         for path in candidates {
             self.b.publish(CHILD_FILES, Name::of(&path), Space::TYPE, module);
@@ -67,7 +74,7 @@ impl Walker<'_> {
         self.b.bind(self.b.entry(bound, Space::TYPE, value));
         self.b.site(Relation::Imports, value, name.start());
         if item.attribute_texts().any(|text| text.starts_with("macro_use")) {
-            self.b.publish(super::vocabulary::MACROS, Name::GLOB, Space::MACRO, value);
+            self.b.publish(MACROS, Name::GLOB, Space::MACRO, value);
         }
     }
 
@@ -78,10 +85,8 @@ impl Walker<'_> {
     }
 
     pub fn use_declaration(&mut self, node: Node<'_>) {
-        let is_public = node.child("visibility_modifier").is_some();
-        let relation = if is_public { Relation::ReExports } else { Relation::ImportsFrom };
         if let Some(tree) = node.field("argument") {
-            self.use_tree(tree, Prefix { value: None, first: "", last: "", relation });
+            self.use_tree(tree, Prefix { value: None, first: "", last: "", reach: self.reach(node) });
         }
     }
 
@@ -122,13 +127,10 @@ impl Walker<'_> {
 
     fn use_glob(&mut self, prefix: Prefix<'_>, at: u32) {
         let Some(source) = prefix.value else { return };
-        self.b.import(Name::GLOB, source, Reach::Everywhere);
-        self.b.site(
-            if prefix.relation == Relation::ReExports { prefix.relation } else { Relation::Imports },
-            source,
-            at,
-        );
+        self.b.import(Name::GLOB, source, prefix.reach);
+        self.b.site(prefix.relation(Relation::Imports), source, at);
         if !is_capitalised(prefix.last) {
+            self.b.import(INNER_GLOB, source, Reach::Nowhere);
             self.note_import(Name::GLOB);
         }
     }
@@ -142,7 +144,7 @@ impl Walker<'_> {
             (Some(of), _) => (identifier(last), self.b.imported(of, identifier(last)), Space::ALL),
             (None, _) => (identifier(last), self.path(path, Space::ALL), Space::ALL),
         };
-        self.b.site(prefix.relation, value, last.start());
+        self.b.site(prefix.relation(Relation::ImportsFrom), value, last.start());
         if is_capitalised(name) {
             self.note_import(Name::of(name));
         }
@@ -151,11 +153,20 @@ impl Walker<'_> {
         let (space, reach) = match prefix.value {
             None if bound == name => (space, Reach::Outside),
             Some(_) if bound == prefix.first && space == Space::TYPE => (space, Reach::Outside),
-            Some(_) if bound == prefix.first => (Space::VALUE | Space::MACRO, Reach::Everywhere),
-            _ => (space, Reach::Everywhere),
+            Some(_) if bound == prefix.first => (Space::VALUE | Space::MACRO, prefix.reach),
+            _ => (space, prefix.reach),
         };
-        if bound != "_" {
+        if bound != "_" && (reach != Reach::Outside || prefix.reach.outside()) {
             self.b.bind(Entry { reach, ..self.b.entry(Name::of(bound), space, value) });
+            self.note_alias(name, bound);
+        }
+    }
+
+    /// Records another name of a type, since an impl may be written for that.
+    pub fn note_alias(&mut self, name: &str, alias: &str) {
+        if name != alias && is_capitalised(name) {
+            let alias = self.operand(alias);
+            self.b.publish(ALIASES, Name::of(name), Space::ALL, alias);
         }
     }
 

@@ -1,9 +1,17 @@
 //! Functions, types and constants.
 
+use super::types::last_segment;
 use super::vocabulary::{PINNED, TRAIT_METHODS};
 use super::walker::{Item, Walker, identifier};
 use crate::syntax::Node;
 use graphify_facts::{Arg, DefId, Entry, ExprId, Flags, Head, Kind, Name, Passing, Reach, Space};
+
+struct Field {
+    /// Those of a tuple are named by their position.
+    name: String,
+    ty: ExprId,
+    is_pinned: bool,
+}
 
 impl Walker<'_> {
     pub fn function(&mut self, item: Item<'_, '_>) {
@@ -26,7 +34,7 @@ impl Walker<'_> {
                 let ty = if let Some(ty) = receiver_type { self.ty(ty) } else { self.b.this() };
                 self.b.declare("self", ty);
             } else {
-                self.parameter(param);
+                self.parameter(param, ExprId::UNKNOWN);
             }
         }
         let written = if let Some(ty) = node.field("return_type") { self.ty(ty) } else { self.b.tuple(&[]) };
@@ -43,9 +51,10 @@ impl Walker<'_> {
     }
 
     /// Adds a parameter of a function or a closure.
-    pub fn parameter(&mut self, param: Node<'_>) {
+    pub fn parameter(&mut self, param: Node<'_>, otherwise: ExprId) {
         let ty = if param.kind() == "parameter" { self.field_type(param, "type") } else { ExprId::UNKNOWN };
         let value = self.b.param("", ty, Passing::Required);
+        let value = if ty.is_known() { value } else { self.b.or(value, otherwise) };
         self.pattern(param.field("pattern").unwrap_or(param), value);
     }
 
@@ -59,24 +68,21 @@ impl Walker<'_> {
         let generics = self.generics(item.node);
         self.derives(item);
         let fields = self.fields(body);
-        for (name, ty) in &fields {
-            self.b.bind(Entry { declared: true, ..self.b.entry(Name::of(name), Space::FIELD, *ty) });
-        }
+        fields.iter().for_each(|field| self.bind_field(&field.name, field.ty));
         if !generics.is_empty() {
             // A literal's type arguments follow from its fields, as a call's do from its arguments.
             self.b.open(Head::anonymous(Kind::Constructor, name.start()).reach(Reach::Everywhere));
             self.fields_as_parameters(&fields);
             self.b.close();
         }
-        if body.is_some_and(|body| body.children().any(|field| field.text() == "#[pin]")) {
-            // `pin_project` generates this method, whose result has the fields of the struct.
-            let this = self.b.this();
-            self.hidden(Head::new(Kind::Method, "project", name.start(), name.span()).flags(Flags::RECEIVER), this);
+        if fields.iter().any(|field| field.is_pinned) {
+            self.projection(name, &fields);
         }
         self.b.close();
         if body.is_none() {
             let value = self.b.instance(def, &[]);
-            let unit = self.hidden(Head::new(Kind::Constant, identifier(name), name.start(), name.span()), value);
+            let head = Head::new(Kind::Constant, identifier(name), name.start(), name.span());
+            let unit = self.hidden(head.reach(self.reach(item.node)), value);
             self.b.def_mut(unit).node = Some(id);
         }
     }
@@ -114,23 +120,50 @@ impl Walker<'_> {
         self.b.close();
     }
 
-    /// The name and type of each field. Those of a tuple are named by their position.
-    fn fields(&mut self, body: Option<Node<'_>>) -> Vec<(String, ExprId)> {
-        let mut fields = Vec::new();
-        for field in body.into_iter().flat_map(Node::children) {
-            if field.role() == "type" {
-                fields.push((fields.len().to_string(), self.ty(field)));
-            } else if let Some(name) = field.field("name") {
-                fields.push((identifier(name).to_owned(), self.field_type(field, "type")));
-            }
+    fn fields(&mut self, body: Option<Node<'_>>) -> Vec<Field> {
+        let (mut fields, mut positions) = (Vec::new(), 0_usize);
+        let (mut is_pinned, mut is_twin) = (false, false);
+        for part in body.into_iter().flat_map(Node::children) {
+            let (name, ty) = match part.field("name") {
+                Some(name) if part.role() != "type" => (identifier(name).to_owned(), self.field_type(part, "type")),
+                _ if part.role() == "type" => {
+                    // A field for the other configuration takes the place of the one before it.
+                    positions += usize::from(!is_twin || positions == 0);
+                    ((positions - 1).to_string(), self.ty(part))
+                }
+                _ => {
+                    is_pinned |= part.text() == "#[pin]";
+                    is_twin |= part.text().starts_with("#[cfg(not(");
+                    continue;
+                }
+            };
+            fields.push(Field { name, ty, is_pinned });
+            (is_pinned, is_twin) = (false, false);
         }
         fields
     }
 
-    fn fields_as_parameters(&mut self, fields: &[(String, ExprId)]) {
-        for (name, ty) in fields {
-            self.b.param(name, *ty, Passing::Required);
+    fn bind_field(&mut self, name: &str, ty: ExprId) {
+        self.b.bind(Entry { declared: true, ..self.b.entry(Name::of(name), Space::FIELD, ty) });
+    }
+
+    fn fields_as_parameters(&mut self, fields: &[Field]) {
+        for field in fields {
+            self.b.param(&field.name, field.ty, Passing::Required);
         }
+    }
+
+    /// Adds the method that `pin_project` generates. Its result has the struct's fields, the marked ones in a `Pin`.
+    fn projection(&mut self, name: Node<'_>, fields: &[Field]) {
+        self.b.open(Head::anonymous(Kind::Struct, name.start()));
+        self.b.inherit_generics();
+        for field in fields {
+            let ty = if field.is_pinned { self.b.builtin("Pin", &[field.ty]) } else { field.ty };
+            self.bind_field(&field.name, ty);
+        }
+        let projected = self.b.close();
+        let result = self.b.instance(projected, &[]);
+        self.hidden(Head::new(Kind::Method, "project", name.start(), name.span()).flags(Flags::RECEIVER), result);
     }
 
     /// A derived trait is a base without an edge. A derive macro need not be named after a trait of the repo.
@@ -153,6 +186,9 @@ impl Walker<'_> {
         let meant = self.field_type(item.node, "type");
         self.b.typed(meant);
         self.b.close();
+        if let Some(meant) = item.node.field("type").filter(|_| !flags.has(Flags::HIDDEN)) {
+            self.note_alias(last_segment(meant).text(), identifier(name));
+        }
     }
 
     pub fn constant(&mut self, item: Item<'_, '_>) {

@@ -44,8 +44,10 @@ impl Walker<'_> {
             blank_repetitions(body, &mut text);
             let text = String::from_utf8_lossy(&text);
             let value = self.parsed(["", ""], Snippet { text: &text, at: body.start() }, Self::macro_body);
-            if rules.len() == 1 {
-                self.b.returned(value.unwrap_or(ExprId::UNKNOWN));
+            match value {
+                Some(value) if rules.len() == 1 => self.b.returned(value),
+                Some(_) => {}
+                None => self.salvage(body),
             }
             self.b.close_block();
         }
@@ -92,7 +94,21 @@ impl Walker<'_> {
                 args
             }
         };
+        if matches!(name, "pin" | "pin_mut") {
+            self.pin_variables(tokens);
+        }
         self.macro_call(path, &args)
+    }
+
+    /// `pin!(a, b)` hides each of these variables behind a `Pin` of itself.
+    fn pin_variables(&mut self, tokens: Node<'_>) {
+        if tokens.tokens().all(|token| matches!(token.kind(), "identifier" | "(" | "," | ")")) {
+            for name in tokens.children().map(identifier) {
+                let value = self.b.name(name, Space::VALUE);
+                let pinned = self.b.builtin("Pin", &[value]);
+                self.b.declare(name, pinned);
+            }
+        }
     }
 
     fn macro_arguments(&mut self, tokens: Node<'_>) -> Vec<Arg> {
@@ -139,9 +155,12 @@ impl Walker<'_> {
         while let [first, ..] = *rest {
             let (chain, after) = rest.split_at(chain_length(rest));
             rest = after;
-            let groups = || chain.iter().copied().filter(|token| token.kind() == "token_tree");
+            let groups =
+                || chain.iter().copied().filter(|token| matches!(token.kind(), "token_tree" | "token_repetition"));
             let is_read = match first.kind() {
                 "token_tree" => first.text().starts_with('{') && self.salvage_block(first),
+                // The dot follows a receiver that could not be read.
+                "token_repetition" | "." => false,
                 "fn" | "struct" => true,
                 _ if groups().next().is_none() || !self.b.in_body() => false,
                 _ => {
@@ -193,7 +212,9 @@ impl Walker<'_> {
 
 /// How many of `tokens` form one chain such as `a::b(c).d()?`, or a declaration's `fn name(..)`. At least one does.
 fn chain_length(tokens: &[Node<'_>]) -> usize {
-    let is_word = |token: Node<'_>| token.text().starts_with(|c: char| c.is_alphabetic() || c == '_');
+    let is_word = |token: Node<'_>| {
+        token.text().starts_with(|c: char| c.is_alphabetic() || c == '_') || token.kind() == "metavariable"
+    };
     let continues = |pair: &&[Node<'_>]| match (pair[0].kind(), pair[1].kind()) {
         ("." | "::" | "fn" | "struct", _) => is_word(pair[1]) || pair[1].kind() == "integer_literal",
         ("token_tree", "token_tree") => false,
@@ -202,7 +223,7 @@ fn chain_length(tokens: &[Node<'_>]) -> usize {
         _ => false,
     };
     match tokens.first() {
-        Some(&first) if is_word(first) => 1 + tokens.windows(2).take_while(continues).count(),
+        Some(&first) if is_word(first) || first.kind() == "." => 1 + tokens.windows(2).take_while(continues).count(),
         _ => 1,
     }
 }

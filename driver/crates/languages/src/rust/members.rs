@@ -1,6 +1,6 @@
 //! Fields, methods and the segments of paths.
 
-use super::vocabulary::{PINNED, TRAIT_METHODS};
+use super::vocabulary::{IMPLEMENTED, PINNED, TRAIT_METHODS};
 use super::{modules, operations, traits};
 use graphify_facts::{Flags, Kind, Name, Space};
 use graphify_resolve::{Ask, Bound, Decl, Evaluator, Ty, Unit};
@@ -8,19 +8,27 @@ use graphify_resolve::{Ask, Bound, Decl, Evaluator, Ty, Unit};
 /// How many `Deref`s are followed. They can form a circle.
 const MAX_DEREFS: usize = 8;
 const POSITIONS: [&str; 8] = ["0", "1", "2", "3", "4", "5", "6", "7"];
-const MAP_MODULES: [Name; 2] = [Name::fixed("hash_map"), Name::fixed("btree_map")];
+const MAP_MODULES: [Name; 3] = [Name::fixed("map"), Name::fixed("hash_map"), Name::fixed("btree_map")];
 
 pub fn member<'a>(ev: &Evaluator<'a>, of: Ty<'a>, ask: Ask<'a>) -> Option<Ty<'a>> {
     match of {
         Ty::Module(module) => {
             let is_macro = ask.space.meets(Space::MACRO) && module.parent().is_none();
-            ev.find_member(of, ask).or_else(|| is_macro.then(|| modules::macro_of(ev, || module, ask))?)
+            // A path that names something private stands where that is visible.
+            ev.in_scope(module, ask.name, ask.space)
+                .or_else(|| modules::inherited(ev, module, ask.name, ask.space))
+                .or_else(|| is_macro.then(|| modules::macro_of(ev, || module, ask))?)
+                .or_else(|| ev.find_member(of, ask))
+                // A type that a macro defines is known by its name alone, as the impls beside it know it.
+                .or_else(|| module.entries(IMPLEMENTED.child(ask.name)).first().map(|_| outside(ask, &[])))
+        }
+        // The stubs have no modules, and a map's iterators share their names with those of other collections.
+        Ty::Library(module) | Ty::External(module, []) if MAP_MODULES.contains(&module) => {
+            let of_maps = ev.builtin(ask.unit, Name::fixed("maps"), Space::TYPE).and_then(|maps| ev.member(maps, ask));
+            of_maps.or_else(|| ev.member(Ty::Library(Name::NONE), ask))
         }
         Ty::Library(module) => {
-            // The stubs have no modules, and a map's iterators share their names with those of other collections.
-            let of_maps =
-                MAP_MODULES.contains(&module).then(|| ev.member(operations::stub(ev, ask.unit, "maps")?, ask));
-            let declared = of_maps.flatten().or_else(|| ev.find_member(of, ask));
+            let declared = ev.find_member(of, ask);
             declared.or_else(|| associated(ev, Ty::External(module, &[]), ask)).or(Some(Ty::Library(ask.name)))
         }
         // Another crate's `Result`, `HashMap` or `Mutex` is taken to carry its arguments as the standard one does.
@@ -30,6 +38,9 @@ pub fn member<'a>(ev: &Evaluator<'a>, of: Ty<'a>, ask: Ask<'a>) -> Option<Ty<'a>
         Ty::Intersection(&[Ty::Type(&seen_as), this]) => traits::qualified(ev, seen_as, this, ask),
         Ty::Type(&Ty::Instance(alias, [])) if alias.kind() == Kind::Alias => ev.find_member(of, ask),
         Ty::Type(&value) => associated(ev, value, ask).or_else(|| match value.class() {
+            None if ask.space == Space::TYPE && matches!(value, Ty::Var(_) | Ty::Assoc(..)) => {
+                Some(ev.type_of(operations::projection(ev, value, ask.name)))
+            }
             Some(class) if !class.entries(ask.name).iter().all(|entry| entry.space == Space::FIELD) => None,
             _ => absent(ev, value, ask),
         }),
@@ -84,16 +95,20 @@ fn method<'a>(ev: &Evaluator<'a>, of: Ty<'a>, ask: Ask<'a>) -> Option<Ty<'a>> {
         }
         // A path into another crate looks like a value from there, and can name a function without a receiver.
         let is_path = matches!(step, Ty::External(_, []));
+        // An impl for a pointer wants a `Pin` around that pointer. Elsewhere a macro may have pinned the value unseen.
+        let is_pointer = step.class().is_some_and(Decl::is_library);
         let accepts = |function: Decl<'a>| {
-            (is_path || function.has(Flags::RECEIVER)) && (is_pinned || !function.has(PINNED) || function.is_library())
+            (is_path || function.has(Flags::RECEIVER)) && !(is_pointer && !is_pinned && function.has(PINNED))
         };
-        let found = ev.find_member(step, ask).and_then(|found| applicable(ev, found, step, ask, accepts));
+        let found = ev.find_member(step, ask).or_else(|| traits::of_projection(ev, step, ask));
+        let found = found.and_then(|found| applicable(ev, found, step, ask, accepts));
+        let found = found.or_else(|| applicable(ev, traits::through_alias(ev, step, ask, false)?, step, ask, accepts));
         let is_stub = |found: &Ty<'a>| matches!(found, Ty::Defs([first, ..]) if traits::is_assumed(first.decl));
         let blanket = || traits::blanket(ev, step, ask, false);
         if let Some(found) = found.filter(|found| !is_stub(found)).or_else(blanket).or(found) {
             return Some(found);
         }
-        is_pinned |= step.class().is_some_and(|class| class.is_library() && class.name() == Name::fixed("Pin"));
+        is_pinned |= operations::is_stub(step, "Pin");
         last = step;
     }
     traits::universal(ev, of, ask).or_else(|| absent(ev, last, ask))
@@ -102,7 +117,7 @@ fn method<'a>(ev: &Evaluator<'a>, of: Ty<'a>, ask: Ask<'a>) -> Option<Ty<'a>> {
 /// A function, constant, variant or type that is named through the type of `value`.
 pub fn associated<'a>(ev: &Evaluator<'a>, value: Ty<'a>, ask: Ask<'a>) -> Option<Ty<'a>> {
     let found = ev.find_member(ev.type_of(value), ask).and_then(|found| applicable(ev, found, value, ask, |_| true));
-    found.or_else(|| traits::blanket(ev, value, ask, true))
+    found.or_else(|| traits::through_alias(ev, value, ask, true)).or_else(|| traits::blanket(ev, value, ask, true))
 }
 
 /// Keeps the functions in `found` whose impl is one for `value`.
@@ -116,7 +131,7 @@ fn applicable<'a>(
     let Ty::Defs(functions) = found else { return Some(found) };
     let applies = |function: &Bound<'a>| accepts(function.decl) && traits::provides(ev, function.decl, value, ask);
     if let [only] = functions {
-        return applies(only).then_some(found);
+        return applies(only).then(|| traits::with_projections(ev, *only, value).unwrap_or(found));
     }
     let mut kept: Vec<_> = functions.iter().copied().filter(applies).collect();
     traits::prefer_nearest(ev, &mut kept, ask);

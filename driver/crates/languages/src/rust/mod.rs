@@ -4,7 +4,7 @@
 //! rules follow the module tree and Cargo's dependencies (`modules`), and find methods as the compiler does: through
 //! `Deref` (`members`) and through traits (`traits`).
 //!
-//! References and raw pointers are transparent, an `impl` is an extension, and a trait's associated types are its last
+//! References are transparent, an `impl` is an extension, and a trait's associated types are its last
 //! type parameters. Conditional compilation is not evaluated: every branch is read, and twins are alternatives.
 
 mod calls;

@@ -1,7 +1,7 @@
 //! The module tree, other crates, and the macros that are in scope without an import.
 
 use super::MANIFEST;
-use super::vocabulary::{CHILD_FILES, LIBRARY_PATH, MACROS, RENAMED_LIBRARIES, ROOTED_IMPORTS, Specifier};
+use super::vocabulary::{CHILD_FILES, INNER_GLOB, LIBRARY_PATH, MACROS, RENAMED_LIBRARIES, ROOTED_IMPORTS, Specifier};
 use crate::paths;
 use graphify_facts::{Expr, Kind, Name, Space};
 use graphify_resolve::{Ask, Decl, Evaluator, FileId, Files, Located, Ty, Unit};
@@ -56,9 +56,34 @@ fn conventional_parent<'a>(ev: &Evaluator<'a>, path: &str) -> Option<Decl<'a>> {
     Some(ev.unit(file)?.root())
 }
 
+/// A module and its ancestors.
+fn lineage<'e, 'a>(ev: &'e Evaluator<'a>, module: Decl<'a>) -> impl Iterator<Item = Decl<'a>> + use<'e, 'a> {
+    std::iter::successors(Some(module), |&module| parent(ev, module)).take(MAX_MODULE_DEPTH)
+}
+
 pub fn crate_root<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>) -> Decl<'a> {
-    let ancestors = std::iter::successors(Some(unit.root()), |&module| parent(ev, module));
-    ancestors.take(MAX_MODULE_DEPTH).last().unwrap_or(unit.root())
+    lineage(ev, unit.root()).last().unwrap_or(unit.root())
+}
+
+/// A private name of an ancestor, which a glob import such as `use super::*` brings into `scope`.
+pub fn inherited<'a>(ev: &Evaluator<'a>, scope: Decl<'a>, name: Name, space: Space) -> Option<Ty<'a>> {
+    let mut importer = scope;
+    for _ in 0..MAX_MODULE_DEPTH {
+        let module = module_around(importer)?;
+        let scopes = importer.outwards().take_while(|&around| around != module).chain([module]);
+        let globs = scopes.flat_map(|around| around.entries(INNER_GLOB));
+        let sources: Vec<_> = globs.map(|glob| ev.aside(|| ev.value(module.unit, glob.value)).0).collect();
+        if !sources.iter().any(|source| matches!(source, Ty::Module(_))) {
+            return None;
+        }
+        let mut imported = lineage(ev, module).skip(1).filter(|&ancestor| sources.contains(&Ty::Module(ancestor)));
+        importer = imported.next()?;
+        let found = std::iter::once(importer).chain(imported).find_map(|ancestor| ev.in_scope(ancestor, name, space));
+        if found.is_some() {
+            return found;
+        }
+    }
+    None
 }
 
 /// What a name means at the start of a path, when no module binds it.
@@ -77,7 +102,7 @@ pub fn extern_crate<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, name: Name, spac
     let from_root = || {
         ev.files.setting(manifest.unit.file?, ROOTED_IMPORTS)?;
         let root = crate_root(ev, unit);
-        (root != unit.root()).then(|| ev.exported(root, name, space))?
+        (root != unit.root()).then(|| ev.in_scope(root, name, space))?
     };
     ev.exported(manifest, name, space).or_else(package_of_library).or_else(from_root)
 }

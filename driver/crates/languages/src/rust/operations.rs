@@ -2,7 +2,9 @@
 
 use super::members::{autoderef, deref};
 use super::modules;
-use super::vocabulary::{AWAIT, CRATE, DEREF, EXTERN, FIELD, FILLED, INDEX, QUALIFIED, SAME, STAR, SUPER, TRY};
+use super::vocabulary::{
+    AWAIT, CALLBACK, CAST, CRATE, DEREF, EXTERN, FIELD, FILLED, INDEX, QUALIFIED, SAME, STAR, SUPER, TRY,
+};
 use graphify_facts::{Expr, ExprId, Flags, Kind, Name, Space};
 use graphify_resolve::{Args, Ask, Bound, Decl, Evaluator, Ty, Unit};
 
@@ -22,8 +24,16 @@ pub fn operate<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, op: Name, operands: &
         TRY => ev.each(value(0), |tried| success(ev, unit, tried)),
         AWAIT => ev.each(value(0), |future| argument(ev, unit, future, Name::fixed("Future"), 0)),
         INDEX => ev.each(value(0), |indexed| argument(ev, unit, indexed, Name::fixed("Index"), 1)),
-        STAR => ev.each(value(0), |of| if is_stub(of, "Box") { deref(ev, unit, of).unwrap_or(of) } else { of }),
-        DEREF => ev.each(value(0), |of| deref(ev, unit, of).unwrap_or(of)),
+        STAR => ev.each(value(0), |of| pointee(of).unwrap_or(of)),
+        DEREF => ev.each(value(0), |of| pointee(of).or_else(|| deref(ev, unit, of)).unwrap_or(of)),
+        CALLBACK => match value(0) {
+            callee @ Ty::External(..) => opaque(callee),
+            _ => Ty::Unknown,
+        },
+        CAST => match value(0) {
+            Ty::Instance(pointer, _) => Ty::Instance(pointer, ev.list(&[pointee(value(1)).unwrap_or(value(1))])),
+            _ => Ty::Unknown,
+        },
         SAME => (1..operands.len()).fold(value(0), |known, at| complete(ev, known, || value(at))),
         FILLED => complete(ev, value(0), || filled(ev, unit, operands.get(1).copied()).unwrap_or(Ty::Unknown)),
         FIELD => {
@@ -47,12 +57,12 @@ pub fn operate<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, op: Name, operands: &
     })
 }
 
-pub fn stub<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, name: &str) -> Option<Ty<'a>> {
-    ev.builtin(unit, Name::of(name), Space::TYPE)
+pub fn is_stub(value: Ty<'_>, name: &str) -> bool {
+    value.class().is_some_and(|class| class.is_library() && class.name() == Name::of(name))
 }
 
-fn is_stub(value: Ty<'_>, name: &str) -> bool {
-    value.class().is_some_and(|class| class.is_library() && class.name() == Name::of(name))
+fn pointee(of: Ty<'_>) -> Option<Ty<'_>> {
+    (is_stub(of, "Box") || is_stub(of, "Pointer")).then(|| of.parts().first().copied().unwrap_or(Ty::Unknown))
 }
 
 /// Something that was taken out of `of` in a way that nothing describes.
@@ -62,7 +72,24 @@ pub fn opaque(of: Ty<'_>) -> Ty<'_> {
 
 /// One argument of a library trait that `value` implements, itself or behind a pointer.
 pub fn argument<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, value: Ty<'a>, of: Name, index: usize) -> Ty<'a> {
-    autoderef(ev, unit, value).find_map(|step| ev.library_argument(unit, step, of, index)).unwrap_or(opaque(value))
+    let of_step = |step| match (ev.library_argument(unit, step, of, index)?, step) {
+        // A bound that does not give an associated type still has one, of which a `where` clause may say more.
+        (open, Ty::Var(_) | Ty::Assoc(..)) if is_open(open) => {
+            let param = ev.type_params(ev.builtin_type(unit, of)?).get(index).copied()??;
+            Some(projection(ev, step, param.name()))
+        }
+        (given, _) => Some(given),
+    };
+    autoderef(ev, unit, value).find_map(of_step).unwrap_or(opaque(value))
+}
+
+fn is_open(ty: Ty<'_>) -> bool {
+    ty == Ty::Unknown || matches!(ty, Ty::Var(param) if param.is_library() && !is_fragment(param))
+}
+
+/// A value of the associated type `name` of a type that is not known yet.
+pub fn projection<'a>(ev: &Evaluator<'a>, of: Ty<'a>, name: Name) -> Ty<'a> {
+    Ty::Assoc(&ev.list(&[of])[0], name)
 }
 
 /// What `?` leaves of a value.
@@ -83,8 +110,8 @@ fn success<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, tried: Ty<'a>) -> Ty<'a> 
 
 fn has_holes(ty: Ty<'_>) -> bool {
     match ty {
-        Ty::Unknown | Ty::Nothing | Ty::External(Name::NONE, _) => true,
-        Ty::Var(param) => param.is_library(),
+        Ty::Nothing | Ty::External(Name::NONE, _) => true,
+        Ty::Unknown | Ty::Var(_) => is_open(ty),
         Ty::Instance(decl, args) if args.len() < decl.def().generics.len() => true,
         _ => is_stub(ty, "Collected") || ty.parts().iter().any(|&part| has_holes(part)),
     }
@@ -155,9 +182,7 @@ fn field<'a>(ev: &Evaluator<'a>, path: Ty<'a>, matched: impl Fn() -> Ty<'a>, ask
                 match (step_of(class, value), value) {
                     (Some(step), _) => settled(ev, ev.substitute(ty, &ev.env_of(class, step)), variant.decl),
                     // A macro's fragment gets its type at each use. The stubs name each payload after its variant.
-                    (None, Ty::Var(fragment)) if fragment.name() == Name::NONE => {
-                        Ty::Assoc(&ev.list(&[value])[0], variant.decl.name())
-                    }
+                    (None, Ty::Var(fragment)) if is_fragment(fragment) => projection(ev, value, variant.decl.name()),
                     _ if is_stub(value, "Locked") => value.parts().first().copied().unwrap_or(Ty::Unknown),
                     _ => opaque(value),
                 }
@@ -172,19 +197,36 @@ fn field<'a>(ev: &Evaluator<'a>, path: Ty<'a>, matched: impl Fn() -> Ty<'a>, ask
     }
 }
 
-/// Forgets the library's type parameters that a use of `source` left open.
+/// Forgets the type parameters of a library function or a macro that a use of it left open.
 fn settled<'a>(ev: &Evaluator<'a>, ty: Ty<'a>, source: Decl<'a>) -> Ty<'a> {
-    fn collect<'a>(ty: Ty<'a>, open: &mut Vec<(Decl<'a>, Ty<'a>)>) {
-        match ty {
-            Ty::Var(param) if param.is_library() || param.name() == Name::NONE => open.push((param, Ty::Unknown)),
-            _ => ty.parts().iter().for_each(|&part| collect(part, open)),
+    let is_macro = source.kind() == Kind::Macro;
+    if !is_macro && !source.is_library() {
+        return ty;
+    }
+    let (mut pending, mut open) = (vec![ty], Vec::new());
+    while let Some(part) = pending.pop() {
+        match part {
+            Ty::Var(param) if is_fragment(param) && param.parent() != Some(source) => {}
+            Ty::Var(param) if is_fragment(param) || param.is_library() => open.push((param, Ty::Unknown)),
+            _ => pending.extend(part.parts()),
         }
     }
-    let mut open = Vec::new();
-    if source.is_library() || source.kind() == Kind::Macro {
-        collect(ty, &mut open);
-    }
     ev.substitute(ty, &open)
+}
+
+fn is_fragment(param: Decl<'_>) -> bool {
+    param.name() == Name::NONE
+}
+
+/// Whether an argument can bring nothing of the repo's into the result of a library's function.
+fn is_foreign_argument<'a>(ev: &Evaluator<'a>, arg: Ty<'a>) -> bool {
+    match arg {
+        Ty::Defs(&[function, ..]) => {
+            let result = ev.result(function);
+            result.is_foreign() || (function.decl.is_library() && result == Ty::Unknown)
+        }
+        _ => arg.is_foreign(),
+    }
 }
 
 pub fn call<'a>(ev: &Evaluator<'a>, callee: Ty<'a>, args: Args<'a>) -> Ty<'a> {
@@ -195,7 +237,7 @@ pub fn call<'a>(ev: &Evaluator<'a>, callee: Ty<'a>, args: Args<'a>) -> Ty<'a> {
             let mut given = args.values.iter().map(|arg| arg.value).chain(args.types.iter().copied());
             // The compiler must know a type before a method is called on it, so a result that is used so holds
             // nothing of the repo's unless the call was given something.
-            if callee.is_foreign() && given.all(|arg| ev.value(unit, arg).is_foreign()) {
+            if callee.is_foreign() && given.all(|arg| is_foreign_argument(ev, ev.value(unit, arg))) {
                 Ty::OUTSIDE
             } else {
                 Ty::Unknown
@@ -205,6 +247,7 @@ pub fn call<'a>(ev: &Evaluator<'a>, callee: Ty<'a>, args: Args<'a>) -> Ty<'a> {
             let result = settled(ev, ev.call_result(callee, args), function.decl);
             match args.types.first() {
                 Some(&ty) if is_stub(result, "Collected") => complete(ev, ev.value(unit, ty), || result),
+                // `Arc::clone(&a)` leaves out the type arguments that its receiver has.
                 _ if function.through_type && function.decl.has(Flags::RECEIVER) => {
                     complete(ev, result, || Some(first()).filter(|ty| ty.class() == result.class()).unwrap_or(result))
                 }

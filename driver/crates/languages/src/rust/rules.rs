@@ -25,7 +25,7 @@ impl Rules for Rust {
     fn global<'a>(&self, ev: &Evaluator<'a>, scope: Decl<'a>, name: Name, space: Space) -> Option<Ty<'a>> {
         let unit = scope.unit;
         let builtin = || ev.builtin(unit, name, space);
-        match space {
+        modules::inherited(ev, scope, name, space).or_else(|| match space {
             _ if scope.is_library() => builtin(),
             Space::MACRO => modules::macro_of(ev, || modules::crate_root(ev, unit), Ask { unit, name, space })
                 .or_else(builtin)
@@ -33,7 +33,7 @@ impl Rules for Rust {
             Space::ALL => modules::extern_crate(ev, unit, name, space)
                 .or_else(|| modules::macro_of(ev, || modules::crate_root(ev, unit), Ask { unit, name, space })),
             _ => builtin().or_else(|| modules::extern_crate(ev, unit, name, space)),
-        }
+        })
     }
 
     fn member<'a>(&self, ev: &Evaluator<'a>, of: Ty<'a>, ask: Ask<'a>) -> Option<Ty<'a>> {

@@ -115,6 +115,10 @@ impl Scanner<'_> {
         let word = str::from_utf8(&self.text[start..end]).unwrap_or_default();
         self.group.starts_with_item.get_or_insert_with(|| starts_item(word) || next == Some(b'!'));
         self.group.in_code |= matches!(word, "fn" | "static" | "const" | "macro_rules");
+        // The grammar does not know this qualifier of foreign items.
+        if word == "safe" && [&b" fn "[..], b" static "].iter().any(|item| self.rest(end).starts_with(item)) {
+            self.out[start..end].fill(b' ');
+        }
         if next != Some(b'!') {
             return end;
         }

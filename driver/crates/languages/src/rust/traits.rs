@@ -1,9 +1,9 @@
 //! Which impl, or which trait, gives a function to a type.
 
-use super::members;
-use super::vocabulary::{BLANKET_IMPLS, FAMILY, FOR_REFERENCE, IMPORTED, TRAIT_METHODS};
-use graphify_facts::{Expr, Flags, Kind, Name, Space};
-use graphify_resolve::{Args, Ask, Bound, Chosen, Decl, Evaluator, Ty, Unit};
+use super::vocabulary::{ALIASES, ASSOCIATED, BLANKET_IMPLS, FAMILY, FOR_REFERENCE, IMPORTED, TRAIT_METHODS};
+use super::{members, operations};
+use graphify_facts::{Entry, Expr, Flags, Kind, Name, Space};
+use graphify_resolve::{Args, Ask, Bound, Chosen, Decl, Evaluator, Fit, Ty, Unit};
 
 /// How many blanket impls may rest on each other.
 const MAX_BLANKET_DEPTH: u32 = 3;
@@ -37,6 +37,10 @@ fn is_same_type<'a>(a: Ty<'a>, b: Ty<'a>) -> bool {
     a.class() == b.class() && name_of(a) == name_of(b)
 }
 
+fn is_outside(value: Ty<'_>) -> bool {
+    matches!(value, Ty::External(..)) || value.class().is_some_and(Decl::is_library)
+}
+
 fn is_imported<'a>(unit: &'a Unit<'a>, name: Name) -> bool {
     !unit.root().entries(IMPORTED.child(name)).is_empty()
 }
@@ -64,12 +68,15 @@ pub fn may_be_called<'a>(ev: &Evaluator<'a>, ask: Ask<'a>) -> bool {
 pub fn provides<'a>(ev: &Evaluator<'a>, function: Decl<'a>, value: Ty<'a>, ask: Ask<'a>) -> bool {
     let Some(scope) = function.parent().filter(|_| !function.is_library()) else { return true };
     // A library type has methods that the stubs leave out, which a trait that is not in scope must not replace.
-    let is_outside = matches!(value, Ty::External(..)) || value.class().is_some_and(Decl::is_library);
-    if is_outside && trait_of(ev, scope).and_then(Ty::class).is_some_and(|of| !is_in_scope(ask.unit, of)) {
+
+    if is_outside(value) && trait_of(ev, scope).and_then(Ty::class).is_some_and(|of| !is_in_scope(ask.unit, of)) {
         return false;
     }
     if scope.kind() != Kind::Extension {
         return true;
+    }
+    if scope.has(FOR_REFERENCE) && !function.has(Flags::RECEIVER) {
+        return false;
     }
     let target = ev.aside(|| ev.this(scope)).0;
     let is_trait_object = target.class().is_some_and(|class| class.kind() == Kind::Trait);
@@ -99,14 +106,13 @@ fn may_match<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, pattern: Ty<'a>, value:
 }
 
 fn implements<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, value: Ty<'a>, bound: Ty<'a>, depth: u32) -> bool {
-    let is_outside = matches!(value, Ty::External(..)) || value.class().is_some_and(Decl::is_library);
     match (bound, bound.class()) {
         _ if ev.is_a(value, bound) => true,
         (Ty::Defs(_), _) => ev.signature(value).is_some(),
         (_, Some(of)) if !of.is_library() => blanket_impl(ev, unit, value, of, depth + 1).is_some(),
         (_, Some(_)) => matches!(value, Ty::External(..)),
         // What the library implements for its own types is not written anywhere in the repo.
-        _ => is_outside,
+        _ => is_outside(value),
     }
 }
 
@@ -172,6 +178,44 @@ pub fn prefer_nearest<'a>(ev: &Evaluator<'a>, functions: &mut Vec<Bound<'a>>, as
     prefer(&|scope| trait_of(ev, scope).and_then(name_of).is_some_and(|name| is_imported(ask.unit, name)));
 }
 
+/// The functions for `value` in the impls that are written for a type called `name`.
+fn in_impls<'a>(ev: &Evaluator<'a>, name: Name, value: Ty<'a>, ask: Ask<'a>, through_type: bool) -> Vec<Bound<'a>> {
+    let bind = |(unit, entry): (&'a Unit<'a>, &Entry)| {
+        let scope = unit.decl(entry.scope);
+        let decl = function_in(scope, ask.name)?;
+        let is_meant = is_same_type(ev.aside(|| ev.this(scope)).0, value) && provides(ev, decl, value, ask);
+        is_meant.then(|| Bound { decl, env: ev.list(&ev.env_of(scope, value)), through_type })
+    };
+    ev.shared_entries(FAMILY.extensions_of(name), ask).into_iter().filter_map(bind).collect()
+}
+
+/// The functions in impls that call the type of `value` by another name.
+pub fn through_alias<'a>(ev: &Evaluator<'a>, value: Ty<'a>, ask: Ask<'a>, through_type: bool) -> Option<Ty<'a>> {
+    let name = value.class().filter(|class| !class.is_library())?.name();
+    let aliases = ev.shared_entries(ALIASES, Ask { name, ..ask }).into_iter();
+    let functions = aliases.filter_map(|(unit, entry)| match unit.expr(entry.value) {
+        Expr::Namespace(alias) => Some(in_impls(ev, alias, value, ask, through_type)),
+        _ => None,
+    });
+    functions.into_iter().find(|functions| !functions.is_empty()).map(|functions| Ty::Defs(ev.list(&functions)))
+}
+
+/// Says that the associated types which a bound leaves open are those of `value`, a value of a type parameter.
+pub fn with_projections<'a>(ev: &Evaluator<'a>, function: Bound<'a>, value: Ty<'a>) -> Option<Ty<'a>> {
+    let is_generic = value.class().is_none() && matches!(value, Ty::Var(_) | Ty::Assoc(..));
+    let of = function.decl.parent().filter(|owner| is_generic && owner.kind() == Kind::Trait)?;
+    let mut env = function.env.to_vec();
+    let open = ev.type_params(of).into_iter().flatten().filter(|param| param.has(ASSOCIATED));
+    env.extend(open.map(|param| (param, operations::projection(ev, value, param.name()))));
+    Some(Ty::Defs(ev.list(&[Bound { env: ev.list(&env), ..function }])))
+}
+
+/// A method that a `where` clause such as `I::Item: Trait` gives to `value`.
+pub fn of_projection<'a>(ev: &Evaluator<'a>, value: Ty<'a>, ask: Ask<'a>) -> Option<Ty<'a>> {
+    let Ty::Assoc(&Ty::Var(param), name) = value else { return None };
+    param.entries(name).iter().find_map(|bound| ev.find_member(ev.value(param.unit, bound.value), ask))
+}
+
 /// A member of `<this as seen_as>`. `this` is a type, or else the first argument of the call.
 pub fn qualified<'a>(ev: &Evaluator<'a>, seen_as: Ty<'a>, this: Ty<'a>, ask: Ask<'a>) -> Option<Ty<'a>> {
     let declared = || members::member(ev, ev.type_of(seen_as), ask);
@@ -181,14 +225,10 @@ pub fn qualified<'a>(ev: &Evaluator<'a>, seen_as: Ty<'a>, this: Ty<'a>, ask: Ask
         (_, Some(Ty::Defs([function, ..]))) if !function.decl.has(Flags::RECEIVER) => return declared(),
         (value, _) => value,
     };
-    let own = name_of(value).map(|name| ev.shared_entries(FAMILY.extensions_of(name), ask)).unwrap_or_default();
-    let implemented = own.into_iter().filter_map(|(unit, entry)| {
-        let scope = unit.decl(entry.scope);
-        let is_meant = is_same_type(trait_of(ev, scope)?, seen_as) && may_match(ev, unit, ev.this(scope), value, 0);
-        let decl = function_in(scope, ask.name).filter(|_| is_meant)?;
-        Some(Bound { decl, env: ev.list(&ev.env_of(scope, value)), through_type: true })
+    let mut functions = name_of(value).map(|name| in_impls(ev, name, value, ask, true)).unwrap_or_default();
+    functions.retain(|function| {
+        function.decl.parent().and_then(|scope| trait_of(ev, scope)).is_some_and(|of| is_same_type(of, seen_as))
     });
-    let mut functions: Vec<_> = implemented.collect();
     prefer_nearest(ev, &mut functions, ask);
     if !functions.is_empty() {
         return Some(Ty::Defs(ev.list(&functions)));
@@ -206,21 +246,21 @@ pub fn qualified<'a>(ev: &Evaluator<'a>, seen_as: Ty<'a>, this: Ty<'a>, ask: Ask
 /// Twins under different `cfg`s are all meant. Of several impls of a generic trait, the arguments must choose one.
 pub fn select<'a>(ev: &Evaluator<'a>, candidates: &[Bound<'a>], args: Args<'a>) -> Chosen<'a> {
     let implemented = |function: &Bound<'a>| function.decl.parent().and_then(|scope| trait_of(ev, scope));
-    let is_generic_impl = |function: &Bound<'a>| {
-        function.decl.parent().is_some_and(is_trait_impl)
-            && !function.decl.is_library()
-            && function.decl.name() == Name::fixed("from")
+    let is_one_trait = |all: &[Bound<'a>]| all.windows(2).all(|pair| implemented(&pair[0]) == implemented(&pair[1]));
+    let (mut own, stubs): (Chosen<'a>, Chosen<'a>) =
+        candidates.iter().copied().partition(|function| !function.decl.is_library());
+    own.retain(|function| function.decl.name() != Name::fixed("from") || converts(ev, *function, args));
+    if !is_one_trait(&own) {
+        own = Some(ev.best_overloads(&own, args)).filter(|best| is_one_trait(best)).unwrap_or_default();
+    }
+    if own.is_empty() { stubs } else { own }
+}
+
+/// Whether a `from` is the one for a call's argument. The library has more, and many more for its own types.
+fn converts<'a>(ev: &Evaluator<'a>, from: Bound<'a>, args: Args<'a>) -> bool {
+    let (Some(scope), [arg]) = (from.decl.parent().filter(|&scope| is_trait_impl(scope)), args.values) else {
+        return true;
     };
-    if let [only] = candidates
-        && !is_generic_impl(only)
-    {
-        return Chosen::from_slice(candidates);
-    }
-    let mut chosen = ev.best_overloads(candidates, args);
-    if chosen.iter().any(|function| implemented(function) != implemented(&chosen[0])) {
-        chosen.clear();
-    }
-    // The library converts every type from itself.
-    chosen.retain(|function| !is_generic_impl(function) || ev.aside(|| ev.rating(*function, args)).0 > 0);
-    chosen
+    let least = if is_outside(ev.this(scope)) { Fit::CONVERTED } else { Fit::DOUBTFUL };
+    ev.aside(|| ev.fit(args.unit, ev.param_type(from, 0), ev.value(args.unit, arg.value))).0 >= least
 }

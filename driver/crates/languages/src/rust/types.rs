@@ -1,9 +1,9 @@
 //! Paths, written types and type parameters.
 
 use super::vocabulary::{QUALIFIED, SUPER};
-use super::walker::{Walker, identifier};
+use super::walker::{Walker, identifier, is_capitalised};
 use crate::syntax::Node;
-use graphify_facts::{Arg, DefId, Expr, ExprId, Flags, Head, Kind, Name, Passing, Space};
+use graphify_facts::{Arg, DefId, Entry, Expr, ExprId, Flags, Head, Kind, Name, Passing, Reach, Space};
 
 /// The identifier that names a path or a type: the `Vec` of `std::vec::Vec<T>`.
 pub fn last_segment(node: Node<'_>) -> Node<'_> {
@@ -65,7 +65,7 @@ impl Walker<'_> {
     /// What stands before the last `::` of a path. A type that stands there is referred to.
     pub fn prefix(&mut self, node: Node<'_>) -> ExprId {
         let of = self.path(node, Space::TYPE);
-        if super::walker::is_capitalised(last_segment(node).text()) {
+        if is_capitalised(last_segment(node).text()) {
             self.refer(of, node.start());
         }
         of
@@ -84,7 +84,8 @@ impl Walker<'_> {
             Expr::Def(def) => self.b.facts().def(def).node.is_some(),
             other => matches!(other, Expr::Name { .. } | Expr::Member { .. }),
         };
-        if is_definition {
+        // What the header of an impl names is told by its other edges.
+        if is_definition && self.b.current_kind() != Kind::Extension {
             self.b.reference(named, at);
         }
     }
@@ -116,7 +117,11 @@ impl Walker<'_> {
                 let args = walker.type_arguments(node);
                 node.field("type").map_or(ExprId::UNKNOWN, |name| walker.named_type(name, &args))
             }
-            "reference_type" | "pointer_type" | "higher_ranked_trait_bound" => walker.field_type(node, "type"),
+            "pointer_type" => {
+                let pointee = walker.field_type(node, "type");
+                walker.b.builtin("Pointer", &[pointee])
+            }
+            "reference_type" | "higher_ranked_trait_bound" => walker.field_type(node, "type"),
             "abstract_type" | "dynamic_type" => walker.field_type(node, "trait"),
             "bounded_type" => {
                 let parts: Vec<_> = node.children().map(|part| walker.ty(part)).filter(|ty| ty.is_known()).collect();
@@ -193,13 +198,25 @@ impl Walker<'_> {
             let left = predicate.field("left").map(|left| left.field("type").unwrap_or(left));
             match left.and_then(|left| self.type_parameter(left)) {
                 Some(param) => self.bounds(param, predicate),
-                None => drop(self.written_bounds(predicate)),
+                None => self.projection_bounds(predicate),
             }
         }
     }
 
+    /// The bounds in `T::Item: Trait` or `<T as Other>::Item: Trait` become entries of `T`.
+    fn projection_bounds(&mut self, predicate: Node<'_>) {
+        let bounds = self.written_bounds(predicate);
+        let Some(left) = predicate.field("left") else { return };
+        let owner = left.field("path").map(|path| path.first().and_then(|inner| inner.field("type")).unwrap_or(path));
+        let Some(scope) = owner.and_then(|owner| self.type_parameter(owner)) else { return };
+        for bound in bounds {
+            let entry = self.b.entry(Name::of(last_segment(left).text()), Space::TYPE, bound);
+            self.b.bind(Entry { scope, reach: Reach::Nowhere, ..entry });
+        }
+    }
+
     fn type_parameter(&mut self, path: Node<'_>) -> Option<DefId> {
-        let is_path = matches!(path.kind(), "type_identifier" | "scoped_type_identifier");
+        let is_path = matches!(path.kind(), "identifier" | "type_identifier" | "scoped_type_identifier");
         let named = is_path.then(|| self.path(path, Space::TYPE))?;
         let Expr::Def(param) = self.b.expr(named) else { return None };
         (self.b.facts().def(param).kind == Kind::TypeParam).then_some(param)

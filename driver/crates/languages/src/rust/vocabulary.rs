@@ -14,6 +14,12 @@ pub const TRAIT_METHODS: Name = FAMILY.child(Name::fixed("<trait methods>"));
 pub const BLANKET_IMPLS: Name = FAMILY.child(Name::fixed("<blanket impls>"));
 /// Under the name of a library that is not named after its package, the package's name.
 pub const RENAMED_LIBRARIES: Name = FAMILY.child(Name::fixed("<renamed libraries>"));
+/// Under a type's name, the other names that aliases and imports give it.
+pub const ALIASES: Name = FAMILY.child(Name::fixed("<aliases>"));
+/// A scope's glob imports once more, for the private names that they give when they lead to an ancestor.
+pub const INNER_GLOB: Name = Name::fixed("<inner glob>");
+/// A module has an entry under this for each type that has an inherent impl in it.
+pub const IMPLEMENTED: Name = Name::fixed("<implemented>");
 /// A file has an entry under this for each name that may bring a trait into one of its scopes.
 pub const IMPORTED: Name = Name::fixed("<imported>");
 
@@ -21,6 +27,8 @@ pub const IMPORTED: Name = Name::fixed("<imported>");
 pub const FOR_REFERENCE: Flags = Flags::own(0);
 /// A method whose receiver is a `Pin`.
 pub const PINNED: Flags = Flags::own(1);
+/// A type parameter that stands for an associated type.
+pub const ASSOCIATED: Flags = Flags::own(2);
 
 /// The root of the crate.
 pub const CRATE: Name = Name::fixed("crate");
@@ -35,6 +43,10 @@ pub const INDEX: Name = Name::fixed("[]");
 pub const STAR: Name = Name::fixed("*");
 /// `**value`, which goes beyond such a reference.
 pub const DEREF: Name = Name::fixed("**");
+/// What a method that the stubs leave out passes to a closure.
+pub const CALLBACK: Name = Name::fixed("callback");
+/// A type with a hole, as in `as *const _`, and the value that is cast to it.
+pub const CAST: Name = Name::fixed("cast");
 /// The one type of several values, each of which may tell a part of it.
 pub const SAME: Name = Name::fixed("same");
 /// A collection, and a call that puts something into it.

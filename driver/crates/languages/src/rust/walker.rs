@@ -2,7 +2,7 @@
 
 use super::simplify::simplify;
 use crate::syntax::{Grammar, Node};
-use graphify_facts::{Builder, Expr, ExprId, Extraction, Flags, Head, Kind, Name};
+use graphify_facts::{Builder, Expr, ExprId, Extraction, Flags, Head, Kind, Name, Reach};
 
 pub static GRAMMAR: Grammar = Grammar::new(|| tree_sitter_rust::LANGUAGE.into());
 
@@ -16,6 +16,8 @@ pub struct Walker<'s> {
     /// The associated types of the open trait or impl.
     pub associated: Vec<(Name, ExprId)>,
     pub crate_root: ExprId,
+    /// The values of the `break`s in the open loops.
+    pub breaks: Vec<ExprId>,
     /// How many macros around this point were parsed apart from the file.
     pub macro_depth: u32,
     /// Statics here are declared by `thread_local!`.
@@ -28,9 +30,9 @@ pub fn read<'s>(mut b: Builder<'s>, path: &'s str, source: &'s str) -> Extractio
     let tree = GRAMMAR.parse(&simplified, 0).filter(|tree| tree.errors().next().is_none());
     let Some(tree) = tree.or_else(|| GRAMMAR.parse_file(source, &mut b)) else { return b.finish() };
     let crate_root = b.op(super::vocabulary::CRATE, &[]);
-    let (folders, associated) = (Vec::new(), Vec::new());
+    let (folders, associated, breaks) = Default::default();
     let mut walker =
-        Walker { b, path, source, folders, associated, crate_root, macro_depth: 0, in_thread_local: false };
+        Walker { b, path, source, folders, associated, crate_root, breaks, macro_depth: 0, in_thread_local: false };
     walker.module_doc(0);
     walker.statements(tree.root(), ExprId::UNKNOWN);
     walker.b.finish()
@@ -147,13 +149,20 @@ impl Walker<'_> {
 
     /// Opens the definition of `item`. Its doc may stand before, between or after its attributes.
     pub fn open_item(&mut self, item: Item<'_, '_>, head: Head<'_>) -> ExprId {
-        let id = self.b.open(head);
+        let is_hidden_from_others = self.reach(item.node) == Reach::Inside && item.node.kind() != "impl_item";
+        let id = self.b.open(if is_hidden_from_others { head.reach(Reach::Inside) } else { head });
         if !item.attributes.is_empty() {
             let parts = item.attributes.iter().chain([&item.node]).map(|part| self.b.comment_above(part.start()));
             let doc = parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n");
             self.b.doc(&doc);
         }
         self.b.def(id)
+    }
+
+    /// From where an item of the current scope is seen. The rules also show private ones to a module's descendants.
+    pub fn reach(&self, item: Node<'_>) -> Reach {
+        let is_private = item.first().is_none_or(|first| first.kind() != "visibility_modifier");
+        if is_private && !self.b.current_kind().has_members() { Reach::Inside } else { Reach::Everywhere }
     }
 
     /// Gives the current module the `//!` comment that stands at `start`, if one does.
