@@ -2,7 +2,7 @@
 
 use super::functions::Callable;
 use super::modules::required;
-use super::operations::{BOUND, DELEGATE, INDEX};
+use super::operations::{BOUND, DELEGATE, SUBSCRIPT};
 use super::walker::{Naming, Walker};
 use graphify_facts::{Arg, Expr, ExprId, Kind, Name, Reach, Space};
 use oxc_ast::ast::{
@@ -219,7 +219,7 @@ impl Walker<'_, '_> {
                     key => {
                         let symbol = self.symbol_key(key).map_or(ExprId::UNKNOWN, |name| self.literal(name));
                         let key = self.expression(key);
-                        if of.is_known() { self.out.op(INDEX, &[of, key, symbol]) } else { of }
+                        if of.is_known() { self.out.op(SUBSCRIPT, &[of, key, symbol]) } else { of }
                     }
                 };
                 (value, computed.expression.span().start)

@@ -172,7 +172,9 @@ impl Walker<'_, '_> {
         }
         let Some(earlier) = earlier else { return self.function(naming, function, this) };
         if !self.is_top && naming.kind == Kind::Function {
-            self.declare_by_look_up(naming.name);
+            let signatures: Vec<_> = earlier.signatures.iter().map(|&signature| self.out.def(signature)).collect();
+            let any = self.out.union(&signatures);
+            self.out.declare(naming.name, any);
         }
         let def = self.out.open(self.head(naming.reach(Reach::Nowhere), function.body_start()));
         if !earlier.doc.is_empty() {

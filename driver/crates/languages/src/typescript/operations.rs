@@ -9,7 +9,9 @@ use graphify_resolve::{Args, Ask, Evaluator, Ty, Unit};
 pub(super) const AWAIT: Name = Name::fixed("<await>");
 /// `yield* value`.
 pub(super) const DELEGATE: Name = Name::fixed("<delegate>");
-/// `value[key]`, and the type `Value[Key]`.
+/// `value[key]`, with the text of the key if that may be a symbol.
+pub(super) const SUBSCRIPT: Name = Name::fixed("<subscript>");
+/// The type `Value[Key]`.
 pub(super) const INDEX: Name = Name::fixed("<index>");
 /// What `require` gives for a module.
 pub(super) const REQUIRE: Name = Name::fixed("<require>");
@@ -72,7 +74,11 @@ impl<'a> Operations<'_, 'a> {
             _ if operands.is_empty() => self.library_value(STRING, &[Ty::External(op, &[])]),
             AWAIT => self.awaited(operand(0)),
             DELEGATE => ev.each(operand(0), |ty| self.iterated(ty, 1)),
-            INDEX => ev.each(operand(0), |of| {
+            INDEX => match (operand(0), operand(1)) {
+                (of, key @ Ty::Var(_)) if of.is_known() => Ty::External(INDEX, ev.list(&[of, key])),
+                (of, key) => ev.each(of, |of| self.index(of, key)),
+            },
+            SUBSCRIPT => ev.each(operand(0), |of| {
                 let by_symbol = literal(operand(2)).and_then(|symbol| ev.find_member(of, self.ask(symbol)));
                 by_symbol.unwrap_or_else(|| self.index(of, ev.aside(|| operand(1)).0))
             }),
@@ -119,7 +125,7 @@ impl<'a> Operations<'_, 'a> {
     pub fn iterated(self, of: Ty<'a>, index: usize) -> Ty<'a> {
         let argument = |ty| self.ev.library_argument(self.unit, ty, Name::fixed("Iterable"), index);
         let through = |method| {
-            let iterator = self.ev.find_member(of, self.ask(method))?;
+            let iterator = self.ev.member(of, self.ask(method))?;
             argument(self.ev.call(self.ev.settle(iterator), Args::none(self.unit)))
         };
         argument(of)
@@ -138,8 +144,15 @@ impl<'a> Operations<'_, 'a> {
         match ev.find_member(of, self.ask(INDEXED)) {
             Some(indexed) => indexed,
             None if matches!(of, Ty::Tuple(_)) || of.is_foreign() => ev.element(self.unit, of),
+
             None => Ty::Unknown,
         }
+    }
+
+    /// `Value[Key]` waits, as an external type with those two arguments, until a call says what `Key` is.
+    pub fn indexed(self, ty: Ty<'a>) -> Option<Ty<'a>> {
+        let Ty::External(INDEX, &[of, key]) = ty else { return None };
+        Some(self.ev.each(of, |of| self.index(of, key)))
     }
 
     fn required(self, module: Ty<'a>) -> Ty<'a> {

@@ -43,7 +43,7 @@ pub(super) fn with_program<'s>(
             continue;
         }
         let mut errors = parsed.diagnostics.errors().map(|error| {
-            let at = error.labels.iter().map(|label| label.offset() as u32).max().unwrap_or(0);
+            let at = error.labels.iter().map(|label| label.offset()).max().unwrap_or(0);
             (at.min(code.trim_end().len().saturating_sub(1) as u32), format!("syntax error: {}", error.message))
         });
         if !parsed.panicked {

@@ -30,6 +30,7 @@ impl Rules for TypeScript {
     }
 
     fn member<'a>(&self, ev: &Evaluator<'a>, of: Ty<'a>, ask: Ask<'a>) -> Option<Ty<'a>> {
+        let operations = Operations { ev, unit: ask.unit };
         match of {
             Ty::Module(module) => module_member(ev, module, ask),
             Ty::Library(package) => {
@@ -37,17 +38,16 @@ impl Rules for TypeScript {
                 let described = stubs.and_then(|stubs| ev.find_member(stubs, ask));
                 described.or(Some(if ask.name == DEFAULT { of } else { Ty::External(ask.name, &[]) }))
             }
+            _ if let Some(indexed) = operations.indexed(of) => ev.member(indexed, ask),
             Ty::Tuple(items) => {
                 let element = ev.union(items.iter().copied());
-                ev.member(Operations { ev, unit: ask.unit }.library_value(Name::fixed("Array"), &[element]), ask)
+                ev.member(operations.library_value(Name::fixed("Array"), &[element]), ask)
             }
             Ty::Type(_) if ask.name == Name::fixed("prototype") => Some(ev.instance(of, &[])),
             _ => (ev.find_member(of, ask))
                 .or_else(|| implied_member(ev, of, ask))
                 .or_else(|| ev.absent_member(of, ask))
-                .or_else(|| {
-                    ev.find_member(Operations { ev, unit: ask.unit }.library_value(Name::fixed("Object"), &[]), ask)
-                }),
+                .or_else(|| ev.find_member(operations.library_value(Name::fixed("Object"), &[]), ask)),
         }
     }
 
@@ -72,18 +72,20 @@ impl Rules for TypeScript {
     }
 
     fn call<'a>(&self, ev: &Evaluator<'a>, callee: Ty<'a>, args: Args<'a>) -> Ty<'a> {
+        let operations = Operations { ev, unit: args.unit };
         if let (Ty::Defs([function]), [only]) = (callee, args.values)
             && function.decl.is_library()
             && function.decl.name() == Name::fixed("all")
             && let Ty::Tuple(promises) = ev.value(args.unit, only.value)
         {
             // `Promise.all` keeps each position's type, which the stubs cannot say.
-            let operations = Operations { ev, unit: args.unit };
+
             let values: Vec<_> = promises.iter().map(|&promise| operations.awaited(promise)).collect();
             return operations.library_value(Name::fixed("Promise"), &[Ty::Tuple(ev.list(&values))]);
         }
         if !matches!(callee, Ty::External(..)) {
-            return ev.call_result(callee, args);
+            let result = ev.call_result(callee, args);
+            return operations.indexed(result).unwrap_or(result);
         }
         // A library can only give back a value of the repo's if it was given one.
         let is_foreign = |expr| ev.value(args.unit, expr).is_foreign();
@@ -128,6 +130,7 @@ fn implied_member<'a>(ev: &Evaluator<'a>, of: Ty<'a>, ask: Ask<'a>) -> Option<Ty
             Ty::Module(_) | Ty::Union(_) => ev.member(part, ask).filter(|found| !matches!(found, Ty::External(..))),
             _ => ev.deeper(|| implied_member(ev, part, ask))?,
         }),
+        Ty::Var(param) if let [tuple @ Ty::Tuple(_)] = ev.written_bases(param) => ev.member(*tuple, ask),
         _ if ask.name == Name::fixed("constructor") => of.class().map(|_| ev.type_of(of)),
         _ => spread_member(ev, of, ask).or_else(|| {
             let indexed = ev.find_member(of, Ask { name: INDEXED, ..ask })?;

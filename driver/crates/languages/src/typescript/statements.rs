@@ -80,7 +80,7 @@ impl Walker<'_, '_> {
     }
 
     /// Declares a local that means the current scope's entries of its name.
-    pub fn declare_by_look_up(&mut self, name: &str) {
+    fn declare_by_look_up(&mut self, name: &str) {
         let look_up = Expr::Name { scope: self.out.current(), name: Name::of(name), space: Space::VALUE };
         let value = self.out.intern(look_up);
         self.out.declare(name, value);

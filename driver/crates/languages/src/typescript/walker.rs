@@ -216,10 +216,12 @@ fn is_script(program: &Program<'_>, source_type: SourceType) -> bool {
     let is_module_syntax = |statement: &Statement<'_>| {
         statement.is_module_declaration() || matches!(statement, Statement::TSImportEqualsDeclaration(_))
     };
-    !source_type.is_commonjs()
-        && !(source_type.is_module() && source_type.is_javascript())
-        && !program.body.iter().any(is_module_syntax)
-        && !(source_type.is_javascript() && ["require(", "module.exports", "exports."].into_iter().any(mentions))
+    let is_untyped_module =
+        || source_type.is_module() || ["require(", "module.exports", "exports."].into_iter().any(mentions);
+    let is_module = source_type.is_commonjs()
+        || program.body.iter().any(is_module_syntax)
+        || (source_type.is_javascript() && is_untyped_module());
+    !is_module
 }
 
 /// An ambient module exports all that it declares, unless it lists its exports.

@@ -19,6 +19,8 @@ fn annotations_and_utility_types() {
         function record(a: Pets<Dog>, key: string) { a[key].speak(); a.rex.speak() }
         function partial(a: Readonly<Partial<Omit<Home, 'x'>>>) { a.pet!.speak() }
         function indexed(a: Home['pet']) { a.speak() }
+        declare function part<K extends keyof Home>(key: K): Home[K];
+        function keyed() { part('pet').speak() }
         function returned(a: ReturnType<typeof make>) { a.speak() }
         function awaited(a: Awaited<Promise<Dog>>) { a.speak() }
         function ofClass(A: typeof Dog) { new A().speak() }
@@ -27,7 +29,7 @@ fn annotations_and_utility_types() {
         function bounded<T extends Cat>(a: T) { a.speak() }
         function receiver(this: Dog) { this.speak() }
         function untyped(a: any) { a.speak() }",
-        "optional -> Cat, record -> Dog, partial -> Dog, indexed -> Dog, returned -> Cat, awaited -> Dog,
+        "optional -> Cat, record -> Dog, partial -> Dog, indexed -> Dog, keyed -> Dog, returned -> Cat, awaited -> Dog,
         ofClass -> Dog, cast -> Cat, both -> Cat, bounded -> Cat, receiver -> Dog",
     );
 }
@@ -42,11 +44,12 @@ fn containers_and_promises() {
         function spread(a: Set<Cat>) { [...a][0].speak() }
         function values(a: Record<string, Dog>) { Object.values(a).forEach(b => b.speak()) }
         function generated() { for (const a of dogs()) a.speak() }
+        function bounded<T extends [Dog, ...Dog[]]>(a: T) { for (const b of a) b.speak() }
         function rest(...a: Cat[]) { a[0].speak() }
         async function awaiting() { (await cat()).speak() }
         function chained() { cat().then(() => new Dog()).then(a => a.speak()) }
         async function all() { const [, b] = await Promise.all([cat(), new Dog()]); b.speak() }",
-        "mapped -> Cat, entries -> Dog, spread -> Cat, values -> Dog, generated -> Dog, rest -> Cat,
+        "mapped -> Cat, entries -> Dog, spread -> Cat, values -> Dog, generated -> Dog, bounded -> Dog, rest -> Cat,
         awaiting -> Cat, chained -> Dog, all -> Dog",
     );
 }
@@ -117,6 +120,20 @@ fn overloads_choose_the_result_and_share_a_node() {
         function second() { pet('dog').speak() }";
     speakers(code, "first -> Cat, second -> Dog");
     check_calls(&format!("//- a.ts\n{code}"), "first -> pet \n second -> pet");
+}
+
+#[test]
+fn a_local_function_may_have_overloads() {
+    check_calls(
+        "//- a.ts
+        function outer() {
+            function above() { pick(1) }
+            function pick(a: number): void;
+            function pick(a: any) {}
+            function below() { pick(1) }
+        }",
+        "outer.above -> outer.pick \n outer.below -> outer.pick",
+    );
 }
 
 #[test]
