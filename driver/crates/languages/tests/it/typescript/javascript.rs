@@ -21,7 +21,7 @@ fn variables_follow_their_assignments() {
             constructor() { this.cat = new Cat(); this.dogs = [] }
             adopt() { this.dogs.push(new Dog()) }
             field() { this.cat.speak() }
-            each() { for (const a of this.dogs) a.speak() }
+            each() { this.dogs.forEach(a => a.speak()) }
         }",
         "module -> Dog, kept -> Cat, rebound -> Dog, hoisted -> Cat, found -> Dog, defaulted -> Cat, pushed -> Dog,
         Home.field -> Cat, Home.each -> Dog",

@@ -96,6 +96,29 @@ fn closures_take_types_from_their_place() {
 }
 
 #[test]
+fn type_arguments_come_from_shapes_or_are_written() {
+    speakers(
+        "declare function build<T>(options: { create: () => T }): T;
+        declare function wrap<F extends (a: any) => void>(body: F): F;
+        function shaped() { build({ create: () => new Dog() }).speak() }
+        function written() { wrap<(a: Cat) => void>(a => a.speak()) }",
+        "shaped -> Dog, written -> Cat",
+    );
+}
+
+#[test]
+fn a_lazy_component_leads_to_the_default_export() {
+    check_calls(
+        "//- page.tsx\nexport default function Page() {}
+        //- app.tsx
+        import { lazy } from 'react';
+        const Later = lazy(() => import('./page'));
+        function App() { return <Later /> }",
+        "App -> Page",
+    );
+}
+
+#[test]
 fn members_of_classes() {
     speakers(
         "class Box<T> { constructor(readonly held: T) {} get value() { return this.held } self(): this { return this } }
