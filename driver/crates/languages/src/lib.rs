@@ -7,6 +7,7 @@
 mod paths;
 mod syntax;
 
+mod go;
 mod python;
 mod rust;
 mod typescript;
@@ -23,6 +24,7 @@ const FRONT_ENDS: &[FrontEnd] = &[
     python::FRONT_END,
     typescript::FRONT_END,
     rust::FRONT_END,
+    go::FRONT_END,
 ];
 
 struct FrontEnd {

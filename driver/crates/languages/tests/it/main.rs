@@ -3,6 +3,7 @@
 mod repo;
 mod staleness;
 
+mod go;
 mod python;
 mod rust;
 mod typescript;

@@ -1,0 +1,67 @@
+//! Go's answers to the evaluator's questions.
+
+use super::vocabulary::IMPORT;
+use super::{interfaces, members, modules, operations, packages};
+use graphify_facts::{ExprId, Facts, Kind, Name, Space};
+use graphify_resolve::{Args, Ask, BaseOrder, Bound, Chosen, Decl, Edges, Evaluator, Files, Located};
+use graphify_resolve::{Rules, Style, Ty, Unit};
+use std::sync::OnceLock;
+
+pub struct Go;
+
+impl Rules for Go {
+    fn style(&self) -> Style {
+        Style { base_order: BaseOrder::BreadthFirst, structural: true, ..Style::DEFAULT }
+    }
+
+    fn library(&self) -> Option<&'static Facts> {
+        static LIBRARY: OnceLock<Facts> = OnceLock::new();
+        Some(LIBRARY.get_or_init(|| crate::stubs("library.go", include_str!("library.go.stubs"))))
+    }
+
+    fn module(&self, files: Files<'_>, from: &str, specifier: &str) -> Located {
+        modules::locate(files, from, specifier)
+    }
+
+    fn global<'a>(&self, ev: &Evaluator<'a>, scope: Decl<'a>, name: Name, space: Space) -> Option<Ty<'a>> {
+        packages::global(ev, Ask { unit: scope.unit, name, space })
+    }
+
+    fn member<'a>(&self, ev: &Evaluator<'a>, of: Ty<'a>, ask: Ask<'a>) -> Option<Ty<'a>> {
+        members::member(ev, of, ask)
+    }
+
+    fn element<'a>(&self, ev: &Evaluator<'a>, _unit: &'a Unit<'a>, of: Ty<'a>) -> Ty<'a> {
+        operations::element(ev, of)
+    }
+
+    fn item<'a>(&self, _ev: &Evaluator<'a>, _unit: &'a Unit<'a>, of: Ty<'a>, _index: usize) -> Ty<'a> {
+        operations::opaque(of)
+    }
+
+    fn operate<'a>(&self, ev: &Evaluator<'a>, unit: &'a Unit<'a>, op: Name, operands: &'a [ExprId]) -> Ty<'a> {
+        operations::operate(ev, unit, op, operands)
+    }
+
+    /// Nothing is overloaded, so namesakes are twins, and each is the callee in some build.
+    fn select<'a>(&self, _ev: &Evaluator<'a>, candidates: &[Bound<'a>], _args: Args<'a>) -> Chosen<'a> {
+        Chosen::from_slice(candidates)
+    }
+
+    fn call<'a>(&self, ev: &Evaluator<'a>, callee: Ty<'a>, args: Args<'a>) -> Ty<'a> {
+        operations::call(ev, callee, args)
+    }
+
+    /// A method only hides that of an embedded struct: no call of the one ever runs the other.
+    fn can_override(&self, _method: Decl<'_>) -> bool {
+        false
+    }
+
+    fn implied_edges<'a>(&self, ev: &Evaluator<'a>, decl: Decl<'a>, edges: &mut Edges) {
+        if decl.has(IMPORT) {
+            packages::import_edges(ev, decl, edges);
+        } else if decl.kind() == Kind::Struct && decl.symbol().is_some() {
+            interfaces::implementation_edges(ev, decl, edges);
+        }
+    }
+}

@@ -1,0 +1,141 @@
+//! The state of the walk over one file, its package clause and imports, and how names are declared and found.
+
+use super::constraints::{EVERYWHERE, platforms};
+use super::vocabulary::{COMMAND_FILES, DOT_IMPORTS, FILES, IMPORT, PLATFORMS, UNNAMED_IMPORTS};
+use super::vocabulary::{folder_namespace, likely_name};
+use crate::paths;
+use crate::syntax::{Grammar, Node};
+use graphify_facts::{Builder, DefId, Expr, ExprId, Extraction, Flags, Head, Kind, Name, Reach, Space};
+use rustc_hash::FxHashSet;
+
+static GRAMMAR: Grammar = Grammar::new(|| tree_sitter_go::LANGUAGE.into());
+
+pub struct Walker<'s> {
+    pub b: Builder<'s>,
+    path: &'s str,
+    text: &'s str,
+    /// The namespace of the file's package.
+    pub package: Name,
+    /// The number of the innermost block, and how many blocks there have been.
+    block: u32,
+    blocks: u32,
+    /// The variables of each block. `:=` assigns to these, and hides only those of other blocks.
+    variables: FxHashSet<(u32, Name)>,
+}
+
+pub fn read<'s>(mut b: Builder<'s>, path: &'s str, text: &'s str) -> Extraction {
+    let Some(tree) = GRAMMAR.parse_file(text, &mut b) else { return b.finish() };
+    // A file with no package clause is a package of its own.
+    let package = folder_namespace(path);
+    let mut walker = Walker { b, path, text, package, block: 0, blocks: 0, variables: FxHashSet::default() };
+    walker.statements(tree.root());
+    walker.b.finish()
+}
+
+/// The specs of a declaration, whether or not parentheses group them.
+pub fn specs(declaration: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+    declaration.first().filter(|first| first.kind().ends_with("_list")).unwrap_or(declaration).children()
+}
+
+impl Walker<'_> {
+    pub fn package_clause(&mut self, clause: Node<'_>) {
+        let Some(name) = clause.first().map(Node::text) else { return };
+        let folder = folder_namespace(paths::parent(self.path));
+        self.package = folder.child(Name::of(name));
+        self.b.def_mut(DefId::FILE).name = Name::of(name);
+        self.b.def_mut(DefId::FILE).ty = self.b.intern(Expr::Namespace(self.package));
+        self.b.doc(&self.b.comment_above(clause.start()));
+
+        let platforms = platforms(self.path, self.text.get(..clause.start() as usize).unwrap_or_default());
+        if platforms != EVERYWHERE {
+            self.b.setting(PLATFORMS, platforms.to_string());
+        }
+        if platforms != 0 && !self.path.ends_with("_test.go") {
+            self.b.publish(folder, if name == "main" { COMMAND_FILES } else { FILES }, Space::ALL, ExprId::UNKNOWN);
+            self.b.publish(self.package, FILES, Space::ALL, ExprId::UNKNOWN);
+        }
+    }
+
+    pub fn import(&mut self, spec: Node<'_>) {
+        let Some(path) = spec.field("path").map(|path| path.text().trim_matches(['"', '`'])) else { return };
+        let package = self.b.module(path);
+        let head = Head::new(Kind::Variable, likely_name(path), spec.start(), spec.span());
+        self.b.open(head.flags(Flags::HIDDEN | IMPORT).reach(Reach::Nowhere));
+        self.b.typed(package);
+        let import = self.b.close();
+        match spec.field("name").map(Node::text) {
+            None => self.b.import(UNNAMED_IMPORTS, import, Reach::Inside),
+            Some(".") => self.b.import(DOT_IMPORTS, package, Reach::Inside),
+            Some("_") => {}
+            Some(name) => self.b.import(Name::of(name), package, Reach::Inside),
+        }
+    }
+
+    /// Runs `walk` one level deeper, unless `node` lies too deep.
+    pub fn nested<T: Default>(&mut self, node: Node<'_>, walk: impl FnOnce(&mut Self) -> T) -> T {
+        if !self.b.descend(node.start()) {
+            return T::default();
+        }
+        let value = walk(self);
+        self.b.ascend();
+        value
+    }
+
+    /// Runs `walk` in a block of its own.
+    pub fn scoped(&mut self, walk: impl FnOnce(&mut Self)) {
+        let outer = self.block;
+        self.b.open_block();
+        self.start_block();
+        walk(self);
+        self.b.close_block();
+        self.block = outer;
+    }
+
+    /// Starts a block that ends with the one around it.
+    pub fn start_block(&mut self) {
+        self.blocks += 1;
+        self.block = self.blocks;
+    }
+
+    /// Declares a local variable, unless the innermost block has it already.
+    pub fn declare(&mut self, name: &str, value: ExprId) {
+        if name != "_" && self.variables.insert((self.block, Name::of(name))) {
+            self.b.declare_in(name, Space::ALL, value);
+        }
+    }
+
+    /// What an identifier means. Only the package and the file lie outside the locals, so a file asks for each name once.
+    pub fn name(&mut self, text: &str, space: Space) -> ExprId {
+        if self.b.is_local(text) {
+            return self.b.name(text, Space::ALL);
+        }
+        self.b.intern(Expr::Name { scope: DefId::FILE, name: Name::of(text), space })
+    }
+
+    /// [`Walker::name`], marked as a reference unless it is a local variable.
+    pub fn read(&mut self, identifier: Node<'_>, space: Space) -> ExprId {
+        let value = self.name(identifier.text(), space);
+        if !self.b.is_local(identifier.text()) || self.is_local_type(value) {
+            self.b.reference(value, identifier.start());
+        }
+        value
+    }
+
+    /// Whether `value` names a type parameter, or a type that is declared in a function.
+    pub fn is_local_type(&self, value: ExprId) -> bool {
+        let Expr::Def(def) = self.b.expr(value) else { return false };
+        let kind = self.b.facts().def(def).kind;
+        kind.is_type() || matches!(kind, Kind::Alias | Kind::TypeParam)
+    }
+
+    /// Opens a definition whose span starts at `start`. Directives such as `//go:noinline` are no part of its doc.
+    pub fn open(&mut self, head: Head<'_>, start: u32) -> DefId {
+        let id = self.b.open(head);
+        let comment = self.b.comment_above(start);
+        let is_directive = |line: &&str| line.starts_with("go:") || line.starts_with("nolint:");
+        if comment.lines().any(|line| is_directive(&line)) {
+            self.b.doc(&comment.lines().filter(|line| !is_directive(line)).collect::<Vec<_>>().join("\n"));
+        }
+        id
+    }
+}
