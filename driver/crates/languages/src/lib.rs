@@ -4,10 +4,12 @@
 //! [`Rules`] tell the shared evaluator how names and members are found, and its stubs describe as much of its library
 //! as the repo's own types pass through. [`Dialect::of`] picks the front end for a path.
 
+mod jvm;
 mod paths;
 mod syntax;
 
 mod go;
+mod java;
 mod python;
 mod rust;
 mod typescript;
@@ -25,6 +27,7 @@ const FRONT_ENDS: &[FrontEnd] = &[
     typescript::FRONT_END,
     rust::FRONT_END,
     go::FRONT_END,
+    java::FRONT_END,
 ];
 
 struct FrontEnd {

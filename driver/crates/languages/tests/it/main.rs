@@ -4,6 +4,7 @@ mod repo;
 mod staleness;
 
 mod go;
+mod java;
 mod python;
 mod rust;
 mod typescript;

@@ -1,0 +1,33 @@
+//! Java.
+//!
+//! The front end parses with tree-sitter and walks the tree once (`walker`). The rules choose among overloads as the
+//! compiler does (`overloads`, `conversions`) and type what depends on its context (`operations`). Packages and imports
+//! are in [`crate::jvm`].
+//!
+//! Primitives and arrays are classes of the stubs, and a wildcard stands for its bound. An interface's single abstract
+//! method is also bound as [`graphify_facts::Name::CALL`], which gives lambdas their types.
+
+mod calls;
+mod classes;
+mod conversions;
+mod exprs;
+mod generated;
+mod members;
+mod operations;
+mod overloads;
+mod rules;
+mod statements;
+mod types;
+mod vocabulary;
+mod walker;
+
+use graphify_facts::{Builder, Extraction, Language, LanguageId};
+
+pub(crate) const FRONT_END: crate::FrontEnd =
+    crate::FrontEnd { claims: |_, extension| (extension == "java").then_some("java"), extract, rules: &rules::Java };
+
+fn extract(id: LanguageId, path: &str, text: &str) -> Extraction {
+    let language =
+        Language { id, family: crate::jvm::FAMILY, hoists: false, line_comments: &["//"], block_comments: true };
+    walker::read(Builder::new(language, path, text), text)
+}

@@ -1,0 +1,88 @@
+//! Java's answers to the evaluator's questions.
+
+use super::conversions::{self, is_stub, stub};
+use super::vocabulary::{ARRAY, OBJECT};
+use super::{operations, overloads};
+use crate::jvm;
+use graphify_facts::{ExprId, Facts, Flags, Name, Space};
+use graphify_resolve::{Args, Ask, Bound, Chosen, Decl, Evaluator, Fit, Members, Rules, Style, Ty, Unit};
+use std::sync::OnceLock;
+
+pub struct Java;
+
+impl Rules for Java {
+    fn style(&self) -> Style {
+        Style { members: Members::Implicit, overloads: true, ..Style::DEFAULT }
+    }
+
+    fn library(&self) -> Option<&'static Facts> {
+        static LIBRARY: OnceLock<Facts> = OnceLock::new();
+        Some(LIBRARY.get_or_init(|| crate::stubs("library.java", include_str!("library.java.stubs"))))
+    }
+
+    fn global<'a>(&self, ev: &Evaluator<'a>, scope: Decl<'a>, name: Name, space: Space) -> Option<Ty<'a>> {
+        match space {
+            Space::VALUE => None,
+            // A field of a base or an import that cannot be seen. Its name says nothing of its type.
+            Space::FIELD => Some(Ty::OUTSIDE),
+            _ => ev.builtin(scope.unit, name, space).or_else(|| jvm::root_package(ev, name)),
+        }
+    }
+
+    fn member<'a>(&self, ev: &Evaluator<'a>, of: Ty<'a>, ask: Ask<'a>) -> Option<Ty<'a>> {
+        let own = match of {
+            Ty::Namespace(package) => return Some(jvm::package_member(ev, package, ask)),
+            // A class's bases may name its member classes, so those must be found without the bases.
+            Ty::Type(&class) if ask.space == Space::TYPE => ev.own_member(class, ask),
+            _ => None,
+        };
+        own.or_else(|| ev.find_member(of, ask)).or_else(|| absent_member(ev, of, ask))
+    }
+
+    fn element<'a>(&self, ev: &Evaluator<'a>, unit: &'a Unit<'a>, of: Ty<'a>) -> Ty<'a> {
+        let mut containers = [Name::fixed(ARRAY), Name::fixed("Iterable")].into_iter();
+        let element = containers.find_map(|container| ev.library_argument(unit, of, container, 0));
+        element.unwrap_or(if of.is_foreign() { Ty::OUTSIDE } else { Ty::Unknown })
+    }
+
+    fn item<'a>(&self, ev: &Evaluator<'a>, unit: &'a Unit<'a>, of: Ty<'a>, index: usize) -> Ty<'a> {
+        let components = of.class().map_or(&[][..], Decl::params);
+        let component = components.get(index).map(|component| Ask { unit, name: component.name, space: Space::FIELD });
+        component.and_then(|ask| ev.member(of, ask)).unwrap_or(Ty::Unknown)
+    }
+
+    fn operate<'a>(&self, ev: &Evaluator<'a>, unit: &'a Unit<'a>, op: Name, operands: &'a [ExprId]) -> Ty<'a> {
+        operations::operate(ev, unit, op, operands).unwrap_or(Ty::Unknown)
+    }
+
+    fn select<'a>(&self, ev: &Evaluator<'a>, candidates: &[Bound<'a>], args: Args<'a>) -> Chosen<'a> {
+        overloads::select(ev, candidates, args).into_iter().collect()
+    }
+
+    fn fit<'a>(&self, ev: &Evaluator<'a>, unit: &'a Unit<'a>, param: Ty<'a>, arg: Ty<'a>) -> Fit {
+        conversions::fit(ev, unit, param, arg)
+    }
+
+    fn call<'a>(&self, ev: &Evaluator<'a>, callee: Ty<'a>, args: Args<'a>) -> Ty<'a> {
+        operations::call(ev, callee, args)
+    }
+
+    fn can_override(&self, method: Decl<'_>) -> bool {
+        !method.has(Flags::STATIC)
+    }
+}
+
+/// Every value has the methods of `Object`. Any other member that is not found comes from a base outside the repo.
+fn absent_member<'a>(ev: &Evaluator<'a>, of: Ty<'a>, ask: Ask<'a>) -> Option<Ty<'a>> {
+    if let Some(inherited) = ev.find_member(stub(ev, ask.unit, Name::fixed(OBJECT)), ask) {
+        return Some(inherited);
+    }
+    let lineage = ev.lineage(if let Ty::Type(&value) = of { value } else { of });
+    let is_outside = |base: &&Ty<'a>| base.class().is_none_or(Decl::is_library) && !is_stub(**base, OBJECT);
+    match lineage.iter().find(is_outside) {
+        None if !lineage.is_empty() => None,
+        None | Some(Ty::Unknown) => Some(Ty::Unknown),
+        Some(_) if ask.space == Space::FIELD => Some(Ty::OUTSIDE),
+        Some(base) => Some(Ty::External(ask.name, base.parts())),
+    }
+}
