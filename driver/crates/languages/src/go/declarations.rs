@@ -99,8 +99,11 @@ impl Walker<'_> {
             _ => {
                 let meant = self.ty(ty);
                 self.b.typed(meant);
-                if ty.kind() == "function_type" {
-                    self.b.bind(self.b.entry(Name::CALL, Space::VALUE, meant));
+                // These let type arguments be inferred from a value of the type, as from one of its definition.
+                match ty.kind() {
+                    "function_type" => self.b.bind(self.b.entry(Name::CALL, Space::VALUE, meant)),
+                    "slice_type" | "array_type" | "map_type" | "channel_type" => self.b.bound(meant),
+                    _ => {}
                 }
             }
         }

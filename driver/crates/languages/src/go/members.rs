@@ -1,8 +1,8 @@
 //! Selectors: the fields and methods of a type, with those that embedding promotes.
 
 use super::packages::{declared, defined, published};
-use graphify_facts::{Kind, Name, Space};
-use graphify_resolve::{Ask, Bound, Decl, Evaluator, Ty};
+use graphify_facts::{Kind, Name, Relation, Space};
+use graphify_resolve::{Ask, Bound, Decl, Edges, Evaluator, Ty};
 
 /// How many embedded types are searched.
 const MAX_EMBEDDED: usize = 128;
@@ -65,6 +65,14 @@ pub fn bound<'a>(ev: &Evaluator<'a>, method: Decl<'a>, owner: Ty<'a>, through_ty
     }
     let env = if owner.parts().is_empty() { &[] } else { ev.list(&ev.env_of(scope, owner)) };
     Some(Bound { decl: method, env, through_type })
+}
+
+/// Adds an edge to a method from each twin of its receiver's type. A single type has that edge already.
+pub fn twin_edges<'a>(ev: &Evaluator<'a>, method: Decl<'a>, edges: &mut Edges) {
+    let Some(Ty::Union(twins)) = method.parent().map(|scope| ev.this(scope)) else { return };
+    for twin in twins.iter().filter_map(|twin| twin.class()) {
+        edges.add(twin, Relation::Method, method, false, method.def().line);
+    }
 }
 
 /// A field of a struct, or a method of an interface.

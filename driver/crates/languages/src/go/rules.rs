@@ -62,6 +62,8 @@ impl Rules for Go {
             packages::import_edges(ev, decl, edges);
         } else if decl.kind() == Kind::Struct && decl.symbol().is_some() {
             interfaces::implementation_edges(ev, decl, edges);
+        } else if decl.kind() == Kind::Method {
+            members::twin_edges(ev, decl, edges);
         }
     }
 }
