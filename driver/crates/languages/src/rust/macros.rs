@@ -6,7 +6,7 @@
 use super::simplify::{declares_local_keys, starts_item};
 use super::types::last_segment;
 use super::vocabulary::MACROS;
-use super::walker::{GRAMMAR, Item, Walker, identifier};
+use super::walker::{GRAMMAR, Item, Walker, identifier, is_capitalised};
 use crate::syntax::Node;
 use graphify_facts::{Arg, ExprId, Kind, Name, Passing, Space};
 
@@ -155,6 +155,10 @@ impl Walker<'_> {
         while let [first, ..] = *rest {
             let (chain, after) = rest.split_at(chain_length(rest));
             rest = after;
+            let is_pattern = is_capitalised(first.text()) && after.first().is_some_and(|next| next.kind() == "=>");
+            if first.kind() == "#" && after.first().is_some_and(|next| next.text().starts_with('[')) {
+                rest = &after[1..];
+            }
             let groups =
                 || chain.iter().copied().filter(|token| matches!(token.kind(), "token_tree" | "token_repetition"));
             let is_read = match first.kind() {
@@ -162,6 +166,7 @@ impl Walker<'_> {
                 // The dot follows a receiver that could not be read.
                 "token_repetition" | "." => false,
                 "fn" | "struct" => true,
+                _ if is_pattern => true,
                 _ if groups().next().is_none() || !self.b.in_body() => false,
                 _ => {
                     let end = chain.last().map_or(first.end(), |last| last.end());

@@ -83,6 +83,16 @@ impl Scanner<'_> {
             b')' | b']' | b'}' => self.close(at),
             b';' if self.group.becomes_call => self.out[at] = b',',
             b';' => self.group.in_code = false,
+            // Any mark may stand among a macro's tokens, but the grammar does not know these.
+            b'~' => self.out[at] = b'-',
+            b'$' if self
+                .rest(at + 1)
+                .trim_ascii_start()
+                .first()
+                .is_some_and(|&next| next != b'(' && !is_word(next)) =>
+            {
+                self.out[at] = b'#';
+            }
             _ => {}
         }
     }
@@ -125,6 +135,11 @@ impl Scanner<'_> {
         let bracket = self.skip(end + 1, |byte| byte == b' ');
         let wants_item = self.group.holds_items && !self.group.in_code;
         match self.text.get(bracket) {
+            // The grammar takes this name for the type.
+            Some(b'(' | b'[') if word == "str" => {
+                self.out[start] = b'S';
+                return end;
+            }
             Some(b'{') if wants_item && !declares_local_keys(word) => {
                 self.open(Group { wrapper: Some(path_start..bracket + 1), ..Group::file() });
             }

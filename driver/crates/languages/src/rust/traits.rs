@@ -220,7 +220,10 @@ pub fn of_projection<'a>(ev: &Evaluator<'a>, value: Ty<'a>, ask: Ask<'a>) -> Opt
 pub fn qualified<'a>(ev: &Evaluator<'a>, seen_as: Ty<'a>, this: Ty<'a>, ask: Ask<'a>) -> Option<Ty<'a>> {
     let declared = || members::member(ev, ev.type_of(seen_as), ask);
     let value = match (this, declared()) {
-        (Ty::Type(_), _) if ask.space == Space::TYPE => return ev.member(this, ask),
+        // An associated type is found by its name alone, which does not tell apart the impls of a generic trait.
+        (Ty::Type(_), _) if ask.space == Space::TYPE => {
+            return if seen_as.parts().is_empty() { ev.member(this, ask) } else { Some(Ty::Unknown) };
+        }
         (Ty::Type(&value), _) => value,
         (_, Some(Ty::Defs([function, ..]))) if !function.decl.has(Flags::RECEIVER) => return declared(),
         (value, _) => value,

@@ -90,3 +90,13 @@ fn a_type_that_a_macro_defines_keeps_its_impls() {
 fn a_standard_name_with_another_syntax_is_no_error() {
     check_with_pets("fn run(cat: Cat) { write!(to => cat.speak()); }", "run -> Cat.speak");
 }
+
+#[test]
+fn syntax_that_the_grammar_lacks_is_no_error() {
+    check_with_pets(
+        "macro_rules! marks { ($) => { ~ }; }
+        unsafe extern \"C\" { safe fn clock(); }
+        fn run() { str![[1]]; clock() }",
+        "run -> clock",
+    );
+}

@@ -20,7 +20,8 @@ fn try_and_await_unwrap() {
 fn patterns_take_values_apart() {
     check_cat("fn run(pets: Result<(Dog, Cat), Dog>) { if let Ok((_, pet)) = pets { pet.speak() } }");
     check_cat(
-        "enum Pet<T> { A(Dog), B { it: T } } fn run(p: Pet<Cat>) { let Pet::B { it } = p else { return }; it.speak() }",
+        "enum Pet<T> { A(Dog), B { it: T } }
+        fn run(p: Pet<Cat>) { let Pet::B { it } = p else { return }; it.speak() }",
     );
     check_cat("struct Pair(Dog, Cat); fn run(Pair(_, pet): &Pair) { pet.speak() }");
     check_cat("fn run(pets: &[Cat]) { match pets { [_, rest @ ..] => rest[0].speak(), _ => {} } }");
@@ -36,7 +37,8 @@ fn closures_get_their_parameters_from_the_callee() {
     check_cat("fn run(pets: Vec<(Dog, Cat)>) { pets.iter().map(|pair| &pair.1).for_each(|pet| pet.speak()) }");
     check_cat("fn run(pets: Vec<Vec<Cat>>) { for pet in pets.iter().flat_map(|some| some.iter()) { pet.speak() } }");
     check_with_pets(
-        "fn with<F, R>(f: F) -> R where F: FnOnce(&Cat) -> R { todo!() } fn run() { with(|cat| { cat.speak(); Dog }).speak() }",
+        "fn with<F, R>(f: F) -> R where F: FnOnce(&Cat) -> R { todo!() }
+        fn run() { with(|cat| { cat.speak(); Dog }).speak() }",
         "run -> with\nrun -> Cat.speak\nrun -> Dog.speak",
     );
 }
@@ -69,7 +71,8 @@ fn literals_instantiate_and_infer() {
 #[test]
 fn an_operator_gives_what_its_impl_does() {
     check_cat(
-        "impl std::ops::Sub for Dog { type Output = Cat; fn sub(self, _: Dog) -> Cat { Cat } } fn run() { (Dog - Dog).speak() }",
+        "impl std::ops::Sub for Dog { type Output = Cat; fn sub(self, _: Dog) -> Cat { Cat } }
+        fn run() { (Dog - Dog).speak() }",
     );
 }
 
