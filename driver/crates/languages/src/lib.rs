@@ -10,6 +10,7 @@ mod syntax;
 
 mod go;
 mod java;
+mod c;
 mod python;
 mod rust;
 mod typescript;
@@ -28,6 +29,7 @@ const FRONT_ENDS: &[FrontEnd] = &[
     rust::FRONT_END,
     go::FRONT_END,
     java::FRONT_END,
+    c::FRONT_END,
 ];
 
 struct FrontEnd {

@@ -5,6 +5,7 @@ mod staleness;
 
 mod go;
 mod java;
+mod c;
 mod python;
 mod rust;
 mod typescript;

@@ -1,0 +1,189 @@
+//! Finds the calls, references and local variables in bodies and initialisers, in one pass from left to right.
+
+use super::declarators::{Brackets, Declarator};
+use super::rules::MACRO_OR_POINTER;
+use super::tokens::{Code, Tok};
+use super::{CALLABLE, Reader, TAGS};
+use graphify_facts::{DefId, Expr, ExprId, Kind, List, Name, Relation, Space};
+use std::ops::Range;
+
+/// How many tokens of a local declaration are searched for names, not counting those in brackets.
+const MAX_DECLARATION: usize = 500;
+
+impl<'s> Reader<'s> {
+    pub(super) fn body(&mut self, code: Code<'_, 's>, tokens: Range<usize>) {
+        // Where the scopes end that `for` loops and blocks have opened, and the names that local prototypes declare.
+        let (mut scopes, mut prototypes) = (Vec::new(), Vec::new());
+        let mut at = tokens.start;
+        while at < tokens.end.min(code.len()) {
+            while scopes.pop_if(|&mut end| end <= at).is_some() {
+                self.b.close_block();
+            }
+            let starts_loop = code.before(at) == Tok::OPEN && code.before(at - 1) == Tok::For;
+            let starts_statement = matches!(code.before(at), Tok::BLOCK | Tok::BLOCK_END | Tok::SEMICOLON);
+            if (starts_loop || starts_statement) && self.b.in_body() && starts_declaration(code, at) {
+                if starts_loop {
+                    scopes.push(statement_end(code, code.after(at - 1)));
+                    self.b.open_block();
+                }
+                prototypes = self.locals(code, at);
+            }
+            match code.kind(at) {
+                Tok::BLOCK => {
+                    scopes.push(code.after(at));
+                    self.b.open_block();
+                }
+                Tok::Attribute if code.kind(at + 1) == Tok::OPEN && !code.text(at).contains("asm") => {
+                    // Only `cleanup(function)` names anything.
+                    let attributes = code.inside(at + 1);
+                    for cleanup in attributes.clone().filter(|&at| code.text(at).trim_matches('_') == "cleanup") {
+                        self.mention(code, cleanup + 2, Space::VALUE);
+                    }
+                    at = attributes.end;
+                }
+                Tok::Word if prototypes.contains(&at) => at = code.after(at + 1) - 1,
+                Tok::Word => self.word(code, at),
+                Tok::OPEN if code.before(at) == Tok::INDEX_END => self.call(ExprId::UNKNOWN, code.offset(at)),
+                _ => {}
+            }
+            at += 1;
+        }
+        scopes.iter().for_each(|_| self.b.close_block());
+    }
+
+    /// Declares the variables of the declaration at `start`. Gives the names of the functions that it declares.
+    fn locals(&mut self, code: Code<'_, 's>, start: usize) -> Vec<usize> {
+        let ends = |&at: &usize| matches!(code.kind(at), Tok::SEMICOLON | Tok::End) || code.kind(at).closes();
+        let end = code.level(start..usize::MAX).take(MAX_DECLARATION).find(ends).unwrap_or(start);
+        let is_extern = code.kind(start) == Tok::Extern;
+        let mut prototypes = Vec::new();
+        self.types(code, start..start + 1);
+        for part in code.declarators(start..end) {
+            match part.declarator {
+                Some(Declarator::Object { name }) if is_extern => self.declare_elsewhere(code.text(name)),
+                Some(Declarator::Object { name }) if !code.level(part.head).any(|at| is_statement(code, at)) => {
+                    self.b.declare(code.text(name), ExprId::UNKNOWN);
+                }
+                // `LOCK work();` is a macro without a semicolon, and then a call.
+                Some(Declarator::Function { name, parameters })
+                    if code.kind(start).is_specifier()
+                        || code.before(name) == Tok::STAR
+                        || code.kind(parameters + 1).is_specifier() =>
+                {
+                    if code.brackets(parameters) == Brackets::Parameters && !code.is_capitals(name) {
+                        self.declare_elsewhere(code.text(name));
+                        prototypes.push(name);
+                    }
+                }
+                _ => {}
+            }
+        }
+        prototypes
+    }
+
+    fn word(&mut self, code: Code<'_, 's>, at: usize) {
+        let (text, before, next) = (code.text(at), code.before(at), code.kind(at + 1));
+        // The first token of `(*callee)` or `(owner->callee)`, if arguments follow that.
+        let wrapped = (next == Tok::CLOSE && code.kind(at + 2) == Tok::OPEN).then(|| code.partner(at + 1) + 1);
+        let wrapped = wrapped.filter(|&first| {
+            let outside = code.before(first.saturating_sub(1));
+            matches!(outside, Tok::Mark(_) | Tok::Other)
+                || matches!(code.text(first.wrapping_sub(2)), "return" | "else")
+        });
+        match before {
+            Tok::Tag => self.mention(code, at, TAGS),
+            Tok::Access if next == Tok::OPEN || wrapped.is_some() => {
+                let member = self.b.member(ExprId::UNKNOWN, text, Space::FIELD);
+                self.call(member, code.offset(at));
+            }
+            Tok::Paste if next == Tok::OPEN => self.call(ExprId::UNKNOWN, code.offset(at)),
+            Tok::Access | Tok::Paste | Tok::Goto | Tok::HASH => {}
+            _ if next == Tok::Paste => {}
+            _ if next == Tok::COLON && matches!(before, Tok::SEMICOLON | Tok::BLOCK | Tok::BLOCK_END) => {}
+            _ if next == Tok::OPEN && is_pointer_type(code, at + 1) => self.mention(code, at, Space::TYPE),
+            // The head of the function, as another `#if` branch spells it.
+            Tok::Type if next == Tok::OPEN && !code.is_capitals(at) => {}
+            _ if next == Tok::OPEN => self.call_by_name(code, at),
+            Tok::STAR if wrapped.is_some_and(|first| first + 1 == at) => self.call_by_name(code, at),
+            // `(name)(x)` is a cast unless the name is known to be a function's.
+            _ if wrapped == Some(at) && self.declared.get(text).is_some_and(|declared| declared.is_function) => {
+                let function = self.look_up(text, Space::VALUE);
+                self.call(function, code.offset(at));
+            }
+            // Most names in capitals are constants, which have no nodes and are far too many to look up.
+            _ if self.b.is_local(text) || (code.is_capitals(at) && !self.declared.contains_key(text)) => {}
+            _ => self.mention(code, at, Space::VALUE | Space::TYPE),
+        }
+    }
+
+    pub(super) fn call_by_name(&mut self, code: Code<'_, 's>, at: usize) {
+        let text = code.text(at);
+        let callee = if !self.b.is_local(text) {
+            // A macro is not expanded inside itself.
+            let around = self.b.facts().def(self.b.current());
+            let is_itself = around.kind == Kind::Macro && around.name == Name::of(text);
+            self.look_up(text, if is_itself { Space::VALUE } else { CALLABLE })
+        } else if self.b.name(text, Space::VALUE) == ExprId::NOTHING {
+            ExprId::UNKNOWN
+        } else {
+            let namesake = self.look_up(text, Space::MACRO);
+            self.b.op(MACRO_OR_POINTER, &[namesake])
+        };
+        self.call(callee, code.offset(at));
+    }
+
+    /// Arguments choose nothing in C, so all calls of one callee share an expression.
+    fn call(&mut self, callee: ExprId, at: u32) {
+        let call = self.b.intern(Expr::Call { callee, args: List::default(), type_args: List::default() });
+        self.b.site(Relation::Calls, call, at);
+    }
+
+    fn look_up(&mut self, text: &str, space: Space) -> ExprId {
+        self.b.intern(Expr::Name { scope: DefId::FILE, name: Name::of(text), space })
+    }
+
+    pub(super) fn mention(&mut self, code: Code<'_, 's>, at: usize, space: Space) {
+        if code.kind(at) == Tok::Word && (space == TAGS || !self.b.is_local(code.text(at))) {
+            let named = self.look_up(code.text(at), space);
+            self.b.reference(named, code.offset(at));
+        }
+    }
+
+    /// Marks the types that declarations use.
+    pub(super) fn types(&mut self, code: Code<'_, 's>, tokens: Range<usize>) {
+        for at in tokens.filter(|&at| code.kind(at) == Tok::Word) {
+            match code.kind(at + 1) {
+                _ if code.before(at) == Tok::Tag => self.mention(code, at, TAGS),
+                Tok::Word | Tok::STAR | Tok::Const | Tok::Qualifier => self.mention(code, at, Space::TYPE),
+                Tok::OPEN if code.kind(at + 2) == Tok::STAR => self.mention(code, at, Space::TYPE),
+                _ => {}
+            }
+        }
+    }
+}
+
+fn starts_declaration(code: Code<'_, '_>, at: usize) -> bool {
+    match (code.kind(at), code.kind(at + 1)) {
+        (Tok::Word, Tok::Word | Tok::STAR) => true,
+        (Tok::Word, Tok::OPEN) => is_pointer_type(code, at + 1),
+        (Tok::Word, next) => next.is_specifier(),
+        (first, _) => first.is_specifier(),
+    }
+}
+
+/// Whether a token shows that what began like a declaration is a statement after a macro.
+fn is_statement(code: Code<'_, '_>, at: usize) -> bool {
+    code.kind(at).is_statement_keyword() || matches!(code.kind(at), Tok::Access | Tok::Other)
+}
+
+/// Whether these are the first brackets of `(*name)(int)` or `(*)(int)`.
+fn is_pointer_type(code: Code<'_, '_>, open: usize) -> bool {
+    code.kind(open + 1) == Tok::STAR && code.kind(code.after(open)) == Tok::OPEN
+}
+
+/// Where the body of a loop ends, near enough for the scope of the loop's variables.
+fn statement_end(code: Code<'_, '_>, start: usize) -> usize {
+    let mut ahead = code.level(start..code.len()).take(MAX_DECLARATION);
+    let last = ahead.find(|&at| matches!(code.kind(at), Tok::SEMICOLON | Tok::BLOCK | Tok::BLOCK_END));
+    last.map_or(start, |last| code.after(last))
+}

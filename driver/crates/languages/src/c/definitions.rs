@@ -1,0 +1,257 @@
+//! Turns a file's items and macros into definitions, and says who can see each.
+
+use super::declarators::{Declarator, Part};
+use super::items::{Item, Record, Shape};
+use super::preprocess::Source;
+use super::tokens::{Code, Tok};
+use super::{FAMILY, IN_HEADERS, Reader, TAGS};
+use graphify_facts::{DefId, Entry, Expr, ExprId, Head, Kind, Name, Reach, Space};
+use std::ops::Range;
+
+/// What all the declarations of one function or variable in a file say together.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Declared {
+    pub is_function: bool,
+    is_static: bool,
+    /// It has a body, an initialiser or a node, so a declaration without any adds nothing.
+    is_defined: bool,
+}
+
+impl<'s> Reader<'s> {
+    pub(super) fn file(&mut self, source: &Source<'s>, items: &[Item]) {
+        let code = source.code();
+        for item in items {
+            self.survey(code, item);
+        }
+        let mut defines = source.defines().peekable();
+        for item in items {
+            while let Some(line) = defines.next_if(|line| line.offset(0) < code.offset(item.tokens.start)) {
+                self.define(line);
+            }
+            match &item.shape {
+                &Shape::Function { declarator, body } => self.function(code, item, declarator, body),
+                Shape::Declaration { record, parts } => self.declaration(code, item, *record, parts),
+                Shape::Loose => self.body(code, item.tokens.clone()),
+            }
+        }
+        defines.for_each(|line| self.define(line));
+    }
+
+    fn survey(&mut self, code: Code<'_, 's>, item: &Item) {
+        let is_static = has(code, item.tokens.clone(), Tok::Static);
+        let mut note = |declarator: Declarator, is_defined| {
+            let declared = self.declared.entry(code.text(declarator.name())).or_default();
+            declared.is_function |= matches!(declarator, Declarator::Function { .. });
+            declared.is_static |= is_static;
+            declared.is_defined |= is_defined;
+        };
+        match &item.shape {
+            Shape::Function { declarator, .. } => note(*declarator, true),
+            Shape::Declaration { parts, .. } if !has(code, item.tokens.clone(), Tok::Typedef) => {
+                for part in parts {
+                    part.declarator.into_iter().for_each(|declarator| note(declarator, !part.value.is_empty()));
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// Binds a name for this file and for those that include it.
+    ///
+    /// The entry is out of reach of the shared look-up, since a prototype or an alias is only the start of an answer.
+    fn bind(&mut self, name: &str, space: Space, value: ExprId) {
+        let is_static = self.declared.get(name).is_some_and(|declared| declared.is_static);
+        let name = Name::of(name);
+        self.b.bind(Entry { scope: DefId::FILE, reach: Reach::Outside, is_static, ..self.b.entry(name, space, value) });
+        if self.is_header {
+            self.b.publish(IN_HEADERS, name, space, ExprId::UNKNOWN);
+        }
+    }
+
+    /// Records a prototype or an `extern` variable.
+    pub(super) fn declare_elsewhere(&mut self, name: &str) {
+        self.bind(name, Space::VALUE, ExprId::NOTHING);
+    }
+
+    /// Binds a function or variable, which the linker sees too unless it is `static`.
+    fn bind_linked(&mut self, name: &'s str, value: ExprId) {
+        self.bind(name, Space::VALUE, value);
+        let declared = self.declared.entry(name).or_default();
+        declared.is_defined = true;
+        if !declared.is_static {
+            self.b.publish(FAMILY, Name::of(name), Space::VALUE, value);
+        }
+    }
+
+    fn open(&mut self, kind: Kind, name: &str, at: u32, span: Range<u32>, signature: Range<u32>) {
+        self.b.open(Head::new(kind, name, at, span).signature(signature).reach(Reach::Nowhere));
+    }
+
+    fn function(&mut self, code: Code<'_, 's>, item: &Item, declarator: Declarator, body: usize) {
+        let (name, start) = (declarator.name(), item.tokens.start);
+        let (parameters, made_name) = match declarator {
+            Declarator::Function { parameters, .. } => (parameters, None),
+            _ if code.kind(code.after(name + 1)) == Tok::OPEN => (code.after(name + 1), Some(made_name(code, name))),
+            // Old code leaves out the `int` that a function returns.
+            _ if !code.text(name).starts_with(char::is_uppercase) && !code.is_capitals(name) => (name + 1, None),
+            _ => (name + 1, Some(made_name(code, name))),
+        };
+        let head_end = if code.before(body) == Tok::SEMICOLON { code.after(parameters) } else { body };
+        let text = made_name.as_deref().unwrap_or(code.text(name));
+        self.open(Kind::Function, text, code.offset(name), code.span(item.tokens.clone()), code.span(start..head_end));
+        self.types(code, start..name);
+        self.types(code, parameters..body);
+        for parameter in code.list(code.inside(parameters)) {
+            let lone = (parameter.len() == 1).then_some(parameter.start);
+            if let Some(name) = lone.or_else(|| code.declarator(parameter, false).map(Declarator::name)) {
+                self.b.declare(code.text(name), ExprId::UNKNOWN);
+            }
+        }
+        if made_name.is_some() {
+            self.call_by_name(code, name);
+        }
+        self.body(code, body..item.tokens.end);
+        let function = self.b.close();
+        // What a macro makes of its arguments is not known, so no call can be bound to such a name.
+        if made_name.is_none() {
+            self.bind_linked(code.text(name), function);
+        }
+    }
+
+    fn declaration(&mut self, code: Code<'_, 's>, item: &Item, record: Option<Record>, parts: &[Part]) {
+        let specifiers = parts.first().map_or(0..0, |part| part.head.clone());
+        let is_typedef = has(code, specifiers.clone(), Tok::Typedef);
+        let is_extern = has(code, specifiers.clone(), Tok::Extern);
+        let is_const = has(code, specifiers.clone(), Tok::Const);
+        let span = code.span(item.tokens.clone());
+
+        // `typedef struct { ... } Name` and `typedef struct Name { ... } Name` define one thing.
+        let mut plain_names = parts.iter().filter(|part| is_typedef && !has(code, part.head.clone(), Tok::STAR));
+        let own_name = plain_names.next().and_then(|part| part.declarator).map(Declarator::name);
+        let own_name = own_name.filter(|&name| {
+            record.is_some_and(|record| record.tag.is_none_or(|tag| code.text(tag) == code.text(name)))
+        });
+        if let Some(record) = record {
+            let tokens = if is_typedef { item.tokens.clone() } else { item.tokens.start..code.after(record.body) };
+            self.records(code, record, own_name, tokens);
+        }
+
+        for (index, part) in parts.iter().enumerate() {
+            let kind = match part.declarator {
+                None | Some(Declarator::Macro { .. }) => {
+                    let start = record.map_or(0, |record| code.after(record.body)).max(part.head.start);
+                    // A forward declaration of a tag uses nothing.
+                    if code.kind(start) != Tok::Tag || part.value.end > start + 2 {
+                        self.body(code, start..part.value.end);
+                    }
+                    continue;
+                }
+                Some(declarator) if Some(declarator.name()) == own_name => continue,
+                Some(_) if is_typedef => Kind::Alias,
+                Some(_) if is_const && !part.value.is_empty() => Kind::Constant,
+                Some(_) => Kind::Variable,
+            };
+            let Some(declarator) = part.declarator else { continue };
+            let (name, at) = (code.text(declarator.name()), code.offset(declarator.name()));
+            if !is_typedef && part.value.is_empty() {
+                if self.declared.get(name).is_some_and(|declared| declared.is_defined) {
+                    continue;
+                }
+                if is_extern || matches!(declarator, Declarator::Function { .. }) {
+                    self.declare_elsewhere(name);
+                    continue;
+                }
+            }
+            let signature = match record {
+                Some(record) if index == 0 => code.after(record.body)..part.head.end,
+                _ => part.head.clone(),
+            };
+            self.open(kind, name, at, span.clone(), code.span(signature.clone()));
+            match record {
+                Some(Record { tag: Some(tag), .. }) => self.mention(code, tag, TAGS),
+                Some(record) if index == 0 && own_name.is_none() => self.types(code, code.inside(record.body)),
+                None if index > 0 => self.types(code, specifiers.start..specifiers.end.min(specifiers.start + 8)),
+                _ => {}
+            }
+            self.types(code, signature);
+            self.body(code, part.value.clone());
+            let value = self.b.close();
+            if is_typedef { self.bind(name, Space::TYPE, value) } else { self.bind_linked(name, value) }
+        }
+    }
+
+    /// Defines a record, and then those inside it, whose tags belong to the file too.
+    fn records(&mut self, code: Code<'_, 's>, record: Record, typedef: Option<usize>, tokens: Range<usize>) {
+        let mut pending = vec![(record, typedef, tokens)];
+        while let Some((record, typedef, tokens)) = pending.pop() {
+            let name = record.tag.or(typedef);
+            let kind = if code.text(record.keyword) == "enum" { Kind::Enum } else { Kind::Struct };
+            if let Some(name) = name {
+                let signature = code.span(tokens.start..record.body);
+                self.open(kind, code.text(name), code.offset(name), code.span(tokens), signature);
+            }
+            let (members, outer) = (code.inside(record.body), pending.len());
+            let mut at = members.start;
+            while at < members.end {
+                if name.is_some() {
+                    self.types(code, at..at + 1);
+                }
+                if [code.kind(at), code.kind(at + 1), code.kind(at + 2)] == [Tok::Tag, Tok::Word, Tok::BLOCK] {
+                    let inner = Record { keyword: at, tag: Some(at + 1), body: at + 2 };
+                    pending.push((inner, None, at..code.after(inner.body)));
+                    self.mention(code, at + 1, TAGS);
+                    at = code.after(inner.body);
+                } else {
+                    at += 1;
+                }
+            }
+            pending[outer..].reverse();
+            if name.is_some() {
+                let value = self.b.close();
+                for (name, space) in [(record.tag, TAGS), (typedef, Space::TYPE)] {
+                    name.into_iter().for_each(|name| self.bind(code.text(name), space, value));
+                }
+            }
+        }
+    }
+
+    fn define(&mut self, line: Code<'_, 's>) {
+        const NAME: usize = 2;
+        let (name, rest) = (line.text(NAME), NAME + 1..line.len());
+        if line.kind(rest.start) == Tok::OPEN && line.touches_next(NAME) {
+            let body = line.after(rest.start);
+            self.open(Kind::Macro, name, line.offset(NAME), line.span(0..line.len()), line.span(0..body));
+            for parameter in line.inside(rest.start).filter(|&at| line.kind(at) == Tok::Word) {
+                self.b.declare(line.text(parameter), ExprId::NOTHING);
+            }
+            self.body(line, body..line.len());
+            let value = self.b.close();
+            self.bind(name, Space::MACRO, value);
+        } else if rest.len() == 1 {
+            let other = Name::of(line.text(rest.start));
+            if other != Name::of(name) {
+                let space = Space::VALUE | Space::TYPE;
+                let alias = self.b.intern(Expr::Name { scope: DefId::FILE, name: other, space });
+                self.bind(name, space, alias);
+            }
+        } else if rest.clone().any(|at| line.is_applied(at) && !line.is_capitals(at)) {
+            // The macro has no node, so the file stands in as the user of the functions that it calls.
+            self.body(line, rest);
+        }
+    }
+}
+
+fn has(code: Code<'_, '_>, tokens: Range<usize>, kind: Tok) -> bool {
+    code.level(tokens).any(|at| code.kind(at) == kind)
+}
+
+/// What to call the function that a macro starts: `read` for `SYSCALL(read, int, fd)`, `io_read` for `TEST(io, read)`.
+fn made_name(code: Code<'_, '_>, maker: usize) -> String {
+    let arguments = code.inside(maker + 1);
+    let word = |index| Some(arguments.start + index).filter(|&at| code.kind(at) == Tok::Word).map(|at| code.text(at));
+    match (word(0), word(2)) {
+        (Some(first), Some(second)) if arguments.len() == 3 => format!("{first}_{second}"),
+        (Some(first), _) if matches!(code.kind(arguments.start + 1), Tok::COMMA | Tok::CLOSE) => first.to_owned(),
+        _ => code.text(maker).to_owned(),
+    }
+}

@@ -1,0 +1,52 @@
+//! C, read without running the preprocessor.
+//!
+//! No grammar describes C with its macros unexpanded and all its `#if` branches side by side, so this front end has
+//! none. `preprocess` separates directives from code and pairs the brackets, `items` cuts the code into top-level
+//! declarations by their shape, and `definitions` and `bodies` turn those into facts. A call in C needs no types: what
+//! a name means follows from what the file includes (`includes`, `rules`) and from what it is linked with (`linkage`).
+
+mod bodies;
+mod brackets;
+mod declarators;
+mod definitions;
+mod includes;
+mod items;
+mod linkage;
+mod preprocess;
+mod rules;
+mod tokens;
+
+use crate::FrontEnd;
+use graphify_facts::{Builder, Extraction, Language, LanguageId, Name, Space};
+use rustc_hash::FxHashMap;
+
+pub(crate) const FRONT_END: FrontEnd =
+    FrontEnd { claims: |_, extension| matches!(extension, "c" | "h").then_some("c"), extract, rules: &rules::C };
+
+/// Also the namespace of the definitions that the linker sees.
+const FAMILY: Name = Name::fixed("c");
+/// The namespace of all that headers declare or define.
+const IN_HEADERS: Name = FAMILY.child(Name::fixed("<headers>"));
+/// The names after `struct`, `union` and `enum` have a space of their own, and fields need none.
+const TAGS: Space = Space::FIELD;
+/// What a name before an argument list can be.
+const CALLABLE: Space = Space::VALUE.with(Space::MACRO);
+
+/// The state of the walk over one file.
+struct Reader<'s> {
+    b: Builder<'s>,
+    is_header: bool,
+    /// What the whole file says of each of its functions and variables.
+    declared: FxHashMap<&'s str, definitions::Declared>,
+}
+
+fn extract(id: LanguageId, path: &str, text: &str) -> Extraction {
+    let language = Language { id, family: FAMILY, hoists: false, line_comments: &["//"], block_comments: true };
+    let mut b = Builder::new(language, path, text);
+    let source = preprocess::read(text, &["__cplusplus", "__ASSEMBLER__", "__ASSEMBLY__"], &mut b);
+    includes::record(&mut b, path, &source.includes);
+    let items = items::split(source.code(), &mut b);
+    let mut reader = Reader { b, is_header: includes::is_header(path), declared: FxHashMap::default() };
+    reader.file(&source, &items);
+    reader.b.finish()
+}

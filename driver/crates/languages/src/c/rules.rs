@@ -1,0 +1,122 @@
+//! What a name means: the file's own definition, one in a file that it includes, or one that it is linked with.
+//!
+//! Headers publish their names, so a look-up opens only the headers that have the name and that the file sees. A
+//! source file publishes nothing that is `static`.
+
+use super::includes::{self, SEEN, Seen, is_header};
+use super::linkage::{MAX_TWINS, linked};
+use super::{CALLABLE, IN_HEADERS};
+use graphify_facts::{Expr, ExprId, Name, Space};
+use graphify_resolve::{Decl, Evaluator, Files, Located, Rules, Style, Ty, Unit};
+
+/// The callee of a call by a local variable's name: the macro that is its operand if there is one, or else a pointer.
+pub(super) const MACRO_OR_POINTER: Name = Name::fixed("<macro or pointer>");
+/// How many names one look-up tries by way of `#define a b`.
+const MAX_ALIASES: usize = 12;
+
+pub(super) struct C;
+
+impl Rules for C {
+    fn style(&self) -> Style {
+        Style::DEFAULT
+    }
+
+    fn module(&self, files: Files<'_>, from: &str, specifier: &str) -> Located {
+        includes::locate(files, from, specifier)
+    }
+
+    fn global<'a>(&self, ev: &Evaluator<'a>, scope: Decl<'a>, name: Name, space: Space) -> Option<Ty<'a>> {
+        let (mut names, mut meanings) = (vec![name], Vec::new());
+        for next in 0..MAX_ALIASES {
+            let Some(&name) = names.get(next) else { break };
+            let (found, aliases) = meanings_of(ev, scope.unit, name, space);
+            if found.is_empty() {
+                for alias in aliases {
+                    names.extend((!names.contains(&alias) && names.len() < MAX_ALIASES).then_some(alias));
+                }
+            }
+            meanings.extend(found);
+        }
+        (!meanings.is_empty()).then(|| ev.union(meanings))
+    }
+
+    fn operate<'a>(&self, ev: &Evaluator<'a>, unit: &'a Unit<'a>, op: Name, operands: &'a [ExprId]) -> Ty<'a> {
+        match (op, operands) {
+            (SEEN, _) => includes::walk(ev, unit),
+            (MACRO_OR_POINTER, &[namesake]) => ev.find(unit, namesake).unwrap_or(Ty::Unknown),
+            _ => Ty::Unknown,
+        }
+    }
+}
+
+/// What some files say of one name.
+#[derive(Default)]
+struct Sightings<'a> {
+    definitions: Vec<Ty<'a>>,
+    /// The files with a prototype or an `extern` declaration.
+    declarers: Vec<&'a Unit<'a>>,
+    aliases: Vec<Name>,
+    /// It is declared `static`, so no other file's definition is meant.
+    is_internal: bool,
+}
+
+impl<'a> Sightings<'a> {
+    fn add(&mut self, ev: &Evaluator<'a>, file: &'a Unit<'a>, name: Name, space: Space) {
+        for entry in file.root().entries(name).iter().filter(|entry| entry.space.meets(space)) {
+            match file.expr(entry.value) {
+                Expr::Def(def) => self.definitions.push(ev.meaning(file.decl(def))),
+                Expr::Name { name, .. } => self.aliases.push(name),
+                _ if entry.is_static => self.is_internal = true,
+                _ => self.declarers.push(file),
+            }
+        }
+    }
+
+    fn is_empty(&self) -> bool {
+        self.definitions.is_empty() && self.declarers.is_empty() && self.aliases.is_empty()
+    }
+}
+
+/// The definitions that `name` has for `unit`, one for each `#if` branch, and the names that it is an alias of.
+fn meanings_of<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, name: Name, space: Space) -> (Vec<Ty<'a>>, Vec<Name>) {
+    let mut found = Sightings::default();
+    found.add(ev, unit, name, space);
+    let may_be_hidden = found.definitions.is_empty() && !search_includes(ev, unit, name, space, &mut found);
+
+    let is_implicit = found.is_empty() && space == CALLABLE;
+    if !found.is_internal && (is_implicit || !found.declarers.is_empty()) {
+        found.definitions.extend(linked(ev, unit, name, &found.declarers));
+    }
+    if found.is_empty() && (may_be_hidden || found.is_internal) {
+        found.definitions.push(Ty::Unknown);
+    }
+    (found.definitions, found.aliases)
+}
+
+/// Adds what the files that `unit` sees say. Says whether that is sure to be all.
+fn search_includes<'a>(
+    ev: &Evaluator<'a>,
+    unit: &'a Unit<'a>,
+    name: Name,
+    space: Space,
+    found: &mut Sightings<'a>,
+) -> bool {
+    let mut headers = ev.files.publishers(IN_HEADERS, name);
+    headers.retain(|&header| Some(header) != unit.file);
+    let seen = Seen::by(ev, unit);
+    for file in seen.files() {
+        if !is_header(file.path) || file.file.is_some_and(|file| headers.contains(&file)) {
+            found.add(ev, file, name, space);
+        }
+    }
+    // A header also sees whatever was included before it, and its macros what their users include.
+    if !found.is_empty() || headers.is_empty() || (seen.is_whole() && !is_header(unit.path)) {
+        return true;
+    }
+    let likely = includes::likely_seen(ev.files, unit.path, &headers);
+    if likely.len() <= MAX_TWINS {
+        ev.deduce();
+        likely.into_iter().filter_map(|header| ev.unit(header)).for_each(|header| found.add(ev, header, name, space));
+    }
+    false
+}

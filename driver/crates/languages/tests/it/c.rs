@@ -1,0 +1,353 @@
+use crate::repo::{Repo, check, check_calls};
+use graphify_facts::{Kind, Relation};
+use graphify_resolve::Tally;
+
+/// The names of the definitions in one file, in order.
+fn names(text: &str) -> String {
+    let repo = Repo::new(&format!("//- a.c\n{text}"));
+    assert!(repo.problems().is_empty(), "{:?}", repo.problems());
+    repo.symbols().skip(1).map(|symbol| symbol.qualified.as_str()).collect::<Vec<_>>().join(" ")
+}
+
+#[test]
+fn a_static_function_belongs_to_its_file_and_a_prototype_leads_to_the_definition() {
+    check_calls(
+        "//- bus.h
+        int reset(void);
+        //- bus.c
+        int reset(void) { return 0; }
+        //- motor.c
+        static int reset(void);
+        int stop(void) { return reset(); }
+        int reset(void) { return 1; }
+        //- main.c
+        #include \"bus.h\"
+        int main(void) { extern int stop(void); return reset() + stop(); }",
+        "stop -> motor.c::reset
+        main -> bus.c::reset
+        main -> stop",
+    );
+}
+
+#[test]
+fn an_include_is_found_beside_the_file_and_then_by_the_nearest_suffix() {
+    check(
+        "//- app/main.c
+        #include \"conf.h\"
+        #include <net/io.h>
+        #include \"../lib/log.h\"
+        #include <string.h>
+        #include <port.h>
+        //- app/conf.h
+        //- conf.h
+        //- include/net/io.h
+        //- tools/include/net/io.h
+        //- lib/log.h
+        //- app/string.h
+        //- arm/port.h
+        //- x86/port.h\n",
+        &[Relation::Imports],
+        "app/main.c imports app/conf.h
+        app/main.c imports include/net/io.h
+        app/main.c imports lib/log.h",
+    );
+}
+
+#[test]
+fn a_header_is_seen_through_other_headers_and_only_by_its_includers() {
+    check_calls(
+        "//- inner.h
+        #include \"outer.h\"
+        static inline int twice(int x) { return 2 * x; }
+        #define QUAD(x) twice(twice(x))
+        //- outer.h
+        #include \"inner.h\"
+        //- user.c
+        #include \"outer.h\"
+        int user(void) { return QUAD(1) + twice(2); }
+        //- stranger.c
+        int stranger(void) { return twice(2); }",
+        "user -> QUAD
+        user -> twice
+        QUAD -> twice",
+    );
+}
+
+#[test]
+fn a_header_beyond_a_very_long_chain_of_includes_is_still_found() {
+    let chain: String = (0..400).map(|n| format!("//- include/h{n}.h\n#include <h{}.h>\n", n + 1)).collect();
+    let ends = "//- include/h400.h\n#define far() 1\n//- other/own.h\n#define far() 2
+        //- src/a.c\n#include <h0.h>\nint a(void) { return far(); }";
+    check_calls(&(chain + ends), "a -> include/h400.h::far");
+}
+
+#[test]
+fn source_files_that_include_each_other_share_their_static_functions() {
+    check_calls(
+        "//- all.c
+        static void base(void) {}
+        #include \"part.c\"
+        void run(void) { part(); }
+        //- part.c
+        static void part(void) { base(); }",
+        "run -> part
+        part -> base",
+    );
+}
+
+#[test]
+fn aliases_are_followed_and_a_macro_does_not_call_itself() {
+    check_calls(
+        "//- a.c
+        void real(int x) {}
+        #define second real
+        #define first second
+        #define ping pong
+        #define pong ping
+        #define LIMIT 10
+        void trace(int x);
+        #define trace(x) trace((x) + 1)
+        #define APPLY(real) real(1)
+        void user(void) { first(LIMIT); ping(); }
+        //- b.c
+        void trace(int x) {}",
+        "user -> real
+        a.c::trace -> b.c::trace",
+    );
+    assert_eq!(names("#define A 1\n#define B (2)\n#define C(x) x\n#define D A"), "C");
+}
+
+#[test]
+fn each_program_keeps_its_own_functions() {
+    check_calls(
+        "//- one/main.c
+        void usage(void);
+        int main(void) { usage(); error(1); }
+        //- one/usage.c
+        void usage(void) {}
+        //- two/main.c
+        void usage(void);
+        int main(void) { usage(); open(); }
+        //- two/usage.c
+        void usage(void) {}
+        //- two/shim.c
+        void error(int code) {}
+        //- two/other.c
+        void open(void) {}
+        int main(void) {}",
+        "one/main.c::main -> one/usage.c::usage
+        two/main.c::main -> two/usage.c::usage",
+    );
+}
+
+#[test]
+fn the_definition_that_includes_the_prototype_wins_over_a_nearer_one() {
+    check_calls(
+        "//- lib/log.h
+        void say(void);
+        //- lib/out.c
+        #include \"log.h\"
+        void say(void) {}
+        //- app/demo.c
+        void say(void) {}
+        //- app/run.c
+        #include \"log.h\"
+        void run(void) { say(); }",
+        "run -> lib/out.c::say",
+    );
+}
+
+#[test]
+fn every_branch_is_read_even_when_it_leaves_braces_open() {
+    let file = "void a(void) {}
+void b(void) {}
+#ifdef WIDE
+int start(long x) {
+#else
+int start(int x) {
+#endif
+#if A
+    if (x) { a();
+#elif B
+    if (!x) { b();
+#else
+    {
+#endif
+    }
+}
+void twice(void) {
+#ifdef A
+    if (1) {
+#endif
+#ifndef A
+    if (2) {
+#endif
+        a();
+    }
+}
+#if 0
+it's gone {
+#else
+void last(void) { b(); }
+#endif
+";
+    assert_eq!(names(file), "a b start twice last");
+    check_calls(&format!("//- a.c\n{file}"), "start -> a\nstart -> b\ntwice -> a\nlast -> b");
+}
+
+#[test]
+fn definitions_are_found_among_macros() {
+    let file = "#ifdef __cplusplus
+        extern \"C\" { template <class T> class X { };
+        #endif
+        API int EXPORT plain OF((int a));
+        API(const char *) wrapped(void) { }
+        static __printf(1, 2) void noted(const char *f, ...) __releases(lock) { }
+        API number (guarded) (state *s) { }
+        void (*handler(int signal))(int) { }
+        struct point origin(void) { }
+        REGISTER(a)
+        REGISTER(b)
+
+        SYSCALL_DEFINE2(read, int, fd, char *, to) { }
+        TEST(io, writes) { }
+        static int counter __read_mostly, other UNUSED = 1;
+        static DEFINE_LOCK(lock);
+        int (*hook)(int);
+        extern int elsewhere;";
+    assert_eq!(names(file), "wrapped noted guarded handler origin read io_writes counter other hook");
+}
+
+#[test]
+fn old_style_definitions_are_functions() {
+    check_calls(
+        "//- a.c
+        int apply(f, n) int (*f)(); register n; { return f(n); }
+        f() { }
+        main(argc, argv)
+        int argc; char **argv;
+        { f(); apply(0, 1); }",
+        "main -> f
+        main -> apply",
+    );
+}
+
+#[test]
+fn macros_that_stand_for_statements_hide_no_calls() {
+    check_calls(
+        "//- a.c
+        #define each(p, list) for (p = list; p; p = p->next)
+        void one(void) {} void two(void) {} void three(int x) {}
+        void run(void) {
+            each(p, all) { one(); }
+            UNLOCK
+            two();
+            CHECK(x)
+            three(x);
+        }",
+        "run -> each
+        run -> one
+        run -> two
+        run -> three",
+    );
+}
+
+#[test]
+fn locals_and_members_hide_functions() {
+    let files = "//- a.c
+        #define max(a, b) a
+        void done(void) {} void step(void) {} void next(void) {} void read(void) {}
+        void run(void (*done)(void), struct ops *ops) {
+            { callback step = ops->step; step(); }
+            for (callback next = 0; ; ) { (*next)(); }
+            int max = max(1, 2);
+            done(); ops->read(); (*ops->read)(); next(); puts(\"step()\"); /* step() */
+        }";
+    check_calls(files, "run -> next\nrun -> max");
+    let repo = Repo::new(files);
+    assert_eq!(repo.tally(), Tally { resolved: 2, external: 1, unknown: 5 });
+    let unresolved = repo.resolutions().remove(0).unresolved;
+    let members: Vec<_> = unresolved.iter().filter(|site| site.through_receiver).map(|site| site.name).collect();
+    assert_eq!(members, [graphify_facts::Name::of("read"); 2]);
+}
+
+#[test]
+fn initialisers_and_declarations_refer_to_functions_and_types() {
+    check(
+        "//- a.c
+        typedef unsigned size;
+        struct ops { size (*read)(void); struct inner { int x; } in; };
+        static size read(void) { return 0; }
+        static size write(void) { return 0; }
+        static const struct ops table;
+        static const struct ops table = { .write = 0, .read = read };
+        void start(void) { spawn(&write, table.read); }",
+        &[Relation::References],
+        "ops references size
+        ops references inner
+        read references size
+        write references size
+        table references ops
+        table references read
+        start references write
+        start references table",
+    );
+}
+
+#[test]
+fn types_are_nodes() {
+    let file = "typedef struct { int x; } Point, *PointRef;
+        typedef struct Node { struct Node *next; } Node;
+        typedef struct tag_s { int x; } tag_t;
+        enum colour { RED, GREEN = 2 };
+        union __attribute__((packed)) cell { int x; } cells[2];
+        typedef int (*compare)(const void *, const void *);
+        struct later;";
+    assert_eq!(names(file), "Point PointRef Node tag_s tag_t colour cell cells compare");
+}
+
+#[test]
+fn a_definition_has_its_span_signature_and_doc() {
+    let text = "\u{feff}#include <stdio.h>\n/* Adds two. */\nstatic int\nadd(int a,\n    int b)\n{\n}\n\
+        // Doubles.\n#define TWICE(x) \\\n  add(x, x)\n";
+    for text in [text.to_owned(), text.replace('\n', "\r\n")] {
+        let repo = Repo::new(&format!("//- a.c\n{text}"));
+        let (add, twice) = (repo.symbol("add"), repo.symbol("TWICE"));
+        assert_eq!((add.start_line, add.line, add.end_line), (3, 4, 7));
+        assert_eq!((&*add.signature, &*add.doc), ("static int add(int a, int b)", "Adds two."));
+        assert_eq!((twice.kind, twice.start_line, twice.end_line), (Kind::Macro, 9, 10));
+        assert_eq!((&*twice.signature, &*twice.doc), ("#define TWICE(x)", "Doubles."));
+    }
+}
+
+#[test]
+fn broken_code_is_reported_and_costs_only_itself() {
+    let repo = Repo::new("//- a.c\nvoid a(void) {\n  if (x) {\n    b(;\n}\nvoid b(void) {\n  a();\n}\n#if A\n/* open");
+    assert_eq!(repo.problems().iter().map(|problem| problem.line).collect::<Vec<_>>(), [9, 8, 2]);
+    assert!(repo.edges(&[Relation::Calls]).contains("b -> a"));
+}
+
+#[test]
+fn deep_nesting_is_read() {
+    let (open, close) = ("{(".repeat(50_000), ")}".repeat(50_000));
+    check_calls(&format!("//- a.c\nvoid a(void) {{}}\nvoid b(void) {open} a() {close}"), "b -> a");
+}
+
+#[test]
+fn any_run_of_tokens_is_read_without_a_panic() {
+    let pieces: Vec<_> = "( ) { } [ ] * , ; = : a B f( int struct typedef static extern for -> ## # \" ' \\ é /* */ \
+        \n \n#if\tA\n \n#else\n \n#endif\n \n#define\t \n#include\t < __attribute__ 1"
+        .split(' ')
+        .collect();
+    let mut state = 1_u64;
+    let mut piece = || {
+        state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
+        pieces[(state >> 33) as usize % pieces.len()]
+    };
+    for _ in 0..3_000 {
+        let text = std::iter::repeat_with(&mut piece).take(30).collect::<Vec<_>>().join(" ");
+        let repo = Repo::new(&format!("//- a.c\n{text}"));
+        repo.tally();
+        assert!(repo.symbols().all(|symbol| symbol.start_line <= symbol.end_line && !symbol.name.is_empty()), "{text}");
+    }
+}
