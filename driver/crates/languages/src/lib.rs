@@ -8,9 +8,9 @@ mod jvm;
 mod paths;
 mod syntax;
 
+mod c;
 mod go;
 mod java;
-mod c;
 mod python;
 mod rust;
 mod typescript;

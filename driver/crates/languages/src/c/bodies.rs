@@ -1,7 +1,7 @@
 //! Finds the calls, references and local variables in bodies and initialisers, in one pass from left to right.
 
 use super::declarators::{Brackets, Declarator};
-use super::rules::MACRO_OR_POINTER;
+use super::rules::OR_ELSE;
 use super::tokens::{Code, Tok};
 use super::{CALLABLE, Reader, TAGS};
 use graphify_facts::{DefId, Expr, ExprId, Kind, List, Name, Relation, Space};
@@ -9,6 +9,8 @@ use std::ops::Range;
 
 /// How many tokens of a local declaration are searched for names, not counting those in brackets.
 const MAX_DECLARATION: usize = 500;
+/// What a macro's parameter holds, which tells it from a variable.
+pub(super) const MACRO_PARAMETER: ExprId = ExprId::NOTHING;
 
 impl<'s> Reader<'s> {
     pub(super) fn body(&mut self, code: Code<'_, 's>, tokens: Range<usize>) {
@@ -123,11 +125,12 @@ impl<'s> Reader<'s> {
             let around = self.b.facts().def(self.b.current());
             let is_itself = around.kind == Kind::Macro && around.name == Name::of(text);
             self.look_up(text, if is_itself { Space::VALUE } else { CALLABLE })
-        } else if self.b.name(text, Space::VALUE) == ExprId::NOTHING {
+        } else if self.b.name(text, Space::VALUE) == MACRO_PARAMETER {
             ExprId::UNKNOWN
         } else {
+            // A variable hides a function, but not a macro.
             let namesake = self.look_up(text, Space::MACRO);
-            self.b.op(MACRO_OR_POINTER, &[namesake])
+            self.b.op(OR_ELSE, &[namesake, ExprId::UNKNOWN])
         };
         self.call(callee, code.offset(at));
     }
@@ -144,7 +147,10 @@ impl<'s> Reader<'s> {
 
     pub(super) fn mention(&mut self, code: Code<'_, 's>, at: usize, space: Space) {
         if code.kind(at) == Tok::Word && (space == TAGS || !self.b.is_local(code.text(at))) {
-            let named = self.look_up(code.text(at), space);
+            let mut named = self.look_up(code.text(at), space);
+            if let Some(&made) = self.made.get(code.text(at)).filter(|_| space.meets(Space::VALUE)) {
+                named = self.b.op(OR_ELSE, &[named, made]);
+            }
             self.b.reference(named, code.offset(at));
         }
     }

@@ -1,5 +1,6 @@
 //! Turns a file's items and macros into definitions, and says who can see each.
 
+use super::bodies::MACRO_PARAMETER;
 use super::declarators::{Declarator, Part};
 use super::items::{Item, Record, Shape};
 use super::preprocess::Source;
@@ -112,9 +113,9 @@ impl<'s> Reader<'s> {
         }
         self.body(code, body..item.tokens.end);
         let function = self.b.close();
-        // What a macro makes of its arguments is not known, so no call can be bound to such a name.
-        if made_name.is_none() {
-            self.bind_linked(code.text(name), function);
+        match made_name {
+            Some(name) => _ = self.made.insert(name, function),
+            None => self.bind_linked(code.text(name), function),
         }
     }
 
@@ -222,7 +223,7 @@ impl<'s> Reader<'s> {
             let body = line.after(rest.start);
             self.open(Kind::Macro, name, line.offset(NAME), line.span(0..line.len()), line.span(0..body));
             for parameter in line.inside(rest.start).filter(|&at| line.kind(at) == Tok::Word) {
-                self.b.declare(line.text(parameter), ExprId::NOTHING);
+                self.b.declare(line.text(parameter), MACRO_PARAMETER);
             }
             self.body(line, body..line.len());
             let value = self.b.close();

@@ -101,7 +101,7 @@ pub(crate) fn walk<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>) -> Ty<'a> {
     while let Some(&file) = seen.get(next).filter(|_| seen.len() < MAX_SEEN) {
         next += 1;
         let mut add = |other: &'a Unit<'a>| {
-            if !seen.iter().any(|known| known.file == other.file) {
+            if seen.len() <= MAX_SEEN && !seen.iter().any(|known| known.file == other.file) {
                 seen.push(other);
             }
         };

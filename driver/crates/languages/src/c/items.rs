@@ -101,7 +101,11 @@ impl Code<'_, '_> {
             }
             at = self.after(at);
         }
-        let shape = match self.kind(start).is_statement_keyword() {
+        // A file that is included in the middle of a body or a table holds statements or values.
+        let is_fragment = self.kind(start).is_statement_keyword()
+            || self.kind(start) == Tok::Literal
+            || self.kind(start + 1) == Tok::COMMA;
+        let shape = match is_fragment {
             true => Shape::Loose,
             false => Shape::Declaration { record, parts: self.declarators(start..at).collect() },
         };

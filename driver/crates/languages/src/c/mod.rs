@@ -17,7 +17,7 @@ mod rules;
 mod tokens;
 
 use crate::FrontEnd;
-use graphify_facts::{Builder, Extraction, Language, LanguageId, Name, Space};
+use graphify_facts::{Builder, ExprId, Extraction, Language, LanguageId, Name, Space};
 use rustc_hash::FxHashMap;
 
 pub(crate) const FRONT_END: FrontEnd =
@@ -38,6 +38,9 @@ struct Reader<'s> {
     is_header: bool,
     /// What the whole file says of each of its functions and variables.
     declared: FxHashMap<&'s str, definitions::Declared>,
+    /// The functions that macros have started, by the argument that names them. The macro may have changed that name,
+    /// so no call is bound to it. A table that lists it later in the file does mean the function.
+    made: FxHashMap<String, ExprId>,
 }
 
 fn extract(id: LanguageId, path: &str, text: &str) -> Extraction {
@@ -46,7 +49,8 @@ fn extract(id: LanguageId, path: &str, text: &str) -> Extraction {
     let source = preprocess::read(text, &["__cplusplus", "__ASSEMBLER__", "__ASSEMBLY__"], &mut b);
     includes::record(&mut b, path, &source.includes);
     let items = items::split(source.code(), &mut b);
-    let mut reader = Reader { b, is_header: includes::is_header(path), declared: FxHashMap::default() };
+    let mut reader =
+        Reader { b, is_header: includes::is_header(path), declared: FxHashMap::default(), made: FxHashMap::default() };
     reader.file(&source, &items);
     reader.b.finish()
 }

@@ -9,8 +9,8 @@ use super::{CALLABLE, IN_HEADERS};
 use graphify_facts::{Expr, ExprId, Name, Space};
 use graphify_resolve::{Decl, Evaluator, Files, Located, Rules, Style, Ty, Unit};
 
-/// The callee of a call by a local variable's name: the macro that is its operand if there is one, or else a pointer.
-pub(super) const MACRO_OR_POINTER: Name = Name::fixed("<macro or pointer>");
+/// What the first operand names if that exists, or else the second, as a deduction.
+pub(super) const OR_ELSE: Name = Name::fixed("<or else>");
 /// How many names one look-up tries by way of `#define a b`.
 const MAX_ALIASES: usize = 12;
 
@@ -43,7 +43,10 @@ impl Rules for C {
     fn operate<'a>(&self, ev: &Evaluator<'a>, unit: &'a Unit<'a>, op: Name, operands: &'a [ExprId]) -> Ty<'a> {
         match (op, operands) {
             (SEEN, _) => includes::walk(ev, unit),
-            (MACRO_OR_POINTER, &[namesake]) => ev.find(unit, namesake).unwrap_or(Ty::Unknown),
+            (OR_ELSE, &[first, second]) => ev.find(unit, first).unwrap_or_else(|| {
+                ev.deduce();
+                ev.value(unit, second)
+            }),
             _ => Ty::Unknown,
         }
     }

@@ -295,6 +295,24 @@ fn initialisers_and_declarations_refer_to_functions_and_types() {
 }
 
 #[test]
+fn a_function_that_a_macro_starts_is_listed_in_tables_but_takes_no_calls() {
+    check(
+        "//- a.c
+        COMMAND(quit) { }
+        SYSCALL(close, int, fd) { }
+        command *commands[] = { quit };
+        void run(void) { close(0); }",
+        &[Relation::Calls, Relation::References],
+        "commands references quit",
+    );
+}
+
+#[test]
+fn the_rows_of_a_table_declare_nothing() {
+    assert_eq!(names("FIRST, second,\nthird,"), "");
+}
+
+#[test]
 fn types_are_nodes() {
     let file = "typedef struct { int x; } Point, *PointRef;
         typedef struct Node { struct Node *next; } Node;

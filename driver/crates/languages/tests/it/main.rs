@@ -3,9 +3,9 @@
 mod repo;
 mod staleness;
 
+mod c;
 mod go;
 mod java;
-mod c;
 mod python;
 mod rust;
 mod typescript;
