@@ -9,6 +9,9 @@ use graphify_resolve::{Ask, Evaluator, Ty};
 /// The root of all packages, and the package of a file that declares none.
 pub const FAMILY: Name = Name::fixed("jvm");
 
+/// Asks for a type or a package, and takes a name that is nowhere defined for a library's package.
+const PACKAGE: Space = Space::TYPE.with(Space::MACRO);
+
 const JAVA: Name = FAMILY.child(Name::fixed("java"));
 const UTIL: Name = JAVA.child(Name::fixed("util"));
 const LANG: Name = JAVA.child(Name::fixed("lang"));
@@ -41,7 +44,12 @@ pub fn enter_package(b: &mut Builder<'_>, path: &[&str]) {
 /// The package or class that a fully qualified name means.
 pub fn qualified(b: &mut Builder<'_>, path: &[&str]) -> ExprId {
     let root = b.intern(Expr::Namespace(FAMILY));
-    path.iter().fold(root, |outer, part| b.member(outer, part, Space::TYPE))
+    path.iter().fold(root, |outer, part| b.member(outer, part, qualifier_space(part)))
+}
+
+/// The space of a name that qualifies a type. Only its case tells a library's package from its class.
+pub fn qualifier_space(name: &str) -> Space {
+    if name.starts_with(char::is_lowercase) { PACKAGE } else { Space::TYPE }
 }
 
 /// Imports the last name of `path` as `alias`, in the given spaces.
@@ -60,17 +68,17 @@ pub fn import_all(b: &mut Builder<'_>, path: &[&str], space: Space, at: u32) {
     b.site(Relation::ImportsFrom, owner, at);
 }
 
-/// The outermost package of this name, if the repo or the stubs have one.
-pub fn root_package<'a>(ev: &Evaluator<'a>, name: Name) -> Option<Ty<'a>> {
+/// The outermost package of this name, if there is one.
+pub fn root_package<'a>(ev: &Evaluator<'a>, name: Name, space: Space) -> Option<Ty<'a>> {
     let package = FAMILY.child(name);
-    (package == JAVA || ev.files.exists(package)).then_some(Ty::Namespace(package))
+    (space == PACKAGE || package == JAVA || ev.files.exists(package)).then_some(Ty::Namespace(package))
 }
 
 /// A member of a package. Libraries can add to any package, so what the repo lacks is theirs.
 pub fn package_member<'a>(ev: &Evaluator<'a>, package: Name, ask: Ask<'a>) -> Ty<'a> {
     let inner = package.child(ask.name);
     ev.in_namespace(package, ask)
-        .or_else(|| STUBBED.contains(&inner).then_some(Ty::Namespace(inner)))
+        .or_else(|| (ask.space == PACKAGE || STUBBED.contains(&inner)).then_some(Ty::Namespace(inner)))
         .or_else(|| STUBBED.contains(&package).then(|| ev.builtin(ask.unit, ask.name, Space::TYPE)).flatten())
         .unwrap_or(Ty::External(ask.name, &[]))
 }

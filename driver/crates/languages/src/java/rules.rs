@@ -21,17 +21,25 @@ impl Rules for Java {
     }
 
     fn global<'a>(&self, ev: &Evaluator<'a>, scope: Decl<'a>, name: Name, space: Space) -> Option<Ty<'a>> {
+        // What comes from a base like `Presenter<OurView>` may be of the repo's type.
+        let inherited = || {
+            let classes = scope.outwards().filter(|around| around.kind().is_type());
+            let ask = Ask { unit: scope.unit, name, space };
+            classes.filter_map(|class| absent_member(ev, ev.this(class), ask)).find(|found| !found.is_foreign())
+        };
         match space {
-            Space::VALUE => None,
+            Space::VALUE => inherited(),
             // A field of a base or an import that cannot be seen. Its name says nothing of its type.
-            Space::FIELD => Some(Ty::OUTSIDE),
-            _ => ev.builtin(scope.unit, name, space).or_else(|| jvm::root_package(ev, name)),
+            Space::FIELD => inherited().or(Some(Ty::OUTSIDE)),
+            _ => ev.builtin(scope.unit, name, space).or_else(|| jvm::root_package(ev, name, space)),
         }
     }
 
     fn member<'a>(&self, ev: &Evaluator<'a>, of: Ty<'a>, ask: Ask<'a>) -> Option<Ty<'a>> {
         let own = match of {
             Ty::Namespace(package) => return Some(jvm::package_member(ev, package, ask)),
+            // Two library classes may each have a member class of one name.
+            Ty::External(outer, _) if ask.space == Space::TYPE => Some(Ty::External(outer.child(ask.name), &[])),
             // A class's bases may name its member classes, so those must be found without the bases.
             Ty::Type(&class) if ask.space == Space::TYPE => ev.own_member(class, ask),
             _ => None,
@@ -82,7 +90,7 @@ fn absent_member<'a>(ev: &Evaluator<'a>, of: Ty<'a>, ask: Ask<'a>) -> Option<Ty<
     match lineage.iter().find(is_outside) {
         None if !lineage.is_empty() => None,
         None | Some(Ty::Unknown) => Some(Ty::Unknown),
-        Some(_) if ask.space == Space::FIELD => Some(Ty::OUTSIDE),
+        Some(base) if ask.space == Space::FIELD => Some(if base.is_foreign() { Ty::OUTSIDE } else { Ty::Unknown }),
         Some(base) => Some(Ty::External(ask.name, base.parts())),
     }
 }

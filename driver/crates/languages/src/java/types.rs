@@ -2,6 +2,7 @@
 
 use super::vocabulary::{ARRAY, Primitive, VOID};
 use super::walker::{Walker, path};
+use crate::jvm;
 use crate::syntax::Node;
 use graphify_facts::{Arg, Expr, ExprId, Name, Space};
 
@@ -48,28 +49,37 @@ impl Walker<'_> {
 
     /// The class that a written type names.
     pub fn class_path(&mut self, node: Node<'_>) -> ExprId {
-        self.nested(node, |walker| match (node.kind(), node.first(), node.children().last()) {
-            ("generic_type", Some(class), _) => walker.class_path(class),
-            ("annotated_type", _, Some(class)) => walker.class_path(class),
-            ("scoped_type_identifier" | "field_access", Some(outer), Some(name)) => {
-                let outer = walker.class_path(outer);
-                walker.b.member(outer, name.text(), Space::TYPE)
-            }
-            _ => walker.type_name(node.text()),
-        })
+        let (mut parts, mut next) = (Vec::new(), Some(node));
+        while let Some(node) = next {
+            next = match node.kind() {
+                "generic_type" => node.first(),
+                "annotated_type" => node.children().last(),
+                _ => {
+                    parts.push(node.children().last().unwrap_or(node).text());
+                    node.first()
+                }
+            };
+        }
+        parts.reverse();
+        self.dotted_class(&parts)
     }
 
     /// Marks a reference to the type that a dotted name means.
     pub fn named_type(&mut self, name: Node<'_>) {
-        let parts = path(name);
-        let Some((first, rest)) = parts.split_first() else { return };
-        let first = self.type_name(first);
-        let class = rest.iter().fold(first, |outer, part| self.b.member(outer, part, Space::TYPE));
+        let class = self.dotted_class(&path(name));
         self.b.reference(class, name.start());
     }
 
-    fn type_name(&mut self, name: &str) -> ExprId {
-        self.local_type(name).unwrap_or_else(|| self.look_up(name, Space::TYPE))
+    fn dotted_class(&mut self, parts: &[&str]) -> ExprId {
+        let mut found = ExprId::UNKNOWN;
+        for (at, part) in parts.iter().enumerate() {
+            let space = if at + 1 == parts.len() { Space::TYPE } else { jvm::qualifier_space(part) };
+            found = match at {
+                0 => self.local_type(part).unwrap_or_else(|| self.look_up(part, space)),
+                _ => self.b.member(found, part, space),
+            };
+        }
+        found
     }
 
     /// The type parameter or local class of this name, if one is in scope.

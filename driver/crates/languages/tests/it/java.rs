@@ -90,6 +90,22 @@ class M extends lib.Base {
 }
 
 #[test]
+fn member_classes_of_libraries_are_told_apart() {
+    check_calls(
+        "//- M.java
+import lib.A; import lib.B.Level;
+class M { void f(A.Level l) {} void f(lib.B.Level l) {} void a(lib.A.Level l) { f(l); } void b(Level l) { f(l); } }",
+        "M.a -> M.f\nM.b -> M.f#1",
+    );
+}
+
+#[test]
+fn what_a_library_base_gives_may_be_the_repos() {
+    let repo = Repo::new("//- M.java\nclass M extends lib.Base<M> { void m() { self().m(); } }");
+    assert_eq!(repo.tally(), Tally { resolved: 0, external: 1, unknown: 1 });
+}
+
+#[test]
 fn constructors_chain_and_are_not_inherited() {
     check_calls(
         "//- M.java
@@ -109,8 +125,9 @@ fn fields_variables_and_methods_can_share_a_name() {
          void method(Cat pet) { pet().speak(); }
          void ended() { { Dog pet = null; } pet.speak(); }
          void array() { ALL[0].speak(); }
+         void listed() { Arrays.asList(ALL).get(0).speak(); }
          void rest(Cat... all) { for (var one : all) one.speak(); }",
-        "field -> Cat, method -> Dog, ended -> Cat, array -> Dog, rest -> Cat",
+        "field -> Cat, method -> Dog, ended -> Cat, array -> Dog, listed -> Dog, rest -> Cat",
     );
 }
 
