@@ -197,10 +197,9 @@ impl<'s> Reader<'s> {
                 if name.is_some() {
                     self.types(code, at..at + 1);
                 }
-                if [code.kind(at), code.kind(at + 1), code.kind(at + 2)] == [Tok::Tag, Tok::Word, Tok::BLOCK] {
-                    let inner = Record { keyword: at, tag: Some(at + 1), body: at + 2 };
+                if let Some(inner @ Record { tag: Some(tag), .. }) = code.record_at(at) {
                     pending.push((inner, None, at..code.after(inner.body)));
-                    self.mention(code, at + 1, TAGS);
+                    self.mention(code, tag, TAGS);
                     at = code.after(inner.body);
                 } else {
                     at += 1;

@@ -112,8 +112,16 @@ impl Code<'_, '_> {
         (at + usize::from(self.kind(at) == Tok::SEMICOLON), shape)
     }
 
+    /// The record that starts at this token, if one does.
+    pub(super) fn record_at(self, at: usize) -> Option<Record> {
+        let keyword = Some(at).filter(|&at| self.kind(at) == Tok::Tag)?;
+        let mut ahead = self.level(keyword + 1..self.len());
+        let body = ahead.find(|&at| matches!(self.kind(at), Tok::BLOCK | Tok::SEMICOLON | Tok::Tag))?;
+        self.record(keyword, body).filter(|_| self.kind(body) == Tok::BLOCK)
+    }
+
     /// The record that starts at `keyword`, unless the brace at `body` starts a function that returns one.
-    pub(super) fn record(self, keyword: usize, body: usize) -> Option<Record> {
+    fn record(self, keyword: usize, body: usize) -> Option<Record> {
         let mut tag = None;
         for at in self.level(keyword + 1..body) {
             match self.kind(at) {

@@ -276,7 +276,7 @@ fn initialisers_and_declarations_refer_to_functions_and_types() {
     check(
         "//- a.c
         typedef unsigned size;
-        struct ops { size (*read)(void); struct inner { int x; } in; };
+        struct ops { size (*read)(void); struct PACKED inner { int x; } in; };
         static size read(void) { return 0; }
         static size write(void) { return 0; }
         static const struct ops table;
