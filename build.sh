@@ -25,6 +25,7 @@ Usage: ./build.sh [COMMAND]
   run [DIR]                Build, then switch graphify on for DIR, graph it and print the summary
   serve [DIR] [--port N]   Build, then serve the page and MCP for DIR on 127.0.0.1
   test                     Run every format check, linter and test
+  accuracy                 Score the call edges against six compilers, and print the table
   help                     Show this text
 
 DIR is a repo or a directory of repos. It defaults to this checkout.
@@ -52,13 +53,17 @@ folder_of() {
   CDPATH='' cd -- "$1" && pwd
 }
 
+build_driver() {
+  step "Building the driver"
+  cargo build --locked --package graphify-driver --release
+}
+
 build() {
   cd "$root"
   need_build_tools
   step "Building the plugin"
   cargo build --locked "${PLUGIN[@]}"
-  step "Building the driver"
-  cargo build --locked --package graphify-driver --release
+  build_driver
   # The tests use the dev profile too, so wasmtime is compiled once.
   step "Building the harness"
   cargo build --locked --package graphify-host
@@ -96,6 +101,18 @@ serve() {
   exec "$dist/graphify-host" --folder "$folder" serve "$@"
 }
 
+accuracy() {
+  local python
+  cd "$root"
+  need_build_tools
+  need_node
+  python=$(find_python)
+  has apt-get || fail "The Go and Java packages come from Debian 12, so this needs apt-get."
+  build_driver
+  step "Scoring"
+  "$python" tests/accuracy/report.py "$target/release/graphify-driver"
+}
+
 case ${1-} in
   '') build ;;
   run)
@@ -106,6 +123,10 @@ case ${1-} in
   test)
     [[ $# -eq 1 ]] || misuse "test takes no arguments"
     check_everything
+    ;;
+  accuracy)
+    [[ $# -eq 1 ]] || misuse "accuracy takes no arguments"
+    accuracy
     ;;
   help | -h | --help) usage ;;
   *) misuse "there is no command named $1" ;;

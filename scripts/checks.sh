@@ -4,7 +4,7 @@
 : "${root:?}" "${target:?}" "${venv:?}" "${built_plugin:?}"
 
 # The cases that must pass, by the start of their names. The others are for languages that graphify does not read.
-CASES=(py- ts- tsx- js- rust- layout- update- graph-edges graph-reproducible encoding-bom encoding-non-ascii input-)
+CASES=(py- ts- tsx- js- rust- go- java- c- layout- update- graph- docs- encoding-bom encoding-non-ascii input-)
 
 # Cargo picks a dependency's features from the packages selected, and compiles it again for each different pick.
 # So every command here uses one of three selections: these two, or PLUGIN.
@@ -43,6 +43,8 @@ run_tests() {
   cargo test --locked --no-fail-fast "${HARNESS[@]}"
   step "Running the cases"
   "$venv/bin/python" tests/cases/run.py --strict --run "\"\$GRAPHIFY_DRIVER\" build" "${CASES[@]}"
+  step "Checking accuracy"
+  "$venv/bin/python" tests/accuracy/report.py --quick "$GRAPHIFY_DRIVER"
 }
 
 check_everything() {

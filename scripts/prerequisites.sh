@@ -41,6 +41,10 @@ need_build_tools() {
   [[ -d $(rustc --print target-libdir --target "$WASM_TARGET") ]] || add_with_rustup target "$WASM_TARGET"
 }
 
+need_node() {
+  has npm || missing "Node.js 20 or later, with npm," "nodejs npm" "brew install node"
+}
+
 # Prints the name of a Python that can run the cases and make a virtual environment.
 find_python() {
   local python
@@ -55,6 +59,7 @@ find_python() {
 
 need_check_tools() {
   need_build_tools
+  need_node
   has git || missing git git "xcode-select --install"
   cargo fmt --version >/dev/null 2>&1 || add_with_rustup component rustfmt
   cargo clippy --version >/dev/null 2>&1 || add_with_rustup component clippy

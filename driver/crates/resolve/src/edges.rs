@@ -96,6 +96,7 @@ impl<'a> Evaluator<'a> {
         let mut edges = Edges::default();
         self.structure(unit, &mut edges);
         for site in &unit.facts.sites {
+            self.next_site();
             match site.relation {
                 Relation::Calls => self.call_site(unit, site, &mut edges),
                 _ => self.naming_site(unit, site, &mut edges),

@@ -12,6 +12,10 @@ use std::hash::Hash;
 
 /// How many evaluations may wait on each other. Whatever lies deeper is unknown.
 const MAX_DEPTH: u32 = 300;
+/// How many steps one site may take, and how many of them each further site gets back. Arithmetic on types branches
+/// without end, which the bound on depth alone would not stop in a lifetime.
+const MAX_STEPS: u32 = 100_000;
+const STEPS_PER_SITE: u32 = 1_000;
 /// How many parts a type may have. Without a bound, `x = (x, x)` doubles the work with each line.
 const MAX_TYPE_PARTS: u32 = 200;
 /// A value with more alternatives than this says too little to be worth following.
@@ -34,6 +38,7 @@ pub struct Evaluator<'a> {
     pub(crate) scopes: Memo<ScopeQuestion<'a>, Option<Ty<'a>>>,
     pub(crate) lineages: Memo<LineageKey<'a>, &'a [Ty<'a>]>,
     depth: Cell<u32>,
+    steps_left: Cell<u32>,
     /// Whether the evaluation under way has gone beyond what is written: see [`Evaluator::deduce`].
     deduced: Cell<bool>,
 }
@@ -52,6 +57,7 @@ impl<'a> Evaluator<'a> {
             scopes: Memo::default(),
             lineages: Memo::default(),
             depth: Cell::new(0),
+            steps_left: Cell::new(MAX_STEPS),
             deduced: Cell::new(false),
         }
     }
@@ -102,15 +108,21 @@ impl<'a> Evaluator<'a> {
         (result, self.deduced.replace(outer))
     }
 
-    /// Runs `work` one level deeper, unless that is too deep. Recursion that no memo breaks goes through here.
+    /// Runs `work` one level deeper, unless that is too deep or too much. Recursion goes through here.
     pub fn deeper<T>(&self, work: impl FnOnce() -> T) -> Option<T> {
         let depth = self.depth.get();
+        self.steps_left.set(self.steps_left.get().checked_sub(1)?);
         (depth < MAX_DEPTH).then(|| {
             self.depth.set(depth + 1);
             let result = work();
             self.depth.set(depth);
             result
         })
+    }
+
+    /// Allows the work for one more site or definition.
+    pub(crate) fn next_site(&self) {
+        self.steps_left.set((self.steps_left.get() + STEPS_PER_SITE).min(MAX_STEPS));
     }
 
     /// Answers `key` once. While that is under way, the answer is `cyclic`.

@@ -119,7 +119,8 @@ impl<'a> Evaluator<'a> {
     pub fn project(&self, of: Ty<'a>, name: Name) -> Ty<'a> {
         let member = self.own_unit().and_then(|unit| {
             let ask = Ask { unit, name, space: Space::TYPE };
-            self.deeper(|| self.find_member(self.type_of(of), ask))?
+            // A type's own answer spares working out all of its bases.
+            self.deeper(|| self.own_member(of, ask).or_else(|| self.find_member(self.type_of(of), ask)))?
         });
         member.map_or(Ty::Unknown, |ty| self.instance(ty, &[]))
     }

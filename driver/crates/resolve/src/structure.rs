@@ -7,6 +7,7 @@ use graphify_facts::{DefId, Flags, Kind, Relation, Space};
 impl<'a> Evaluator<'a> {
     pub(crate) fn structure(&self, unit: &'a Unit<'a>, edges: &mut Edges) {
         for decl in (0..unit.facts.defs.len() as u32).map(|id| unit.decl(DefId(id))) {
+            self.next_site();
             if let Some(parent) = decl.parent().filter(|_| decl.def().node == Some(decl.id)) {
                 self.containment(decl, parent, edges);
                 let can_override = matches!(decl.kind(), Kind::Method | Kind::Property) && !decl.has(Flags::PRIVATE);

@@ -15,7 +15,7 @@ type Files = BTreeMap<String, String>;
 /// A module that defines, imports, extends and calls names from a small pool, so that edits keep changing what the
 /// other modules' references mean.
 fn random_file(rng: &mut Rng) -> (String, String) {
-    let language = rng.usize(..3);
+    let language = rng.usize(..6);
     let mut text = String::new();
     for _ in 0..rng.usize(3..12) {
         let (m, a, b) = (rng.usize(..MODULES), rng.usize(..4), rng.usize(..4));
@@ -36,6 +36,30 @@ fn random_file(rng: &mut Rng) -> (String, String) {
                 format!("export class C{a} extends C{b} {{ run{b}() {{ this.run{a}(); }} }}\n"),
                 format!("function use{a}(x) {{ f{a}().run{b}(); x.run{a}(); }}\n"),
             ],
+            2 => [
+                format!("type C{a} struct {{ C{b} }}\n"),
+                format!("type I{a} interface {{ run{b}() }}\n"),
+                format!("func f{a}() C{b} {{ return f{b}() }}\n"),
+                format!("func (c C{a}) run{b}() {{ c.run{a}() }}\n"),
+                format!("var v{a} = f{b}()\n"),
+                format!("func use{a}(x I{b}) {{ v{a}.run{b}(); x.run{a}() }}\n"),
+            ],
+            3 => [
+                format!("import static p.C{a}.*;\n"),
+                format!("class C{a} extends C{b} {{ void run{b}() {{ run{a}(); }} }}\n"),
+                format!("class C{a} {{ static C{b} f{b}() {{ return new C{b}(); }} }}\n"),
+                format!("class C{a} implements I{b} {{ void run{b}(int x) {{ }} }}\n"),
+                format!("interface I{a} {{ void run{b}(); }}\n"),
+                format!("class Use{m} {{ void use(C{a} x) {{ f{a}().run{b}(); x.run{a}(1); }} }}\n"),
+            ],
+            4 => [
+                format!("#include \"m{m}.h\"\n"),
+                format!("#define f{a}() f{b}()\n"),
+                format!("int f{a}(void);\n"),
+                format!("int f{a}(void) {{ return f{b}(); }}\n"),
+                format!("static int f{a}(void) {{ return f{b}(); }}\n"),
+                format!("void use{a}(struct s *x) {{ f{a}(); x->f{b}(); }}\n"),
+            ],
             _ => [
                 format!("use crate::m{m}::{{f{a}, C{b}}};\n"),
                 format!("pub use crate::m{m}::*;\n"),
@@ -48,11 +72,18 @@ fn random_file(rng: &mut Rng) -> (String, String) {
         text += &choices[rng.usize(..choices.len())];
     }
     let module = rng.usize(..MODULES);
-    ([format!("m{module}.py"), format!("m{module}.ts"), format!("src/m{module}.rs")][language].clone(), text)
+    match language {
+        0 => (format!("m{module}.py"), text),
+        1 => (format!("m{module}.ts"), text),
+        2 => (format!("m{module}.go"), format!("package p\n{text}")),
+        3 => (format!("p/M{module}.java"), format!("package p;\n{text}")),
+        4 => (format!("m{module}.{}", if rng.bool() { "c" } else { "h" }), text),
+        _ => (format!("src/m{module}.rs"), text),
+    }
 }
 
 fn random_tree(rng: &mut Rng) -> Files {
-    let mut files: Files = (0..40).map(|_| random_file(rng)).collect();
+    let mut files: Files = (0..80).map(|_| random_file(rng)).collect();
     files.insert("Cargo.toml".into(), "[package]\nname = \"sample\"\n".into());
     files.insert("src/lib.rs".into(), (0..MODULES).map(|m| format!("pub mod m{m};\n")).collect());
     files
@@ -120,7 +151,7 @@ fn any_edits_give_the_graph_of_a_cold_build() {
         let mut files = random_tree(&mut rng);
         let repo = cold(&files, 2);
         for step in 0..10 {
-            for _ in 0..rng.usize(1..4) {
+            for _ in 0..rng.usize(1..7) {
                 edit(&mut rng, &repo, &mut files);
             }
             let (fresh, context) = (cold(&files, 2), format!("seed {seed}, step {step}"));
@@ -133,6 +164,22 @@ fn any_edits_give_the_graph_of_a_cold_build() {
             let (ours, theirs) = (answers(&repo), answers(&fresh));
             assert_same_lines(ours.iter().map(String::as_str), theirs.iter().map(String::as_str), &context);
         }
+    }
+}
+
+#[test]
+fn the_order_in_which_files_arrive_changes_nothing() {
+    for seed in 0..3 {
+        let mut rng = Rng::with_seed(seed);
+        let files = random_tree(&mut rng);
+        let mut shuffled: Vec<_> = files.iter().collect();
+        rng.shuffle(&mut shuffled);
+        let repo = Repo::new(&[]);
+        for batch in shuffled.chunks(5) {
+            batch.iter().for_each(|(path, text)| repo.write(path, text));
+            repo.build();
+        }
+        assert_same_exports(&repo, &cold(&files, 2), &format!("seed {seed}"));
     }
 }
 
