@@ -66,16 +66,9 @@ impl<'s> Reader<'s> {
                 Some(Declarator::Object { name }) if !code.level(part.head).any(|at| is_statement(code, at)) => {
                     self.b.declare(code.text(name), ExprId::UNKNOWN);
                 }
-                // `LOCK work();` is a macro without a semicolon, and then a call.
-                Some(Declarator::Function { name, parameters })
-                    if code.kind(start).is_specifier()
-                        || code.before(name) == Tok::STAR
-                        || code.kind(parameters + 1).is_specifier() =>
-                {
-                    if code.brackets(parameters) == Brackets::Parameters && !code.is_capitals(name) {
-                        self.declare_elsewhere(code.text(name));
-                        prototypes.push(name);
-                    }
+                Some(Declarator::Function { name, parameters }) if is_prototype(code, start, name, parameters) => {
+                    self.declare_elsewhere(code.text(name));
+                    prototypes.push(name);
                 }
                 _ => {}
             }
@@ -175,6 +168,13 @@ fn starts_declaration(code: Code<'_, '_>, at: usize) -> bool {
         (Tok::Word, next) => next.is_specifier(),
         (first, _) => first.is_specifier(),
     }
+}
+
+/// Whether the statement at `start` is a prototype. `LOCK work();` is a macro without a semicolon, and then a call.
+fn is_prototype(code: Code<'_, '_>, start: usize, name: usize, parameters: usize) -> bool {
+    let has_type =
+        code.kind(start).is_specifier() || code.before(name) == Tok::STAR || code.kind(parameters + 1).is_specifier();
+    has_type && code.brackets(parameters) == Brackets::Parameters && !code.is_capitals(name)
 }
 
 /// Whether a token shows that what began like a declaration is a statement after a macro.
