@@ -122,7 +122,7 @@ impl Walker<'_> {
         let own = self.own_type(self.scope);
         self.b.bind(self.b.entry(Name::of(name.text()), Space::FIELD, own));
         self.annotations(Modifiers::of(node));
-        if node.field("arguments").is_some() {
+        if node.field("arguments").and_then(Node::first).is_some() {
             let (constructor, args) = (self.own_constructor(), self.arguments(node));
             self.b.call(constructor, &args, name.start());
         }

@@ -203,6 +203,11 @@ class M {
 }
 
 #[test]
+fn an_enum_constant_with_empty_brackets_leaves_no_unknown_call() {
+    assert_eq!(Repo::new("//- E.java\nenum E { X() {} }").tally(), Tally::default());
+}
+
+#[test]
 fn bases_and_overrides() {
     check(
         "//- M.java
