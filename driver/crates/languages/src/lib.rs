@@ -7,6 +7,7 @@
 mod jvm;
 mod paths;
 mod syntax;
+mod walk;
 
 mod c;
 mod go;

@@ -6,6 +6,7 @@
 use super::vocabulary::{CALLED, INDEX, NAMED};
 use super::walker::Walker;
 use crate::syntax::Node;
+use crate::walk::Walk;
 use graphify_facts::{Arg, Expr, ExprId, Head, Kind, Name, Space};
 
 impl Walker<'_> {
@@ -19,7 +20,7 @@ impl Walker<'_> {
 
     /// An expression that is either `CALLED` or `NAMED`.
     fn expr_in(&mut self, node: Node<'_>, space: Space) -> ExprId {
-        self.nested(node, |walker| walker.expression(node, space).unwrap_or_default())
+        self.nested(node.start(), |walker| walker.expression(node, space).unwrap_or_default())
     }
 
     fn expression(&mut self, node: Node<'_>, space: Space) -> Option<ExprId> {
@@ -169,7 +170,9 @@ impl Walker<'_> {
             let key = key.filter(|key| element_type.is_some() || key.kind() != "identifier");
             for (part, ty) in [(key, None), (value.first(), element_type)] {
                 match part {
-                    Some(inner) if inner.kind() == "literal_value" => self.nested(inner, |w| w.literal(inner, ty)),
+                    Some(inner) if inner.kind() == "literal_value" => {
+                        self.nested(inner.start(), |w| w.literal(inner, ty))
+                    }
                     Some(inner) => _ = self.expr(inner),
                     None => {}
                 }

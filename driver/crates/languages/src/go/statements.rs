@@ -3,6 +3,7 @@
 use super::vocabulary::RANGE;
 use super::walker::{Walker, specs};
 use crate::syntax::Node;
+use crate::walk::Walk;
 use graphify_facts::{ExprId, Kind};
 
 impl Walker<'_> {
@@ -22,7 +23,7 @@ impl Walker<'_> {
     }
 
     fn statement(&mut self, node: Node<'_>) {
-        self.nested(node, |walker| match node.kind() {
+        self.nested(node.start(), |walker| match node.kind() {
             "package_clause" => walker.package_clause(node),
             "import_declaration" => specs(node).for_each(|spec| walker.import(spec)),
             "function_declaration" => walker.function(node),

@@ -4,6 +4,7 @@ use super::declarations::head;
 use super::vocabulary::{CHANNEL, MAP, SLICE};
 use super::walker::Walker;
 use crate::syntax::Node;
+use crate::walk::Walk;
 use graphify_facts::{Arg, DefId, ExprId, Flags, Head, Kind, Name, Passing, Relation, Space};
 
 /// The last identifier of a type that is written by name, and its type arguments.
@@ -26,7 +27,7 @@ pub fn type_name(mut ty: Node<'_>) -> Option<(Node<'_>, Option<Node<'_>>)> {
 impl Walker<'_> {
     /// A value of a written type.
     pub fn ty(&mut self, node: Node<'_>) -> ExprId {
-        self.nested(node, |walker| walker.written_type(node))
+        self.nested(node.start(), |walker| walker.written_type(node))
     }
 
     pub fn field_type(&mut self, node: Node<'_>, role: &str) -> ExprId {

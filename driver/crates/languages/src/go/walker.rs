@@ -5,6 +5,7 @@ use super::vocabulary::{COMMAND_FILES, DOT_IMPORTS, FILES, IMPORT, PLATFORMS, UN
 use super::vocabulary::{folder_namespace, likely_name};
 use crate::paths;
 use crate::syntax::{Grammar, Node};
+use crate::walk::Walk;
 use graphify_facts::{Builder, DefId, Expr, ExprId, Extraction, Flags, Head, Kind, Name, Reach, Space};
 use rustc_hash::FxHashSet;
 
@@ -35,6 +36,12 @@ pub fn read<'s>(mut b: Builder<'s>, path: &'s str, text: &'s str) -> Extraction 
 /// The specs of a declaration, whether or not parentheses group them.
 pub fn specs(declaration: Node<'_>) -> impl Iterator<Item = Node<'_>> {
     declaration.first().filter(|first| first.kind().ends_with("_list")).unwrap_or(declaration).children()
+}
+
+impl<'s> Walk<'s> for Walker<'s> {
+    fn builder(&mut self) -> &mut Builder<'s> {
+        &mut self.b
+    }
 }
 
 impl Walker<'_> {
@@ -71,23 +78,11 @@ impl Walker<'_> {
         }
     }
 
-    /// Runs `walk` one level deeper, unless `node` lies too deep.
-    pub fn nested<T: Default>(&mut self, node: Node<'_>, walk: impl FnOnce(&mut Self) -> T) -> T {
-        if !self.b.descend(node.start()) {
-            return T::default();
-        }
-        let value = walk(self);
-        self.b.ascend();
-        value
-    }
-
     /// Runs `walk` in a block of its own.
     pub fn scoped(&mut self, walk: impl FnOnce(&mut Self)) {
         let outer = self.block;
-        self.b.open_block();
         self.start_block();
-        walk(self);
-        self.b.close_block();
+        self.in_block(walk);
         self.block = outer;
     }
 

@@ -3,18 +3,14 @@
 use super::annotations::is_compound_type;
 use super::rules::{AWAIT, INDEX};
 use super::{NAMES, Reader, is_class_like, last_name, start};
+use crate::walk::Walk;
 use graphify_facts::{Arg, Expr as Fact, ExprId, Name};
 use ruff_python_ast::{self as ast, BoolOp, Expr, InterpolatedStringElement, Operator};
 
 impl Reader<'_> {
     /// Reads an expression, and gives its value.
     pub fn expression(&mut self, expr: &Expr) -> ExprId {
-        if !self.b.descend(start(expr)) {
-            return ExprId::UNKNOWN;
-        }
-        let value = self.value(expr);
-        self.b.ascend();
-        value
+        self.nested(start(expr), |reader| reader.value(expr))
     }
 
     fn value(&mut self, expr: &Expr) -> ExprId {

@@ -13,6 +13,7 @@ mod statements;
 mod targets;
 
 use crate::FrontEnd;
+use crate::walk::Walk;
 use graphify_facts::{Builder, DefId, Extraction, Language, LanguageId, Name, Space};
 use ruff_python_ast::{Expr, PySourceType};
 use ruff_text_size::Ranged;
@@ -44,6 +45,12 @@ struct Reader<'s> {
     yielded: Vec<graphify_facts::ExprId>,
     /// Whether the assignments of the current class define an enum's members.
     in_enum: bool,
+}
+
+impl<'s> Walk<'s> for Reader<'s> {
+    fn builder(&mut self) -> &mut Builder<'s> {
+        &mut self.b
+    }
 }
 
 #[derive(Clone, Copy)]

@@ -2,6 +2,7 @@
 
 use super::rules::ENTER;
 use super::{NAMES, Outer, Reader, start};
+use crate::walk::Walk;
 use graphify_facts::{Arm, ExprId, Name, Reach, Relation};
 use ruff_python_ast::{self as ast, Expr, Stmt};
 
@@ -85,21 +86,6 @@ impl Reader<'_> {
             Stmt::Pass(_) | Stmt::IpyEscapeCommand(_) => {}
         }
         true
-    }
-
-    /// Reads code that may run or not.
-    pub fn maybe(&mut self, read: impl FnOnce(&mut Self)) {
-        let fork = self.b.fork();
-        read(self);
-        let arm = self.b.rewind(fork);
-        self.b.join_optional(arm);
-    }
-
-    /// Reads one arm of a branch. Gives what it leaves, if control can leave it at its end.
-    fn arm(&mut self, read: impl FnOnce(&mut Self) -> bool) -> Option<Arm> {
-        let fork = self.b.fork();
-        let continues = read(self);
-        Some(self.b.rewind(fork)).filter(|_| continues)
     }
 
     fn conditional(&mut self, statement: &ast::StmtIf) -> bool {

@@ -4,6 +4,7 @@ use super::types::last_segment;
 use super::vocabulary::{CALLBACK, FILLED, QUALIFIED};
 use super::walker::{Walker, identifier, is_capitalised};
 use crate::syntax::Node;
+use crate::walk::Walk;
 use graphify_facts::{Arg, ExprId, Name, Space};
 
 impl Walker<'_> {
@@ -66,7 +67,7 @@ impl Walker<'_> {
         let args = match arguments.children().next() {
             Some(only) if only.kind() == "closure_expression" && arguments.children().count() == 1 => {
                 let passed = self.b.op(CALLBACK, &[callee]);
-                vec![self.nested(only, |walker| walker.closure(only, passed)).into()]
+                vec![self.nested(only.start(), |walker| walker.closure(only, passed)).into()]
             }
             _ => self.arguments(arguments),
         };

@@ -3,6 +3,7 @@
 use super::vocabulary::{AWAIT, CAST, DEREF, INDEX, STAR, TRY};
 use super::walker::{Walker, identifier};
 use crate::syntax::Node;
+use crate::walk::Walk;
 use graphify_facts::{ExprId, Head, Kind, Name, Space};
 
 impl Walker<'_> {
@@ -16,7 +17,7 @@ impl Walker<'_> {
 
     /// The value of an expression whose place expects a `want`.
     pub fn expr_as(&mut self, node: Node<'_>, want: ExprId) -> ExprId {
-        self.nested(node, |walker| walker.value(node, want))
+        self.nested(node.start(), |walker| walker.value(node, want))
     }
 
     fn value(&mut self, node: Node<'_>, want: ExprId) -> ExprId {

@@ -4,6 +4,7 @@ use super::vocabulary::{ALIASES, CHILD_FILES, EXTERN, IMPORTED, INNER_GLOB, MACR
 use super::walker::{Item, Walker, identifier, is_capitalised};
 use crate::paths;
 use crate::syntax::Node;
+use crate::walk::Walk;
 use graphify_facts::{DefId, Entry, ExprId, Kind, Name, Reach, Relation, Space};
 
 /// The part of a `use` tree that leads to a branch.
@@ -91,7 +92,7 @@ impl Walker<'_> {
     }
 
     fn use_tree<'t>(&mut self, tree: Node<'t>, prefix: Prefix<'t>) {
-        self.nested(tree, |walker| {
+        self.nested(tree.start(), |walker| {
             match tree.kind() {
                 "use_list" => tree.children().for_each(|branch| walker.use_tree(branch, prefix)),
                 "scoped_use_list" => {

@@ -3,6 +3,7 @@
 use super::vocabulary::{FIELD, SAME};
 use super::walker::{Walker, identifier, is_capitalised};
 use crate::syntax::Node;
+use crate::walk::Walk;
 use graphify_facts::{ExprId, Space};
 
 impl Walker<'_> {
@@ -37,7 +38,7 @@ impl Walker<'_> {
 
     /// Declares the variables of a pattern that matches `value`.
     pub fn pattern(&mut self, node: Node<'_>, value: ExprId) {
-        self.nested(node, |walker| {
+        self.nested(node.start(), |walker| {
             match node.kind() {
                 "identifier" if !is_capitalised(node.text()) => walker.b.declare(identifier(node), value),
                 "identifier" | "scoped_identifier" => drop(walker.expr(node)),

@@ -3,6 +3,7 @@
 use super::vocabulary::{QUALIFIED, SUPER};
 use super::walker::{Walker, identifier, is_capitalised};
 use crate::syntax::Node;
+use crate::walk::Walk;
 use graphify_facts::{Arg, DefId, Entry, Expr, ExprId, Flags, Head, Kind, Name, Passing, Reach, Space};
 
 /// The identifier that names a path or a type: the `Vec` of `std::vec::Vec<T>`.
@@ -21,7 +22,9 @@ impl Walker<'_> {
     /// What a path names. Its last segment is looked for in `space`.
     pub fn path(&mut self, node: Node<'_>, space: Space) -> ExprId {
         match node.kind() {
-            "scoped_identifier" | "scoped_type_identifier" => self.nested(node, |walker| walker.scoped(node, space)),
+            "scoped_identifier" | "scoped_type_identifier" => {
+                self.nested(node.start(), |walker| walker.scoped(node, space))
+            }
             "generic_type" | "generic_type_with_turbofish" => {
                 let value = self.ty(node);
                 self.b.type_of(value)
@@ -108,7 +111,7 @@ impl Walker<'_> {
 
     /// A value of the type that is written at `node`.
     pub fn ty(&mut self, node: Node<'_>) -> ExprId {
-        self.nested(node, |walker| match node.kind() {
+        self.nested(node.start(), |walker| match node.kind() {
             "type_identifier" if node.text() == "_" => ExprId::UNKNOWN,
             "type_identifier" if node.text() == "Self" => walker.b.this(),
             "type_identifier" | "scoped_type_identifier" => walker.named_type(node, &[]),

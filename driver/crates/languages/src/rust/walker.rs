@@ -2,6 +2,7 @@
 
 use super::simplify::simplify;
 use crate::syntax::{Grammar, Node};
+use crate::walk::Walk;
 use graphify_facts::{Builder, Expr, ExprId, Extraction, Flags, Head, Kind, Name, Reach};
 
 pub static GRAMMAR: Grammar = Grammar::new(|| tree_sitter_rust::LANGUAGE.into());
@@ -86,6 +87,12 @@ pub fn is_capitalised(name: &str) -> bool {
     name.starts_with(char::is_uppercase)
 }
 
+impl<'s> Walk<'s> for Walker<'s> {
+    fn builder(&mut self) -> &mut Builder<'s> {
+        &mut self.b
+    }
+}
+
 impl Walker<'_> {
     /// Walks the items and statements in `list`. Gives the value of its last expression, of which `want` is expected.
     pub fn statements(&mut self, list: Node<'_>, want: ExprId) -> ExprId {
@@ -97,7 +104,7 @@ impl Walker<'_> {
                 continue;
             }
             let want = if nodes.peek().is_none() { want } else { ExprId::UNKNOWN };
-            value = self.nested(node, |walker| walker.statement(Item { node, attributes: &attributes }, want));
+            value = self.nested(node.start(), |walker| walker.statement(Item { node, attributes: &attributes }, want));
             attributes.clear();
         }
         value
@@ -135,16 +142,6 @@ impl Walker<'_> {
         if let Some(body) = node.field("body") {
             self.statements(body, ExprId::UNKNOWN);
         }
-    }
-
-    /// Runs `walk` one level deeper, unless `node` lies too deep.
-    pub fn nested(&mut self, node: Node<'_>, walk: impl FnOnce(&mut Self) -> ExprId) -> ExprId {
-        if !self.b.descend(node.start()) {
-            return ExprId::UNKNOWN;
-        }
-        let value = walk(self);
-        self.b.ascend();
-        value
     }
 
     /// Opens the definition of `item`. Its doc may stand before, between or after its attributes.
