@@ -13,6 +13,7 @@ mod c;
 mod go;
 mod java;
 mod python;
+mod r;
 mod rust;
 mod typescript;
 
@@ -31,6 +32,7 @@ const FRONT_ENDS: &[FrontEnd] = &[
     go::FRONT_END,
     java::FRONT_END,
     c::FRONT_END,
+    r::FRONT_END,
 ];
 
 struct FrontEnd {

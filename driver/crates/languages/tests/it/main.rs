@@ -7,5 +7,6 @@ mod c;
 mod go;
 mod java;
 mod python;
+mod r;
 mod rust;
 mod typescript;

@@ -1,0 +1,119 @@
+//! Calls, and the functions of the base library that load code or define things.
+
+use super::walker::{Walker, spelled};
+use super::{GENERIC, NAMES, PACKAGE_MARK, SOURCED};
+use crate::paths;
+use crate::syntax::Node;
+use graphify_facts::{Arg, DefId, Entry, Expr, ExprId, Head, Kind, Name, Reach, Relation};
+
+/// An argument: its label, or the empty string, and its value.
+type Argument<'t> = (&'t str, Node<'t>);
+
+pub(super) fn arguments(call: Node<'_>) -> impl Iterator<Item = Argument<'_>> {
+    placed_arguments(call).map(|(_, argument)| argument)
+}
+
+/// A call's arguments, each with where it starts.
+pub(super) fn placed_arguments(call: Node<'_>) -> impl Iterator<Item = (u32, Argument<'_>)> {
+    call.field("arguments").into_iter().flat_map(|list| list.fields("argument")).filter_map(|argument| {
+        Some((argument.start(), (argument.field("name").and_then(spelled).unwrap_or(""), argument.field("value")?)))
+    })
+}
+
+/// The name by which a call's function is written, without its package.
+pub(super) fn callee_name(call: Node<'_>) -> &str {
+    let callee = call.field("function").filter(|_| call.kind() == "call");
+    let name = callee.and_then(|it| if it.kind() == "namespace_operator" { it.field("rhs") } else { Some(it) });
+    name.and_then(spelled).unwrap_or("")
+}
+
+/// The path that a string, or `file.path` or `here` of strings, spells. Parts that are no strings stand for the root.
+fn written_path(node: Node<'_>) -> Option<String> {
+    let text = |node: Node<'_>| spelled(node).filter(|_| node.kind() == "string").map(str::to_owned);
+    match callee_name(node) {
+        "file.path" | "here" => Some(arguments(node).filter_map(|(_, part)| text(part)).collect::<Vec<_>>().join("/")),
+        _ => text(node),
+    }
+}
+
+impl Walker<'_> {
+    pub fn call(&mut self, node: Node<'_>) -> ExprId {
+        let Some(function) = node.field("function") else { return ExprId::UNKNOWN };
+        let first = arguments(node).next().map(|(_, value)| value);
+        match (callee_name(node), first) {
+            ("source" | "sys.source", Some(file)) => self.source(file),
+            ("library" | "require", Some(package)) => {
+                let module = self.b.module(&[spelled(package).unwrap_or(""), PACKAGE_MARK].concat());
+                self.import_all(module);
+                return ExprId::UNKNOWN;
+            }
+            ("return", Some(value)) => {
+                let value = self.expr(value);
+                self.b.returned(value);
+                return ExprId::NOTHING;
+            }
+            ("invisible", Some(value)) => return self.expr(value),
+            ("list", _) if arguments(node).any(|(label, _)| !label.is_empty()) => return self.record(node),
+            ("UseMethod" | "standardGeneric", _) => {
+                let def = self.b.current();
+                let def = self.b.def_mut(def);
+                def.flags = def.flags | GENERIC;
+            }
+            (verb @ ("setGeneric" | "setMethod"), Some(name)) if name.kind() == "string" => {
+                if let Some(defined) = self.s4_function(node, name, verb == "setGeneric") {
+                    return defined;
+                }
+            }
+            _ => {}
+        }
+
+        let mut callee = self.named(function);
+        // A call passes over variables that hold no function.
+        if let (ExprId::NOTHING, Some(name)) = (callee, spelled(function)) {
+            callee = self.b.intern(Expr::Name { scope: DefId::FILE, name: Name::of(name), space: NAMES });
+        }
+        let read = |(label, value): Argument<'_>| Arg {
+            label: if label.is_empty() { Name::NONE } else { Name::of(label) },
+            value: self.expr(value),
+        };
+        let args: Vec<_> = arguments(node).map(read).collect();
+        let result = self.b.call(callee, &args, function.field("rhs").unwrap_or(function).start());
+        match (callee_name(node), first, args.first()) {
+            ("structure", _, Some(object)) => object.value,
+            ("do.call", Some(target), Some(given)) => {
+                let target = if target.kind() == "string" { self.named(target) } else { given.value };
+                self.b.call(target, &[Arg { label: Name::SPREAD, value: ExprId::UNKNOWN }], node.start())
+            }
+            _ => result,
+        }
+    }
+
+    fn source(&mut self, file: Node<'_>) {
+        let Some(path) = written_path(file) else { return };
+        let module = self.b.module(&path);
+        self.import_all(module);
+        self.b.publish(SOURCED, Name::of(paths::file_name(&path)), NAMES, ExprId::UNKNOWN);
+        self.b.site(Relation::Imports, module, file.start());
+    }
+
+    /// Wherever they stand, `source` and `library` load into the global environment.
+    fn import_all(&mut self, module: ExprId) {
+        self.b.bind(Entry { scope: DefId::FILE, ..self.b.entry(Name::GLOB, NAMES, module) });
+    }
+
+    fn s4_function(&mut self, call: Node<'_>, name: Node<'_>, is_generic: bool) -> Option<ExprId> {
+        let (_, function) = arguments(call).find(|(_, value)| value.kind() == "function_definition")?;
+        let (text, kind) = (spelled(name)?, if is_generic { Kind::Function } else { Kind::Method });
+        let header = call.start()..function.field("parameters")?.end();
+        let head = Head::new(kind, text, name.start(), call.span()).signature(header).reach(Reach::Nowhere);
+        self.b.open(head);
+        if !is_generic {
+            self.overrides(text, name.start());
+        }
+        let defined = self.function_body(function);
+        if is_generic {
+            self.bind(text, defined);
+        }
+        Some(defined)
+    }
+}

@@ -1,0 +1,71 @@
+//! Where R finds a name that its own file lacks.
+
+use super::{DESCRIPTION, GENERIC, IF_GENERIC, PACKAGE_MARK, PACKAGES, SOURCED, folder_namespace};
+use crate::paths;
+use graphify_facts::{ExprId, Name, Space};
+use graphify_resolve::{Ask, Decl, Evaluator, Files, Located, Rules, Style, Ty, Unit};
+
+/// How many of the scripts that source a file are searched for what it uses.
+const MAX_SOURCING: usize = 16;
+
+pub(super) struct R;
+
+impl Rules for R {
+    fn style(&self) -> Style {
+        Style::DEFAULT
+    }
+
+    fn module(&self, files: Files<'_>, from: &str, specifier: &str) -> Located {
+        if let Some(package) = specifier.strip_suffix(PACKAGE_MARK) {
+            let home =
+                files.publishers(PACKAGES, Name::of(package)).first().map(|&file| paths::parent(files.path(file)));
+            return home.map_or(Located::External, |home| Located::Namespace(code_of(home)));
+        }
+        // A script is run from its own folder or from one above it.
+        let file = paths::ancestors(from).find_map(|folder| files.file(&paths::join(folder, specifier)?));
+        file.map_or(Located::Missing, Located::File)
+    }
+
+    fn global<'a>(&self, ev: &Evaluator<'a>, scope: Decl<'a>, name: Name, space: Space) -> Option<Ty<'a>> {
+        let (unit, folder) = (scope.unit, paths::parent(scope.unit.path));
+        let ask = Ask { unit, name, space };
+        // A package's tests and scripts see its code, and Shiny loads the `R` folder beside an app.
+        let is_app = matches!(paths::stem(unit.path), "app" | "server" | "ui");
+        let is_package =
+            |folder: &&str| paths::join(folder, DESCRIPTION).is_some_and(|path| ev.files.file(&path).is_some());
+        let home = || if is_app { Some(folder) } else { paths::ancestors(unit.path).find(is_package) };
+        ev.published(folder_namespace(folder), ask)
+            .or_else(|| ev.published(code_of(home()?), ask))
+            .or_else(|| in_sourcing_scripts(ev, ask))
+    }
+
+    fn member<'a>(&self, ev: &Evaluator<'a>, of: Ty<'a>, ask: Ask<'a>) -> Option<Ty<'a>> {
+        match of {
+            Ty::Type(_) if ask.name == Name::fixed("new") => Some(of),
+            _ => ev.find_member(of, ask).or_else(|| ev.absent_member(of, ask)),
+        }
+    }
+
+    fn operate<'a>(&self, ev: &Evaluator<'a>, unit: &'a Unit<'a>, op: Name, operands: &'a [ExprId]) -> Ty<'a> {
+        match (op, operands.first().map(|&operand| ev.value(unit, operand))) {
+            (IF_GENERIC, Some(function @ Ty::Defs([first, ..]))) if first.decl.has(GENERIC) => function,
+            _ => Ty::Unknown,
+        }
+    }
+}
+
+/// The namespace of the package or app in `folder`.
+fn code_of(folder: &str) -> Name {
+    folder_namespace(folder).child(Name::fixed("R"))
+}
+
+/// A sourced file runs in the script that sources it, and sees all that the script has.
+fn in_sourcing_scripts<'a>(ev: &Evaluator<'a>, ask: Ask<'a>) -> Option<Ty<'a>> {
+    let scripts = ev.files.publishers(SOURCED, Name::of(paths::file_name(ask.unit.path)));
+    let scripts = scripts.into_iter().take(MAX_SOURCING).filter_map(|file| ev.unit(file));
+    let sources_it = |script: &&'a Unit<'a>| {
+        script.root().entries(Name::GLOB).iter().any(|glob| ev.value(script, glob.value) == Ty::Module(ask.unit.root()))
+    };
+    ev.deduce();
+    scripts.filter(sources_it).find_map(|script| ev.in_scope(script.root(), ask.name, ask.space))
+}
