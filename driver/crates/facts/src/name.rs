@@ -21,6 +21,8 @@ impl Name {
     pub const CALL: Self = Self::fixed("<call>");
     /// Labels an argument that stands for any number of them.
     pub const SPREAD: Self = Self::fixed("<spread>");
+    /// Labels a closure written after a call's brackets, which goes to the last parameter.
+    pub const TRAILING: Self = Self::fixed("<trailing>");
     /// The owner named by an extension of every type that meets its bounds.
     pub const ANY: Self = Self::fixed("<any>");
     /// The member under which an extension publishes that it adds bases.

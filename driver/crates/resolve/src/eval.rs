@@ -73,7 +73,11 @@ impl<'a> Evaluator<'a> {
 
     /// The library stubs of `unit`'s language.
     pub fn library(&self, unit: &Unit<'a>) -> Option<&'a Unit<'a>> {
-        let facts = unit.rules.library()?;
+        self.stubs(unit.rules.library()?)
+    }
+
+    /// The unit of any library stubs, for a language that runs on another's library.
+    pub fn stubs(&self, facts: &'a Facts) -> Option<&'a Unit<'a>> {
         let mut libraries = self.libraries.borrow_mut();
         if let Some(library) = libraries.iter().find(|library| std::ptr::eq(library.facts, facts)) {
             return Some(library);

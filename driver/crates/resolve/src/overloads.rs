@@ -45,6 +45,9 @@ pub(crate) fn pairing(function: Bound<'_>, args: Args<'_>) -> Pairing {
                 is_spread = true;
                 continue;
             }
+            Name::TRAILING => {
+                params.len().checked_sub(1).filter(|&last| pairing.pairs.iter().all(|pair| pair.1 != last))
+            }
             Name::NONE => {
                 let takes_position = |&index: &usize| {
                     !matches!(params[index].passing, Passing::Labelled | Passing::RestLabelled)

@@ -7,6 +7,8 @@ use graphify_resolve::{Ask, Decl, Evaluator, Files, Located, Rules, Style, Ty, U
 
 /// How many of the scripts that source a file are searched for what it uses.
 const MAX_SOURCING: usize = 16;
+/// Every R6 object has this method.
+const CLONE: Name = Name::fixed("clone");
 
 pub(super) struct R;
 
@@ -42,7 +44,10 @@ impl Rules for R {
     fn member<'a>(&self, ev: &Evaluator<'a>, of: Ty<'a>, ask: Ask<'a>) -> Option<Ty<'a>> {
         match of {
             Ty::Type(_) if ask.name == Name::fixed("new") => Some(of),
-            _ => ev.find_member(of, ask).or_else(|| ev.absent_member(of, ask)),
+            _ => ev.find_member(of, ask).or_else(|| match ask.name {
+                CLONE => Some(Ty::OUTSIDE),
+                _ => ev.absent_member(of, ask),
+            }),
         }
     }
 
