@@ -97,11 +97,13 @@ fn main() -> ExitCode {
 
 fn run(arguments: Arguments) -> Result<()> {
     let program = env::current_exe().and_then(|path| path.canonicalize()).context("cannot find this program's file")?;
-    let beside = program.parent().context("this program is in no directory")?;
+    let plugin = arguments.plugin.unwrap_or_else(|| program.with_file_name("plugin.wasm"));
+    // A driver must match its plugin, and the two are built into one directory.
+    let plugin = std::path::absolute(plugin).context("cannot find the plugin's file")?;
     let host = Host::load(Config {
-        plugin: arguments.plugin.unwrap_or_else(|| beside.join("plugin.wasm")),
+        environment: environment_searching(plugin.parent().context("the plugin is in no directory")?)?,
         data_dir: arguments.data_dir.map_or_else(default_data_dir, Ok)?,
-        environment: environment_searching(beside)?,
+        plugin,
     })?;
     let operator = Operator { folder: host.open_folder(&arguments.folder)?, host };
     match arguments.command {
