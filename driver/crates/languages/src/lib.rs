@@ -10,6 +10,7 @@ mod syntax;
 mod walk;
 
 mod c;
+mod dart;
 mod go;
 mod java;
 mod python;
@@ -32,6 +33,7 @@ const FRONT_ENDS: &[FrontEnd] = &[
     go::FRONT_END,
     java::FRONT_END,
     c::FRONT_END,
+    dart::FRONT_END,
     r::FRONT_END,
 ];
 

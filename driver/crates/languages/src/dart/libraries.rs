@@ -1,0 +1,83 @@
+//! Which top-level names a file sees: those of its library's parts, and those that imports and exports let through.
+//!
+//! Each directive is an entry of the file, or of the hidden module that stands for an import's prefix.
+
+use super::FAMILY;
+use graphify_facts::{Expr, ExprId, Name};
+use graphify_resolve::{Ask, Decl, Evaluator, Ty, Unit};
+use rustc_hash::FxHashSet;
+
+pub const IMPORT: Name = Name::fixed("<import>");
+/// Every import, with a prefix or without, since each brings its extensions.
+pub const ANY_IMPORT: Name = Name::fixed("<any import>");
+pub const EXPORT: Name = Name::fixed("<export>");
+pub const PART: Name = Name::fixed("<part>");
+pub const PART_OF: Name = Name::fixed("<part of>");
+/// Operations on a module and the names that a combinator lists.
+pub const SHOW: Name = Name::fixed("show");
+pub const HIDE: Name = Name::fixed("hide");
+/// Where a library publishes the paths of its parts, for those that do not give its URI.
+pub const PARTS: Name = FAMILY.child(Name::fixed("<parts>"));
+/// Where files publish their top-level names, so that no import is followed for a name that the repo lacks.
+pub const TOP_LEVEL: Name = FAMILY.child(Name::fixed("<top level>"));
+
+/// The main file of the library that `unit` belongs to.
+pub fn library_of<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>) -> Decl<'a> {
+    let owner = unit.root().entries(PART_OF).first().and_then(|entry| {
+        let listing = || ev.unit(*ev.files.publishers(PARTS, Name::of(unit.path)).first()?).map(Unit::root);
+        target(ev, unit, entry.value, Name::NONE).or_else(listing)
+    });
+    owner.unwrap_or(unit.root())
+}
+
+/// The file that a directive leads to, if its combinators let `name` through.
+fn target<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, mut directive: ExprId, name: Name) -> Option<Decl<'a>> {
+    while let Expr::Op { op, operands } = unit.expr(directive) {
+        let (&inner, listed) = unit.items(operands).split_first()?;
+        let is_listed = listed.iter().any(|&it| matches!(unit.expr(it), Expr::Member { name: it, .. } if it == name));
+        if is_listed != (op == SHOW) {
+            return None;
+        }
+        directive = inner;
+    }
+    match ev.value(unit, directive) {
+        Ty::Module(file) => Some(file),
+        _ => None,
+    }
+}
+
+/// The libraries through which the directives of `scope` under `key` can bring `name`, the nearest first.
+pub fn reached<'a>(ev: &Evaluator<'a>, scope: Decl<'a>, key: Name, name: Name) -> impl Iterator<Item = Decl<'a>> {
+    let mut pending = vec![(scope.unit, scope.entries(key).iter())];
+    let (mut seen, mut at) = (FxHashSet::default(), 0);
+    std::iter::from_fn(move || {
+        loop {
+            let (unit, directives) = pending.get_mut(at)?;
+            let Some(directive) = directives.next() else {
+                at += 1;
+                continue;
+            };
+            if let Some(library) = target(ev, unit, directive.value, name).filter(|&library| seen.insert(library)) {
+                pending.push((library.unit, library.entries(EXPORT).iter()));
+                return Some(library);
+            }
+        }
+    })
+}
+
+/// What a name means among the top-level names of `own` and its parts, and then of what `scope` has under `key`.
+pub fn find<'a>(ev: &Evaluator<'a>, own: Option<Decl<'a>>, scope: Decl<'a>, key: Name, ask: Ask<'a>) -> Option<Ty<'a>> {
+    let definers = ev.files.publishers(TOP_LEVEL, ask.name);
+    if definers.is_empty() {
+        return None;
+    }
+    own.into_iter().chain(reached(ev, scope, key, ask.name)).find_map(|library| {
+        let parts = library.entries(PART).iter().filter_map(|part| target(ev, library.unit, part.value, ask.name));
+        let files = std::iter::once(library).chain(parts);
+        let mut files = files.filter(|file| file.unit.file.is_some_and(|file| definers.contains(&file)));
+        files.find_map(|file| match key == IMPORT && Some(library) == own {
+            true => ev.in_scope(file, ask.name, ask.space),
+            false => ev.exported(file, ask.name, ask.space),
+        })
+    })
+}

@@ -1,0 +1,130 @@
+//! Dart's answers to the evaluator's questions.
+
+use super::libraries::{self, EXPORT, IMPORT};
+use super::{READ, WRITE, extensions, packages};
+use graphify_facts::{ExprId, Facts, Flags, Kind, Name, Relation, Space};
+use graphify_resolve::{Args, Ask, Decl, Edges, Evaluator, Files, Located, Members, Rules, Style, Ty, Unit};
+use std::sync::OnceLock;
+
+pub const OBJECT: Name = Name::fixed("Object");
+pub const AWAIT: Name = Name::fixed("await");
+/// The nearest type that all operands have, as for the arms of `?:` or the items of a list.
+pub const COMMON: Name = Name::fixed("<common>");
+pub const SETTER: Flags = Flags::own(0);
+
+pub struct Dart;
+
+impl Rules for Dart {
+    fn style(&self) -> Style {
+        // Names are looked up from the class: its own members come before the library's names, inherited ones after.
+        Style { members: Members::InTypeBody, ..Style::DEFAULT }
+    }
+
+    fn library(&self) -> Option<&'static Facts> {
+        static LIBRARY: OnceLock<Facts> = OnceLock::new();
+        Some(LIBRARY.get_or_init(|| crate::stubs("library.dart", include_str!("library.dart.stubs"))))
+    }
+
+    fn module(&self, files: Files<'_>, from: &str, specifier: &str) -> Located {
+        packages::locate(files, from, specifier)
+    }
+
+    fn global<'a>(&self, ev: &Evaluator<'a>, scope: Decl<'a>, name: Name, space: Space) -> Option<Ty<'a>> {
+        let (library, ask) = (libraries::library_of(ev, scope.unit), Ask { unit: scope.unit, name, space });
+        let of_this = || {
+            let this = scope.kind().has_members().then(|| ev.this(scope))?;
+            // What comes from a base like `Bloc<OurState>` may be of the repo's type.
+            declared_member(ev, this, ask).or_else(|| ev.absent_member(this, ask).filter(|found| !found.is_foreign()))
+        };
+        libraries::find(ev, Some(library), library, IMPORT, ask)
+            .or_else(|| ev.builtin(scope.unit, name, space))
+            .or_else(of_this)
+    }
+
+    fn member<'a>(&self, ev: &Evaluator<'a>, of: Ty<'a>, ask: Ask<'a>) -> Option<Ty<'a>> {
+        match of {
+            Ty::Module(file) if file.kind() == Kind::File => libraries::find(ev, Some(file), file, EXPORT, ask),
+            Ty::Module(module) => match extensions::body(module) {
+                Some(body) => ev.in_scope(body, ask.name, ask.space),
+                None => libraries::find(ev, None, module, IMPORT, ask)
+                    .or_else(|| ev.builtin(ask.unit, ask.name, ask.space))
+                    .or(Some(Ty::External(ask.name, &[]))),
+            },
+            Ty::Defs(_) if ask.name == Name::fixed("call") => Some(of),
+            Ty::Type(_) => ev.find_member(of, ask).or_else(|| ev.absent_member(of, ask)),
+            _ => positional_field(of, ask.name)
+                .or_else(|| declared_member(ev, of, ask))
+                .or_else(|| ev.own_member(Ty::Instance(ev.builtin_type(ask.unit, OBJECT)?, &[]), ask))
+                .or_else(|| ev.absent_member(of, ask)),
+        }
+    }
+
+    fn element<'a>(&self, ev: &Evaluator<'a>, unit: &'a Unit<'a>, of: Ty<'a>) -> Ty<'a> {
+        let mut sequences = [Name::fixed("Iterable"), Name::fixed("Stream")].into_iter();
+        let element = sequences.find_map(|sequence| ev.library_argument(unit, of, sequence, 0));
+        element.unwrap_or(if of.is_foreign() { Ty::OUTSIDE } else { Ty::Unknown })
+    }
+
+    fn operate<'a>(&self, ev: &Evaluator<'a>, unit: &'a Unit<'a>, op: Name, operands: &'a [ExprId]) -> Ty<'a> {
+        let values = ev.union(ev.values(unit, operands).iter().copied());
+        match op {
+            AWAIT => ev.each(values, |ty| ev.library_argument(unit, ty, Name::fixed("Future"), 0).unwrap_or(ty)),
+            _ => common_type(ev, values),
+        }
+    }
+
+    fn call<'a>(&self, ev: &Evaluator<'a>, callee: Ty<'a>, args: Args<'a>) -> Ty<'a> {
+        match callee {
+            // `Name(value)` picks the extension whose member follows.
+            Ty::Module(_) => callee,
+            // It may be a constructor, whose name is that of the type that extensions are written for.
+            Ty::External(name, []) if ev.values(args.unit, args.types).iter().all(|ty| ty.is_foreign()) => {
+                Ty::External(name, &[])
+            }
+            _ => ev.call_result(callee, args),
+        }
+    }
+
+    fn can_override(&self, method: Decl<'_>) -> bool {
+        method.kind() == Kind::Method && is_inherited(method)
+    }
+
+    /// The overrides that the shared rule leaves out: of getters, of setters, and of a library's private members.
+    fn implied_edges<'a>(&self, ev: &Evaluator<'a>, decl: Decl<'a>, edges: &mut Edges) {
+        let is_private = decl.has(Flags::PRIVATE);
+        let applies = decl.kind() == Kind::Property || (decl.kind() == Kind::Method && is_private);
+        let Some(class) = decl.parent().filter(|_| applies && is_inherited(decl)) else { return };
+        let ask = Ask { unit: decl.unit, name: decl.name(), space: if decl.has(SETTER) { WRITE } else { READ } };
+        for &base in ev.written_bases(class) {
+            if let Some(Ty::Defs([found, ..])) = ev.find_member(base, ask)
+                && (!is_private || libraries::library_of(ev, found.decl.unit) == libraries::library_of(ev, decl.unit))
+            {
+                edges.add(decl, Relation::Overrides, found.decl, false, decl.def().line);
+            }
+        }
+    }
+}
+
+fn is_inherited(member: Decl<'_>) -> bool {
+    !member.has(Flags::STATIC) && member.parent().is_some_and(|owner| owner.kind().is_type())
+}
+
+fn declared_member<'a>(ev: &Evaluator<'a>, of: Ty<'a>, ask: Ask<'a>) -> Option<Ty<'a>> {
+    ev.find_member(of, ask).or_else(|| extensions::member(ev, of, ask))
+}
+
+/// `$1`, `$2` and so on of a record.
+fn positional_field(of: Ty<'_>, name: Name) -> Option<Ty<'_>> {
+    let Ty::Tuple(items) = of else { return None };
+    (1..).zip(items).find(|(position, _)| Name::of(&format!("${position}")) == name).map(|(_, &item)| item)
+}
+
+fn common_type<'a>(ev: &Evaluator<'a>, values: Ty<'a>) -> Ty<'a> {
+    let Ty::Union(all @ [first, ..]) = values else { return values };
+    match ev.lineage(*first).into_iter().find(|&base| all.iter().all(|&value| ev.is_a(value, base))) {
+        Some(base) => base,
+        None if values.is_foreign() => Ty::OUTSIDE,
+        None if all.iter().all(|value| matches!(value, Ty::Defs(_) | Ty::Tuple(_))) => values,
+        None => Ty::Unknown,
+    }
+}
