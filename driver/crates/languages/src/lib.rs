@@ -16,6 +16,7 @@ mod java;
 mod python;
 mod r;
 mod rust;
+mod swift;
 mod typescript;
 
 use graphify_facts::{Extraction, Facts, LanguageId};
@@ -35,6 +36,7 @@ const FRONT_ENDS: &[FrontEnd] = &[
     c::FRONT_END,
     dart::FRONT_END,
     r::FRONT_END,
+    swift::FRONT_END,
 ];
 
 struct FrontEnd {

@@ -10,4 +10,5 @@ mod java;
 mod python;
 mod r;
 mod rust;
+mod swift;
 mod typescript;

@@ -1,0 +1,58 @@
+//! The values of the operations that the front end writes, and of calls.
+
+use super::vocabulary::{CHOSEN, OWN_INSTANCE, PARAMETER, PAYLOAD, SELF, UNSEEN};
+use graphify_facts::{ExprId, Kind, Name};
+use graphify_resolve::{Args, Evaluator, Ty, Unit};
+
+pub fn operate<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, op: Name, operands: &[ExprId]) -> Option<Ty<'a>> {
+    let value = |expr| ev.value(unit, expr);
+    Some(match (op, operands) {
+        (OWN_INSTANCE, &[named]) => {
+            ev.each(ev.instance(value(named), &[]), |ty| ty.class().map_or(ty, |class| ev.own_instance(class)))
+        }
+        (SELF, &[this]) => ev.each(value(this), |ty| ty.class().map_or(ty, Ty::Var)),
+        (PAYLOAD, &[case]) => {
+            let case = ev.signature(value(case))?;
+            let held: Vec<_> = (0..case.decl.params().len()).map(|index| ev.param_type(case, index)).collect();
+            Ty::Tuple(ev.list(&held))
+        }
+        (CHOSEN, &[call]) => {
+            let (callee, args) = Args::of(unit, call)?;
+            Ty::Defs(ev.list(ev.select(ev.functions(value(callee), unit), args).get(..1)?))
+        }
+        (PARAMETER, &[context, first, part, param]) => {
+            let takes_one = ev.signature(value(context))?.decl.params().len() == 1;
+            value(if takes_one && tuple_items(value(first)).is_some() { part } else { param })
+        }
+        _ => return None,
+    })
+}
+
+/// The items of a tuple, with labels or without.
+pub fn tuple_items<'a>(ty: Ty<'a>) -> Option<&'a [Ty<'a>]> {
+    match ty {
+        Ty::Tuple(items) | Ty::Intersection(&[Ty::Tuple(items), _]) => Some(items),
+        _ => None,
+    }
+}
+
+pub fn call<'a>(ev: &Evaluator<'a>, callee: Ty<'a>, args: Args<'a>) -> Ty<'a> {
+    match callee {
+        Ty::External(Name::NONE, _) => outside_result(ev, callee, args),
+        Ty::External(..) => callee,
+        Ty::Defs(all @ [first, ..]) if ev.select(all, args).first().is_some_and(|it| it.decl.name() == UNSEEN) => {
+            if first.decl.kind() == Kind::Constructor {
+                ev.result(*first)
+            } else {
+                Ty::Unknown
+            }
+        }
+        _ => ev.call_result(callee, args),
+    }
+}
+
+/// A library's function gives a value of the repo's only if one went in.
+fn outside_result<'a>(ev: &Evaluator<'a>, callee: Ty<'a>, args: Args<'a>) -> Ty<'a> {
+    let is_foreign = callee.is_foreign() && args.values.iter().all(|arg| ev.value(args.unit, arg.value).is_foreign());
+    if is_foreign { Ty::OUTSIDE } else { Ty::Unknown }
+}

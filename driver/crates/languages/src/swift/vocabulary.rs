@@ -1,0 +1,31 @@
+//! The names and marks that the front end writes and the rules read.
+
+use graphify_facts::{Flags, Name};
+
+/// Also the namespace of every top-level definition. Which of them a file sees is for `modules` to say.
+pub const FAMILY: Name = Name::fixed("<swift>");
+/// The namespace of the names of all members that extensions add.
+pub const EXTENDED: Name = FAMILY.child(Name::fixed("<extended>"));
+/// The namespace of the modules that some file imports with `@_exported`.
+pub const EXPORTED: Name = FAMILY.child(Name::fixed("<exported>"));
+/// With a module's name after it, the entry by which a file imports that module.
+pub const IMPORTED: Name = Name::fixed("<imported>");
+/// The entry for what `self` is in an extension with a `where` clause.
+pub const CONSTRAINED: Name = Name::fixed("<constrained>");
+/// The function of the stubs that stands for the overloads of a type outside the repo.
+pub const UNSEEN: Name = Name::fixed("_unseen");
+pub const MANIFEST: &str = "Package.swift";
+
+/// A closure written after a call's parentheses.
+pub const TRAILING: Flags = Flags::own(0);
+
+/// `[type]`: a value of the type as its own body sees it, which is what an extension extends.
+pub const OWN_INSTANCE: Name = Name::fixed("<own instance>");
+/// `[receiver]`: a value of `Self`, which each use of a member settles anew.
+pub const SELF: Name = Name::fixed("<self>");
+/// `[case]`: the tuple of what an enum's case holds.
+pub const PAYLOAD: Name = Name::fixed("<payload>");
+/// `[call]`: the overload that it means.
+pub const CHOSEN: Name = Name::fixed("<chosen>");
+/// `[context, first parameter, a part of that, parameter]`: the part, if a closure takes its one tuple apart.
+pub const PARAMETER: Name = Name::fixed("<parameter>");
