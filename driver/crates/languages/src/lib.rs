@@ -10,6 +10,7 @@ mod syntax;
 mod walk;
 
 mod c;
+mod csharp;
 mod dart;
 mod go;
 mod java;
@@ -35,6 +36,7 @@ const FRONT_ENDS: &[FrontEnd] = &[
     java::FRONT_END,
     c::FRONT_END,
     dart::FRONT_END,
+    csharp::FRONT_END,
     r::FRONT_END,
     swift::FRONT_END,
 ];

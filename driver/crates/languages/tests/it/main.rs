@@ -4,6 +4,7 @@ mod repo;
 mod staleness;
 
 mod c;
+mod csharp;
 mod dart;
 mod go;
 mod java;

@@ -1,0 +1,197 @@
+//! Methods, local functions, their parameters, properties and fields.
+
+use super::types::{identifier, name_of};
+use super::vocabulary::{EXPLICIT, EXTENDS, EXTENSIONS, IMPLICIT_CONVERSION, INDEXER, OVERRIDE};
+use super::walker::{Returns, Walker, has_modifier, head};
+use crate::syntax::Node;
+use crate::walk::Walk;
+use graphify_facts::{DefId, ExprId, Flags, Head, Kind, Name, Passing, Reach, Space};
+use std::borrow::Cow;
+
+pub struct Parameter<'t> {
+    pub name: &'t str,
+    pub ty: ExprId,
+    passing: Passing,
+}
+
+/// The name of a function-like member, and where it stands.
+fn function_name<'t>(node: Node<'t>) -> Option<(Cow<'t, str>, u32)> {
+    let (name, at) = match node.kind() {
+        "indexer_declaration" => (INDEXER.into(), node.child("this")?),
+        "operator_declaration" => node.field("operator").map(|it| (format!("operator {}", it.text()).into(), it))?,
+        "conversion_operator_declaration" => {
+            let name = if node.child("implicit").is_some() { IMPLICIT_CONVERSION } else { "explicit operator" };
+            (name.into(), node.child("operator")?)
+        }
+        "destructor_declaration" => node.field("name").map(|name| (format!("~{}", name.text()).into(), name))?,
+        _ => node.field("name").map(|name| (identifier(name).into(), name))?,
+    };
+    Some((name, at.start()))
+}
+
+impl Walker<'_> {
+    fn open_member(&mut self, kind: Kind, node: Node<'_>, name: &str, at: u32, reach: Reach) -> DefId {
+        let interface = node.child("explicit_interface_specifier").and_then(Node::first);
+        let is_open = ["public", "protected", "internal"].iter().any(|word| has_modifier(node, word));
+        let is_private = !is_open && kind != Kind::Function && self.b.current_kind() != Kind::Interface;
+        let is_declaration = kind == Kind::Method && has_modifier(node, "partial") && node.field("body").is_none();
+        let flags = Flags::PRIVATE.when(is_private)
+            | Flags::DECLARATION.when(is_declaration)
+            | OVERRIDE.when(has_modifier(node, "override"))
+            | EXPLICIT.when(interface.is_some())
+            | EXTENDS.when(self.extended.is_some() && kind != Kind::Function);
+        let space = if kind == Kind::Property { Space::FIELD } else { Space::VALUE };
+        let reach = if interface.is_some() { Reach::Nowhere } else { reach };
+        let def = self.open(head(kind, node, name, at).flags(flags).space(space).reach(reach), node);
+        if let Some(interface) = interface {
+            let interface = self.ty(interface);
+            self.b.bound(interface);
+        } else if let Some(extended) = self.extended.filter(|_| flags.has(EXTENDS)) {
+            self.b.bound(extended);
+            let member = self.b.def(def);
+            self.b.publish(EXTENSIONS, Name::of(name), space, member);
+        }
+        def
+    }
+
+    pub fn method(&mut self, node: Node<'_>) {
+        let Some((name, at)) = function_name(node) else { return };
+        let (kind, reach) = match node.kind() {
+            "constructor_declaration" => (Kind::Constructor, Reach::Nowhere),
+            "local_function_statement" => (Kind::Function, Reach::Inside),
+            _ => (Kind::Method, Reach::Everywhere),
+        };
+        let def = self.open_member(kind, node, &name, at, reach);
+        let generics = self.type_parameters(node);
+        let result = self.field_type(node, if node.kind() == "method_declaration" { "returns" } else { "type" });
+        self.b.typed(result);
+        let list = node.field("parameters");
+        let parameters = self.parameters(list);
+        if let Some(initialiser) = node.child("constructor_initializer") {
+            self.constructor_initialiser(initialiser);
+        }
+        let expected = if has_modifier(node, "async") { self.awaited(result) } else { result };
+        self.bodies(node, expected);
+        let method = self.b.close();
+
+        let is_variadic = list.is_some_and(|list| list.child("params").is_some());
+        let bound_as = match kind {
+            // Nothing calls a static constructor.
+            Kind::Constructor if has_modifier(node, "static") => return,
+            Kind::Constructor => {
+                self.b.bind(self.b.entry(Name::CONSTRUCTOR, Space::VALUE, method));
+                Name::CONSTRUCTOR
+            }
+            _ => Name::of(&name),
+        };
+        if is_variadic && kind != Kind::Function {
+            let spread = self.other_form(def, &generics, None, &parameters, true);
+            self.b.bind(self.b.entry(bound_as, Space::VALUE, spread));
+        }
+        if let Some((receiver, rest)) = parameters.split_first()
+            && list.and_then(Node::first).is_some_and(|first| has_modifier(first, "this"))
+        {
+            for spread in std::iter::once(false).chain(is_variadic.then_some(true)) {
+                let form = self.other_form(def, &generics, Some(receiver.ty), rest, spread);
+                self.b.publish(EXTENSIONS, bound_as, Space::VALUE, form);
+            }
+        }
+    }
+
+    /// Another way to call `method`: on a receiver, or with the items of its last parameter spread out.
+    fn other_form(
+        &mut self,
+        method: DefId,
+        generics: &[ExprId],
+        receiver: Option<ExprId>,
+        parameters: &[Parameter<'_>],
+        spread: bool,
+    ) -> ExprId {
+        let original = self.b.facts().def(method);
+        let flags = EXTENDS.when(receiver.is_some()) | Flags::PRIVATE.when(original.flags.has(Flags::PRIVATE));
+        let (kind, result) = (original.kind, original.ty);
+        let form = self.b.open(Head::anonymous(kind, 0).flags(flags));
+        self.b.def_mut(form).node = Some(method);
+        self.b.typed(result);
+        generics.iter().for_each(|&param| self.b.generic(param));
+        receiver.into_iter().for_each(|receiver| self.b.bound(receiver));
+        for (at, parameter) in parameters.iter().enumerate() {
+            let (ty, passing) = match spread && at + 1 == parameters.len() {
+                true => (self.b.element(parameter.ty), Passing::Rest),
+                false => (parameter.ty, parameter.passing),
+            };
+            self.b.param(parameter.name, ty, passing);
+        }
+        self.b.close()
+    }
+
+    /// Gives the current function these parameters.
+    pub fn parameters<'t>(&mut self, list: Option<Node<'t>>) -> Vec<Parameter<'t>> {
+        let mut parameters = Vec::new();
+        for node in list.into_iter().flat_map(Node::children) {
+            // The parts of a `params` parameter stand directly in the list.
+            let holder = list.filter(|_| node.role() == "name").or(Some(node).filter(|it| it.kind() == "parameter"));
+            let Some((holder, name)) = holder.and_then(|holder| Some((holder, holder.field("name")?))) else {
+                continue;
+            };
+            self.attributes(node);
+            let ty = self.field_type(holder, "type");
+            let passing = if self.initialiser(node, ty).is_some() { Passing::Optional } else { Passing::Required };
+            self.b.param(identifier(name), ty, passing);
+            parameters.push(Parameter { name: identifier(name), ty, passing });
+        }
+        parameters
+    }
+
+    /// The body, accessors and initial value of a member that gives a `result`.
+    fn bodies(&mut self, node: Node<'_>, result: ExprId) {
+        let outer = std::mem::replace(&mut self.returns, Returns::To(result));
+        for accessor in node.field("accessors").into_iter().flat_map(Node::children) {
+            self.in_block(|walker| {
+                if accessor.field("name").is_none_or(|name| name.text() != "get") {
+                    walker.b.declare("value", result);
+                }
+                walker.attributes(accessor);
+                accessor.field("body").into_iter().for_each(|body| walker.body(body));
+            });
+        }
+        node.field("body").or_else(|| node.field("value")).into_iter().for_each(|body| self.body(body));
+        self.returns = outer;
+    }
+
+    pub fn property(&mut self, node: Node<'_>) {
+        let Some(name) = node.field("name") else { return };
+        self.open_member(Kind::Property, node, identifier(name), name.start(), Reach::Everywhere);
+        let ty = self.field_type(node, "type");
+        self.b.typed(ty);
+        self.b.declare("field", ty);
+        self.bodies(node, ty);
+        self.b.close();
+    }
+
+    /// Constants and static fields get nodes. The others are entries, and their initialisers belong to the type.
+    pub fn fields(&mut self, node: Node<'_>) {
+        let Some(declaration) = node.child("variable_declaration") else { return };
+        let is_constant = has_modifier(node, "const");
+        let has_node = is_constant || has_modifier(node, "static");
+        let kind = if is_constant || has_modifier(node, "readonly") { Kind::Constant } else { Kind::Variable };
+        for declarator in declaration.children().filter(|child| child.kind() == "variable_declarator") {
+            let Some(name) = declarator.field("name") else { continue };
+            if has_node {
+                let start = node.child("modifier").unwrap_or(node).start();
+                let head = head(kind, node, identifier(name), name.start()).signature(start..name.end());
+                self.open(head.space(Space::FIELD), node);
+            } else {
+                self.attributes(node);
+            }
+            let ty = self.field_type(declaration, "type");
+            self.in_block(|walker| walker.initialiser(declarator, ty));
+            if has_node {
+                self.b.typed(ty);
+                self.b.close();
+            } else {
+                self.b.bind(self.b.entry(name_of(name), Space::FIELD, ty));
+            }
+        }
+    }
+}

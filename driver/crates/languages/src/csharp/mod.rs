@@ -1,0 +1,40 @@
+//! C#.
+//!
+//! The front end parses with tree-sitter and walks the tree once (`walker`). Namespaces are shared between files, and a
+//! project file only says how far global usings reach (`namespaces`). The rules find members and extension methods
+//! (`rules`) and choose among overloads (`overloads`).
+//!
+//! A generic type is bound under its name and arity, as in ``List`1``. A method that can be called in another form, as
+//! an extension or with its `params` spread out, has a hidden definition for that form, which shares its node.
+
+mod calls;
+mod classes;
+mod exprs;
+mod members;
+mod namespaces;
+mod overloads;
+mod patterns;
+mod rules;
+mod statements;
+mod types;
+mod vocabulary;
+mod walker;
+
+use graphify_facts::{Builder, Extraction, Language, LanguageId};
+
+pub(crate) const FRONT_END: crate::FrontEnd = crate::FrontEnd { claims, extract, rules: &rules::CSharp };
+
+fn claims(_name: &str, extension: &str) -> Option<&'static str> {
+    match extension {
+        "cs" => Some("csharp"),
+        "csproj" => Some("csproj"),
+        _ => None,
+    }
+}
+
+fn extract(id: LanguageId, path: &str, text: &str) -> Extraction {
+    let language =
+        Language { id, family: vocabulary::FAMILY, hoists: false, line_comments: &["//"], block_comments: true };
+    let b = Builder::new(language, path, text);
+    if path.ends_with(".csproj") { namespaces::project(b, path) } else { walker::read(b, path, text) }
+}
