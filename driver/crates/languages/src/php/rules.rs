@@ -1,0 +1,112 @@
+//! PHP's answers to the evaluator's questions.
+
+use super::FAMILY;
+use super::names::DATA;
+use crate::paths;
+use graphify_facts::{Expr, ExprId, Facts, Name, Space};
+use graphify_resolve::{Args, Ask, Evaluator, Files, Located, Rules, Style, Ty, Unit};
+use std::sync::OnceLock;
+
+/// Asks for a function or constant that is global unless the namespace has its own.
+pub const OR_GLOBAL: Space = Space::MACRO;
+/// `[receiver, name]`: the receiver of a method, paired with that method's name in lower case.
+pub const FOLDED: Name = Name::fixed("folded");
+/// `[value]`: the class that a value names or belongs to.
+pub const CLASS_OF: Name = Name::fixed("::class");
+/// `[array]`: the value at a computed key.
+pub const INDEX: Name = Name::fixed("[]");
+/// `[array]`: the value at a written key, which is known only if all values are alike.
+pub const AT_KEY: Name = Name::fixed("['']");
+
+pub const TRAVERSABLE: &str = "traversable";
+
+pub struct Php;
+
+impl Rules for Php {
+    fn style(&self) -> Style {
+        Style::DEFAULT
+    }
+
+    fn library(&self) -> Option<&'static Facts> {
+        static LIBRARY: OnceLock<Facts> = OnceLock::new();
+        Some(LIBRARY.get_or_init(|| crate::stubs("library.php", include_str!("library.php.stubs"))))
+    }
+
+    fn module(&self, files: Files<'_>, from: &str, specifier: &str) -> Located {
+        // A bare path may also be meant from the folder of the script that was started.
+        let folders = paths::ancestors(from).take(if specifier.starts_with('.') { 1 } else { usize::MAX });
+        let mut found = folders.filter_map(|folder| files.file(&paths::join(folder, specifier)?));
+        found.next().map_or(Located::External, Located::File)
+    }
+
+    fn member<'a>(&self, ev: &Evaluator<'a>, of: Ty<'a>, ask: Ask<'a>) -> Option<Ty<'a>> {
+        match of {
+            Ty::Namespace(namespace) => Some(in_namespace(ev, namespace, ask)),
+            Ty::Assoc(&receiver, name) => ev.member(receiver, Ask { name, ..ask }),
+            _ if ask.space == DATA => property(ev, of, ask),
+            _ => ev.find_member(of, ask).or_else(|| ev.absent_member(of, ask)),
+        }
+    }
+
+    fn element<'a>(&self, ev: &Evaluator<'a>, unit: &'a Unit<'a>, of: Ty<'a>) -> Ty<'a> {
+        let call = |name| ev.call_member(of, Name::of(name), Args::none(unit));
+        let known = |ty: Ty<'a>| Some(ty).filter(|ty| ty.is_known());
+        match of {
+            // A library's collection is documented with the type of its values last.
+            Ty::External(_, args) => args.last().copied(),
+            _ => (argument(ev, unit, of, TRAVERSABLE))
+                .or_else(|| known(ev.deeper(|| ev.element(unit, call("getiterator")))?))
+                .or_else(|| known(call("current"))),
+        }
+        .unwrap_or(Ty::Unknown)
+    }
+
+    fn item<'a>(&self, ev: &Evaluator<'a>, unit: &'a Unit<'a>, of: Ty<'a>, _index: usize) -> Ty<'a> {
+        indexed(ev, unit, of)
+    }
+
+    fn operate<'a>(&self, ev: &Evaluator<'a>, unit: &'a Unit<'a>, op: Name, operands: &'a [ExprId]) -> Ty<'a> {
+        let Some(&operand) = operands.first() else { return Ty::Unknown };
+        let value = ev.value(unit, operand);
+        match (op, operands.get(1).map(|&name| unit.expr(name))) {
+            (FOLDED, Some(Expr::Namespace(name))) => Ty::Assoc(&ev.list(&[value])[0], name),
+            (CLASS_OF, _) => ev.each(value, |of| if matches!(of, Ty::Type(_)) { of } else { ev.type_of(of) }),
+            _ => match ev.each(value, |of| indexed(ev, unit, of)) {
+                Ty::Union(_) if op == AT_KEY => Ty::Unknown,
+                element => element,
+            },
+        }
+    }
+}
+
+fn in_namespace<'a>(ev: &Evaluator<'a>, namespace: Name, ask: Ask<'a>) -> Ty<'a> {
+    let may_be_global = namespace == FAMILY || ask.space.meets(OR_GLOBAL);
+    let global = || ev.published(FAMILY, ask).or_else(|| ev.builtin(ask.unit, ask.name, ask.space));
+    (ev.published(namespace, ask).or_else(|| may_be_global.then(global)?))
+        .unwrap_or(Ty::External(namespace.child(ask.name), &[]))
+}
+
+/// A property or a class constant. One that a library declares may hold one of the repo's objects.
+fn property<'a>(ev: &Evaluator<'a>, of: Ty<'a>, ask: Ask<'a>) -> Option<Ty<'a>> {
+    match ev.find_member(of, ask)? {
+        // A class that only assigns or redeclares a property leaves its type to the base that knows it.
+        Ty::Unknown | Ty::Nothing => {
+            ev.lineage(of).into_iter().skip(1).filter_map(|base| ev.own_member(base, ask)).find(|ty| ty.is_known())
+        }
+        found => Some(found),
+    }
+}
+
+/// The type argument of `of`, seen as this interface of the stubs.
+fn argument<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, of: Ty<'a>, interface: &str) -> Option<Ty<'a>> {
+    let is_open = |ty: Ty<'a>| matches!(ty, Ty::Var(param) if param.is_library());
+    ev.library_argument(unit, of, Name::of(interface), 0).filter(|&ty| ty.is_known() && !is_open(ty))
+}
+
+fn indexed<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, of: Ty<'a>) -> Ty<'a> {
+    ev.deduce();
+    match of.class() {
+        Some(class) if !class.is_library() => ev.call_member(of, Name::fixed("offsetget"), Args::none(unit)),
+        _ => ev.element(unit, of),
+    }
+}
