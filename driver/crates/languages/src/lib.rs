@@ -14,6 +14,8 @@ mod csharp;
 mod dart;
 mod go;
 mod java;
+mod lua;
+mod php;
 mod python;
 mod r;
 mod rust;
@@ -39,6 +41,8 @@ const FRONT_ENDS: &[FrontEnd] = &[
     csharp::FRONT_END,
     r::FRONT_END,
     swift::FRONT_END,
+    php::FRONT_END,
+    lua::FRONT_END,
 ];
 
 struct FrontEnd {

@@ -8,6 +8,8 @@ mod csharp;
 mod dart;
 mod go;
 mod java;
+mod lua;
+mod php;
 mod python;
 mod r;
 mod rust;

@@ -1,0 +1,128 @@
+//! Expressions, and the library functions that load modules and shape tables.
+
+use super::Walker;
+use super::definitions::{is_path, owner_and_name};
+use super::rules::REQUIRE;
+use super::tables::string_text;
+use crate::syntax::Node;
+use crate::walk::Walk;
+use graphify_facts::{Arg, DefId, Expr, ExprId, Name, Relation, Space};
+
+impl<'t> Walker<'_, 't> {
+    pub fn optional_expr(&mut self, node: Option<Node<'t>>) -> ExprId {
+        node.map_or(ExprId::UNKNOWN, |node| self.expr(node))
+    }
+
+    pub fn expr(&mut self, node: Node<'t>) -> ExprId {
+        let value = self.path(node);
+        if is_path(node) && matches!(self.b.expr(value), Expr::Name { .. } | Expr::Def(_) | Expr::Member { .. }) {
+            self.b.reference(value, node.start());
+        }
+        value
+    }
+
+    /// The value of an expression, without marking it as used.
+    pub fn path(&mut self, node: Node<'t>) -> ExprId {
+        self.nested(node.start(), |w| w.value(node).unwrap_or_default())
+    }
+
+    pub fn name(&mut self, name: &str) -> ExprId {
+        if self.b.is_local(name) {
+            return self.b.name(name, Space::VALUE);
+        }
+        self.b.intern(Expr::Name { scope: DefId::FILE, name: Name::of(name), space: Space::VALUE })
+    }
+
+    /// A string, whose methods are those of the library's `string` table.
+    pub fn string(&mut self) -> ExprId {
+        self.b.intern(Expr::Builtin(Name::fixed("string")))
+    }
+
+    fn value(&mut self, node: Node<'t>) -> Option<ExprId> {
+        Some(match node.kind() {
+            "identifier" => self.name(node.text()),
+            "nil" | "true" | "false" | "number" => ExprId::NOTHING,
+            "string" => self.string(),
+            "dot_index_expression" | "method_index_expression" => {
+                let (owner, name) = owner_and_name(node)?;
+                if owner.text() == "_G" {
+                    let name = Name::of(name.text());
+                    return Some(self.b.intern(Expr::Name { scope: DefId::FILE, name, space: Space::VALUE }));
+                }
+                let of = self.path(owner);
+                self.b.member(of, name.text(), Space::VALUE)
+            }
+            "bracket_index_expression" => {
+                let (of, key) = (self.expr(node.field("table")?), node.field("field")?);
+                self.expr(key);
+                match string_text(key) {
+                    Some(name) => self.b.member(of, name, Space::VALUE),
+                    None => self.b.element(of),
+                }
+            }
+            "function_call" => self.call(node)?,
+            "function_definition" => self.function(node, None, ExprId::UNKNOWN),
+            "table_constructor" => self.table(node),
+            "parenthesized_expression" => self.expr(node.first()?),
+            "binary_expression" => self.operators(node),
+            _ => {
+                node.children().for_each(|child| _ = self.expr(child));
+                return None;
+            }
+        })
+    }
+
+    fn operators(&mut self, node: Node<'t>) -> ExprId {
+        let inner = |link: &Node<'t>| link.field("left").filter(|left| left.kind() == "binary_expression");
+        let chain: Vec<_> = std::iter::successors(Some(node), inner).collect();
+        let mut value = self.optional_expr(chain.last().and_then(|link| link.field("left")));
+        for link in chain.into_iter().rev() {
+            let right = self.optional_expr(link.field("right"));
+            value = match link.field("operator").map(Node::kind) {
+                Some("or") => self.b.union(&[value, right]),
+                Some("and") => right,
+                Some("..") => self.string(),
+                _ => ExprId::UNKNOWN,
+            };
+        }
+        value
+    }
+
+    fn call(&mut self, node: Node<'t>) -> Option<ExprId> {
+        let (function, arguments) = (node.field("name")?, node.field("arguments")?);
+        let callee = self.path(function);
+        let is_callback = function.text() != "setmetatable" || self.in_argument;
+        let outer = std::mem::replace(&mut self.in_argument, is_callback);
+        let args: Vec<_> = arguments.children().map(|argument| Arg::from(self.expr(argument))).collect();
+        self.in_argument = outer;
+        let at = owner_and_name(function).map_or(function, |(_, name)| name).start();
+        let result = self.b.call(callee, &args, at);
+        Some(match (function.text(), &args[..]) {
+            ("require" | "dofile", [_]) => self.require(arguments.first()?)?,
+            ("setmetatable", [table, metatable]) => {
+                self.with_metatable(arguments.first()?, table.value, metatable.value)
+            }
+            ("assert", [checked, ..]) => checked.value,
+            ("ipairs" | "pairs", [table]) => {
+                let element = self.b.element(table.value);
+                self.b.tuple(&[ExprId::UNKNOWN, element])
+            }
+            ("pcall", [_, _]) if arguments.first()?.text() == "require" => {
+                let module = self.require(arguments.children().last()?)?;
+                self.b.tuple(&[ExprId::NOTHING, module])
+            }
+            ("table.remove", [table, ..]) => self.b.element(table.value),
+            ("table.insert", [table, .., element]) => {
+                self.store_element(table.value, element.value);
+                ExprId::NOTHING
+            }
+            _ => result,
+        })
+    }
+
+    fn require(&mut self, name: Node<'t>) -> Option<ExprId> {
+        let module = self.b.module(string_text(name)?);
+        self.b.site(Relation::Imports, module, name.start());
+        Some(self.b.op(REQUIRE, &[module]))
+    }
+}

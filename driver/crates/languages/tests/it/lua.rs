@@ -1,0 +1,147 @@
+//! Lua's rules for modules, scopes and tables.
+
+use crate::repo::{Repo, check, check_calls};
+use graphify_facts::Relation;
+
+#[test]
+fn require_gives_what_the_module_returns() {
+    check_calls(
+        "//- lua/app/text.lua
+        local M = {} function M.trim() end M.pad = function() M.trim() end return M
+        //- lua/app/init.lua
+        local function start() end return { start = start, stop = function() end }
+        //- src/one.lua
+        return setmetatable({}, { __index = require('app') })
+        //- main.lua
+        local text, app = require('app.text'), require 'app'
+        local pad = require('app.text').pad
+        local ok, one = pcall(require, 'one')
+        local function a() text.trim() app.start() app.stop() pad() end
+        local function b() one.start() require('vendor').trim() end",
+        "M.pad -> M.trim\na -> M.trim\na -> start\na -> stop\na -> M.pad\nb -> start",
+    );
+}
+
+#[test]
+fn locals_hide_globals_from_their_declaration_on() {
+    check_calls(
+        "//- a.lua
+        function shared() end local function private() end
+        //- b.lua
+        local later
+        local function a() shared() private() later() end
+        local function b(shared) shared() b() end
+        function later() end
+        local insert = table.insert
+        local function c() insert({}, 1) do local a = print end a() end",
+        "a -> shared\na -> later\nb -> b\nc -> a",
+    );
+}
+
+const ANIMALS: &str = "//- animals.lua
+    Animal = {}
+    function Animal:new(o) o = o or {} setmetatable(o, self) self.__index = self return o end
+    function Animal:speak() end
+    function Animal:eat() self:speak() end
+    Dog = setmetatable({}, { __index = Animal })
+    Dog.__index = Dog
+    function Dog:speak() Animal.speak(self) self:eat() end
+    Cat = Animal:new()
+    function Cat:speak() end
+    function dog() local d = Dog:new() d:speak() d:eat() end
+    function cat() Cat:new():speak() end";
+
+#[test]
+fn metatables_make_classes() {
+    check_calls(
+        ANIMALS,
+        "Animal.eat -> Animal.speak
+        Dog.speak -> Animal.speak
+        Dog.speak -> Animal.eat
+        Cat -> Animal.new
+        dog -> Animal.new
+        dog -> Dog.speak
+        dog -> Animal.eat
+        cat -> Animal.new
+        cat -> Cat.speak",
+    );
+    check(
+        ANIMALS,
+        &[Relation::Inherits, Relation::Overrides],
+        "Dog inherits Animal\nCat inherits Animal\nDog.speak overrides Animal.speak\nCat.speak overrides Animal.speak",
+    );
+}
+
+#[test]
+fn self_has_the_fields_that_its_constructor_sets() {
+    check_calls(
+        "//- a.lua
+        local Part = {}
+        Part.__index = Part
+        function Part.new() return setmetatable({}, Part) end
+        function Part:go() end
+        local Car = {}
+        Car.__index = Car
+        function Car.new()
+            local self = setmetatable({ engine = Part.new(), wheels = {} }, Car)
+            self.horn = Part.new()
+            return self
+        end
+        function Car:add() table.insert(self.wheels, Part.new()) end
+        function Car:go() self.engine:go() end
+        function Car:honk() self.horn:go() end
+        function Car:roll() for _, wheel in ipairs(self.wheels) do wheel:go() end end",
+        "Car.new -> Part.new\nCar.add -> Part.new\nCar.go -> Part.go\nCar.honk -> Part.go\nCar.roll -> Part.go",
+    );
+}
+
+#[test]
+fn files_add_to_the_tables_of_others() {
+    check_calls(
+        "//- m.lua
+        local M = { sub = {} } function M.sub.deep() end return M
+        //- more.lua
+        local m = require('m') function m.extra() end
+        G = G or {} function G.one() end
+        //- main.lua
+        G = G or {}
+        local M = require('m')
+        local function a() M.extra() M.sub.deep() G.one() end",
+        "a -> m.extra\na -> M.sub.deep\na -> G.one",
+    );
+}
+
+#[test]
+fn annotations_give_types() {
+    check_calls(
+        "//- a.lua
+        ---@class app.Job
+        ---@field next app.Job?
+        local Job = {}
+        function Job:run() end
+        //- b.lua
+        ---@param jobs app.Job[]
+        local function a(jobs) jobs[1].next:run() end
+        ---@return app.Job|nil
+        local function find() end
+        local function b(x) find():run() end
+        local function c(x) x:run(); ('text'):run() end",
+        "a -> Job.run\nb -> find\nb -> Job.run",
+    );
+}
+
+#[test]
+fn definitions_have_spans_signatures_and_docs() {
+    let repo = Repo::new("//- a.lua\nlocal M = {}\n--- Runs.\nfunction M:go(a, b)\n  return a\nend\n");
+    let go = repo.symbol("M.go");
+    assert_eq!((go.start_line, go.end_line, &*go.signature, &*go.doc), (3, 5, "function M:go(a, b)", "Runs."));
+}
+
+#[test]
+fn broken_deep_and_circular_code_costs_only_itself() {
+    let deep = "{".repeat(5000) + &"}".repeat(5000);
+    let circle = "A = {} function A:f() self:g() end setmetatable(A, A)";
+    let repo = Repo::new(&format!("//- a.lua\nfunction a() end {circle}\nx = {deep}\nfunction b() a() end\ny = = 1"));
+    assert_eq!(repo.problems().len(), 2);
+    assert!(repo.edges(&[Relation::Calls]).contains("b -> a"));
+}
