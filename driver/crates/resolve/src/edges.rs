@@ -129,6 +129,9 @@ impl<'a> Evaluator<'a> {
 
     fn call_site(&self, unit: &'a Unit<'a>, site: &Site, edges: &mut Edges) {
         let Some((callee, args)) = Args::of(unit, site.expr) else { return };
+        if self.aside(|| self.find(unit, callee)).0.is_some_and(|found| !unit.rules.is_call(found)) {
+            return;
+        }
         let mut targets = Targets::new();
         let (outcome, deduced) = self.aside(|| Some(self.targets(self.find(unit, callee)?, args, &mut targets)));
         let caller = unit.decl(site.owner);

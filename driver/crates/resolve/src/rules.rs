@@ -107,6 +107,11 @@ pub trait Rules: Sync {
         ev.call_result(callee, args)
     }
 
+    /// Whether a site with this callee is a call at all, where the syntax alone cannot tell.
+    fn is_call(&self, _callee: Ty<'_>) -> bool {
+        true
+    }
+
     /// Whether `method` can stand in for a method of its name in a base.
     fn can_override(&self, _method: Decl<'_>) -> bool {
         true
