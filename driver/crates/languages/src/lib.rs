@@ -18,6 +18,7 @@ mod lua;
 mod php;
 mod python;
 mod r;
+mod ruby;
 mod rust;
 mod swift;
 mod typescript;
@@ -43,6 +44,7 @@ const FRONT_ENDS: &[FrontEnd] = &[
     swift::FRONT_END,
     php::FRONT_END,
     lua::FRONT_END,
+    ruby::FRONT_END,
 ];
 
 struct FrontEnd {

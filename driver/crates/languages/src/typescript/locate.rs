@@ -7,8 +7,8 @@ use graphify_resolve::{FileId, Files, Located};
 
 /// How many configuration files one tsconfig.json may bring in.
 const MAX_CONFIGS: usize = 16;
-const TYPESCRIPT_FIRST: &[&str] = &[".ts", ".tsx", ".d.ts", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs"];
-const JAVASCRIPT_FIRST: &[&str] = &[".js", ".jsx", ".ts", ".tsx", ".mjs", ".cjs", ".mts", ".cts", ".d.ts"];
+const TYPESCRIPT_FIRST: &[&str] = &[".ts", ".tsx", ".d.ts", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs", ".vue"];
+const JAVASCRIPT_FIRST: &[&str] = &[".js", ".jsx", ".ts", ".tsx", ".mjs", ".cjs", ".mts", ".cts", ".d.ts", ".vue"];
 
 pub(super) fn module(files: Files<'_>, from: &str, specifier: &str) -> Located {
     // A bundler's query, as in `./worker?inline`, is no part of the path.
@@ -24,8 +24,11 @@ pub(super) fn module(files: Files<'_>, from: &str, specifier: &str) -> Located {
         });
         return found.map_or(Located::Missing, Located::File);
     }
-    let found =
-        locator.aliased(specifier).or_else(|| locator.private(specifier)).or_else(|| locator.packaged(specifier));
+    let found = locator
+        .aliased(specifier)
+        .or_else(|| locator.svelte_library(specifier))
+        .or_else(|| locator.private(specifier))
+        .or_else(|| locator.packaged(specifier));
     found.map_or(if specifier == "react" { Located::Library } else { Located::External }, Located::File)
 }
 
@@ -168,6 +171,12 @@ impl<'a> Locator<'a> {
 
     fn manifests(&self) -> impl Iterator<Item = FileId> {
         ancestors(self.from).filter_map(|folder| self.file_in(folder, MANIFEST))
+    }
+
+    /// Follows SvelteKit's `$lib`, which only a generated tsconfig.json spells out.
+    fn svelte_library(&self, specifier: &str) -> Option<FileId> {
+        let rest = specifier.strip_prefix("$lib").filter(|rest| rest.is_empty() || rest.starts_with('/'))?;
+        self.path(&join(self.folder_of(self.manifests().next()?), &format!("src/lib{rest}"))?)
     }
 
     /// Follows a `#name` through the `imports` of the importer's package.

@@ -7,6 +7,7 @@
 mod assignments;
 mod classes;
 mod collections;
+mod components;
 mod config;
 mod expressions;
 mod functions;
@@ -16,6 +17,7 @@ mod modules;
 mod narrowing;
 mod objects;
 mod operations;
+mod options;
 mod parse;
 mod rules;
 mod statements;
@@ -50,19 +52,26 @@ const QUALIFIER: Space = Space::MACRO;
 const EXPRESSION: Flags = Flags::own(0);
 /// Marks a file that assigns to properties of `exports`.
 const ADDS_EXPORTS: Flags = Flags::own(1);
+/// Marks a Vue or Svelte file, which is a module whatever its scripts hold.
+const COMPONENT: Flags = Flags::own(7);
 
 fn claims(name: &str, extension: &str) -> Option<&'static str> {
     match extension {
         "ts" | "mts" | "cts" => Some("typescript"),
         "tsx" => Some("tsx"),
         "js" | "mjs" | "cjs" | "jsx" => Some("javascript"),
-        _ => config::claims(name, extension),
+        _ => components::claims(extension).or_else(|| config::claims(name, extension)),
     }
 }
 
 fn extract(id: LanguageId, path: &str, text: &str) -> Extraction {
     let language = Language { id, family: FAMILY, hoists: true, line_comments: &["//"], block_comments: true };
     let mut builder = Builder::new(language, path, text);
+    if path.rsplit_once('.').is_some_and(|(_, extension)| components::claims(extension).is_some()) {
+        let (code, source_type) = components::scripts(&mut builder, text);
+        read_script(&mut builder, &code, source_type);
+        return builder.finish();
+    }
     match SourceType::from_path(paths::file_name(path)) {
         Ok(source_type) => {
             read_script(&mut builder, text, source_type.with_jsx(source_type.is_javascript()));

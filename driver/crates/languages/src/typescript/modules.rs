@@ -158,6 +158,7 @@ impl Walker<'_, '_> {
         };
         let (name, at) = id.map_or(("default", span.start), |id| (id.name.as_str(), id.span.start));
         let naming = Naming::new(Kind::Function, name, at, span).reach(Reach::Nowhere);
+        self.note_options(value);
         let value = self.definition(naming, value).unwrap_or_else(|| match value {
             // What a wrapper such as `memo(...)` returns needs a node, for its callers to end at.
             Expression::CallExpression(call) if exported == DEFAULT => {

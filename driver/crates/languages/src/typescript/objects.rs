@@ -20,6 +20,9 @@ impl Walker<'_, '_> {
     }
 
     pub fn object(&mut self, object: &ObjectExpression<'_>) -> ExprId {
+        if self.vue_options == Some(object.span) {
+            return self.options(object);
+        }
         self.anonymous_object(object.span, |walker| walker.properties(object))
     }
 
@@ -35,7 +38,7 @@ impl Walker<'_, '_> {
         spreads.into_iter().rev().for_each(|spread| self.out.bound(spread));
     }
 
-    fn property(&mut self, property: &ObjectProperty<'_>) {
+    pub fn property(&mut self, property: &ObjectProperty<'_>) {
         let Some(name) = self.key(&property.key) else {
             self.expression(&property.value);
             return;

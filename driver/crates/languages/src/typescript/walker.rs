@@ -37,6 +37,8 @@ pub(super) struct Walker<'w, 's> {
     pub collections: FxHashMap<Place, (&'static str, DefId)>,
     /// Where the JSDoc type being read stands. Its tree has offsets of its own.
     pub in_comment: Option<u32>,
+    /// The object literal that holds the options of the file's Vue component.
+    pub vue_options: Option<Span>,
 }
 
 /// The name that a function, class or variable gets from the declaration or property in which it stands.
@@ -71,7 +73,7 @@ impl<'n> Naming<'n> {
 impl<'w, 's> Walker<'w, 's> {
     pub fn read(out: &'w mut Builder<'s>, program: &'w Program<'w>, source_type: SourceType) {
         let is_ambient = source_type.is_typescript_definition();
-        let is_script = is_script(program, source_type);
+        let is_script = !out.facts().def(DefId::FILE).flags.has(super::COMPONENT) && is_script(program, source_type);
         if is_script {
             out.share(if is_ambient { GLOBALS } else { SCRIPTS });
         }
@@ -92,6 +94,7 @@ impl<'w, 's> Walker<'w, 's> {
             evolving: FxHashMap::default(),
             collections: FxHashMap::default(),
             in_comment: None,
+            vue_options: None,
         };
         walker.commented_types();
         walker.statements(&program.body);

@@ -4,6 +4,7 @@ mod repo;
 mod staleness;
 
 mod c;
+mod components;
 mod csharp;
 mod dart;
 mod go;
@@ -12,6 +13,7 @@ mod lua;
 mod php;
 mod python;
 mod r;
+mod ruby;
 mod rust;
 mod swift;
 mod typescript;

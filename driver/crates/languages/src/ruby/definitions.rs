@@ -1,0 +1,338 @@
+//! Classes, modules, methods and constants.
+
+use super::{ANCESTORS, CONSTANT, FAMILY, HOME, INCLUDES, INSTANCE, MODULE, OWN_CONSTANT, SINGLETON, SUPERCLASS};
+use super::{Context, Reader, library};
+use crate::paths;
+use crate::syntax::Node;
+use crate::walk::Walk;
+use graphify_facts::{DefId, Entry, Expr, ExprId, Flags, Head, Kind, Name, Passing, Reach, Relation, Space};
+
+impl Reader<'_> {
+    /// Runs `walk` in another context. Control goes on after it, whatever it does.
+    pub fn within<T>(&mut self, context: Context, walk: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = (std::mem::replace(&mut self.context, context), std::mem::take(&mut self.has_left));
+        let value = walk(self);
+        (self.context, self.has_left) = outer;
+        value
+    }
+
+    /// Adds an entry to the class or module being defined. At the top level every file sees it.
+    pub fn add(&mut self, name: Name, space: Space, value: ExprId) {
+        let scope = self.context.holder;
+        // A method in a top-level block, as in a spec, belongs to whatever runs the block.
+        if scope == DefId::FILE && (space == CONSTANT || !self.context.in_block) {
+            self.b.publish(FAMILY, name, space, value);
+        }
+        if scope != DefId::FILE || space != CONSTANT {
+            self.b.bind(Entry { scope, ..self.b.entry(name, space, value) });
+        }
+    }
+
+    /// What a constant or a path of constants names. Anything else is read as an expression.
+    pub fn constant(&mut self, node: Node<'_>, space: Space) -> ExprId {
+        match (node.kind(), node.field("scope"), node.field("name")) {
+            ("constant", ..) => {
+                self.b.intern(Expr::Name { scope: self.context.nesting, name: Name::of(node.text()), space })
+            }
+            ("scope_resolution", None, Some(name)) => {
+                self.b.intern(Expr::Name { scope: DefId::FILE, name: Name::of(name.text()), space })
+            }
+            ("scope_resolution", Some(scope), Some(name)) => {
+                let of = self.nested(scope.start(), |reader| reader.constant(scope, space));
+                self.b.member(of, name.text(), CONSTANT)
+            }
+            _ => self.expression(node),
+        }
+    }
+
+    /// Runs `walk` as a body of the class or module that `path` names, but in the present nesting.
+    pub fn reopened<T: Default>(&mut self, path: Node<'_>, walk: impl FnOnce(&mut Self) -> T) -> T {
+        let this = self.constant(path, CONSTANT);
+        let names = std::iter::successors(Some(path), |path| path.field("scope"));
+        let names: Vec<_> = names.map(|path| path.field("name").unwrap_or(path)).collect();
+        self.nested(path.start(), |reader| {
+            // The outer extensions only lend their names to the qualified names of what is defined here.
+            for name in names.iter().rev() {
+                reader.b.open(Head::new(Kind::Extension, name.text(), name.start(), name.span()));
+            }
+            let value = reader.b.instance(this, &[]);
+            reader.b.typed(value);
+            let holder = reader.b.current();
+            reader.add_ancestors(holder, value);
+            let context = Context { holder, this, side: INSTANCE, method: None, is_closure: true, ..reader.context };
+            let value = reader.within(context, walk);
+            names.iter().for_each(|_| _ = reader.b.close());
+            value
+        })
+    }
+
+    fn add_ancestors(&mut self, scope: DefId, value: ExprId) {
+        let ancestors = self.b.op(ANCESTORS, &[value]);
+        self.b.bind(Entry { scope, reach: Reach::Inside, ..self.b.entry(ANCESTORS, INSTANCE, ancestors) });
+    }
+
+    /// Runs `define` with the last name of `path`, inside what the names before it mean.
+    fn at_path(&mut self, path: Node<'_>, define: impl FnOnce(&mut Self, Node<'_>) -> ExprId) -> ExprId {
+        match (path.field("scope"), path.field("name")) {
+            (Some(scope), Some(name)) if scope.kind() != "self" => self.reopened(scope, |reader| define(reader, name)),
+            (None, Some(name)) => self.within(Context { holder: DefId::FILE, ..self.context }, |it| define(it, name)),
+            (_, name) => define(self, name.unwrap_or(path)),
+        }
+    }
+
+    pub fn class_statement(&mut self, node: Node<'_>) -> ExprId {
+        let Some(path) = node.field("name") else { return ExprId::UNKNOWN };
+        let kind = if node.kind() == "class" { Kind::Class } else { MODULE };
+        let superclass = node.field("superclass").and_then(Node::first);
+        self.at_path(path, |reader, name| {
+            let signature = node.start()..superclass.unwrap_or(path).end();
+            let head = Head::new(kind, name.text(), name.start(), node.span()).signature(signature);
+            reader.class(head, name.text(), superclass, |reader| {
+                reader.context = Context { nesting: reader.context.holder, is_closure: false, ..reader.context };
+                reader.optional(node.field("body"));
+            })
+        })
+    }
+
+    /// One part of the class or module `name`, or the whole of one without a name.
+    pub fn class(
+        &mut self,
+        head: Head<'_>,
+        name: &str,
+        superclass: Option<Node<'_>>,
+        body: impl FnOnce(&mut Self),
+    ) -> ExprId {
+        let (outer, key) = (self.context.holder, Name::of(name));
+        let base = superclass.map(|node| self.constant(node, CONSTANT));
+        let holder = self.b.open(head.flags(Flags::OPEN.when(!name.is_empty())).reach(Reach::Nowhere));
+        let (part, mut value) = (self.b.def(holder), self.b.this());
+        if !name.is_empty() {
+            let whole = if outer == DefId::FILE {
+                Expr::Name { scope: outer, name: key, space: OWN_CONSTANT }
+            } else {
+                let around = self.b.intern(Expr::This(outer));
+                Expr::Member { of: self.b.type_of(around), name: key, space: OWN_CONSTANT }
+            };
+            let whole = self.b.intern(whole);
+            self.b.typed(whole);
+            self.add(key, CONSTANT, part);
+            if base.is_some() || paths::stem(self.path).replace(['_', '-'], "").eq_ignore_ascii_case(name) {
+                self.add(HOME.child(key), CONSTANT, part);
+            }
+            if outer == DefId::FILE && library::is_class(key) {
+                value = self.b.instance(whole, &[]);
+            }
+        }
+        self.add_ancestors(holder, value);
+        let this = self.b.type_of(value);
+        let (side, method, nesting) = (INSTANCE, None, self.context.nesting);
+        let context = Context {
+            holder,
+            nesting,
+            this,
+            side,
+            after_module_function: false,
+            method,
+            is_closure: true,
+            in_block: false,
+        };
+        let first_site = self.b.facts().sites.len();
+        self.within(context, |reader| {
+            body(reader);
+            // The bases that overrides are found in: the last module included comes first.
+            let sites = reader.b.facts().sites[first_site..].iter().rev();
+            let mixins = sites.filter(|site| site.owner == holder && site.relation == Relation::Implements);
+            for mixin in mixins.map(|site| site.expr).collect::<Vec<_>>() {
+                if matches!(reader.b.expr(mixin), Expr::Instance { .. }) {
+                    reader.b.bound(mixin);
+                }
+            }
+            if let Some((base, node)) = base.zip(superclass) {
+                let base = reader.b.instance(base, &[]);
+                reader.add(SUPERCLASS, INSTANCE, base);
+                reader.b.base(Relation::Inherits, base, node.start());
+            }
+        });
+        self.b.close();
+        this
+    }
+
+    /// Makes a module an ancestor. `how` is the entry that says where it goes.
+    pub fn mix_in(&mut self, how: Name, side: Space, node: Node<'_>) {
+        let module = self.constant(node, OWN_CONSTANT);
+        let value = self.b.instance(module, &[]);
+        self.add(how, side, value);
+        if self.b.current_kind().is_type() {
+            let is_base = how == INCLUDES && side == INSTANCE;
+            self.b.site(Relation::Implements, if is_base { value } else { module }, node.start());
+        } else {
+            self.b.reference(module, node.start());
+        }
+    }
+
+    /// Runs `walk` where a `def` adds a method to `object` alone.
+    fn on_singleton(&mut self, object: Node<'_>, walk: impl FnOnce(&mut Self) -> ExprId) -> ExprId {
+        let on_class = |reader: &mut Self| reader.within(Context { side: SINGLETON, ..reader.context }, walk);
+        match object.kind() {
+            "self" if self.context.holder == DefId::FILE || !self.b.in_body() => on_class(self),
+            "constant" if self.b.facts().def(self.context.holder).name == Name::of(object.text()) => on_class(self),
+            "constant" | "scope_resolution" => self.reopened(object, on_class),
+            _ => {
+                self.expression(object);
+                let holder = self.b.open(Head::anonymous(Kind::Class, object.start()));
+                let value = self.within(Context { holder, ..self.context }, on_class);
+                self.b.close();
+                value
+            }
+        }
+    }
+
+    pub fn singleton_class(&mut self, node: Node<'_>) -> ExprId {
+        let Some(object) = node.field("value") else { return ExprId::UNKNOWN };
+        self.on_singleton(object, |reader| reader.optional(node.field("body")))
+    }
+
+    pub fn method_statement(&mut self, node: Node<'_>) -> ExprId {
+        let Some(name) = node.field("name") else { return ExprId::UNKNOWN };
+        let parameters = node.field("parameters");
+        let define = |reader: &mut Self| {
+            reader.method(name.text(), name.start(), node, parameters.unwrap_or(name).end(), |reader| {
+                let is_hook = name.text() == "included" && node.field("object").is_some();
+                let includer = parameters.and_then(Node::first).filter(|_| is_hook).map(|it| Name::of(it.text()));
+                reader.includer = includer;
+                reader.context.is_closure = false;
+                parameters.into_iter().for_each(|parameters| reader.parameters(parameters));
+                let value = reader.optional(node.field("body"));
+                reader.includer = None;
+                value
+            })
+        };
+        match node.field("object") {
+            Some(object) => self.on_singleton(object, define),
+            None => define(self),
+        }
+    }
+
+    /// Defines a method, whose signature runs from the start of `node`. `body` gives its result.
+    pub fn method(
+        &mut self,
+        name: &str,
+        at: u32,
+        node: Node<'_>,
+        signature_end: u32,
+        body: impl FnOnce(&mut Self) -> ExprId,
+    ) -> ExprId {
+        let Context { holder, side, after_module_function, this, .. } = self.context;
+        let (kind, side) = match name {
+            _ if holder == DefId::FILE => (Kind::Function, INSTANCE),
+            "initialize" if side == INSTANCE => (Kind::Constructor, side),
+            _ => (Kind::Method, side),
+        };
+        let head = Head::new(kind, name, at, node.span()).signature(node.start()..signature_end);
+        let def = self.b.open(head.flags(Flags::STATIC.when(side == SINGLETON)).reach(Reach::Nowhere));
+        let (name, value) = (Name::of(name), self.b.def(def));
+        self.add_method(name, side, value);
+        if kind == Kind::Constructor {
+            self.add(Name::CONSTRUCTOR, side, value);
+        }
+        if after_module_function {
+            self.add_method(name, SINGLETON, value);
+        }
+        let this = match holder {
+            DefId::FILE => this,
+            _ => self.receiver_on(if after_module_function { SINGLETON } else { side }),
+        };
+        let context = Context { this, method: Some((name, side)), is_closure: true, ..self.context };
+        let result = self.within(context, body);
+        self.b.returned(result);
+        self.b.close();
+        ExprId::UNKNOWN
+    }
+
+    /// The `self` of the methods on one side of the class being defined.
+    pub fn receiver_on(&mut self, side: Space) -> ExprId {
+        let def = self.b.facts().def(self.context.holder);
+        let (whole, is_core) = (def.ty, def.kind.is_type() && library::is_class(def.name));
+        let value = match self.b.expr(whole) {
+            Expr::Name { .. } if is_core => self.b.instance(whole, &[]),
+            _ => self.b.intern(Expr::This(self.context.holder)),
+        };
+        if side == SINGLETON { self.b.type_of(value) } else { value }
+    }
+
+    pub fn add_method(&mut self, name: Name, side: Space, value: ExprId) {
+        self.methods.insert((self.context.holder, name, side), value);
+        self.add(name, side, value);
+    }
+
+    /// Makes the method `old` of the present side a method of `side` too.
+    pub fn alias(&mut self, new: &str, side: Space, old: &str) {
+        let known = self.methods.get(&(self.context.holder, Name::of(old), self.context.side)).copied();
+        let value = match known {
+            Some(value) => value,
+            None if self.context.holder == DefId::FILE => return,
+            None => {
+                let this = self.receiver_on(self.context.side);
+                self.b.member(this, old, INSTANCE)
+            }
+        };
+        self.add_method(Name::of(new), side, value);
+    }
+
+    pub fn parameters(&mut self, list: Node<'_>) {
+        for parameter in list.children() {
+            let default = parameter.field("value").map(|value| self.expression(value));
+            let passing = match parameter.kind() {
+                "identifier" | "destructured_parameter" => Passing::Required,
+                "splat_parameter" | "forward_parameter" => Passing::Rest,
+                _ => Passing::Optional,
+            };
+            self.b.param("", ExprId::UNKNOWN, passing);
+            // A default says what kind of value callers pass, unless it only stands for none.
+            let value = default.map_or(ExprId::UNKNOWN, |default| self.b.union(&[default, ExprId::UNKNOWN]));
+            self.parameter(parameter, value);
+        }
+    }
+
+    /// Declares the locals of one parameter.
+    pub fn parameter(&mut self, parameter: Node<'_>, value: ExprId) {
+        let value = match parameter.kind() {
+            "splat_parameter" => self.b.builtin("Array", &[]),
+            "hash_splat_parameter" => self.b.builtin("Hash", &[]),
+            "block_parameter" => self.b.builtin("Proc", &[]),
+            "destructured_parameter" => {
+                for (index, part) in parameter.children().enumerate() {
+                    let item = self.b.item(value, index);
+                    self.nested(part.start(), |reader| reader.parameter(part, item));
+                }
+                return;
+            }
+            _ => value,
+        };
+        self.b.declare(parameter.field("name").unwrap_or(parameter).text(), value);
+    }
+
+    /// Defines the constant `path` in `statement`. `value` gives what it holds, unless `written` makes a class.
+    pub fn constant_definition(
+        &mut self,
+        path: Node<'_>,
+        statement: Node<'_>,
+        written: Option<Node<'_>>,
+        value: impl FnOnce(&mut Self) -> ExprId,
+    ) -> ExprId {
+        self.at_path(path, |reader, name| {
+            let first_line = statement.text().lines().next().unwrap_or_default();
+            let signature = statement.start()..statement.start() + first_line.len() as u32;
+            let head = |kind| Head::new(kind, name.text(), name.start(), statement.span()).signature(signature.clone());
+            if let Some(class) = written.and_then(|call| reader.made_class(call, name.text(), head)) {
+                return class;
+            }
+            let def = reader.b.open(head(Kind::Constant).reach(Reach::Nowhere));
+            let value = reader.within(Context { is_closure: true, ..reader.context }, value);
+            reader.b.def_mut(def).inferred = value;
+            let constant = reader.b.close();
+            reader.add(Name::of(name.text()), CONSTANT, constant);
+            constant
+        })
+    }
+}

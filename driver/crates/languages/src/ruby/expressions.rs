@@ -1,0 +1,314 @@
+//! Values, variables and assignments.
+
+use super::directives::{is_constant, literal};
+use super::{CONSTANT, FAMILY, GRAMMAR, INSTANCE, Reader, SINGLETON, VARIABLE};
+use crate::syntax::Node;
+use crate::walk::Walk;
+use graphify_facts::{DefId, Expr, ExprId, Name};
+
+/// A longer array literal is a list of like values rather than a record.
+const MAX_TUPLE: usize = 6;
+
+impl Reader<'_> {
+    pub fn expression(&mut self, node: Node<'_>) -> ExprId {
+        self.nested(node.start(), |reader| reader.value(node))
+    }
+
+    pub fn optional(&mut self, node: Option<Node<'_>>) -> ExprId {
+        node.map_or(ExprId::NOTHING, |node| self.expression(node))
+    }
+
+    fn value(&mut self, node: Node<'_>) -> ExprId {
+        match node.kind() {
+            "identifier" => self.identifier(node),
+            "call" => self.send(node),
+            "constant" | "scope_resolution" => self.read_constant(node),
+            "instance_variable" | "class_variable" | "global_variable" => self.variable(node),
+            "self" => self.context.this,
+            "nil" | "true" | "false" => ExprId::NOTHING,
+            "assignment" | "operator_assignment" => self.assignment(node),
+            "binary" => self.binary(node),
+            "class" | "module" => self.class_statement(node),
+            "singleton_class" => self.singleton_class(node),
+            "method" | "singleton_method" => self.method_statement(node),
+            "yield" => self.yielded(node),
+            "super" => {
+                let callee = self.overridden();
+                self.b.call(callee, &[], node.start())
+            }
+            "alias" => {
+                let name = |role| node.field(role).map(|name| literal(name).unwrap_or(name.text()));
+                name("name").zip(name("alias")).inspect(|(new, old)| self.alias(new, self.context.side, old));
+                ExprId::NOTHING
+            }
+            "undef" => ExprId::NOTHING,
+            "unary" => match node.field("operator").map_or("", Node::text) {
+                "defined?" => ExprId::UNKNOWN,
+                "-" => {
+                    let operand = self.optional(node.field("operand"));
+                    self.operator(operand, "-@", &[], node.start())
+                }
+                _ => self.of_class("Object", node),
+            },
+            "element_reference" => {
+                let (of, keys) = self.indexed(node);
+                self.operator(of, "[]", &keys, node.start())
+            }
+            "lambda" => {
+                let result = self.block(node, None);
+                self.b.builtin("Proc", &[result])
+            }
+            "array" | "right_assignment_list" | "argument_list" => self.array(node),
+            "hash" => {
+                let (keys, values): (Vec<_>, Vec<_>) = node.children().map(|pair| self.pair(pair)).unzip();
+                let parts = [self.b.union(&keys), self.b.union(&values)];
+                self.b.builtin("Hash", &parts)
+            }
+            "pair" => {
+                let parts: [_; 2] = self.pair(node).into();
+                self.b.builtin("Hash", &parts)
+            }
+            "string" | "chained_string" | "subshell" | "character" => self.of_class("String", node),
+            "simple_symbol" | "delimited_symbol" | "hash_key_symbol" => self.of_class("Symbol", node),
+            "string_array" | "symbol_array" => {
+                let word = self.of_class(if node.kind() == "string_array" { "String" } else { "Symbol" }, node);
+                self.b.builtin("Array", &[word])
+            }
+            "integer" => self.b.builtin("Integer", &[]),
+            "float" => self.b.builtin("Float", &[]),
+            "regex" => self.of_class("Regexp", node),
+            "range" => self.of_class("Range", node),
+            "heredoc_beginning" => {
+                self.heredoc(node);
+                self.b.builtin("String", &[])
+            }
+            _ => self.control(node),
+        }
+    }
+
+    /// A value of one of Ruby's classes, whatever the parts of `node` are.
+    fn of_class(&mut self, class: &str, node: Node<'_>) -> ExprId {
+        node.children().for_each(|part| _ = self.expression(part));
+        self.b.builtin(class, &[])
+    }
+
+    /// The grammar keeps the body of a here document outside the tree, so each interpolation is parsed alone.
+    fn heredoc(&mut self, opening: Node<'_>) {
+        let (text, marker) = (self.text, opening.text().trim_start_matches(['<', '~', '-']));
+        let from = (opening.end() as usize).max(self.heredoc_end);
+        let Some((rest_of_line, body)) = text.get(from..).and_then(|rest| rest.split_once('\n')) else { return };
+        let (start, terminator) = (from + rest_of_line.len() + 1, marker.trim_matches(['"', '\'', '`']));
+        let length = body.split_inclusive('\n').take_while(|line| line.trim() != terminator).map(str::len).sum();
+        self.heredoc_end = start + length;
+        let (mut depth, mut opened) = (0, 0);
+        for (at, brace) in body[..length].match_indices(['{', '}']).filter(|_| !marker.starts_with('\'')) {
+            match (brace, depth) {
+                ("{", 0) if body[..at].ends_with('#') && !body[..at].ends_with("\\#") => (depth, opened) = (1, at + 1),
+                (_, 0) => {}
+                ("{", _) => depth += 1,
+                (_, 1) => {
+                    depth = 0;
+                    GRAMMAR.parse(&body[opened..at], (start + opened) as i32).map(|tree| self.expression(tree.root()));
+                }
+                _ => depth -= 1,
+            }
+        }
+    }
+
+    fn array(&mut self, node: Node<'_>) -> ExprId {
+        let mut is_record = true;
+        let mut item = |item: Node<'_>| match item.kind() {
+            "splat_argument" => {
+                is_record = false;
+                let spread = self.optional(item.first());
+                self.b.element(spread)
+            }
+            _ => self.expression(item),
+        };
+        let items: Vec<_> = node.children().map(&mut item).collect();
+        match items[..] {
+            [only] if is_record && node.kind() == "argument_list" => only,
+            _ if is_record && (2..=MAX_TUPLE).contains(&items.len()) => self.b.tuple(&items),
+            _ => {
+                let element = self.b.union(&items);
+                self.b.builtin("Array", &[element])
+            }
+        }
+    }
+
+    fn pair(&mut self, pair: Node<'_>) -> (ExprId, ExprId) {
+        match (pair.field("key"), pair.field("value")) {
+            (Some(key), Some(value)) => (self.expression(key), self.expression(value)),
+            // `{ name: }` reads `name`.
+            (Some(key), None) => (self.expression(key), self.identifier(key)),
+            _ => (self.statements(pair), ExprId::UNKNOWN),
+        }
+    }
+
+    /// The receiver and the keys of `receiver[keys]`.
+    fn indexed(&mut self, node: Node<'_>) -> (ExprId, Vec<ExprId>) {
+        let of = self.optional(node.field("object"));
+        (of, node.children().skip(1).map(|key| self.expression(key)).collect())
+    }
+
+    fn binary(&mut self, node: Node<'_>) -> ExprId {
+        let chain = std::iter::successors(Some(node), |node| node.field("left").filter(|it| it.kind() == "binary"));
+        let chain: Vec<_> = chain.collect();
+        let first = chain.last().and_then(|innermost| innermost.field("left"));
+        let mut value = self.optional(first);
+        for link in chain.into_iter().rev() {
+            let Some(operator) = link.field("operator") else { continue };
+            let is_and = matches!(operator.text(), "&&" | "and");
+            value = if is_and || matches!(operator.text(), "||" | "or") {
+                let right = self.perhaps(|reader| {
+                    link.field("left").inspect(|&left| reader.assume(left, is_and));
+                    reader.optional(link.field("right"))
+                });
+                if is_and { right } else { self.b.union(&[value, right]) }
+            } else {
+                let right = self.optional(link.field("right"));
+                if let Some(list) = first.filter(|_| operator.text() == "<<") {
+                    self.fill(list, "Array", &[right]);
+                }
+                self.operator(value, operator.text(), &[right], operator.start())
+            };
+        }
+        value
+    }
+
+    pub fn is_local(&self, name: &str) -> bool {
+        if self.context.is_closure { self.b.is_local(name) } else { self.b.is_own_local(name) }
+    }
+
+    /// Every value that an instance, class or global variable is given.
+    fn variable(&mut self, node: Node<'_>) -> ExprId {
+        let of = match node.kind() {
+            "global_variable" => self.b.intern(Expr::Namespace(FAMILY)),
+            "class_variable" if self.context.holder != DefId::FILE => self.receiver_on(SINGLETON),
+            _ => self.context.this,
+        };
+        self.b.member(of, node.text(), VARIABLE)
+    }
+
+    fn assignment(&mut self, node: Node<'_>) -> ExprId {
+        let (Some(left), Some(right)) = (node.field("left"), node.field("right")) else { return self.statements(node) };
+        let operator = node.field("operator").map(|operator| (operator.text().trim_end_matches('='), operator.start()));
+        if is_constant(left) {
+            return self.constant_definition(left, node, Some(right), |reader| reader.expression(right));
+        }
+        if left.kind() == "identifier" && !self.is_local(left.text()) {
+            self.b.declare(left.text(), ExprId::NOTHING);
+        }
+        if matches!(right.text(), "[]" | "{}" | "Array.new" | "Hash.new" | "Set.new") {
+            self.collections.insert(Name::of(left.text()));
+        }
+        let place = self.place(left);
+        let Some((operator, at)) = operator else {
+            let value = self.expression(right);
+            self.store(left, place, value);
+            return value;
+        };
+        let before = match &place {
+            Some((of, name, keys)) => self.operator(*of, name, keys, left.start()),
+            None => self.expression(left),
+        };
+        let value = self.perhaps(|reader| reader.expression(right));
+        if matches!(operator, "||" | "&&") {
+            let either = self.b.union(&[value, before]);
+            self.store(left, place, if left.kind() == "identifier" { either } else { value });
+            return either;
+        }
+        let result = self.operator(before, operator, &[value], at);
+        // A variable's values must not depend on the variable.
+        if place.is_some() || left.kind() == "identifier" {
+            self.store(left, place, result);
+        }
+        result
+    }
+
+    /// The receiver, the reader's name and the keys of a target that is assigned through a method.
+    fn place<'t>(&mut self, target: Node<'t>) -> Option<(ExprId, &'t str, Vec<ExprId>)> {
+        match target.kind() {
+            "call" => Some((self.optional(target.field("receiver")), target.field("method")?.text(), Vec::new())),
+            "element_reference" => {
+                let (of, keys) = self.indexed(target);
+                Some((of, "[]", keys))
+            }
+            _ => None,
+        }
+    }
+
+    pub fn assign(&mut self, target: Node<'_>, value: ExprId) {
+        let place = self.place(target);
+        self.nested(target.start(), |reader| reader.store(target, place, value));
+    }
+
+    fn store(&mut self, target: Node<'_>, place: Option<(ExprId, &str, Vec<ExprId>)>, value: ExprId) {
+        if let Some((of, name, mut args)) = place {
+            args.push(value);
+            self.operator(of, &format!("{name}="), &args, target.field("method").unwrap_or(target).start());
+            match (target.field("object"), target.field("receiver")) {
+                (Some(hash), _) if args.len() == 2 => self.fill(hash, "Hash", &args),
+                (_, Some(receiver)) if receiver.kind() == "self" => self.set_variable(&format!("@{name}"), value),
+                _ => {}
+            }
+            return;
+        }
+        match target.kind() {
+            "identifier" if self.is_local(target.text()) => _ = self.b.assign(target.text(), value),
+            "identifier" => self.b.declare(target.text(), value),
+            "instance_variable" | "class_variable" => self.set_variable(target.text(), value),
+            "global_variable" => self.b.publish(FAMILY, Name::of(target.text()), INSTANCE, value),
+            "constant" | "scope_resolution" => _ = self.constant_definition(target, target, None, |_| value),
+            "rest_assignment" => {
+                let rest = self.b.builtin("Array", &[]);
+                target.first().inspect(|&name| self.assign(name, rest));
+            }
+            _ => {
+                // Positions after a splat count from the end.
+                let mut value = value;
+                for (index, part) in target.children().enumerate() {
+                    value = if part.kind() == "rest_assignment" { ExprId::UNKNOWN } else { value };
+                    let item = self.b.item(value, index);
+                    self.assign(part, item);
+                }
+            }
+        }
+    }
+
+    fn set_variable(&mut self, name: &str, value: ExprId) {
+        if value == ExprId::NOTHING {
+            return;
+        }
+        let name_key = Name::of(name);
+        if self.context.holder == DefId::FILE {
+            self.b.bind(graphify_facts::Entry { scope: DefId::FILE, ..self.b.entry(name_key, INSTANCE, value) });
+        } else if name.starts_with("@@") || matches!(self.b.expr(self.context.this), Expr::TypeOf(_)) {
+            self.add(name_key, SINGLETON, value);
+        } else {
+            self.add(name_key, INSTANCE, value);
+        }
+    }
+
+    /// Notes what is put into a variable that started as an empty collection.
+    pub fn fill(&mut self, variable: Node<'_>, class: &str, parts: &[ExprId]) {
+        let is_variable = matches!(variable.kind(), "identifier" | "instance_variable" | "class_variable");
+        if !is_variable || !self.collections.contains(&Name::of(variable.text())) {
+            return;
+        }
+        let filled = self.b.builtin(class, parts);
+        if variable.kind() != "identifier" {
+            self.set_variable(variable.text(), filled);
+        } else if self.is_local(variable.text()) {
+            let before = self.b.name(variable.text(), INSTANCE);
+            let both = self.b.union(&[before, filled]);
+            self.b.assign(variable.text(), both);
+        }
+    }
+
+    /// A value of the class that `node` names.
+    pub fn instance_of(&mut self, node: Node<'_>) -> ExprId {
+        let class = if is_constant(node) { self.constant(node, CONSTANT) } else { ExprId::UNKNOWN };
+        self.b.instance(class, &[])
+    }
+}

@@ -1,0 +1,81 @@
+//! What Ruby tells the evaluator.
+
+use super::lookup::Lookup;
+use super::{ANCESTORS, BLOCK_PARAM, CONSTANT, OWN_CONSTANT, VARIABLE};
+use crate::paths::{ancestors, file_name, join, parent};
+use graphify_facts::{ExprId, Flags, Name, Space};
+use graphify_resolve::{Args, Ask, Decl, Evaluator, Files, Located, Rules, Style, Ty, Unit};
+
+pub(super) struct Ruby;
+
+impl Rules for Ruby {
+    fn style(&self) -> Style {
+        Style::DEFAULT
+    }
+
+    /// The load path is taken to be each `lib` beside a folder around the file, and a `test` or `spec` around it.
+    fn module(&self, files: Files<'_>, from: &str, specifier: &str) -> Located {
+        let under = |folder: &str| {
+            let path = join(folder, specifier)?;
+            files.file(&format!("{path}.rb")).or_else(|| files.file(&path))
+        };
+        if specifier.starts_with('.') {
+            return under(parent(from)).or_else(|| under("")).map_or(Located::Missing, Located::File);
+        }
+        let on_load_path = |folder: &str| {
+            let is_root = matches!(file_name(folder), "test" | "spec") || specifier.contains('/');
+            under(&join(folder, "lib")?).or_else(|| is_root.then(|| under(folder))?)
+        };
+        ancestors(from).find_map(on_load_path).map_or(Located::External, Located::File)
+    }
+
+    fn global<'a>(&self, ev: &Evaluator<'a>, scope: Decl<'a>, name: Name, space: Space) -> Option<Ty<'a>> {
+        Some(Lookup { ev, unit: scope.unit }.lexical_constant(scope, name, space == CONSTANT))
+    }
+
+    fn member<'a>(&self, ev: &Evaluator<'a>, of: Ty<'a>, ask: Ask<'a>) -> Option<Ty<'a>> {
+        let lookup = Lookup { ev, unit: ask.unit };
+        match (ask.space, of) {
+            (VARIABLE, _) => Some(lookup.variable(of, ask.name)),
+            (OWN_CONSTANT, Ty::Type(&owner)) => lookup.own_constant(owner, ask.name),
+            (CONSTANT, Ty::Type(&owner)) => (lookup.own_constant(owner, ask.name))
+                .or_else(|| lookup.inherited_constant(owner, ask.name))
+                .or_else(|| {
+                    let owner = owner.class().map_or(owner, |class| Ty::Instance(class, &[]));
+                    Some(ev.type_of(Ty::External(ask.name, ev.list(&[owner]))))
+                }),
+            (CONSTANT | OWN_CONSTANT, _) => Some(Ty::Unknown),
+            _ => lookup.method(of, ask),
+        }
+    }
+
+    fn element<'a>(&self, ev: &Evaluator<'a>, unit: &'a Unit<'a>, of: Ty<'a>) -> Ty<'a> {
+        Lookup { ev, unit }.element(of)
+    }
+
+    fn operate<'a>(&self, ev: &Evaluator<'a>, unit: &'a Unit<'a>, op: Name, operands: &'a [ExprId]) -> Ty<'a> {
+        let lookup = Lookup { ev, unit };
+        let operand = |at: usize| operands.get(at).map_or(Ty::Nothing, |&operand| ev.value(unit, operand));
+        if op == ANCESTORS {
+            return lookup.linearise(operand(0));
+        }
+        ev.deduce();
+        // Several parameters take a single value apart.
+        ev.each(ev.each(operand(0), |callee| lookup.yielded(callee, operand(1))), |values| match values.parts() {
+            [first, rest @ ..] if op == BLOCK_PARAM || rest.is_empty() => *first,
+            _ => values,
+        })
+    }
+
+    fn call<'a>(&self, ev: &Evaluator<'a>, callee: Ty<'a>, args: Args<'a>) -> Ty<'a> {
+        match callee {
+            Ty::External(name, &[of]) => Lookup { ev, unit: args.unit }.library_result(name, of, args),
+            Ty::Type(&value) => value,
+            _ => ev.call_result(callee, args),
+        }
+    }
+
+    fn can_override(&self, method: Decl<'_>) -> bool {
+        !method.has(Flags::STATIC)
+    }
+}

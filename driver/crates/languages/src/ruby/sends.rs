@@ -1,0 +1,158 @@
+//! Sends, with their arguments and blocks.
+
+use super::directives::{arguments, is_constant, literal};
+use super::{BARE, BLOCK, BLOCK_PARAM, BLOCK_PARAMS, CONSTANT, Context, INSTANCE, Reader, SINGLETON, YIELDS};
+use crate::syntax::Node;
+use crate::walk::Walk;
+use graphify_facts::{Arg, DefId, Entry, Expr, ExprId, Head, Kind, Reach};
+
+impl Reader<'_> {
+    /// A name alone: a local, or else a send to `self`.
+    pub fn identifier(&mut self, node: Node<'_>) -> ExprId {
+        match node.text() {
+            name if self.is_local(name) => return self.b.name(name, INSTANCE),
+            "module_function" => self.context.after_module_function = true,
+            "private" | "public" | "protected" => self.context.after_module_function = false,
+            name => {
+                self.has_left |= matches!(name, "raise" | "fail");
+                let callee = self.b.member(self.context.this, name, BARE);
+                return self.b.call(callee, &[], node.start());
+            }
+        }
+        ExprId::UNKNOWN
+    }
+
+    pub fn send(&mut self, call: Node<'_>) -> ExprId {
+        let (receiver, method) = (call.field("receiver"), call.field("method"));
+        let (mut name, mut at) = method.map_or(("call", call.start()), |method| (method.text(), method.start()));
+        if self.directive(call, name) {
+            return ExprId::UNKNOWN;
+        }
+        if let Some(class) = self.made_class(call, "", |kind| Head::anonymous(kind, at)) {
+            return class;
+        }
+        let of = match receiver {
+            Some(class) if name == "new" && is_constant(class) => self.constant(class, CONSTANT),
+            Some(receiver) => self.expression(receiver),
+            None => self.context.this,
+        };
+        let space = if receiver.is_some() { INSTANCE } else { BARE };
+        let named = arguments(call).next().and_then(|first| Some((literal(first)?, first.start())));
+        let mut skipped = 0;
+        match (name, named) {
+            ("send" | "__send__" | "public_send", Some(sent)) if is_symbol_first(call) => {
+                ((name, at), skipped) = (sent, 1)
+            }
+            ("method", Some((taken, at))) => {
+                let method = self.b.member(of, taken, space);
+                self.b.reference(method, at);
+            }
+            _ => {}
+        }
+        let is_super = method.is_some_and(|method| method.kind() == "super") && receiver.is_none();
+        let callee = if is_super { self.overridden() } else { self.b.member(of, name, space) };
+        let mut args = self.arguments(arguments(call).skip(skipped), callee);
+        if receiver.is_none() && matches!(name, "raise" | "fail") {
+            // `raise Error` makes the error.
+            if let Some(class) = arguments(call).next().filter(|&class| is_constant(class)) {
+                let named = self.constant(class, CONSTANT);
+                let new = self.b.member(named, "exception", INSTANCE);
+                self.b.call(new, args.get(1..).unwrap_or_default(), class.start());
+            }
+            self.b.call(callee, &args, at);
+            self.has_left = true;
+            return ExprId::NOTHING;
+        }
+        if let (Some(receiver), "push" | "append" | "unshift" | "add", [first, ..]) = (receiver, name, &args[..]) {
+            self.fill(receiver, "Array", &[first.value]);
+        }
+        if let Some(block) = call.field("block") {
+            let source: Vec<_> = std::iter::once(callee).chain(args.first().map(|arg| arg.value)).collect();
+            let this = if matches!(name, "instance_eval" | "instance_exec") { of } else { self.context.this };
+            let value = self.within(Context { this, ..self.context }, |reader| reader.block(block, Some(&source)));
+            args.push(Arg { label: BLOCK, value });
+        }
+        self.b.call(callee, &args, at)
+    }
+
+    fn arguments<'t>(&mut self, nodes: impl Iterator<Item = Node<'t>>, callee: ExprId) -> Vec<Arg> {
+        let mut args = Vec::new();
+        for node in nodes {
+            let symbol = node.first().filter(|_| node.kind() == "block_argument").and_then(literal);
+            args.push(match symbol {
+                Some(name) => {
+                    let element = self.b.op(BLOCK_PARAM, &[callee]);
+                    let method = self.b.member(element, name, INSTANCE);
+                    Arg { label: BLOCK, value: self.b.call(method, &[], node.start()) }
+                }
+                None => self.expression(node).into(),
+            });
+        }
+        args
+    }
+
+    /// The method that `super` runs.
+    pub fn overridden(&mut self) -> ExprId {
+        let Some((name, side)) = self.context.method.filter(|_| self.context.holder != DefId::FILE) else {
+            return ExprId::UNKNOWN;
+        };
+        let rest = self.b.intern(Expr::Super(self.context.holder));
+        let of = if side == SINGLETON { self.b.type_of(rest) } else { rest };
+        self.b.intern(Expr::Member { of, name, space: INSTANCE })
+    }
+
+    /// An operator, an index or an assignment to an attribute. On a value of which nothing is known it is no site.
+    pub fn operator(&mut self, of: ExprId, name: &str, args: &[ExprId], at: u32) -> ExprId {
+        if !of.is_known() {
+            return of;
+        }
+        let callee = self.b.member(of, name, INSTANCE);
+        self.b.call(callee, &args.iter().copied().map(Arg::from).collect::<Vec<_>>(), at)
+    }
+
+    /// Reads a block and gives its result. `source` is the callee that yields to it, and its first argument.
+    pub fn block(&mut self, block: Node<'_>, source: Option<&[ExprId]>) -> ExprId {
+        let body = block.field("body");
+        let body = if block.kind() == "lambda" { body.and_then(|body| body.field("body")) } else { body };
+        let walk = |reader: &mut Self| {
+            let parameters = || block.field("parameters").into_iter().flat_map(Node::children);
+            let is_single = parameters().filter(|parameter| parameter.role() != "locals").count() < 2;
+            let op = if is_single { BLOCK_PARAM } else { BLOCK_PARAMS };
+            let given = source.map_or(ExprId::UNKNOWN, |source| reader.b.op(op, source));
+            if block.field("parameters").is_none() && source.is_some() {
+                reader.b.declare("_1", given);
+                reader.b.declare("_2", ExprId::UNKNOWN);
+                // In a spec, `it` with arguments is still a send.
+                if !reader.is_local("it") || reader.context.in_block {
+                    reader.b.declare("it", given);
+                }
+            }
+            for (index, parameter) in parameters().enumerate() {
+                reader.optional(parameter.field("value"));
+                let value = match parameter.role() {
+                    "locals" => ExprId::NOTHING,
+                    _ if is_single => given,
+                    _ => reader.b.item(given, index),
+                };
+                reader.parameter(parameter, value);
+            }
+            reader.context.in_block = true;
+            reader.optional(body)
+        };
+        self.within(self.context, |reader| reader.maybe(|reader| reader.in_block(walk)))
+    }
+
+    pub fn yielded(&mut self, node: Node<'_>) -> ExprId {
+        let values: Vec<_> = node.children().flat_map(Node::children).map(|value| self.expression(value)).collect();
+        if let Some(scope) = self.b.enclosing(Kind::is_callable).filter(|_| !values.is_empty()) {
+            let values = self.b.tuple(&values);
+            self.b.bind(Entry { scope, reach: Reach::Inside, ..self.b.entry(YIELDS, INSTANCE, values) });
+        }
+        ExprId::UNKNOWN
+    }
+}
+
+/// A socket's `send` takes a string, so only a symbol is taken for a method's name.
+fn is_symbol_first(call: Node<'_>) -> bool {
+    arguments(call).next().is_some_and(|first| first.kind() == "simple_symbol")
+}

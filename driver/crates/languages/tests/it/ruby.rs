@@ -1,0 +1,259 @@
+//! Ruby.
+
+use crate::repo::{Repo, check, check_calls};
+use graphify_facts::{Kind, Relation};
+
+#[test]
+fn constants_are_found_by_nesting_then_by_ancestors() {
+    check_calls(
+        "//- a.rb
+class Job; end
+class Base; class Part; end; end
+module App
+  class Job; end
+  class Inner < Base
+    def go; Job.new; Part.new; end
+    def top; ::Job.new; end
+  end
+end
+//- b.rb
+class App::Compact
+  def go; Job.new; end
+end
+Short = App::Job
+def aliased; Short.new; end",
+        "App.Inner.go -> App.Job
+        App.Inner.go -> Base.Part
+        App.Inner.top -> Job
+        App.Compact.go -> Job
+        aliased -> App.Job",
+    );
+}
+
+#[test]
+fn a_namespace_need_not_be_defined() {
+    check_calls(
+        "//- a.rb
+class Admin::Users; def self.all; end; end
+class Shop::Users; def self.all; end; end
+//- b.rb
+Admin::Users.all",
+        "b.rb -> Admin.Users.all",
+    );
+}
+
+#[test]
+fn reopened_classes_are_one() {
+    check_calls(
+        "//- a.rb
+class User; def greet; name; end; end
+class String; def shout; end; end
+//- user.rb
+class User; def initialize; end; def name; 'x'.shout; String.new; end; end
+//- main.rb
+User.new.greet",
+        "User.greet -> User.name
+        User.name -> String.shout
+        main.rb -> user.rb::User
+        main.rb -> User.initialize
+        main.rb -> User.greet",
+    );
+}
+
+#[test]
+fn mixins_and_super_follow_the_order_of_ancestors() {
+    check_calls(
+        "//- a.rb
+module A; def go; end; end
+module B; def go; end; end
+module P; def go; end; end
+class Base; def initialize(a); end; def go; end; def self.make; end; end
+class C < Base
+  include A
+  include B
+  prepend P
+  def initialize; super(1); end
+  def go; super; end
+  def run; go; end
+  def self.make; super; end
+end
+class D; extend A; end
+D.go",
+        "C.initialize -> Base.initialize
+        C.go -> B.go
+        C.run -> P.go
+        C.make -> Base.make
+        a.rb -> A.go",
+    );
+}
+
+#[test]
+fn singleton_methods_come_in_many_forms() {
+    check_calls(
+        "//- a.rb
+module Tools
+  module_function
+  def a; end
+end
+module Own; extend self; def b; end; end
+module Hook
+  def self.included(base); base.extend(ClassMethods); end
+  module ClassMethods; def c; end; end
+end
+module Concern
+  extend ActiveSupport::Concern
+  class_methods do
+    def f; end
+  end
+end
+class K
+  include Hook, Concern
+  class << self
+    def d; new; end
+  end
+  def e; self.class.d; d; end
+end
+def K.g; end
+def main; Tools.a; Own.b; K.c; K.d.e; K.f; K.g; end",
+        "main -> Tools.a\nmain -> Own.b\nmain -> Hook.ClassMethods.c\nmain -> K.d\nmain -> K.e\nK.d -> K\nK.e -> K.d
+        main -> Concern.ClassMethods.f\nmain -> K.g",
+    );
+}
+
+#[test]
+fn attributes_aliases_and_memoised_values_carry_types() {
+    check_calls(
+        "//- a.rb
+class Db; def query; end; alias ask query; alias_method :fetch, :query; def [](key); end; end
+class App
+  attr_accessor :db
+  def initialize; @db = Db.new; end
+  def cache; @cache ||= Db.new; end
+  def a; db.ask; end
+  def b; cache&.fetch; end
+  def c; self.db = nil; @db[1]; end
+  define_method(:d) { send(:a) }
+end",
+        "App.initialize -> Db\nApp.cache -> Db\nApp.a -> App.db\nApp.a -> Db.query\nApp.b -> App.cache
+        App.b -> Db.query\nApp.c -> App.db=\nApp.c -> Db.[]\nApp.d -> App.a",
+    );
+}
+
+#[test]
+fn blocks_take_their_parameters_from_what_yields() {
+    check_calls(
+        "//- a.rb
+class Item; def a; end; def b; end; def c; end; def d; end; def e; end; def f; end; end
+class Cart
+  def initialize; @items = []; @named = {}; end
+  def add; item = Item.new; @items << item; @named[:x] = item; yield item; end
+  def go
+    @items.each { |item| item.a }
+    @items.select { true }.map(&:b)
+    @named.each do |_, item| item.c end
+    @items.each_with_index { |item, _| item.d }
+    add { _1.e }
+    @items.first.tap { |item| item.f }
+  end
+end",
+        "Cart.add -> Item\nCart.go -> Cart.add\nCart.go -> Item.a\nCart.go -> Item.b\nCart.go -> Item.c
+        Cart.go -> Item.d\nCart.go -> Item.e\nCart.go -> Item.f",
+    );
+}
+
+#[test]
+fn tests_and_rescues_narrow_locals() {
+    check_calls(
+        "//- a.rb
+class Oops < StandardError; def a; end; end
+def guarded(x); return unless x.is_a?(Oops); x.a; end
+def cased(x); case x when Oops then x.a end; end
+def matched(x); case x; in Oops => e then e.a; end; end
+def rescued; raise Oops, 'no'; rescue Oops => e; e.a; end
+def untested(x); x.a unless x.is_a?(Oops); end",
+        "guarded -> Oops.a\ncased -> Oops.a\nmatched -> Oops.a\nrescued -> Oops.a\nrescued -> Oops",
+    );
+}
+
+#[test]
+fn locals_hide_methods_but_stop_at_a_def() {
+    check_calls(
+        "//- Rakefile
+fee = 1
+def fee; end
+def outer; fee; end
+def shadowed; [1].each { |fee| fee }; end
+def text
+  <<~TEXT
+    #{outer} and \\#{shadowed}
+  TEXT
+end
+//- tasks/a.rake
+task(:a) { text }",
+        "outer -> fee\ntext -> outer\ntasks/a.rake -> text",
+    );
+}
+
+#[test]
+fn library_namesakes_get_no_edge() {
+    check_calls(
+        "//- a.rb
+class Box; def size; end; def self.read; end; def parse; end; end
+def go(x); [].size; 'a'.size; File.read; JSON.parse; x.size; end",
+        "",
+    );
+}
+
+#[test]
+fn classes_made_by_a_send_are_classes() {
+    check_calls(
+        "//- a.rb
+Point = Struct.new(:x) do
+  def far; x; end
+end
+Near = Class.new(Point)
+Near.new.far",
+        "Point.far -> Point.x\na.rb -> Near\na.rb -> Point.far",
+    );
+}
+
+#[test]
+fn requires_bases_and_overrides() {
+    check(
+        "//- lib/app.rb
+require 'app/base'
+require 'json'
+require_relative 'app/json'
+class App < Base; include Json; def go; end; end
+//- lib/app/base.rb
+require 'json'
+class Base; def go; end; end
+//- lib/app/json.rb
+module Json; end",
+        &[Relation::Imports, Relation::Inherits, Relation::Implements, Relation::Overrides],
+        "lib/app.rb imports lib/app/base.rb
+        lib/app.rb imports lib/app/json.rb
+        App inherits Base
+        App implements Json
+        App.go overrides Base.go",
+    );
+}
+
+#[test]
+fn definitions_have_spans_signatures_and_docs() {
+    let repo = Repo::new("//- a.rb\nmodule M\n  # Adds.\n  def self.add(a, b = 1)\n    a\n  end\n  MAX = 3\nend\n");
+    let add = repo.symbol("M.add");
+    assert_eq!((add.start_line, add.end_line, &*add.signature, &*add.doc), (3, 5, "def self.add(a, b = 1)", "Adds."));
+    assert_eq!((repo.symbol("M").kind, repo.symbol("M.MAX").kind), (Kind::Module, Kind::Constant));
+}
+
+#[test]
+fn broken_deep_and_cyclic_code_costs_only_itself() {
+    let deep = format!("//- a.rb\ndef ok; end\nx = {}1{}\n", "[".repeat(3000), "]".repeat(3000));
+    for files in [&deep, "//- a.rb\ndef ok; end\ndef broken(\n"] {
+        let repo = Repo::new(files);
+        assert!(!repo.problems().is_empty());
+        assert_eq!(repo.symbol("ok").line, 1);
+    }
+    check_calls("//- a.rb\nclass A < B; def a; b; c; end; end\nclass B < A; def b; end; end", "A.a -> B.b");
+}
