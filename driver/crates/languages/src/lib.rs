@@ -10,6 +10,7 @@ mod syntax;
 mod walk;
 
 mod c;
+mod cpp;
 mod csharp;
 mod dart;
 mod go;
@@ -45,6 +46,7 @@ const FRONT_ENDS: &[FrontEnd] = &[
     php::FRONT_END,
     lua::FRONT_END,
     ruby::FRONT_END,
+    cpp::FRONT_END,
 ];
 
 struct FrontEnd {

@@ -3,8 +3,8 @@
 use super::declarators::{Brackets, Declarator};
 use super::rules::OR_ELSE;
 use super::tokens::{Code, Tok};
-use super::{CALLABLE, Reader, TAGS};
-use graphify_facts::{DefId, Expr, ExprId, Kind, List, Name, Relation, Space};
+use super::{CALLABLE, FAMILY, Reader, TAGS};
+use graphify_facts::{Arg, DefId, Expr, ExprId, Kind, List, Name, Relation, Space};
 use std::ops::Range;
 
 /// How many tokens of a local declaration are searched for names, not counting those in brackets.
@@ -98,6 +98,7 @@ impl<'s> Reader<'s> {
             _ if next == Tok::OPEN && is_pointer_type(code, at + 1) => self.mention(code, at, Space::TYPE),
             // The head of the function, as another `#if` branch spells it.
             Tok::Type if next == Tok::OPEN && !code.is_capitals(at) => {}
+            _ if next == Tok::OPEN && code.text(at.wrapping_sub(1)) == "::" => self.qualified_call(code, at),
             _ if next == Tok::OPEN => self.call_by_name(code, at),
             Tok::STAR if wrapped.is_some_and(|first| first + 1 == at) => self.call_by_name(code, at),
             // `(name)(x)` is a cast unless the name is known to be a function's.
@@ -126,6 +127,22 @@ impl<'s> Reader<'s> {
             self.b.op(OR_ELSE, &[namesake, ExprId::UNKNOWN])
         };
         self.call(callee, code.offset(at));
+    }
+
+    /// `a::b::name(..)`, in a macro of C++. Its arguments are not read, so they may be any.
+    fn qualified_call(&mut self, code: Code<'_, 's>, at: usize) {
+        let qualifier =
+            |&name: &usize| name.checked_sub(2).filter(|&at| code.kind(at) == Tok::Word && code.text(at + 1) == "::");
+        let first = std::iter::successors(Some(at), qualifier).last().unwrap_or(at);
+        let is_dependent = self.b.is_local(code.text(first))
+            || (code.text(first.wrapping_sub(1)) == "::"
+                && matches!(code.kind(first.wrapping_sub(2)), Tok::Mark(b'>') | Tok::CLOSE)
+                && code.touches_next(first - 2));
+        let root = if is_dependent { ExprId::UNKNOWN } else { self.b.intern(Expr::Namespace(FAMILY)) };
+        let callee = (first..=at).step_by(2).fold(root, |owner, part| {
+            self.b.member(owner, code.text(part), if part == at { Space::ALL } else { Space::TYPE })
+        });
+        self.b.call(callee, &[Arg { label: Name::SPREAD, value: ExprId::UNKNOWN }], code.offset(at));
     }
 
     /// Arguments choose nothing in C, so all calls of one callee share an expression.

@@ -26,7 +26,7 @@ const SYSTEM_HEADERS: &str = "assert complex ctype dirent endian err errno error
     stdlib string strings syslog termios threads time unistd wchar";
 
 pub(crate) fn is_header(path: &str) -> bool {
-    !path.ends_with(".c")
+    !matches!(path.rsplit_once('.'), Some((_, "c" | "cc" | "cpp" | "cxx" | "c++")))
 }
 
 /// Adds a file's includes to its facts, and lets other files include it.

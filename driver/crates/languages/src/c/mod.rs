@@ -9,12 +9,12 @@ mod bodies;
 mod brackets;
 mod declarators;
 mod definitions;
-mod includes;
+pub(crate) mod includes;
 mod items;
 mod linkage;
-mod preprocess;
-mod rules;
-mod tokens;
+pub(crate) mod preprocess;
+pub(crate) mod rules;
+pub(crate) mod tokens;
 
 use crate::FrontEnd;
 use graphify_facts::{Builder, ExprId, Extraction, Language, LanguageId, Name, Space};
@@ -24,11 +24,11 @@ pub(crate) const FRONT_END: FrontEnd =
     FrontEnd { claims: |_, extension| matches!(extension, "c" | "h").then_some("c"), extract, rules: &rules::C };
 
 /// Also the namespace of the definitions that the linker sees.
-const FAMILY: Name = Name::fixed("c");
+pub(crate) const FAMILY: Name = Name::fixed("c");
 /// The namespace of all that headers declare or define.
-const IN_HEADERS: Name = FAMILY.child(Name::fixed("<headers>"));
+pub(crate) const IN_HEADERS: Name = FAMILY.child(Name::fixed("<headers>"));
 /// The names after `struct`, `union` and `enum` have a space of their own, and fields need none.
-const TAGS: Space = Space::FIELD;
+pub(crate) const TAGS: Space = Space::FIELD;
 /// What a name before an argument list can be.
 const CALLABLE: Space = Space::VALUE.with(Space::MACRO);
 
@@ -43,14 +43,37 @@ struct Reader<'s> {
     made: FxHashMap<String, ExprId>,
 }
 
-fn extract(id: LanguageId, path: &str, text: &str) -> Extraction {
+impl<'s> Reader<'s> {
+    fn new(b: Builder<'s>, path: &str) -> Self {
+        Self { b, is_header: includes::is_header(path), declared: FxHashMap::default(), made: FxHashMap::default() }
+    }
+}
+
+pub(crate) fn builder<'s>(id: LanguageId, path: &str, text: &'s str) -> Builder<'s> {
     let language = Language { id, family: FAMILY, hoists: false, line_comments: &["//"], block_comments: true };
-    let mut b = Builder::new(language, path, text);
+    Builder::new(language, path, text)
+}
+
+/// Records the includes and macros of a file whose code another front end reads.
+pub(crate) fn directives<'s>(mut b: Builder<'s>, path: &str, source: &preprocess::Source<'s>) -> Builder<'s> {
+    includes::record(&mut b, path, &source.includes);
+    let mut reader = Reader::new(b, path);
+    reader.file(source, &[]);
+    reader.b
+}
+
+fn extract(id: LanguageId, path: &str, text: &str) -> Extraction {
+    let mut b = builder(id, path, text);
     let source = preprocess::read(text, &["__cplusplus", "__ASSEMBLER__", "__ASSEMBLY__"], &mut b);
+    if includes::is_header(path)
+        && crate::cpp::is_written_in(source.code())
+        && let Some(cpp) = crate::Dialect::of(".hpp")
+    {
+        return cpp.extract(path, text);
+    }
     includes::record(&mut b, path, &source.includes);
     let items = items::split(source.code(), &mut b);
-    let mut reader =
-        Reader { b, is_header: includes::is_header(path), declared: FxHashMap::default(), made: FxHashMap::default() };
+    let mut reader = Reader::new(b, path);
     reader.file(&source, &items);
     reader.b.finish()
 }

@@ -6,7 +6,7 @@
 use super::includes::{self, SEEN, Seen, is_header};
 use super::linkage::{MAX_TWINS, linked};
 use super::{CALLABLE, IN_HEADERS};
-use graphify_facts::{Expr, ExprId, Name, Space};
+use graphify_facts::{Expr, ExprId, Flags, Name, Space};
 use graphify_resolve::{Decl, Evaluator, Files, Located, Rules, Style, Ty, Unit};
 
 /// What the first operand names if that exists, or else the second, as a deduction.
@@ -14,7 +14,7 @@ pub(super) const OR_ELSE: Name = Name::fixed("<or else>");
 /// How many names one look-up tries by way of `#define a b`.
 const MAX_ALIASES: usize = 12;
 
-pub(super) struct C;
+pub(crate) struct C;
 
 impl Rules for C {
     fn style(&self) -> Style {
@@ -67,7 +67,12 @@ impl<'a> Sightings<'a> {
     fn add(&mut self, ev: &Evaluator<'a>, file: &'a Unit<'a>, name: Name, space: Space) {
         for entry in file.root().entries(name).iter().filter(|entry| entry.space.meets(space)) {
             match file.expr(entry.value) {
-                Expr::Def(def) => self.definitions.push(ev.meaning(file.decl(def))),
+                Expr::Def(def) => {
+                    self.definitions.push(ev.meaning(file.decl(def)));
+                    self.declarers.extend((file.decl(def).has(Flags::DECLARATION) && !entry.is_static).then_some(file));
+                }
+                // A using-declaration or a namespace alias of C++.
+                Expr::Member { .. } | Expr::Op { .. } => self.definitions.extend(ev.find(file, entry.value)),
                 Expr::Name { name, .. } => self.aliases.push(name),
                 _ if entry.is_static => self.is_internal = true,
                 _ => self.declarers.push(file),
@@ -84,7 +89,8 @@ impl<'a> Sightings<'a> {
 fn meanings_of<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, name: Name, space: Space) -> (Vec<Ty<'a>>, Vec<Name>) {
     let mut found = Sightings::default();
     found.add(ev, unit, name, space);
-    let may_be_hidden = found.definitions.is_empty() && !search_includes(ev, unit, name, space, &mut found);
+    let may_have_more = found.definitions.is_empty() || unit.rules.style().overloads;
+    let may_be_hidden = may_have_more && !search_includes(ev, unit, name, space, &mut found);
 
     let is_implicit = found.is_empty() && space == CALLABLE;
     if !found.is_internal && (is_implicit || !found.declarers.is_empty()) {

@@ -155,6 +155,15 @@ impl<'s> Lexer<'s> {
         }
     }
 
+    /// Skips the `"tag(...)tag"` of a raw string, whose tag has at most 16 characters. Says whether there is one.
+    fn skip_raw(&mut self) -> bool {
+        let rest = &self.bytes[self.at + 1..];
+        let Some(open) = rest.iter().take(17).position(|&byte| byte == b'(') else { return false };
+        let closing = [b")", &rest[..open], b"\""].concat();
+        self.at += 1 + memchr::memmem::find(rest, &closing).map_or(rest.len(), |at| at + closing.len());
+        true
+    }
+
     /// A literal that is not closed ends with its line, as an apostrophe in the text of an `#error` does.
     fn skip_quoted(&mut self, quote: u8) {
         while let Some(&byte) = self.bytes.get(self.at).filter(|&&byte| byte != b'\n') {
@@ -190,7 +199,9 @@ impl Iterator for Lexer<'_> {
                 while is_word_byte(self.peek(0)) {
                     self.at += 1;
                 }
-                Tok::of_word(&self.bytes[start..self.at])
+                let word = &self.bytes[start..self.at];
+                let is_raw = self.peek(0) == b'"' && matches!(word, b"R" | b"LR" | b"uR" | b"UR" | b"u8R");
+                if is_raw && self.skip_raw() { Tok::Literal } else { Tok::of_word(word) }
             }
             (b'"' | b'\'', _) => {
                 self.skip_quoted(first);

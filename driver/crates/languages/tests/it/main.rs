@@ -5,6 +5,7 @@ mod staleness;
 
 mod c;
 mod components;
+mod cpp;
 mod csharp;
 mod dart;
 mod go;

@@ -1,0 +1,253 @@
+//! Rewrites a file so that the grammar can read it without a preprocessor. Every offset stays as it is.
+//!
+//! Directives and comments become blanks, as do the macros that stand where the grammar allows no name. A macro is
+//! known by its capitals and its place.
+
+use crate::c::tokens::{Code, Tok};
+use rustc_hash::FxHashMap;
+
+/// How many tokens of a type are read to see whether a name follows it.
+const MAX_TYPE: usize = 60;
+
+/// Whether the code of a header is C++ rather than C.
+pub(crate) fn is_written_in(code: Code<'_, '_>) -> bool {
+    (0..code.len()).any(|at| match (code.kind(at), code.kind(at + 1)) {
+        (Tok::Word, next) => match code.text(at) {
+            "class" | "namespace" | "using" | "virtual" => matches!(next, Tok::Word | Tok::Type | Tok::BLOCK),
+            "template" => next == Tok::Mark(b'<'),
+            _ => code.text(at + 1) == "::" && code.kind(at + 2) == Tok::Word && code.before(at) != Tok::INDEX,
+        },
+        (Tok::Tag, Tok::Word) if code.text(at) != "enum" => match code.kind(at + 2) {
+            Tok::COLON => code.kind(at + 3) == Tok::Word,
+            Tok::BLOCK => code.level(code.inside(at + 2)).any(|member| is_method(code, member)),
+            _ => false,
+        },
+        _ => false,
+    })
+}
+
+fn is_method(code: Code<'_, '_>, name: usize) -> bool {
+    code.is_applied(name)
+        && matches!(code.before(name), Tok::Type | Tok::Mark(b'&'))
+        && !code.is_capitals(name)
+        && !code.text(name).starts_with('_')
+        && matches!(code.kind(code.after(name + 1)), Tok::BLOCK | Tok::SEMICOLON | Tok::Const)
+}
+
+/// What a pair of braces holds.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Scope {
+    Namespace,
+    Class,
+    Code,
+}
+
+/// Gives the text to parse, and the arguments that were taken from each macro that starts a function.
+pub(super) fn mask<'s>(code: Code<'_, 's>) -> (String, FxHashMap<u32, Vec<&'s str>>) {
+    let (mut text, mut makers) = (String::with_capacity(code.source.len() + 1), FxHashMap::default());
+    // `coming` is what the next brace opens, and `last` the last token that was kept.
+    let (mut scopes, mut coming, mut has_bases) = (Vec::new(), Scope::Code, false);
+    let (mut at, mut last, mut statement_end) = (0, usize::MAX, usize::MAX);
+    while at < code.len() {
+        let scope = scopes.last().copied().unwrap_or(Scope::Namespace);
+        if let Some(end) = unreadable(code, at) {
+            at = end;
+            continue;
+        }
+        let mut next = at + 1;
+        if code.kind(at) == Tok::Word {
+            let starts = at == statement_end || starts_declaration(code, last);
+            match treatment(code, at, last, starts, scope) {
+                Treatment::Keep => {}
+                Treatment::Blank(end) => {
+                    at = end;
+                    continue;
+                }
+                Treatment::Terminate(end) => statement_end = end,
+                Treatment::Maker => {
+                    let words = code.list(code.inside(at + 1)).map(|argument| code.text(argument.start));
+                    makers.insert(code.offset(at), words.collect());
+                    put(&mut text, code, at);
+                    put(&mut text, code, at + 1);
+                    at = code.partner(at + 1);
+                    next = at + 1;
+                }
+            }
+        }
+        match code.text(at) {
+            "namespace" => coming = Scope::Namespace,
+            "extern" if code.kind(next) == Tok::Literal => coming = Scope::Namespace,
+            "class" | "struct" | "union" if code.text(last) != "enum" => (coming, has_bases) = (Scope::Class, false),
+            ":" => has_bases = true,
+            "(" if has_bases && coming == Scope::Class => {}
+            "(" | ";" | "=" => coming = Scope::Code,
+            "{" if code.kind(at) == Tok::BLOCK => scopes.push(std::mem::replace(&mut coming, Scope::Code)),
+            "}" if code.kind(at) == Tok::BLOCK_END => _ = scopes.pop(),
+            _ => {}
+        }
+        // Another branch of an `#if` has the bracket that counts.
+        if code.kind(at) != Tok::Other || !matches!(code.text(at), "(" | ")" | "{" | "}" | "[" | "]") {
+            put(&mut text, code, at);
+        }
+        if next == statement_end && text.len() < code.offset(next) as usize {
+            text.push(';');
+        }
+        (last, at) = (at, next);
+    }
+    (text, makers)
+}
+
+fn put(text: &mut String, code: Code<'_, '_>, at: usize) {
+    let gap = (code.offset(at) as usize).saturating_sub(text.len());
+    // The parser recovers from an error at the end of its line.
+    let breaks = usize::from(gap > 0 && code.breaks(at) > 0);
+    text.extend(std::iter::repeat_n('\n', breaks).chain(std::iter::repeat_n(' ', gap - breaks)));
+    text.push_str(code.text(at));
+}
+
+/// The end of the tokens from `at` on that the grammar has no rule for, and that name nothing to call.
+fn unreadable(code: Code<'_, '_>, at: usize) -> Option<usize> {
+    let is_string = |at| code.kind(at) == Tok::Literal && code.text(at).ends_with('"');
+    let length = match (code.kind(at), code.kind(at + 1)) {
+        // `new T*[n]` and `enable_if_t<..>* = nullptr`
+        (Tok::STAR, Tok::INDEX | Tok::ASSIGN) if code.text(at.wrapping_sub(1)) != "operator" => 1,
+        (Tok::Const, _) if code.text(at.wrapping_sub(1)) == "new" => 1,
+        // Pointers to members.
+        (Tok::Access, Tok::STAR) if code.text(at.wrapping_sub(1)) != "operator" => 1,
+        (Tok::Word | Tok::Other, _) if is_member_pointer(code, at) => {
+            code.level(at..code.len()).position(|at| code.kind(at) == Tok::STAR)?
+        }
+        // `"a" SEPARATOR "b"`
+        (Tok::Word, next)
+            if next != Tok::OPEN
+                && is_string(at.wrapping_sub(1))
+                && code.text(at.wrapping_sub(2)) != "extern"
+                && code.is_capitals(at) =>
+        {
+            1
+        }
+        _ => return None,
+    };
+    Some(at + length)
+}
+
+/// Whether the `Owner::*` of a pointer to a member starts here.
+fn is_member_pointer(code: Code<'_, '_>, at: usize) -> bool {
+    let owner = at + usize::from(code.text(at) == "::");
+    code.kind(owner + 2) == Tok::STAR && code.kind(owner) == Tok::Word && code.text(owner + 1) == "::"
+}
+
+enum Treatment {
+    Keep,
+    /// Leave out everything before this token.
+    Blank(usize),
+    /// Put a semicolon before this token.
+    Terminate(usize),
+    /// It starts a function, as `TEST(a, b)` does.
+    Maker,
+}
+
+fn treatment(code: Code<'_, '_>, at: usize, last: usize, starts: bool, scope: Scope) -> Treatment {
+    let word = code.text(at);
+    match (word, code.kind(at + 1)) {
+        // Qt's keywords.
+        ("signals" | "Q_SIGNALS", Tok::COLON) if starts && scope == Scope::Class => return Treatment::Blank(at + 2),
+        ("slots" | "Q_SLOTS", Tok::COLON) if is_access(code.text(last)) => return Treatment::Blank(at + 1),
+        ("emit" | "Q_EMIT", Tok::Word) if scope == Scope::Code => return Treatment::Blank(at + 1),
+        _ if word.len() < 3 || !code.is_capitals(at) => return Treatment::Keep,
+        _ => {}
+    }
+    let is_applied = code.is_applied(at);
+    let end = if is_applied { code.after(at + 1) } else { at + 1 };
+    let next = code.kind(end);
+    let is_word = matches!(next, Tok::Word | Tok::Attribute) || next.is_specifier() || next.is_statement_keyword();
+    let is_blank = match code.text(last) {
+        "class" | "struct" | "union" => {
+            let follows = matches!(code.kind(end + 1), Tok::BLOCK | Tok::COLON | Tok::Word | Tok::Mark(b'<'));
+            next == Tok::Word && code.text(end) != "final" && (follows || code.text(last) == "class")
+        }
+        _ if starts && is_applied => match (scope, next) {
+            (Scope::Code, _) if is_word || matches!(next, Tok::BLOCK | Tok::BLOCK_END) => {
+                let is_statement = code.kind(last) != Tok::COLON || next != Tok::BLOCK;
+                return if is_statement { Treatment::Terminate(end) } else { Treatment::Keep };
+            }
+            (Scope::Code, _) => false,
+            (Scope::Namespace, Tok::BLOCK) => return Treatment::Maker,
+            (Scope::Namespace, _) => next != Tok::SEMICOLON || code.kind(last) != Tok::Static,
+            // Without an underscore it is the constructor of a class such as `URL`.
+            (Scope::Class, _) => word.contains('_') && !matches!(next, Tok::BLOCK | Tok::COLON),
+        },
+        _ if starts => {
+            let ends_scope = scope != Scope::Code && matches!(next, Tok::BLOCK_END | Tok::End | Tok::Mark(b'~'));
+            ends_scope || (is_word && (code.breaks(end) > 1 || is_whole_declaration(code, end)))
+        }
+        _ if ends_parameters(code, last) => {
+            is_word || matches!(next, Tok::BLOCK | Tok::SEMICOLON | Tok::ASSIGN | Tok::COLON)
+        }
+        // `int CALL name(`
+        _ if scope != Scope::Code && !is_applied && next == Tok::Word => {
+            let follows_type = matches!(code.kind(last), Tok::Type | Tok::STAR | Tok::Mark(b'&') | Tok::Word);
+            follows_type && !is_keyword(code.text(last)) && (code.is_applied(end) || code.text(end + 1) == "::")
+        }
+        // `int count GUARDED_BY(lock);`
+        _ => {
+            let has_type = matches!(code.before(last), Tok::Word | Tok::Type | Tok::Mark(b'*' | b'&' | b'>'));
+            let follows_name = code.kind(last) == Tok::Word && !is_keyword(code.text(last)) && has_type;
+            follows_name && !is_keyword(code.text(last.wrapping_sub(1))) && word.contains('_') && scope != Scope::Code
+        }
+    };
+    if is_blank { Treatment::Blank(end) } else { Treatment::Keep }
+}
+
+fn is_access(word: &str) -> bool {
+    matches!(word, "public" | "protected" | "private")
+}
+
+fn is_keyword(word: &str) -> bool {
+    is_access(word)
+        || matches!(
+            word,
+            "class" | "namespace" | "template" | "typename" | "using" | "operator" | "new" | "throw" | "try"
+        )
+        || matches!(word, "virtual" | "explicit" | "friend" | "mutable" | "constexpr" | "consteval" | "static_assert")
+}
+
+/// Whether a type can come after the token `last`, as the first word of a declaration or after its specifiers.
+fn starts_declaration(code: Code<'_, '_>, last: usize) -> bool {
+    match code.kind(last) {
+        Tok::End | Tok::SEMICOLON | Tok::BLOCK | Tok::BLOCK_END | Tok::Static | Tok::Extern => true,
+        Tok::COLON => is_access(code.text(last - usize::from(last > 0))) || code.breaks(last + 1) > 0,
+        Tok::Mark(b'>') => code.breaks(last + 1) > 0 || code.kind(last + 2).is_specifier(),
+        _ => matches!(code.text(last), "inline" | "virtual" | "explicit" | "friend" | "constexpr"),
+    }
+}
+
+/// Whether the token `last` ends a function's parameters or the qualifiers after them.
+fn ends_parameters(code: Code<'_, '_>, last: usize) -> bool {
+    let is_qualifier = |at| matches!(code.text(at), "const" | "noexcept" | "override" | "final");
+    let close = (0..4).map(|back| last.wrapping_sub(back)).find(|&at| !is_qualifier(at));
+    close.filter(|&close| code.kind(close) == Tok::CLOSE).is_some_and(|close| {
+        let name = code.partner(close).wrapping_sub(1);
+        let is_operator = (1..3).any(|back| code.text(name.wrapping_sub(back)) == "operator");
+        is_operator || (code.kind(name) == Tok::Word && !code.is_capitals(name) && !is_keyword(code.text(name)))
+    })
+}
+
+/// Whether what starts here has a type of its own or needs none, so that the word before it is no type.
+fn is_whole_declaration(code: Code<'_, '_>, start: usize) -> bool {
+    let start = start + usize::from(code.text(start) == "const");
+    if code.kind(start) != Tok::Word || is_keyword(code.text(start)) {
+        return !matches!(code.kind(start), Tok::Mark(_)) && code.text(start) != "operator";
+    }
+    let mut depth = 0;
+    for at in code.level(start + 1..code.len()).take(MAX_TYPE) {
+        match code.kind(at) {
+            Tok::Mark(b'<') => depth += 1,
+            Tok::Mark(b'>') => depth -= 1,
+            Tok::SEMICOLON | Tok::BLOCK => break,
+            _ if depth > 0 || code.text(at) == "::" || code.text(at - 1) == "::" => {}
+            kind => return matches!(kind, Tok::Word | Tok::STAR | Tok::Mark(b'&')) || kind.is_specifier(),
+        }
+    }
+    false
+}

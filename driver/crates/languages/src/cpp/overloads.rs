@@ -1,0 +1,101 @@
+//! Which overload a call means, and which definition belongs to it.
+
+use super::{CONST, POINTER};
+use graphify_facts::{Flags, Kind, Name, Passing};
+use graphify_resolve::{Args, Bound, Chosen, Decl, Evaluator, Fit, Ty, Unit};
+
+/// More definitions of one function than this are no ports of it, and say too little to name any.
+const MAX_TWINS: usize = 4;
+/// A template takes a value as it is, and loses only to a function that does too.
+const DEDUCED: Fit = Fit(Fit::EXACT.0 - 1);
+/// A converting constructor or a conversion operator is needed.
+const CONSTRUCTED: Fit = Fit(Fit::DOUBTFUL.0 + 1);
+
+/// What a pointer or an array holds, if `ty` is one.
+pub fn pointee(ty: Ty<'_>) -> Option<Ty<'_>> {
+    let Ty::Instance(class, args) = ty else { return None };
+    (class.name() == const { Name::fixed(POINTER) }).then(|| args.first().copied().unwrap_or(Ty::Unknown))
+}
+
+pub fn select<'a>(ev: &Evaluator<'a>, candidates: &[Bound<'a>], args: Args<'a>) -> Chosen<'a> {
+    // Macros and C's functions have no parameters on record.
+    let is_untyped = |it: &Bound<'a>| it.decl.kind() == Kind::Macro || !it.decl.unit.rules.style().overloads;
+    let untyped: Chosen<'a> = candidates.iter().copied().filter(is_untyped).collect();
+    if !untyped.is_empty() {
+        return untyped;
+    }
+    let mut best: Chosen<'a> = candidates.iter().copied().filter(|function| takes(function.decl, args)).collect();
+    let owner = |it: Bound<'a>| {
+        it.decl.parent().filter(|parent| parent.kind().has_members()).and_then(|parent| ev.this(parent).class())
+    };
+    let is_same = |a: Bound<'a>, b: Bound<'a>| {
+        let count = a.decl.params().len();
+        count == b.decl.params().len() && (0..count).all(|at| is_alike(ev.param_type(a, at), ev.param_type(b, at)))
+    };
+    // Macros can stand for arguments, so their number does not rule out a function that has no rival.
+    if let ([], [only, twins @ ..]) = (&best[..], candidates)
+        && only.decl.kind() != Kind::Constructor
+        && ev.aside(|| twins.iter().all(|&twin| is_same(*only, twin))).0
+    {
+        best.push(*only);
+    }
+    let (Some(&(mut first)), true) = (best.first(), candidates.len() > 1) else { return best };
+    let (mut chosen, _) = ev.aside(|| {
+        if !best.iter().all(|&other| is_same(first, other)) {
+            let ratings: Vec<_> = best.iter().map(|&function| ev.rating(function, args)).collect();
+            let (top, mut ratings) = (ratings.iter().copied().max(), ratings.into_iter());
+            best.retain(|_| ratings.next() == top);
+            first = best[0];
+        }
+        // The nearest class hides its bases. A tie within it means that the arguments are not known well enough.
+        if best.iter().any(|&other| owner(other) == owner(first) && !is_same(first, other)) {
+            return Chosen::new();
+        }
+        let is_twin = |&other: &Bound<'a>| owner(other) == owner(first) && is_same(first, other);
+        candidates.iter().copied().filter(is_twin).collect()
+    });
+    for unwanted in [Flags::DECLARATION, CONST] {
+        if chosen.iter().any(|function| !function.decl.has(unwanted)) {
+            chosen.retain(|function| !function.decl.has(unwanted));
+        }
+    }
+    if chosen.len() > MAX_TWINS { Chosen::new() } else { chosen }
+}
+
+fn takes(function: Decl<'_>, args: Args<'_>) -> bool {
+    let count = |passing| function.params().iter().filter(|param| param.passing == passing).count();
+    let given = args.values.iter().filter(|arg| arg.label != Name::SPREAD).count();
+    (given >= count(Passing::Required) || given < args.values.len())
+        && (given <= function.params().len() || count(Passing::Rest) > 0)
+}
+
+/// Whether two declarations of a parameter can have the same type.
+fn is_alike<'a>(a: Ty<'a>, b: Ty<'a>) -> bool {
+    let is_same = match (a, b) {
+        (Ty::Unknown, _) | (_, Ty::Unknown) | (Ty::Var(_), Ty::Var(_)) => return true,
+        (Ty::Instance(a, _), Ty::Instance(b, _)) => a == b,
+        (Ty::External(a, _), Ty::External(b, _)) => a == b,
+        _ => a == b,
+    };
+    is_same && a.parts().iter().zip(b.parts()).all(|(&a, &b)| is_alike(a, b))
+}
+
+pub fn fit<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, param: Ty<'a>, arg: Ty<'a>) -> Fit {
+    let is_named = |ty, name| matches!(ty, Ty::External(own, _) if own == Name::of(name));
+    let is_open = |ty: Ty<'a>| !ty.is_known() || matches!(ty, Ty::Var(decl) if decl.kind() == Kind::TypeParam);
+    match (pointee(param), pointee(arg)) {
+        _ if is_open(arg) || !param.is_known() => Fit::POSSIBLE,
+        _ if is_open(param) && arg == Ty::OUTSIDE => Fit::POSSIBLE,
+        _ if is_open(param) => DEDUCED,
+        (Some(to), Some(from)) if is_named(to, "void") && to != from => Fit::CONVERTED,
+        (Some(to), Some(from)) if is_open(to) && from.is_known() => Fit::EXACT,
+        (Some(to), Some(from)) => ev.fit(unit, to, from),
+        (None, Some(_)) if is_named(param, "bool") => CONSTRUCTED,
+        (None, Some(from)) if is_named(from, "char") && param.class().is_some_and(Decl::is_library) => Fit::POSSIBLE,
+        _ => match ev.fit(unit, param, arg) {
+            Fit::NO if pointee(param).is_none() => CONSTRUCTED,
+            Fit::NO => Fit::DOUBTFUL,
+            fit => fit,
+        },
+    }
+}

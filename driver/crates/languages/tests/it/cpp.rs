@@ -1,0 +1,268 @@
+use crate::repo::{Repo, check, check_calls};
+use graphify_facts::Relation;
+
+#[test]
+fn declarations_lead_to_their_definitions_and_carry_default_arguments() {
+    check_calls(
+        "//- a.h
+        namespace n { class API Box { public: Box(int); int put(int a, int b = 2); void put(const char *s); struct Rep; }; int make(int a = 1); }
+        //- a.cc
+        #include \"a.h\"
+        struct n::Box::Rep { void go() {} };
+        n::Box::Box(int) {}
+        int n::Box::put(int a, int b) { Rep r; r.go(); return make(); }
+        void n::Box::put(const char *s) {}
+        int n::make(int a) { return a; }
+        //- main.cc
+        #include \"a.h\"
+        using namespace n;
+        void number(int size) { Box box(size); box.put(1); }
+        void text(Box &box) { box.put(\"a\"); }",
+        "n.Box.put -> n.Box.Rep
+        n.Box.put -> n.Box.Rep.go
+        n.Box.put -> n.make
+        number -> Box
+        number -> n.Box.Box
+        number -> n.Box.put
+        text -> n.Box.put#1",
+    );
+}
+
+#[test]
+fn types_pass_through_pointers_containers_and_templates() {
+    check_calls(
+        "//- a.cpp
+        struct T { void go() {} void clear() {} };
+        template <class V> struct Ptr { V *operator->(); V &get(); };
+        template <class V> V &Ptr<V>::get() {}
+        typedef std::map<int, T *> Table;
+        struct Two { int n; T t; };
+        void smart(std::unique_ptr<T> p) { p->go(); p.reset(); }
+        void own(Ptr<T> p) { p->go(); }
+        void generic(Ptr<T> p) { p.get().go(); }
+        void made() { auto p = std::make_shared<T>(); (*p).go(); }
+        void loop(std::vector<T> &all) { for (auto &t : all) t.go(); all.clear(); }
+        void found(Table &m) { Table::iterator it = m.find(1); it->second->go(); }
+        void bound(Table &m) { for (auto &[k, v] : m) v->go(); }
+        void fields(Two two) { auto [n, t] = two; t.go(); }
+        void cast(void *p) { static_cast<T *>(p)->go(); }
+        void closure(T *all) { auto f = [&](int i) { return all[i]; }; f(0).go(); }",
+        "smart -> T.go
+        own -> T.go
+        generic -> Ptr.get
+        generic -> T.go
+        made -> T
+        made -> T.go
+        loop -> T.go
+        found -> T.go
+        bound -> T.go
+        fields -> T.go
+        cast -> T.go
+        closure -> T.go",
+    );
+}
+
+#[test]
+fn bases_are_constructed_called_and_overridden() {
+    check(
+        "//- a.cpp
+        struct Part { Part(int) {} };
+        struct Base { Base(int) {} virtual void run() = 0; virtual void stop() {} };
+        struct Sub : Base {
+            Sub(Part &r) : Base(1), part(2), ref(r) {}
+            void run() override { this->stop(); }
+            void stop() override { Base::stop(); }
+            Part part; Base &ref;
+        };
+        void use(Base *b) { b->run(); }",
+        &[Relation::Calls, Relation::Inherits, Relation::Overrides],
+        "Sub inherits Base
+        Sub.Sub -> Base.Base
+        Sub.Sub -> Part.Part
+        Sub.run overrides Base.run
+        Sub.stop overrides Base.stop
+        Sub.run -> Sub.stop
+        Sub.stop -> Base.stop
+        use -> Base.run",
+    );
+}
+
+#[test]
+fn namespaces_nest_reopen_and_follow_arguments() {
+    check_calls(
+        "//- a.hpp
+        namespace a::b { inline namespace v1 { void deep() {} } struct S {}; void draw(S) {} }
+        //- other.cpp
+        namespace a { namespace { void hidden() {} } }
+        void close(int) {}
+        //- main.cpp
+        #include \"a.hpp\"
+        namespace a { namespace { void hidden() {} } }
+        namespace a { void again() { hidden(); } }
+        namespace ab = a::b;
+        void aliased() { ab::deep(); close(1); }
+        void declared() { using a::b::deep; deep(); }
+        void argument(a::b::S s) { draw(s); }
+        void shadowed(void (*aliased)()) { aliased(); }",
+        "again -> main.cpp::hidden
+        aliased -> deep
+        declared -> deep
+        argument -> draw",
+    );
+}
+
+#[test]
+fn c_and_cpp_call_each_other() {
+    check_calls(
+        "//- api.h
+        int from_c(int);
+        int from_cpp(void);
+        #define TWICE(x) from_c(x)
+        //- a.c
+        #include \"api.h\"
+        int from_c(int a) { return from_cpp(); }
+        //- b.cpp
+        #include \"api.h\"
+        extern \"C\" int from_cpp() { return from_c(1) + TWICE(2); }",
+        "from_c -> from_cpp
+        from_cpp -> from_c
+        from_cpp -> TWICE
+        TWICE -> from_c",
+    );
+}
+
+#[test]
+fn macros_hide_no_code() {
+    let files = "//- a.cpp
+        BEGIN_NAMESPACE
+
+        class Fixture {
+            Q_OBJECT
+        public slots:
+            API std::string help() const NO_THROW LOCKS(mu) { return R\"(\" { )\"; }
+            int count GUARDED_BY(mu);
+            NO_COPY(Fixture);
+        };
+        TEST_F(Fixture, helps) {
+            TRACE(1)
+            help();
+        }";
+    check_calls(files, "Fixture.helps -> Fixture.help");
+    assert!(Repo::new(files).symbol("Fixture.helps").is_test);
+}
+
+#[test]
+fn definitions_have_spans_signatures_and_docs() {
+    let repo = Repo::new("//- a.cpp\n/// Doubles.\ntemplate <class T>\nT twice(T a) {\n  return a + a;\n}\n");
+    let twice = repo.symbol("twice");
+    assert_eq!((twice.start_line, twice.line, twice.end_line), (2, 3, 5));
+    assert_eq!((&*twice.signature, &*twice.doc), ("template <class T> T twice(T a)", "Doubles."));
+}
+
+#[test]
+fn broken_and_deep_code_costs_only_itself() {
+    let deep = format!("{}1{}", "(".repeat(5_000), ")".repeat(5_000));
+    let repo = Repo::new(&format!("//- a.cpp\nvoid a() {{ int = ; }}\nint b() {{ a(); return {deep}; }}"));
+    assert_eq!(repo.problems().len(), 2);
+    assert!(repo.edges(&[Relation::Calls]).contains("b -> a"));
+}
+
+#[test]
+fn a_class_in_a_source_file_is_its_own() {
+    check_calls(
+        "//- include/order.h
+        namespace n { struct Order { void compare() {} }; }
+        //- db/list_test.cc
+        namespace n { struct Order { void compare() {} }; TEST(Order, works) { compare(); } }
+        //- db/db.cc
+        #include \"order.h\"
+        namespace n { void sort(Order *order) { order->compare(); } }",
+        "sort -> include/order.h::Order.compare
+        Order.works -> db/list_test.cc::Order.compare",
+    );
+}
+
+#[test]
+fn macros_call_by_qualified_names() {
+    check_calls(
+        "//- a.cpp
+        namespace n { void fail(int); void fail(int) {} }
+        void move(int) {}
+        #define CHECK(x) ::n::fail(std::move(x))",
+        "CHECK -> fail",
+    );
+}
+
+#[test]
+fn forms_that_the_grammar_lacks_are_read() {
+    check_calls(
+        "//- a.cpp
+        struct T { void go() {} };
+        template <class U, typename std::enable_if<U::ok>::type * = nullptr> void only(U) {}
+        void run(T *t, void (T::*method)(), void *raw) {
+            T **all = new T *[2];
+            (t->*method)();
+            only(\"a\" SEPARATOR);
+            std::unique_ptr<T> owned(static_cast<T *>(raw));
+            owned->go();
+        }",
+        "run -> only
+        run -> T
+        run -> T.go",
+    );
+}
+
+#[test]
+fn overloads_follow_argument_types_and_a_tie_names_none() {
+    check_calls(
+        "//- a.cpp
+        struct A {}; struct B : A {};
+        void f(int) {} void f(const std::string &) {} void f(A *) {} template <class T> void f(std::vector<T>) {}
+        void number() { f(1); }
+        void text() { f(\"a\"); }
+        void derived(B b) { f(&b); }
+        void list(std::vector<A> all) { f(all); }
+        template <class T> void open(T t) { f(t.value()); }",
+        "number -> f
+        text -> f#1
+        derived -> f#2
+        list -> f#3",
+    );
+}
+
+#[test]
+fn everyday_forms_resolve() {
+    check_calls(
+        "//- a.h
+        struct Widget { static Widget &one(); void draw() const; int operator()(int) { return 0; } };
+        //- a.cpp
+        #include \"a.h\"
+        Widget &Widget::one() { static Widget *only; return *only; }
+        void Widget::draw() const try { one(); } catch (...) {}
+        template <class T> struct Holder : T { T held; };
+        template <class T> T pass(T t) { return t; }
+        using Ptr = std::shared_ptr<Widget>;
+        auto late() -> Ptr;
+        auto global = Widget::one();
+        void chained() { Widget::one().draw(); }
+        void functor(Widget w) { w(1); }
+        void tested() { if (auto p = late()) p->draw(); }
+        void passed(Widget w) { pass(w).draw(); }
+        void inherited(Holder<Widget> h) { h.held.draw(); }
+        void caught() { try {} catch (const Widget &w) { w.draw(); } }
+        void each(std::vector<Widget> v) { std::for_each(v.begin(), v.end(), [](auto &w) { w.draw(); }); }
+        void used() { global.draw(); }",
+        "Widget.draw -> Widget.one
+        global -> Widget.one
+        chained -> Widget.one
+        chained -> Widget.draw
+        functor -> Widget.operator()
+        tested -> Widget.draw
+        passed -> pass
+        passed -> Widget.draw
+        inherited -> Widget.draw
+        caught -> Widget.draw
+        each -> Widget.draw
+        used -> Widget.draw",
+    );
+}
