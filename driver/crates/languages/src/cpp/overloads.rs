@@ -8,7 +8,7 @@ use graphify_resolve::{Args, Bound, Chosen, Decl, Evaluator, Fit, Ty, Unit};
 const MAX_TWINS: usize = 4;
 /// A template takes a value as it is, and loses only to a function that does too.
 const DEDUCED: Fit = Fit(Fit::EXACT.0 - 1);
-/// A converting constructor or a conversion operator is needed.
+/// A constructor makes the parameter of the value, or a pointer is taken as a `bool`.
 const CONSTRUCTED: Fit = Fit(Fit::DOUBTFUL.0 + 1);
 
 /// What a pointer or an array holds, if `ty` is one.
@@ -80,7 +80,20 @@ fn is_alike<'a>(a: Ty<'a>, b: Ty<'a>) -> bool {
     is_same && a.parts().iter().zip(b.parts()).all(|(&a, &b)| is_alike(a, b))
 }
 
+/// A value that does not fit is only doubtful, since a conversion operator may make it fit.
 pub fn fit<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, param: Ty<'a>, arg: Ty<'a>) -> Fit {
+    let converts = |&constructor: &Bound<'a>| {
+        let required = constructor.decl.params().iter().filter(|param| param.passing == Passing::Required);
+        required.count() == 1 && standard_fit(ev, unit, ev.param_type(constructor, 0), arg) > Fit::DOUBTFUL
+    };
+    match standard_fit(ev, unit, param, arg) {
+        Fit::DOUBTFUL if ev.constructors(param, unit).iter().any(converts) => CONSTRUCTED,
+        fit => fit,
+    }
+}
+
+/// The fit without any conversion that the repo defines.
+fn standard_fit<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, param: Ty<'a>, arg: Ty<'a>) -> Fit {
     let is_named = |ty, name| matches!(ty, Ty::External(own, _) if own == Name::of(name));
     let is_open = |ty: Ty<'a>| !ty.is_known() || matches!(ty, Ty::Var(decl) if decl.kind() == Kind::TypeParam);
     match (pointee(param), pointee(arg)) {
@@ -91,11 +104,11 @@ pub fn fit<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, param: Ty<'a>, arg: Ty<'a
         (Some(to), Some(from)) if is_open(to) && from.is_known() => Fit::EXACT,
         (Some(to), Some(from)) => ev.fit(unit, to, from),
         (None, Some(_)) if is_named(param, "bool") => CONSTRUCTED,
-        (None, Some(from)) if is_named(from, "char") && param.class().is_some_and(Decl::is_library) => Fit::POSSIBLE,
-        _ => match ev.fit(unit, param, arg) {
-            Fit::NO if pointee(param).is_none() => CONSTRUCTED,
-            Fit::NO => Fit::DOUBTFUL,
-            fit => fit,
-        },
+        (None, Some(from)) if is_named(from, "char") && param.class().is_some_and(is_string) => Fit::CONVERTED,
+        _ => ev.fit(unit, param, arg).max(Fit::DOUBTFUL),
     }
+}
+
+fn is_string(class: Decl<'_>) -> bool {
+    class.is_library() && ["string", "string_view"].map(Name::of).contains(&class.name())
 }

@@ -266,3 +266,14 @@ fn everyday_forms_resolve() {
         used -> Widget.draw",
     );
 }
+
+#[test]
+fn a_constructor_converts_an_argument() {
+    check_calls(
+        "//- a.cpp
+        struct Key {}; struct Slice { Slice(const std::string &) {} };
+        void put(Key) {} void put(Slice) {}
+        void run(std::string text) { put(text); }",
+        "run -> put#1",
+    );
+}
