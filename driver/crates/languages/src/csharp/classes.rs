@@ -44,8 +44,8 @@ impl Walker<'_> {
 
     /// Only a base's own definition tells a class from an interface, so the rules add the edges.
     fn bases(&mut self, node: Node<'_>, kind: Kind) {
-        if kind == Kind::Enum {
-            let base = self.b.builtin("Enum", &[]);
+        if kind == Kind::Enum || node.kind() == "delegate_declaration" {
+            let base = self.b.builtin(if kind == Kind::Enum { "Enum" } else { "Delegate" }, &[]);
             return self.b.bound(base);
         }
         for base in node.child("base_list").into_iter().flat_map(Node::children) {

@@ -7,12 +7,22 @@ use graphify_resolve::{Args, Ask, Bound, Decl, Evaluator, Fit, Ty, Unit};
 /// A type parameter takes anything, and loses only to the argument's own type.
 const GENERIC: Fit = Fit(Fit::EXACT.0 - 1);
 
-/// The numeric types in the order in which they widen.
-#[rustfmt::skip]
-const NUMBERS: [Name; 12] = [
-    Name::fixed("SByte"), Name::fixed("Byte"), Name::fixed("Int16"), Name::fixed("Char"), Name::fixed("UInt16"),
-    Name::fixed("Int32"), Name::fixed("UInt32"), Name::fixed("Int64"), Name::fixed("UInt64"), Name::fixed("Single"),
-    Name::fixed("Double"), Name::fixed("Decimal"),
+/// The numeric types in the order in which they widen, each with whether it can be negative.
+const NUMBERS: [(Name, bool); 14] = [
+    (Name::fixed("SByte"), true),
+    (Name::fixed("Byte"), false),
+    (Name::fixed("Int16"), true),
+    (Name::fixed("Char"), false),
+    (Name::fixed("UInt16"), false),
+    (Name::fixed("Int32"), true),
+    (Name::fixed("UInt32"), false),
+    (Name::fixed("IntPtr"), true),
+    (Name::fixed("UIntPtr"), false),
+    (Name::fixed("Int64"), true),
+    (Name::fixed("UInt64"), false),
+    (Name::fixed("Single"), true),
+    (Name::fixed("Double"), true),
+    (Name::fixed("Decimal"), true),
 ];
 
 /// A value of a class in the stubs.
@@ -26,7 +36,7 @@ pub fn is_stub(ty: Ty<'_>, name: &str) -> bool {
 
 fn width(ty: Ty<'_>) -> Option<usize> {
     let name = ty.class().filter(|class| class.is_library())?.name();
-    NUMBERS.iter().position(|&number| number == name)
+    NUMBERS.iter().position(|&(number, _)| number == name)
 }
 
 /// The type of arithmetic on two values of different types.
@@ -75,7 +85,22 @@ pub fn select<'a>(ev: &Evaluator<'a>, candidates: &[Bound<'a>], args: Args<'a>) 
         ev.best_overloads(&members, args).pop()
     };
     let mut best = [Group::Own, Group::Extension, Group::Linq].into_iter().filter_map(best_of);
-    best.find(|&method| ev.aside(|| ev.rating(method, args)).0 > 0)
+    let chosen = best.find(|&method| ev.aside(|| ev.rating(method, args)).0 > 0)?;
+    let is_guess = || methods.iter().any(|&rival| is_as_likely(ev, rival, chosen, args));
+    (chosen.decl.is_library() || !ev.aside(is_guess).0).then_some(chosen)
+}
+
+/// Whether only the type of an argument that is not known could decide between two overloads.
+fn is_as_likely<'a>(ev: &Evaluator<'a>, rival: Bound<'a>, chosen: Bound<'a>, args: Args<'a>) -> bool {
+    let mut positional = args.values.iter().take_while(|arg| arg.label == Name::NONE).enumerate();
+    rival.decl.symbol() != chosen.decl.symbol()
+        && rival.decl.parent() == chosen.decl.parent()
+        && positional.any(|(at, arg)| {
+            [Ty::Unknown, Ty::OUTSIDE].contains(&ev.value(args.unit, arg.value))
+                && ev.param_type(rival, at) != ev.param_type(chosen, at)
+        })
+        && !ev.best_overloads(&[rival], args).is_empty()
+        && ev.rating(rival, args) == ev.rating(chosen, args)
 }
 
 /// Whether the receiver may have a namesake of `method` from outside the repo.
@@ -117,9 +142,19 @@ pub fn fit<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, param: Ty<'a>, arg: Ty<'a
             params.iter().zip(args).map(|(&param, &arg)| inner(param, arg)).fold(Fit::EXACT, Fit::min)
         }
         _ => match (width(param), width(arg)) {
-            (Some(wanted), Some(given)) if wanted >= given => Fit(Fit::EXACT.0 - (wanted - given).min(6) as u8),
-            // A constant narrows to any integer type that holds it.
-            (Some(_), Some(_)) if is_stub(arg, "Int32") => Fit::DOUBTFUL,
+            (Some(wanted), Some(given)) if wanted == given => Fit::EXACT,
+            (Some(wanted), Some(given))
+                if wanted > given && (NUMBERS[wanted].1 || !NUMBERS[given].1) && !is_stub(param, "Char") =>
+            {
+                Fit(Fit::EXACT.0 - (wanted - given).div_ceil(2).min(6) as u8)
+            }
+            // A constant narrows to any integer type that holds it, and zero is a value of every enum.
+            (wanted, Some(_))
+                if is_stub(arg, "Int32")
+                    && (wanted.is_some() || param.class().is_some_and(|it| it.kind() == Kind::Enum)) =>
+            {
+                Fit::DOUBTFUL
+            }
             (Some(_), Some(_)) => Fit::NO,
             _ => nominal_fit(ev, unit, param, arg),
         },
@@ -149,7 +184,8 @@ fn nominal_fit<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, param: Ty<'a>, arg: T
 /// How well a lambda, or a method passed by its name, suits a parameter.
 fn function_fit<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, param: Ty<'a>, function: Bound<'a>) -> Fit {
     let Some(&wanted) = ev.functions(param, unit).first() else {
-        return if param.class().is_none() || is_stub(param, "Object") { Fit::DOUBTFUL } else { Fit::NO };
+        let takes_any = is_stub(param, "Object") || is_stub(param, "Delegate");
+        return if param.class().is_none() || takes_any { Fit::DOUBTFUL } else { Fit::NO };
     };
     let (decl, is_void) = (function.decl, is_stub(ev.result(wanted), "Void"));
     let has_arity = decl.has(ANY_ARITY) || decl.params().len() == wanted.decl.params().len();

@@ -119,6 +119,26 @@ fn overloads_follow_the_arguments() {
 }
 
 #[test]
+fn numbers_and_delegates_convert_implicitly() {
+    check_calls(
+        "//- A.cs
+        enum Mode { Off } delegate void Done();
+        class A {
+            void M(uint n) {} void M(nint n) {} void N(Mode mode) {} void N(Delegate any) {}
+            void Signed(int n) => M(n); void Zero() => N(0); void Any(Done done) => N(done);
+        }",
+        "A.Signed -> A.M#1
+        A.Zero -> A.N
+        A.Any -> A.N#1",
+    );
+}
+
+#[test]
+fn an_argument_of_unknown_type_chooses_no_overload() {
+    check_calls("//- A.cs\nclass A { void M(int n) {} void M(string s) {} void F() => M(Library.Get()); }", "");
+}
+
+#[test]
 fn extension_methods_need_their_namespace_and_receiver() {
     check_calls(
         "//- Ext.cs
