@@ -1,7 +1,7 @@
 //! Classes, modules, methods and constants.
 
 use super::{ANCESTORS, CONSTANT, FAMILY, HOME, INCLUDES, INSTANCE, MODULE, OWN_CONSTANT, SINGLETON, SUPERCLASS};
-use super::{Context, Reader, library};
+use super::{Context, Reader, library, yard};
 use crate::paths;
 use crate::syntax::Node;
 use crate::walk::Walk;
@@ -103,8 +103,11 @@ impl Reader<'_> {
         body: impl FnOnce(&mut Self),
     ) -> ExprId {
         let (outer, key) = (self.context.holder, Name::of(name));
-        let base = superclass.map(|node| self.constant(node, CONSTANT));
+
         let holder = self.b.open(head.flags(Flags::OPEN.when(!name.is_empty())).reach(Reach::Nowhere));
+        // A superclass that is made on the spot, as by `Struct.new`, has its methods named after this class.
+        let outside = Context { is_closure: true, ..self.context };
+        let base = superclass.map(|node| self.within(outside, |reader| reader.constant(node, CONSTANT)));
         let (part, mut value) = (self.b.def(holder), self.b.this());
         if !name.is_empty() {
             let whole = if outer == DefId::FILE {
@@ -116,7 +119,7 @@ impl Reader<'_> {
             let whole = self.b.intern(whole);
             self.b.typed(whole);
             self.add(key, CONSTANT, part);
-            if base.is_some() || paths::stem(self.path).replace(['_', '-'], "").eq_ignore_ascii_case(name) {
+            if superclass.is_some() || paths::stem(self.path).replace(['_', '-'], "").eq_ignore_ascii_case(name) {
                 self.add(HOME.child(key), CONSTANT, part);
             }
             if outer == DefId::FILE && library::is_class(key) {
@@ -201,7 +204,8 @@ impl Reader<'_> {
                 let includer = parameters.and_then(Node::first).filter(|_| is_hook).map(|it| Name::of(it.text()));
                 reader.includer = includer;
                 reader.context.is_closure = false;
-                parameters.into_iter().for_each(|parameters| reader.parameters(parameters));
+                let doc = reader.b.comment_above(node.start());
+                parameters.into_iter().for_each(|parameters| reader.parameters(parameters, &doc));
                 let value = reader.optional(node.field("body"));
                 reader.includer = None;
                 value
@@ -245,6 +249,10 @@ impl Reader<'_> {
         let context = Context { this, method: Some((name, side)), is_closure: true, ..self.context };
         let result = self.within(context, body);
         self.b.returned(result);
+        if let Some(types) = yard::tagged(&self.b.comment_above(node.start()), "@return", "") {
+            let documented = self.documented(types);
+            self.b.returned(documented);
+        }
         self.b.close();
         ExprId::UNKNOWN
     }
@@ -279,7 +287,7 @@ impl Reader<'_> {
         self.add_method(Name::of(new), side, value);
     }
 
-    pub fn parameters(&mut self, list: Node<'_>) {
+    fn parameters(&mut self, list: Node<'_>, doc: &str) {
         for parameter in list.children() {
             let default = parameter.field("value").map(|value| self.expression(value));
             let passing = match parameter.kind() {
@@ -290,6 +298,9 @@ impl Reader<'_> {
             self.b.param("", ExprId::UNKNOWN, passing);
             // A default says what kind of value callers pass, unless it only stands for none.
             let value = default.map_or(ExprId::UNKNOWN, |default| self.b.union(&[default, ExprId::UNKNOWN]));
+            let types = yard::tagged(doc, "@param", parameter.field("name").unwrap_or(parameter).text());
+            let documented = types.map_or(ExprId::UNKNOWN, |types| self.documented(types));
+            let value = self.b.or(documented, value);
             self.parameter(parameter, value);
         }
     }

@@ -56,8 +56,10 @@ impl Reader<'_> {
     fn definer(&mut self, call: Node<'_>, name: &str) -> bool {
         let (side, in_class) = (self.context.side, self.context.holder != DefId::FILE);
         let names = || arguments(call).filter_map(|node| Some((literal(node)?, node.start())));
+        // A spec's `include(value)` is a matcher.
+        let names_modules = || arguments(call).all(|module| is_constant(module) || module.kind() == "self");
         match name {
-            "include" | "prepend" | "extend" => {
+            "include" | "prepend" | "extend" if names_modules() || (in_class && !self.context.in_block) => {
                 // Of several modules in one send, the first is searched first.
                 for module in arguments(call).collect::<Vec<_>>().into_iter().rev() {
                     if module.text().trim_start_matches(':') == "ActiveSupport::Concern" {

@@ -12,6 +12,8 @@ use std::sync::LazyLock;
 
 pub(super) const ARRAY: Name = Name::fixed("Array");
 const HASH: Name = Name::fixed("Hash");
+const STRING: Name = Name::fixed("String");
+const FILE: Name = Name::fixed("File");
 const PROC: Name = Name::fixed("Proc");
 
 static CLASSES: LazyLock<FxHashSet<Name>> = LazyLock::new(|| {
@@ -24,7 +26,7 @@ static CLASSES: LazyLock<FxHashSet<Name>> = LazyLock::new(|| {
 
 static OBJECT_METHODS: LazyLock<FxHashSet<Name>> = LazyLock::new(|| {
     names(
-        "! != !~ <=> == === =~ Array Complex Float Hash Integer Rational String __callee__ __dir__ __id__ __method__ \
+        "! != !~ <=> == === =~ Array BigDecimal Complex Float Hash Integer Rational String __callee__ __dir__ __id__ __method__ \
          __send__ abort at_exit autoload binding block_given? caller caller_locations catch class clone \
          define_singleton_method dup enum_for eql? equal? eval exec exit exit! extend fail fork format freeze frozen? \
          gets hash inspect instance_eval instance_exec instance_of? instance_variable_defined? instance_variable_get \
@@ -169,6 +171,7 @@ impl<'a> Lookup<'_, 'a> {
         let (ev, tuple) = (self.ev, |values: &[Ty<'a>]| Ty::Tuple(self.ev.list(values)));
         let (name, of) = match callee {
             Ty::External(name, &[of]) => (name, of),
+            Ty::Type(&made @ Ty::External(name, [])) if !is_class(name) => return tuple(&[made]),
             Ty::Defs(_) | Ty::Type(_) => {
                 let yields = ev.functions(callee, self.unit).iter().flat_map(|method| {
                     let value = move |entry: &graphify_facts::Entry| ev.value(method.decl.unit, entry.value);
@@ -180,6 +183,7 @@ impl<'a> Lookup<'_, 'a> {
         };
         match METHODS.get(&name) {
             Some(Gives::Receiver | Gives::BlockResult) => tuple(&[of]),
+            _ if matches!(of, Ty::External(STRING, _) | Ty::Type(Ty::External(FILE, _))) => tuple(&[Ty::OUTSIDE]),
             None | Some(Gives::Class | Gives::Instance | Gives::Proc | Gives::ProcResult | Gives::Lookup) => {
                 Ty::Unknown
             }
@@ -243,12 +247,7 @@ impl<'a> Lookup<'_, 'a> {
         result.map(|result| if result == Ty::Nothing { Ty::Unknown } else { result }).unwrap_or_else(|| {
             let is_foreign = |arg: &graphify_facts::Arg| ev.value(args.unit, arg.value).is_foreign();
             let is_closed = of.is_foreign() && !is_collection && of != super::lookup::OBJECT;
-            let is_text = ["to_s", "inspect"].map(Name::fixed).contains(&name);
-            match is_closed && args.values.iter().all(is_foreign) {
-                _ if is_text => self.of_class(Name::fixed("String"), &[]),
-                true => Ty::OUTSIDE,
-                false => Ty::Unknown,
-            }
+            if is_closed && args.values.iter().all(is_foreign) { Ty::OUTSIDE } else { Ty::Unknown }
         })
     }
 }

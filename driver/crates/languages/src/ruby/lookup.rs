@@ -111,6 +111,7 @@ impl<'a> Lookup<'_, 'a> {
             .iter()
             .rev()
             .map(move |entry| owner_of(self.ev.value(self.unit, entry.value)))
+            .filter(|mixin| mixin.class().is_some_and(|class| class.kind() == MODULE))
     }
 
     /// `owner` among its ancestors, nearest first.
@@ -252,6 +253,8 @@ impl<'a> Lookup<'_, 'a> {
             _ if of == OBJECT => self.unit.root().entries(name).iter().map(|entry| (self.unit, entry)).collect(),
             _ => self.search(of).0.into_iter().flat_map(|(owner, side)| self.entries(owner, name, side)).collect(),
         };
-        if found.is_empty() { Ty::Unknown } else { ev.union(found.iter().map(|(unit, it)| ev.value(unit, it.value))) }
+        // A global that the repo never sets, such as `$1` or `$stdout`, is Ruby's own.
+        let unset = if matches!(of, Ty::Namespace(_)) { Ty::OUTSIDE } else { Ty::Unknown };
+        if found.is_empty() { unset } else { ev.union(found.iter().map(|(unit, it)| ev.value(unit, it.value))) }
     }
 }

@@ -12,6 +12,7 @@ mod library;
 mod lookup;
 mod rules;
 mod sends;
+mod yard;
 
 use crate::FrontEnd;
 use crate::syntax::Grammar;

@@ -72,7 +72,16 @@ impl Reader<'_> {
             let value = self.within(Context { this, ..self.context }, |reader| reader.block(block, Some(&source)));
             args.push(Arg { label: BLOCK, value });
         }
-        self.b.call(callee, &args, at)
+        let result = self.b.call(callee, &args, at);
+        // Whatever the receiver is, a conversion gives the class that it is named for.
+        let converted = match name {
+            "to_s" | "to_str" | "inspect" => self.b.builtin("String", &[]),
+            "to_sym" => self.b.builtin("Symbol", &[]),
+            "to_i" => self.b.builtin("Integer", &[]),
+            "to_f" => self.b.builtin("Float", &[]),
+            _ => return result,
+        };
+        self.b.or(result, converted)
     }
 
     fn arguments<'t>(&mut self, nodes: impl Iterator<Item = Node<'t>>, callee: ExprId) -> Vec<Arg> {

@@ -257,3 +257,34 @@ fn broken_deep_and_cyclic_code_costs_only_itself() {
     }
     check_calls("//- a.rb\nclass A < B; def a; b; c; end; end\nclass B < A; def b; end; end", "A.a -> B.b");
 }
+
+#[test]
+fn yard_comments_type_parameters_and_results() {
+    check_calls(
+        "//- a.rb
+class Item; def a; end; def b; end; def c; end; end
+# @param one [Item, nil] an item
+# @param [Array<Item>] many
+# @param duck [#c]
+# @return [Item]
+def pick(one, many, duck); one.a; many.each(&:b); duck.c; end
+pick.c",
+        "pick -> Item.a\npick -> Item.b\na.rb -> pick\na.rb -> Item.c",
+    );
+}
+
+#[test]
+fn the_fields_of_a_struct_superclass_belong_to_the_class() {
+    check_calls("//- a.rb\nclass Part < Struct.new(:body)\n  def go; body; end\nend", "Part.go -> Part.body");
+}
+
+#[test]
+fn a_matcher_mixes_nothing_in() {
+    check_calls("//- a_spec.rb\nclass Box; def size; end; end\nit('x') { expect(all).to include(Box); size }", "");
+}
+
+#[test]
+fn what_ruby_itself_gives_is_external() {
+    let repo = Repo::new("//- a.rb\ndef go(x); x.to_s.strip; $stdout.flush; OptionParser.new { |it| it.on }; end");
+    assert_eq!((repo.tally().external, repo.tally().unknown), (4, 1));
+}
