@@ -17,7 +17,13 @@ pub fn member<'a>(ev: &Evaluator<'a>, of: Ty<'a>, ask: Ask<'a>) -> Option<Ty<'a>
         let distance = ev.aside(|| distance(ev, of, ev.this(extension))).0?;
         is_visible(ev, extension, ask).then_some((distance, member))
     });
-    rated.min_by_key(|&(distance, _)| distance).map(|(_, member)| member)
+    rated.min_by_key(|&(distance, _)| distance).map(|(_, member)| member).or_else(|| of_library(ev, of, ask))
+}
+
+/// A member that libraries add to every iterable. The stubs keep these apart, since a repo's own extension hides them.
+fn of_library<'a>(ev: &Evaluator<'a>, of: Ty<'a>, ask: Ask<'a>) -> Option<Ty<'a>> {
+    let args = ev.seen_as(of, ev.builtin_type(ask.unit, Name::fixed("Iterable"))?)?;
+    ev.own_member(Ty::Instance(ev.builtin_type(ask.unit, Name::fixed("IterableExtensions"))?, args), ask)
 }
 
 /// The members of `module`, if it is a named extension.

@@ -35,10 +35,19 @@ impl Walker<'_> {
             _ => (Kind::Function, READ),
         };
         let head = self.head(kind, node, text, name.start(), body);
-        self.b.open(head.space(space).flags(flags | SETTER.when(space == WRITE)));
+        // The builder makes a function a local of the function around it, but not of an accessor.
+        let is_in_accessor = self.b.current_kind() == Kind::Property;
+        let function = self.b.open(head.space(space).flags(flags | SETTER.when(space == WRITE)));
+        let function = self.b.def(function);
+        if is_in_accessor {
+            self.b.declare(text, function);
+        }
         self.annotations(node);
         self.signature_and_body(signature, body);
-        let function = self.b.close();
+        self.b.close();
+        if is_in_accessor {
+            self.b.declare(text, function);
+        }
         if kind == Kind::Method && text == "call" {
             self.b.bind(self.b.entry(Name::CALL, READ, function));
         }

@@ -31,11 +31,7 @@ impl Rules for Dart {
 
     fn global<'a>(&self, ev: &Evaluator<'a>, scope: Decl<'a>, name: Name, space: Space) -> Option<Ty<'a>> {
         let (library, ask) = (libraries::library_of(ev, scope.unit), Ask { unit: scope.unit, name, space });
-        let of_this = || {
-            let this = scope.kind().has_members().then(|| ev.this(scope))?;
-            // What comes from a base like `Bloc<OurState>` may be of the repo's type.
-            declared_member(ev, this, ask).or_else(|| ev.absent_member(this, ask).filter(|found| !found.is_foreign()))
-        };
+        let of_this = || declared_member(ev, scope.kind().has_members().then(|| ev.this(scope))?, ask);
         libraries::find(ev, Some(library), library, IMPORT, ask)
             .or_else(|| ev.builtin(scope.unit, name, space))
             .or_else(of_this)

@@ -185,6 +185,37 @@ fn widgets_on_library_bases() {
 }
 
 #[test]
+fn a_library_class_is_external_inside_a_generic_subclass() {
+    let repo = Repo::new("//- a.dart\nclass C<T> extends Base<T> { f() { StringBuffer().write(1); } }");
+    assert_eq!((repo.tally().external, repo.tally().unknown), (2, 0));
+}
+
+#[test]
+fn a_repos_extension_hides_that_of_a_library() {
+    check_code(
+        "extension X<T> on Iterable<T> { T firstWhereOrNull(f) => first; }
+         void f(List<A> l) { l.firstWhereOrNull(1); l.lastWhereOrNull((a) => a.go()); }",
+        "f -> X.firstWhereOrNull, f -> A.go",
+    );
+}
+
+#[test]
+fn a_function_inside_a_getter_is_a_local() {
+    check_code("void h() {} int get n { int h() => h(); return h(); }", "n -> n.h, n.h -> n.h");
+}
+
+#[test]
+fn inherited_generics_aliases_and_bounds() {
+    check_code(
+        "abstract class Repo<T> { Future<T?> find(); } class As extends Repo<A> {} typedef Bs = List<B>;
+         extension type Id(B inner) { void m() => inner.go(); } final shared = As();
+         void f() async { (await shared.find())?.go(); } void g(Bs bs) => bs[0].go(); void h<T extends B>(T t) => t.go();
+         void i(Map<int, A> m, B? b) { final x = m[1] ?? (throw 0); x.go(); var y; y = null; if (y is B) y.go(); }",
+        "Id.m -> B.go, f -> Repo.find, f -> A.go, g -> B.go, h -> B.go, i -> A.go, i -> B.go",
+    );
+}
+
+#[test]
 fn definitions_have_spans_signatures_and_docs() {
     let repo = Repo::new("//- a.dart\nclass C {\r\n  /// Runs.\r\n  @override\r\n  int run(int n) {\r\n  }\r\n}\r\n");
     let run = repo.symbol("C.run");
