@@ -5,6 +5,13 @@ use serde_json::json;
 use crate::repo::{Repo, SHOP, column};
 
 #[test]
+fn a_configuration_file_is_not_counted_among_the_files() {
+    let repo = Repo::new(&[("package.json", "{}"), ("a.js", "function a() {}")]);
+    let summary = repo.json(&["build"]);
+    assert_eq!([&summary["files"], &summary["files_parsed"]], [1, 1]);
+}
+
+#[test]
 fn the_summary_agrees_with_the_export() {
     let repo = Repo::new(SHOP);
     let summary = repo.json(&["build"]);

@@ -50,8 +50,7 @@ impl<'a> Updater<'a> {
             }
             store::delete_record(&self.workspace.db(), record.id)?;
         }
-        let parsed = self.parse(survey, tree)?;
-        let files_parsed = parsed.len();
+        let (parsed, files_parsed) = self.parse(survey, tree)?;
         let mut stale = self.stale_readers()?;
         stale.extend(parsed);
         // Neighbours read the same files, so path order keeps the cache warm.
@@ -79,9 +78,9 @@ impl<'a> Updater<'a> {
         Ok(facts)
     }
 
-    /// Reads and stores the pending files, and returns those that were not skipped.
-    fn parse(&mut self, survey: &'a Survey, tree: &Tree) -> Result<Vec<FileId>> {
-        let mut indexed = Vec::new();
+    /// Reads and stores the pending files, and returns those that were not skipped, with how many of them are source.
+    fn parse(&mut self, survey: &'a Survey, tree: &Tree) -> Result<(Vec<FileId>, usize)> {
+        let (mut indexed, mut sources) = (Vec::new(), 0);
         self.workers.pipe(
             &survey.pending,
             |file| parse::read(tree, file.entry),
@@ -93,6 +92,7 @@ impl<'a> Updater<'a> {
                 }
                 store::reading(&self.workspace.db(), file.id, path, &reading)?;
                 if let Ok(parsed) = reading.parsed {
+                    sources += usize::from(!parsed.symbols.is_empty());
                     self.workspace.add(file.id, path);
                     self.workspace.cache(file.id, Arc::new(parsed.facts), parsed.encoded.len());
                     indexed.push(file.id);
@@ -100,7 +100,7 @@ impl<'a> Updater<'a> {
                 self.options.checkpoint(Phase::Parsing, done, survey.pending.len())
             },
         )?;
-        Ok(indexed)
+        Ok((indexed, sources))
     }
 
     /// The unchanged files that read something whose answer is different now.
