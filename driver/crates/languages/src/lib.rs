@@ -21,6 +21,7 @@ mod python;
 mod r;
 mod ruby;
 mod rust;
+mod scala;
 mod swift;
 mod typescript;
 
@@ -39,6 +40,7 @@ const FRONT_ENDS: &[FrontEnd] = &[
     go::FRONT_END,
     java::FRONT_END,
     c::FRONT_END,
+    scala::FRONT_END,
     dart::FRONT_END,
     csharp::FRONT_END,
     r::FRONT_END,

@@ -16,5 +16,6 @@ mod python;
 mod r;
 mod ruby;
 mod rust;
+mod scala;
 mod swift;
 mod typescript;
