@@ -15,6 +15,7 @@ mod csharp;
 mod dart;
 mod go;
 mod java;
+mod kotlin;
 mod lua;
 mod php;
 mod python;
@@ -39,6 +40,7 @@ const FRONT_ENDS: &[FrontEnd] = &[
     rust::FRONT_END,
     go::FRONT_END,
     java::FRONT_END,
+    kotlin::FRONT_END,
     c::FRONT_END,
     scala::FRONT_END,
     dart::FRONT_END,

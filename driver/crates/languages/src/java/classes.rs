@@ -3,6 +3,7 @@
 use super::vocabulary::{FINAL, OBJECT};
 use super::walker::{Modifiers, Walker, head};
 use crate::syntax::Node;
+use crate::walk::Walk;
 use graphify_facts::{DefId, Expr, ExprId, Flags, Head, Kind, Name, Relation, Space};
 
 /// The methods of `Object` that an interface may repeat and still be functional, with their parameter counts.
@@ -84,7 +85,7 @@ impl Walker<'_> {
     fn class_body(&mut self, body: Node<'_>, components: Option<Node<'_>>) {
         let mut methods = Vec::new();
         for member in members(body) {
-            self.nested(member, |walker| match member.kind() {
+            self.nested(member.start(), |walker| match member.kind() {
                 "method_declaration" | "annotation_type_element_declaration" | "constructor_declaration" => {
                     methods.extend(walker.method(member, member.field("parameters")));
                 }

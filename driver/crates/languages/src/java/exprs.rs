@@ -3,6 +3,7 @@
 use super::vocabulary::{ARITHMETIC, PLUS, Primitive, STRING};
 use super::walker::Walker;
 use crate::syntax::Node;
+use crate::walk::Walk;
 use graphify_facts::{DefId, Expr, ExprId, Name, Space};
 
 /// A name before a dot may be a variable, a type or a package.
@@ -10,7 +11,7 @@ const QUALIFIER: Space = Space::FIELD.with(Space::TYPE);
 
 impl Walker<'_> {
     pub fn expr(&mut self, node: Node<'_>) -> ExprId {
-        self.nested(node, |walker| walker.value_of(node))
+        self.nested(node.start(), |walker| walker.value_of(node))
     }
 
     pub fn field_expr(&mut self, node: Node<'_>, role: &str) -> ExprId {
@@ -21,7 +22,7 @@ impl Walker<'_> {
     pub fn expr_as(&mut self, node: Node<'_>, want: ExprId) -> ExprId {
         if node.kind() == "array_initializer" {
             let element = self.b.element(want);
-            node.children().for_each(|item| _ = self.nested(item, |walker| walker.expr_as(item, element)));
+            node.children().for_each(|item| _ = self.nested(item.start(), |walker| walker.expr_as(item, element)));
             return want;
         }
         let value = self.poly(node);
@@ -110,7 +111,7 @@ impl Walker<'_> {
         match node.kind() {
             "identifier" | "type_identifier" => self.variable(node, QUALIFIER),
             "field_access" | "scoped_type_identifier" => {
-                self.nested(node, |walker| walker.field_access(node, QUALIFIER))
+                self.nested(node.start(), |walker| walker.field_access(node, QUALIFIER))
             }
             "generic_type" | "array_type" => {
                 let ty = self.ty(node);

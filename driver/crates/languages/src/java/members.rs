@@ -1,23 +1,9 @@
 //! Methods, constructors, their parameters, and fields.
 
 use super::walker::{Modifiers, Walker, head};
+use crate::jvm;
 use crate::syntax::Node;
 use graphify_facts::{DefId, ExprId, Flags, Kind, Name, Passing, Reach, Space};
-
-/// The annotations by which JUnit and TestNG find tests and their fixtures.
-const TEST_ANNOTATIONS: &[&str] = &[
-    "Test",
-    "ParameterizedTest",
-    "RepeatedTest",
-    "TestFactory",
-    "TestTemplate",
-    "BeforeEach",
-    "AfterEach",
-    "BeforeAll",
-    "AfterAll",
-    "BeforeClass",
-    "AfterClass",
-];
 
 /// A parameter or a record's component.
 pub struct Parameter<'t> {
@@ -37,7 +23,7 @@ impl Walker<'_> {
             Some(_) => (Kind::Function, Reach::Inside),
         };
         let is_abstract = body.is_none() && !["native", "default", "static"].iter().any(|word| modifiers.has(word));
-        let flags = Flags::ABSTRACT.when(is_abstract) | Flags::TEST.when(modifiers.annotated(TEST_ANNOTATIONS));
+        let flags = Flags::ABSTRACT.when(is_abstract) | Flags::TEST.when(modifiers.annotated(jvm::TEST_ANNOTATIONS));
         let method = self.b.open(head(kind, node, name, body).flags(flags).reach(reach));
         self.mark(Flags::STATIC.when(modifiers.has("static")));
         self.annotations(modifiers);
@@ -58,6 +44,8 @@ impl Walker<'_> {
         let value = self.b.close();
         if kind == Kind::Constructor {
             self.b.bind(self.b.entry(Name::CONSTRUCTOR, Space::VALUE, value));
+        } else if kind == Kind::Method && !modifiers.has("static") && !modifiers.has("private") {
+            jvm::bind_as_property(&mut self.b, name.text(), method);
         }
         Some(method)
     }

@@ -21,6 +21,13 @@ mod types;
 mod vocabulary;
 mod walker;
 
+// What the other languages of the JVM need to work with the classes of Java's stubs.
+pub(crate) use conversions::{fit, is_stub, unboxed};
+pub(crate) use operations::{call, either};
+pub(crate) use overloads::may_have_unseen_overloads;
+pub(crate) use rules::{absent_member, library, member};
+pub(crate) use vocabulary::{ARRAY, METHOD_REFERENCE, Primitive};
+
 use graphify_facts::{Builder, Extraction, Language, LanguageId};
 
 pub(crate) const FRONT_END: crate::FrontEnd =

@@ -34,7 +34,8 @@ fn promoted<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, values: &[Ty<'a>]) -> Op
     Some(stub(ev, unit, result.class()))
 }
 
-fn either<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, values: &[Ty<'a>]) -> Option<Ty<'a>> {
+/// The nearest type that all of `values` have.
+pub fn either<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, values: &[Ty<'a>]) -> Option<Ty<'a>> {
     ev.deduce();
     let known: Vec<_> = values.iter().copied().filter(|&value| value.is_known() && value != Ty::OUTSIDE).collect();
     let Some((&first, rest)) = known.split_first() else { return values.iter().copied().find(|ty| ty.is_known()) };

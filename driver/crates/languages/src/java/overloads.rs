@@ -27,8 +27,10 @@ fn is_variadic(method: Bound<'_>) -> bool {
 }
 
 fn takes(method: Bound<'_>, count: usize) -> bool {
-    let params = method.decl.params().len();
-    params == count || (is_variadic(method) && count + 1 >= params)
+    // Kotlin's and Scala's parameters may have defaults.
+    let params = method.decl.params();
+    let required = params.iter().filter(|param| param.passing == Passing::Required).count();
+    count >= required && (count <= params.len() || is_variadic(method))
 }
 
 pub fn select<'a>(ev: &Evaluator<'a>, candidates: &[Bound<'a>], args: Args<'a>) -> Option<Bound<'a>> {
@@ -43,7 +45,7 @@ pub fn select<'a>(ev: &Evaluator<'a>, candidates: &[Bound<'a>], args: Args<'a>) 
 }
 
 /// Whether the receiver has a base outside the repo, whose methods the stubs show in part at best.
-fn may_have_unseen_overloads<'a>(ev: &Evaluator<'a>, method: Bound<'a>) -> bool {
+pub fn may_have_unseen_overloads<'a>(ev: &Evaluator<'a>, method: Bound<'a>) -> bool {
     let Some(&(_, receiver)) = method.env.last().filter(|_| method.decl.kind() == Kind::Method) else { return false };
     let is_outside = |&base: &Ty<'a>| base.class().is_none_or(Decl::is_library) && !is_stub(base, OBJECT);
     !method.decl.is_library() && !method.decl.params().is_empty() && ev.lineage(receiver).iter().any(is_outside)

@@ -36,15 +36,7 @@ impl Rules for Java {
     }
 
     fn member<'a>(&self, ev: &Evaluator<'a>, of: Ty<'a>, ask: Ask<'a>) -> Option<Ty<'a>> {
-        let own = match of {
-            Ty::Namespace(package) => return Some(jvm::package_member(ev, package, ask)),
-            // Two library classes may each have a member class of one name.
-            Ty::External(outer, _) if ask.space == Space::TYPE => Some(Ty::External(outer.child(ask.name), &[])),
-            // A class's bases may name its member classes, so those must be found without the bases.
-            Ty::Type(&class) if ask.space == Space::TYPE => ev.own_member(class, ask),
-            _ => None,
-        };
-        own.or_else(|| ev.find_member(of, ask)).or_else(|| absent_member(ev, of, ask))
+        member(ev, of, ask)
     }
 
     fn element<'a>(&self, ev: &Evaluator<'a>, unit: &'a Unit<'a>, of: Ty<'a>) -> Ty<'a> {
@@ -80,9 +72,26 @@ impl Rules for Java {
     }
 }
 
+/// The unit of Java's stubs, whichever language asks.
+pub fn library<'a>(ev: &Evaluator<'a>) -> Option<&'a Unit<'a>> {
+    ev.stubs(Java.library()?)
+}
+
+pub fn member<'a>(ev: &Evaluator<'a>, of: Ty<'a>, ask: Ask<'a>) -> Option<Ty<'a>> {
+    let own = match of {
+        Ty::Namespace(package) => return Some(jvm::package_member(ev, package, ask)),
+        // Two library classes may each have a member class of one name.
+        Ty::External(outer, _) if ask.space == Space::TYPE => Some(Ty::External(outer.child(ask.name), &[])),
+        // A class's bases may name its member classes, so those must be found without the bases.
+        Ty::Type(&class) if ask.space == Space::TYPE => ev.own_member(class, ask),
+        _ => None,
+    };
+    own.or_else(|| ev.find_member(of, ask)).or_else(|| absent_member(ev, of, ask))
+}
+
 /// Every value has the methods of `Object`. Any other member that is not found comes from a base outside the repo.
-fn absent_member<'a>(ev: &Evaluator<'a>, of: Ty<'a>, ask: Ask<'a>) -> Option<Ty<'a>> {
-    if let Some(inherited) = ev.find_member(stub(ev, ask.unit, Name::fixed(OBJECT)), ask) {
+pub fn absent_member<'a>(ev: &Evaluator<'a>, of: Ty<'a>, ask: Ask<'a>) -> Option<Ty<'a>> {
+    if let Some(inherited) = ev.find_member(stub(ev, library(ev)?, Name::fixed(OBJECT)), ask) {
         return Some(inherited);
     }
     let lineage = ev.lineage(if let Ty::Type(&value) = of { value } else { of });

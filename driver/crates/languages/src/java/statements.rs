@@ -3,6 +3,7 @@
 use super::vocabulary::{EITHER, RESULT};
 use super::walker::Walker;
 use crate::syntax::Node;
+use crate::walk::Walk;
 use graphify_facts::{Expr, ExprId, Kind, Space};
 
 /// Whether a condition can declare pattern variables by being false, which keeps them in scope after its statement.
@@ -24,7 +25,7 @@ impl Walker<'_> {
     }
 
     pub fn statement(&mut self, node: Node<'_>) {
-        self.nested(node, |walker| match node.kind() {
+        self.nested(node.start(), |walker| match node.kind() {
             "class_declaration" | "record_declaration" => walker.class(node, Kind::Class),
             "interface_declaration" | "annotation_type_declaration" => walker.class(node, Kind::Interface),
             "enum_declaration" => walker.class(node, Kind::Enum),
@@ -185,7 +186,7 @@ impl Walker<'_> {
         };
         for (index, component) in components.children().enumerate() {
             let value = self.b.item(ty, index);
-            self.nested(component, |walker| walker.pattern(component, value));
+            self.nested(component.start(), |walker| walker.pattern(component, value));
         }
     }
 

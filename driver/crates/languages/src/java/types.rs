@@ -4,12 +4,13 @@ use super::vocabulary::{ARRAY, Primitive, VOID};
 use super::walker::{Walker, path};
 use crate::jvm;
 use crate::syntax::Node;
+use crate::walk::Walk;
 use graphify_facts::{Arg, Expr, ExprId, Name, Space};
 
 impl Walker<'_> {
     /// A value of a written type. Of `var` and `?`, nothing is known.
     pub fn ty(&mut self, node: Node<'_>) -> ExprId {
-        self.nested(node, |walker| match node.kind() {
+        self.nested(node.start(), |walker| match node.kind() {
             "type_identifier" if node.text() == "var" => ExprId::UNKNOWN,
             "type_identifier" | "scoped_type_identifier" | "generic_type" | "identifier" => {
                 let ty = walker.unmarked_type(node);
@@ -71,15 +72,10 @@ impl Walker<'_> {
     }
 
     fn dotted_class(&mut self, parts: &[&str]) -> ExprId {
-        let mut found = ExprId::UNKNOWN;
-        for (at, part) in parts.iter().enumerate() {
-            let space = if at + 1 == parts.len() { Space::TYPE } else { jvm::qualifier_space(part) };
-            found = match at {
-                0 => self.local_type(part).unwrap_or_else(|| self.look_up(part, space)),
-                _ => self.b.member(found, part, space),
-            };
-        }
-        found
+        let (local, scope) = (parts.first().and_then(|first| self.local_type(first)), self.scope);
+        jvm::dotted_class(&mut self.b, parts, |b, first, space| {
+            local.unwrap_or_else(|| b.intern(Expr::Name { scope, name: Name::of(first), space }))
+        })
     }
 
     /// The type parameter or local class of this name, if one is in scope.

@@ -2,6 +2,7 @@
 
 use crate::jvm;
 use crate::syntax::{Grammar, Node};
+use crate::walk::Walk;
 use graphify_facts::{Builder, DefId, Expr, ExprId, Extraction, Flags, Head, Kind, Name, Space};
 use rustc_hash::FxHashSet;
 
@@ -17,6 +18,12 @@ pub struct Walker<'s> {
     pub returns: Vec<ExprId>,
     /// What the open switch yields.
     pub yields: Vec<ExprId>,
+}
+
+impl<'s> Walk<'s> for Walker<'s> {
+    fn builder(&mut self) -> &mut Builder<'s> {
+        &mut self.b
+    }
 }
 
 pub fn read<'s>(mut b: Builder<'s>, text: &'s str) -> Extraction {
@@ -122,16 +129,6 @@ impl Walker<'_> {
             self.named_type(name);
         }
         self.field_expr(node, "arguments");
-    }
-
-    /// Runs `walk` one level deeper, unless `node` lies too deep.
-    pub fn nested<T: Default>(&mut self, node: Node<'_>, walk: impl FnOnce(&mut Self) -> T) -> T {
-        if !self.b.descend(node.start()) {
-            return T::default();
-        }
-        let value = walk(self);
-        self.b.ascend();
-        value
     }
 
     /// A name that no local declares.

@@ -10,6 +10,7 @@ mod csharp;
 mod dart;
 mod go;
 mod java;
+mod kotlin;
 mod lua;
 mod php;
 mod python;

@@ -1,0 +1,37 @@
+//! Kotlin.
+//!
+//! The text is made plain enough for the grammar (`prepare`), parsed with tree-sitter and walked once (`walker`). What a
+//! name means depends on the receivers and extensions in scope, so every name is asked as a member of a place in the
+//! code, which `lookup` answers and from which `overloads` chooses. Packages and imports are in [`crate::jvm`].
+//!
+//! Strings, numbers and collections are the classes of Java's stubs, so they pass between the two languages unchanged.
+//! Kotlin's own stubs add aliases and extensions. The receiver type of a function, a property or a function type is kept
+//! as its only base.
+
+mod branches;
+mod calls;
+mod classes;
+mod exprs;
+mod lookup;
+mod members;
+mod operations;
+mod overloads;
+mod prepare;
+mod rules;
+mod types;
+mod vocabulary;
+mod walker;
+
+use graphify_facts::{Builder, Extraction, Language, LanguageId};
+
+pub(crate) const FRONT_END: crate::FrontEnd = crate::FrontEnd {
+    claims: |_, extension| matches!(extension, "kt" | "kts").then_some("kotlin"),
+    extract,
+    rules: &rules::Kotlin,
+};
+
+fn extract(id: LanguageId, path: &str, text: &str) -> Extraction {
+    let language =
+        Language { id, family: crate::jvm::FAMILY, hoists: false, line_comments: &["//"], block_comments: true };
+    walker::read(Builder::new(language, path, text), path, text)
+}

@@ -1,0 +1,72 @@
+//! Kotlin's answers to the evaluator's questions.
+
+use super::lookup::{Search, as_value};
+use super::vocabulary::OVERRIDE;
+use super::{operations, overloads};
+use crate::{java, jvm};
+use graphify_facts::{ExprId, Facts, Name, Space};
+use graphify_resolve::{Args, Ask, Bound, Chosen, Decl, Evaluator, Fit, Members, Rules, Style, Ty, Unit};
+use std::sync::OnceLock;
+
+/// The packages that the stubs describe and that a file imports from by name.
+const STUBBED: [&str; 5] =
+    ["kotlin.collections", "kotlin.properties", "kotlin.reflect", "kotlinx.coroutines", "kotlinx.coroutines.flow"];
+
+pub struct Kotlin;
+
+impl Rules for Kotlin {
+    fn style(&self) -> Style {
+        Style { members: Members::Implicit, overloads: true, ..Style::DEFAULT }
+    }
+
+    fn library(&self) -> Option<&'static Facts> {
+        static LIBRARY: OnceLock<Facts> = OnceLock::new();
+        Some(LIBRARY.get_or_init(|| crate::stubs("library.kt", include_str!("library.kt.stubs"))))
+    }
+
+    fn global<'a>(&self, ev: &Evaluator<'a>, scope: Decl<'a>, name: Name, space: Space) -> Option<Ty<'a>> {
+        let in_companion = |class: Decl<'a>| {
+            let companion = as_value(ev, ev.meaning(class));
+            ev.own_member(companion, Ask { unit: scope.unit, name, space })
+        };
+        (scope.outwards().filter(|around| around.kind().is_type()).find_map(in_companion))
+            .or_else(|| ev.builtin(scope.unit, name, space))
+            .or_else(|| jvm::library_class(ev, name))
+            .or_else(|| jvm::root_package(ev, name, space))
+    }
+
+    fn member<'a>(&self, ev: &Evaluator<'a>, of: Ty<'a>, ask: Ask<'a>) -> Option<Ty<'a>> {
+        match of {
+            Ty::Tuple(&[Ty::Super(scope)]) => Search::new(ev, scope, ask).plain(),
+            Ty::Tuple(&[Ty::Super(scope), receiver]) => Search::new(ev, scope, ask).qualified(receiver),
+            Ty::Namespace(package) => {
+                let found = jvm::package_member(ev, package, ask);
+                let is_stubbed = || STUBBED.iter().any(|path| jvm::FAMILY.path(path.split('.')) == package);
+                let stub = (matches!(found, Ty::External(..)) && is_stubbed())
+                    .then(|| ev.builtin(ask.unit, ask.name, ask.space));
+                stub.flatten().or(Some(found))
+            }
+            _ => java::member(ev, of, ask),
+        }
+    }
+
+    fn operate<'a>(&self, ev: &Evaluator<'a>, unit: &'a Unit<'a>, op: Name, operands: &'a [ExprId]) -> Ty<'a> {
+        operations::operate(ev, unit, op, operands).unwrap_or(Ty::Unknown)
+    }
+
+    fn select<'a>(&self, ev: &Evaluator<'a>, candidates: &[Bound<'a>], args: Args<'a>) -> Chosen<'a> {
+        overloads::select(ev, candidates, args).into_iter().collect()
+    }
+
+    fn fit<'a>(&self, ev: &Evaluator<'a>, unit: &'a Unit<'a>, param: Ty<'a>, arg: Ty<'a>) -> Fit {
+        overloads::fit(ev, unit, param, arg)
+    }
+
+    fn call<'a>(&self, ev: &Evaluator<'a>, callee: Ty<'a>, args: Args<'a>) -> Ty<'a> {
+        java::call(ev, callee, args)
+    }
+
+    fn can_override(&self, method: Decl<'_>) -> bool {
+        method.has(OVERRIDE)
+    }
+}
