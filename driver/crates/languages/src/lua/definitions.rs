@@ -88,7 +88,7 @@ impl<'t> Walker<'_, 't> {
         self.b.typed(receiver);
         let value = self.function(function, Some((name, statement)), receiver);
         self.b.close();
-        self.store(of, name.text(), value, true);
+        self.store(of, name.text(), value);
     }
 
     /// Reads `name = source` at the top level, and gives the variable a node unless it is another name for something.

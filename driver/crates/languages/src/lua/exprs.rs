@@ -2,6 +2,7 @@
 
 use super::Walker;
 use super::definitions::{is_path, owner_and_name};
+use super::library::STRING;
 use super::rules::REQUIRE;
 use super::tables::string_text;
 use crate::syntax::Node;
@@ -35,7 +36,7 @@ impl<'t> Walker<'_, 't> {
 
     /// A string, whose methods are those of the library's `string` table.
     pub fn string(&mut self) -> ExprId {
-        self.b.intern(Expr::Builtin(Name::fixed("string")))
+        self.b.intern(Expr::Builtin(STRING))
     }
 
     fn value(&mut self, node: Node<'t>) -> Option<ExprId> {

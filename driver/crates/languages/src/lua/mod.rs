@@ -8,6 +8,7 @@
 mod annotations;
 mod definitions;
 mod exprs;
+mod library;
 mod modules;
 mod rules;
 mod statements;

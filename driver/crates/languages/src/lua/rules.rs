@@ -1,6 +1,6 @@
 //! How Lua finds a field: in the table itself, then through `__index`.
 
-use super::{FAMILY, modules};
+use super::{FAMILY, library, modules};
 use graphify_facts::{Expr, ExprId, Kind, Name, Relation, Space};
 use graphify_resolve::{Args, Ask, Bound, Decl, Edges, Evaluator, Files, Located, Rules, Style, Ty, Unit};
 
@@ -53,9 +53,14 @@ impl Rules for Lua {
     }
 
     fn call<'a>(&self, ev: &Evaluator<'a>, callee: Ty<'a>, args: Args<'a>) -> Ty<'a> {
+        if let Ty::External(function, _) = callee {
+            return library::result(function);
+        }
         // Calling a table runs its metatable's `__call`. Without one in sight, it is a class that makes an instance.
         let metatable = table_of(callee).and_then(|table| held(ev, table, METATABLE));
-        let call = metatable.and_then(|metatable| held(ev, table_of(metatable)?, Name::fixed("__call")));
+        let call = metatable
+            .and_then(table_of)
+            .and_then(|metatable| Some(with_self(ev, held(ev, metatable, Name::fixed("__call"))?, metatable, callee)));
         let result = call.map(|call| ev.call(call, args)).filter(|ty| ty.is_known());
         result.unwrap_or_else(|| ev.call_result(callee, args))
     }

@@ -124,7 +124,7 @@ impl<'t> Walker<'_, 't> {
         let Some(owner) = target.field("table") else { return self.bind_name(target.text(), value, is_local) };
         let (of, key) = (self.path(owner), target.field("field"));
         match owner_and_name(target).map(|(_, name)| name.text()).or(key.and_then(string_text)) {
-            Some(name) => self.store(of, name, value, !self.b.in_body()),
+            Some(name) => self.store(of, name, value),
             None => {
                 self.optional_expr(key);
                 self.store_element(of, value);

@@ -10,7 +10,7 @@ const MAX_WRAPPERS: usize = 8;
 
 /// The text of a string literal.
 pub fn string_text<'t>(node: Node<'t>) -> Option<&'t str> {
-    node.field("content").filter(|_| node.kind() == "string").map(Node::text)
+    (node.kind() == "string").then(|| node.field("content").map_or("", Node::text))
 }
 
 impl<'t> Walker<'_, 't> {
@@ -69,14 +69,14 @@ impl<'t> Walker<'_, 't> {
         self.b.intern(Expr::Member { of, name, space: Space::VALUE })
     }
 
-    /// Notes `of.name = value`. Other files learn of it if this one knows the table, or if it `is_definition`.
-    pub fn store(&mut self, of: ExprId, name: &str, value: ExprId, is_definition: bool) {
+    /// Notes `of.name = value`. Other files learn of it if this one knows the table, or does it at the top level.
+    pub fn store(&mut self, of: ExprId, name: &str, value: ExprId) {
         if matches!(self.b.expr(of), Expr::Name { name, .. } if name == Name::fixed("_G")) {
             return self.b.publish(FAMILY, Name::of(name), Space::VALUE, value);
         }
         match self.table_of(of) {
             Some(table) => self.set_field(table, name, value),
-            None if is_definition && of.is_known() => {
+            None if !self.b.in_body() && of.is_known() => {
                 let pair = self.b.tuple(&[of, value]);
                 self.b.publish(ADDED, Name::of(name), Space::VALUE, pair);
             }
@@ -123,7 +123,8 @@ impl<'t> Walker<'_, 't> {
             return value;
         }
         // What a constructor puts into its object is what the methods find in `self`.
-        if let (Some(table), Some(class)) = (table, self.table_of(metatable))
+        let index = self.b.member(metatable, "__index", Space::VALUE);
+        if let (Some(table), Some(class)) = (table, self.table_of(index).or_else(|| self.table_of(metatable)))
             && table != class
         {
             let instance = self.b.def(table);

@@ -1,10 +1,10 @@
 //! PHP's answers to the evaluator's questions.
 
 use super::FAMILY;
-use super::names::DATA;
+use super::names::{DATA, FUNCTION};
 use crate::paths;
-use graphify_facts::{Expr, ExprId, Facts, Name, Space};
-use graphify_resolve::{Args, Ask, Evaluator, Files, Located, Rules, Style, Ty, Unit};
+use graphify_facts::{Expr, ExprId, Facts, Kind, Name, Space};
+use graphify_resolve::{Args, Ask, Decl, Evaluator, Files, Located, Rules, Style, Ty, Unit};
 use std::sync::OnceLock;
 
 /// Asks for a function or constant that is global unless the namespace has its own.
@@ -48,12 +48,27 @@ impl Rules for Php {
         }
     }
 
+    /// A method whose result is not known has that of the method which it overrides.
+    fn call<'a>(&self, ev: &Evaluator<'a>, callee: Ty<'a>, args: Args<'a>) -> Ty<'a> {
+        match (ev.call_result(callee, args), callee) {
+            (Ty::Unknown, Ty::Defs([method, ..])) if method.decl.kind() == Kind::Method => {
+                let ask = Ask { unit: args.unit, name: method.decl.name(), space: FUNCTION };
+                let bases = method.decl.parent().map(|class| ev.lineage(Ty::Super(class))).unwrap_or_default();
+                let mut results =
+                    bases.into_iter().filter_map(|base| Some(ev.call_result(ev.own_member(base, ask)?, args)));
+                results.find(|ty| ty.is_known()).unwrap_or(Ty::Unknown)
+            }
+            (result, _) => result,
+        }
+    }
+
     fn element<'a>(&self, ev: &Evaluator<'a>, unit: &'a Unit<'a>, of: Ty<'a>) -> Ty<'a> {
         let call = |name| ev.call_member(of, Name::of(name), Args::none(unit));
         let known = |ty: Ty<'a>| Some(ty).filter(|ty| ty.is_known());
         match of {
             // A library's collection is documented with the type of its values last.
             Ty::External(_, args) => args.last().copied(),
+            _ if of.class().is_some_and(Decl::is_library) => argument(ev, unit, of, TRAVERSABLE),
             _ => (argument(ev, unit, of, TRAVERSABLE))
                 .or_else(|| known(ev.deeper(|| ev.element(unit, call("getiterator")))?))
                 .or_else(|| known(call("current"))),

@@ -145,3 +145,42 @@ fn broken_deep_and_circular_code_costs_only_itself() {
     assert_eq!(repo.problems().len(), 2);
     assert!(repo.edges(&[Relation::Calls]).contains("b -> a"));
 }
+
+#[test]
+fn calling_a_derived_class_makes_one_of_its_own() {
+    check_calls(
+        "//- a.lua
+        local Object = {}
+        Object.__index = Object
+        function Object:extend() return setmetatable({}, self) end
+        function Object:__call() return setmetatable({}, self) end
+        function Object:show() end
+        local Point = Object:extend()
+        function Point:show() end
+        local Line = {}
+        function Line.new() return setmetatable({ from = Point() }, { __index = Line }) end
+        function Line:draw() self.from:show() end",
+        "Point -> Object.extend\nLine.new -> Point\nLine.draw -> Point.show",
+    );
+}
+
+#[test]
+fn strings_and_files_belong_to_the_library() {
+    let repo = Repo::new(
+        "//- a.lua
+        local function patch() io.open = function() end end
+        local function a() io.open('x'):read():gsub('a', 'b'):upper() end",
+    );
+    assert_eq!((repo.tally().resolved, repo.tally().external, repo.tally().unknown), (0, 4, 0));
+}
+
+#[test]
+fn a_written_key_is_a_field_and_no_element() {
+    check_calls(
+        "//- a.lua
+        local function add() end local function nop() end
+        local ops = { ['+'] = add, [''] = nop }
+        local function a(key) ops[key]() ops['+']() end",
+        "a -> add",
+    );
+}

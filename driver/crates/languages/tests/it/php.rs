@@ -197,3 +197,26 @@ fn broken_and_deep_code_costs_only_itself() {
     assert_eq!(repo.problems().len(), 2);
     assert!(repo.edges(&[Relation::Calls]).contains("b -> a"));
 }
+
+#[test]
+fn an_override_keeps_the_documented_result() {
+    check_with_twins(
+        "interface I { /** @return B[] */ function all(): array; }
+        class C implements I { function all(): array { return load(); } }
+        function a(C $c) { foreach ($c->all() as $one) $one->run(); }",
+        "a -> C.all\na -> B.run",
+    );
+}
+
+#[test]
+fn collections_give_what_they_iterate_over() {
+    check_with_twins(
+        "class C implements IteratorAggregate { /** @var A[] */ private $all;
+            function getIterator() { return new ArrayIterator($this->all); } }
+        function items(B $b) { yield 1 => $b; }
+        function a(C $c) { foreach ($c as $one) $one->run(); }
+        function b($b) { foreach (items($b) as $one) { $one->run(); } }
+        function c(Iterator $bare) { foreach ($bare as $one) { $one->run(); } }",
+        "a -> A.run\nb -> items\nb -> B.run",
+    );
+}
