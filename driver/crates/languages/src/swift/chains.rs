@@ -4,10 +4,10 @@
 //! source order, and grouped here. That also keeps long runs off the stack.
 
 use super::types::is_type;
-use super::vocabulary::CHOSEN;
+use super::vocabulary::{CHOSEN, EXPECTED};
 use super::walker::{Walker, word};
 use crate::syntax::Node;
-use graphify_facts::{Arg, Expr, ExprId, Name, Space};
+use graphify_facts::{Arg, Entry, Expr, ExprId, Kind, Name, Space};
 
 #[derive(Clone, Copy)]
 pub enum Piece<'t> {
@@ -141,6 +141,10 @@ impl Walker<'_> {
         match first {
             Piece::Implicit(name) => {
                 let (placeholder, expected) = self.placeholder(name.start(), ExprId::UNKNOWN);
+                if let Expr::Def(scope) = self.b.expr(placeholder) {
+                    // The choice among overloads needs the name before the type can be known.
+                    self.b.bind(Entry { scope, ..self.b.entry(Name::of(word(name)), Space::ALL, ExprId::UNKNOWN) });
+                }
                 let ty = self.b.type_of(expected);
                 self.follow(ty, name, pieces);
                 placeholder
@@ -242,8 +246,21 @@ impl Walker<'_> {
         match name.kind() {
             // A closure that is called where it stands is no call site.
             "lambda_literal" => self.b.invoke(callee, args),
-            _ => self.b.call(callee, args, name.start()),
+            _ => self.call(callee, args, name.start()),
         }
+    }
+
+    fn call(&mut self, callee: ExprId, args: &[Arg], at: u32) -> ExprId {
+        let call = self.b.call(callee, args, at);
+        for arg in args {
+            if let Expr::Def(placeholder) = self.b.expr(arg.value)
+                && self.b.facts().def(placeholder).kind == Kind::Variable
+            {
+                let expected = self.b.facts().def(placeholder).context;
+                self.b.def_mut(placeholder).context = self.b.op(EXPECTED, &[expected, callee]);
+            }
+        }
+        call
     }
 }
 

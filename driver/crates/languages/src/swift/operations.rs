@@ -1,6 +1,6 @@
 //! The values of the operations that the front end writes, and of calls.
 
-use super::vocabulary::{CHOSEN, OWN_INSTANCE, PARAMETER, PAYLOAD, SELF, UNSEEN};
+use super::vocabulary::{CHOSEN, EXPECTED, OWN_INSTANCE, PARAMETER, PAYLOAD, SELF, UNSEEN};
 use graphify_facts::{ExprId, Kind, Name};
 use graphify_resolve::{Args, Evaluator, Ty, Unit};
 
@@ -20,6 +20,10 @@ pub fn operate<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, op: Name, operands: &
             let (callee, args) = Args::of(unit, call)?;
             Ty::Defs(ev.list(ev.select(ev.functions(value(callee), unit), args).get(..1)?))
         }
+        (EXPECTED, &[expected, callee]) => match value(callee) {
+            callee @ Ty::External(..) if callee.is_foreign() => Ty::OUTSIDE,
+            _ => value(expected),
+        },
         (PARAMETER, &[context, first, part, param]) => {
             let takes_one = ev.signature(value(context))?.decl.params().len() == 1;
             value(if takes_one && tuple_items(value(first)).is_some() { part } else { param })

@@ -9,8 +9,8 @@ use std::cmp::Reverse;
 /// The label of a parameter that has none.
 const UNLABELLED: Name = Name::fixed("");
 
-/// Whether a call's labels are those of `function`, in its order.
-fn accepts(function: Decl<'_>, args: Args<'_>) -> bool {
+/// Whether a call's labels are those of `function`, in its order. Tells `paired` which parameter an argument goes to.
+fn accepts(function: Decl<'_>, args: Args<'_>, mut paired: impl FnMut(Arg, usize)) -> bool {
     if function.name() == Name::NONE {
         return true;
     }
@@ -29,6 +29,9 @@ fn accepts(function: Decl<'_>, args: Args<'_>) -> bool {
             Name::NONE => param.name == UNLABELLED,
             label => param.name == label,
         });
+        if let Some(&arg) = given {
+            paired(arg, index);
+        }
         match (given, param.passing) {
             (None, Passing::Required) => return false,
             (Some(_), Passing::Rest) => {
@@ -44,8 +47,11 @@ pub fn select<'a>(ev: &Evaluator<'a>, candidates: &[Bound<'a>], args: Args<'a>) 
     let is_unseen = |function: &Bound<'a>| function.decl.name() == UNSEEN;
     let unseen = candidates.iter().copied().find(is_unseen);
     let is_callable = |it: &Bound<'a>| !it.decl.has(Flags::PRIVATE) || it.decl.unit.file == args.unit.file;
-    let fitting: Vec<_> =
-        candidates.iter().copied().filter(|it| !is_unseen(it) && is_callable(it) && accepts(it.decl, args)).collect();
+    let fitting: Vec<_> = candidates
+        .iter()
+        .copied()
+        .filter(|it| !is_unseen(it) && is_callable(it) && accepts(it.decl, args, |_, _| {}))
+        .collect();
     if let [only] = fitting[..]
         && !extends_library(ev, only.decl)
     {
@@ -55,10 +61,16 @@ pub fn select<'a>(ev: &Evaluator<'a>, candidates: &[Bound<'a>], args: Args<'a>) 
         let (rating, decl) = (ev.aside(|| ev.rating(function, args)).0, function.decl);
         let is_unimported =
             !decl.is_library() && extends_library(ev, decl) && modules::sight(ev, args.unit, decl.unit).is_none();
-        (Reverse(rating), is_unimported, decl.params().len(), has_default(function))
+        (
+            lacks_implicit_member(ev, function, args),
+            Reverse(rating),
+            is_unimported,
+            decl.params().len(),
+            has_default(function),
+        )
     };
     let best = fitting.into_iter().map(|function| (rank(function), function)).min_by_key(|&(rank, _)| rank);
-    let Some(((Reverse(rating), ..), best)) = best else { return unseen };
+    let Some(((_, Reverse(rating), ..), best)) = best else { return unseen };
     if best.decl.is_library() || !extends_library(ev, best.decl) {
         return Some(best);
     }
@@ -66,6 +78,21 @@ pub fn select<'a>(ev: &Evaluator<'a>, candidates: &[Bound<'a>], args: Args<'a>) 
     let converts = best.decl.kind() == Kind::Constructor && matches!(args.values, [Arg { label: Name::NONE, .. }]);
     let least = if converts { 2 * u32::from(Fit::CONVERTED.0) } else { 1 };
     if rating >= least { Some(best) } else { unseen }
+}
+
+/// Whether an argument is a `.name` that the type of its parameter does not declare.
+fn lacks_implicit_member<'a>(ev: &Evaluator<'a>, function: Bound<'a>, args: Args<'a>) -> bool {
+    let mut lacks = false;
+    accepts(function.decl, args, |arg, index| {
+        if let Expr::Def(placeholder) = args.unit.expr(arg.value)
+            && args.unit.decl(placeholder).kind() == Kind::Variable
+            && let [member] = args.unit.decl(placeholder).every_entry()
+        {
+            let ask = Ask { unit: args.unit, name: member.name, space: Space::ALL };
+            lacks |= ev.aside(|| ev.find_member(ev.type_of(ev.param_type(function, index)), ask)).0.is_none();
+        }
+    });
+    lacks
 }
 
 fn extends_library<'a>(ev: &Evaluator<'a>, function: Decl<'a>) -> bool {

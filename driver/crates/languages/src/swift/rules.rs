@@ -61,7 +61,12 @@ impl Rules for Swift {
         let element = ev.library_argument(unit, of, Name::fixed("Sequence"), 0).filter(|element| element.is_known());
         element.unwrap_or_else(|| match of {
             _ if of.is_foreign() => Ty::OUTSIDE,
-            _ => ev.project(of, Name::fixed("Element")),
+            _ => Some(ev.project(of, Name::fixed("Element")))
+                .filter(|ty| matches!(ty, Ty::Instance(..)))
+                .unwrap_or_else(|| {
+                    let iterator = ev.call_member(of, Name::fixed("makeIterator"), Args::none(unit));
+                    ev.call_member(iterator, Name::fixed("next"), Args::none(unit))
+                }),
         })
     }
 
@@ -182,7 +187,7 @@ fn absent<'a>(ev: &Evaluator<'a>, of: Ty<'a>, ask: Ask<'a>) -> Option<Ty<'a>> {
 
 /// The bases of a type outside the repo are not known, so the repo's extension of any such type may apply to it.
 fn may_be_added<'a>(ev: &Evaluator<'a>, of: Ty<'a>, ask: Ask<'a>) -> bool {
-    let is_nameless = matches!(of, Ty::External(Name::NONE, _));
+    let is_nameless = matches!(of, Ty::External(Name::NONE, _) | Ty::Type(Ty::External(Name::NONE, _)));
     ev.shared_entries(EXTENDED, ask).into_iter().any(|(unit, entry)| {
         let Expr::Def(member) = unit.expr(entry.value) else { return false };
         let extended = unit.decl(member).parent().and_then(|extension| ev.aside(|| ev.this(extension)).0.class());

@@ -42,7 +42,7 @@ impl Walker<'_> {
                 let value = node.field("result").map_or(ExprId::NOTHING, |result| self.expr(result));
                 self.b.returned(value);
             }
-            "directive" | "availability_condition" | "operator_declaration" | "precedence_group_declaration" => {}
+            "availability_condition" | "operator_declaration" | "precedence_group_declaration" => {}
             "value_argument_label" => {}
             _ => node.children().for_each(|part| _ = self.expr(part)),
         }

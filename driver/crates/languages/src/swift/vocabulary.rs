@@ -29,3 +29,5 @@ pub const PAYLOAD: Name = Name::fixed("<payload>");
 pub const CHOSEN: Name = Name::fixed("<chosen>");
 /// `[context, first parameter, a part of that, parameter]`: the part, if a closure takes its one tuple apart.
 pub const PARAMETER: Name = Name::fixed("<parameter>");
+/// `[expected, callee]`: the type of an implicit member in a call. A library's function expects a library's type.
+pub const EXPECTED: Name = Name::fixed("<expected>");

@@ -5,6 +5,7 @@ use crate::paths;
 use crate::syntax::{Grammar, Node};
 use crate::walk::Walk;
 use graphify_facts::{Builder, DefId, Entry, ExprId, Extraction, Flags, Head, Kind, Name, Reach, Space};
+use std::borrow::Cow;
 
 static GRAMMAR: Grammar = Grammar::new(|| tree_sitter_swift::LANGUAGE.into());
 
@@ -26,7 +27,8 @@ impl<'s> Walk<'s> for Walker<'s> {
 }
 
 pub fn read<'s>(mut b: Builder<'s>, path: &str, text: &'s str) -> Extraction {
-    let Some(tree) = GRAMMAR.parse_file(text, &mut b) else { return b.finish() };
+    let respelled = respell(text);
+    let Some(tree) = GRAMMAR.parse_file(&respelled, &mut b) else { return b.finish() };
     let mut walker = Walker {
         b,
         receiver: ExprId::UNKNOWN,
@@ -36,6 +38,22 @@ pub fn read<'s>(mut b: Builder<'s>, path: &str, text: &'s str) -> Extraction {
     };
     walker.members(tree.root());
     walker.b.finish()
+}
+
+/// What the grammar cannot read in every place, each with a text of the same length that it can. Every branch of an
+/// `#if` is whole code, so all of them are read.
+const RESPELLINGS: [(&str, &str); 6] = [
+    ("#if ", "//  "),
+    ("#else", "//   "),
+    ("#endif", "//    "),
+    ("nonisolated(unsafe) ", "@nonisolated_unsafe "),
+    ("-> sending ", "->         "),
+    (": sending @", ":         @"),
+];
+
+fn respell(text: &str) -> Cow<'_, str> {
+    let present = RESPELLINGS.iter().filter(|(written, _)| text.contains(written));
+    present.fold(text.into(), |text: Cow<'_, str>, (written, known)| text.replace(written, known).into())
 }
 
 /// An identifier without the backticks that let a keyword be one.
@@ -112,7 +130,8 @@ impl Walker<'_> {
                 _ => {}
             }
         }
-        for attribute in parts(node).filter(|part| part.kind() == "attribute") {
+        // A macro's attributes list the names that it adds, in the form of calls.
+        for attribute in parts(node).filter(|part| part.kind() == "attribute" && kind != Kind::Macro) {
             self.attribute(attribute);
         }
         def

@@ -195,3 +195,67 @@ fn broken_and_deep_code_costs_only_itself() {
         assert!(repo.edges(&[Relation::Calls]).contains("a -> b"));
     }
 }
+
+#[test]
+fn an_implicit_member_chooses_the_overload_whose_type_has_it() {
+    check_with_types(
+        "enum E { case one(Int) }
+        func put(_ x: A) {}
+        func put(_ x: E) {}
+        func a() { put(.one(1)) }",
+        "a -> put#1",
+    );
+}
+
+#[test]
+fn a_sequence_of_the_repo_gives_what_its_iterator_does() {
+    check_with_types(
+        "struct All: Sequence { func makeIterator() -> AnyIterator<B> { fatalError() } }
+        func a(all: All) { for x in all { x.go() } }",
+        "a -> B.go",
+    );
+}
+
+#[test]
+fn concurrency_modifiers_are_read() {
+    check_with_types(
+        "func make() -> sending A { fatalError() }
+        func a() {\n nonisolated(unsafe) let x = make()\n x.go() }",
+        "a -> make\na -> A.go",
+    );
+}
+
+#[test]
+fn locals_statics_and_top_level_code() {
+    check_with_types(
+        "struct S {
+            static let shared = S()
+            lazy var made: B = { B() }()
+            static func f() { g(); Self.h() }
+            static func g() {}
+            static func h() {}
+            func g() { func h() {}\n h(); defer { made.go() } }
+            func k(g: () -> Void) { g() }
+        }
+        let s = S.shared
+        s.g()",
+        "S.shared -> S\nS -> B\nS.f -> S.g\nS.f -> S.h\nS.g#1 -> S.g.h\nS.g#1 -> B.go\nMain.swift -> S.g#1",
+    );
+}
+
+#[test]
+fn every_branch_of_a_compiler_condition_is_read() {
+    check_with_types(
+        "func a(n: Int, x: A, y: B) {
+            switch n {
+            #if os(iOS)
+            case 1: x.go()
+            #elseif os(macOS)
+            case 2: y.go()
+            #endif
+            default: break
+            }
+        }",
+        "a -> A.go\na -> B.go",
+    );
+}
