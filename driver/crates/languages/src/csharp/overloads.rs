@@ -96,7 +96,9 @@ fn is_as_likely<'a>(ev: &Evaluator<'a>, rival: Bound<'a>, chosen: Bound<'a>, arg
     rival.decl.symbol() != chosen.decl.symbol()
         && rival.decl.parent() == chosen.decl.parent()
         && positional.any(|(at, arg)| {
-            [Ty::Unknown, Ty::OUTSIDE].contains(&ev.value(args.unit, arg.value))
+            // No type argument can be inferred from an argument with no type of its own, such as `out var`.
+            (arg.value.is_known() || !matches!(ev.param_type(rival, at), Ty::Var(_)))
+                && [Ty::Unknown, Ty::OUTSIDE].contains(&ev.value(args.unit, arg.value))
                 && ev.param_type(rival, at) != ev.param_type(chosen, at)
         })
         && !ev.best_overloads(&[rival], args).is_empty()

@@ -139,6 +139,14 @@ fn an_argument_of_unknown_type_chooses_no_overload() {
 }
 
 #[test]
+fn out_var_passes_over_a_generic_overload() {
+    check_calls(
+        "//- A.cs\nclass A { void M<T>(out T t) {} void M(out A a) {} void F() => M(out var a); }",
+        "A.F -> A.M#1",
+    );
+}
+
+#[test]
 fn extension_methods_need_their_namespace_and_receiver() {
     check_calls(
         "//- Ext.cs
