@@ -106,7 +106,22 @@ fn is_inherited(member: Decl<'_>) -> bool {
 }
 
 fn declared_member<'a>(ev: &Evaluator<'a>, of: Ty<'a>, ask: Ask<'a>) -> Option<Ty<'a>> {
-    ev.find_member(of, ask).or_else(|| extensions::member(ev, of, ask))
+    match ev.find_member(of, ask) {
+        Some(found @ Ty::Defs([first, ..])) if first.decl.has(Flags::ABSTRACT) => {
+            first.decl.parent().and_then(|owner| beneath_mixin(ev, of, owner, ask)).or(Some(found))
+        }
+        found => found.or_else(|| extensions::member(ev, of, ask)),
+    }
+}
+
+/// What a mixin only has from its interface `owner` does not hide a member with a body in the class beneath it.
+fn beneath_mixin<'a>(ev: &Evaluator<'a>, of: Ty<'a>, owner: Decl<'a>, ask: Ask<'a>) -> Option<Ty<'a>> {
+    let (lineage, interface) = (ev.lineage(of), Ty::Instance(owner, &[]));
+    let mut before = lineage.iter().take_while(|base| base.class() != Some(owner));
+    before.find(|&&base| base.class().is_some_and(|it| it.kind() == Kind::Trait) && ev.is_a(base, interface))?;
+    let mut members =
+        lineage.iter().filter(|&&base| !ev.is_a(interface, base)).filter_map(|&base| ev.own_member(base, ask));
+    members.find(|member| matches!(member, Ty::Defs([first, ..]) if !first.decl.has(Flags::ABSTRACT)))
 }
 
 /// `$1`, `$2` and so on of a record.

@@ -216,6 +216,14 @@ fn inherited_generics_aliases_and_bounds() {
 }
 
 #[test]
+fn a_mixins_interface_does_not_hide_the_superclass() {
+    check_code(
+        "abstract class I { void go(); } mixin M implements I {} class C = A with M; void f(C c) => c.go();",
+        "f -> A.go",
+    );
+}
+
+#[test]
 fn definitions_have_spans_signatures_and_docs() {
     let repo = Repo::new("//- a.dart\nclass C {\r\n  /// Runs.\r\n  @override\r\n  int run(int n) {\r\n  }\r\n}\r\n");
     let run = repo.symbol("C.run");
