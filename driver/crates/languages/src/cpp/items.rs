@@ -2,7 +2,7 @@
 
 use super::rules::SCOPE;
 use super::types::{Declarator, Path, spelling};
-use super::{INTERNAL, Prefix, REFERENCE, USING, Walker};
+use super::{FIELDS, INTERNAL, Prefix, REFERENCE, USING, Walker};
 use crate::c::{FAMILY, IN_HEADERS};
 use crate::syntax::Node;
 use graphify_facts::{DefId, Entry, Expr, ExprId, Flags, Head, Kind, Name, Reach, Relation, Space};
@@ -317,6 +317,9 @@ impl Walker<'_> {
             self.b.returned(value);
         }
         let variable = self.b.close();
+        if kind == Kind::Field {
+            self.bind(FIELDS, Space::FIELD, variable, false);
+        }
         self.bind(Name::of(&text), Space::VALUE, variable, is_static);
         self.close_owners(outer, &path, Space::VALUE, variable);
     }

@@ -12,7 +12,7 @@ const MAX_TYPE: usize = 60;
 /// Whether the code of a header is C++ rather than C.
 pub(crate) fn is_written_in(code: Code<'_, '_>) -> bool {
     (0..code.len()).any(|at| match (code.kind(at), code.kind(at + 1)) {
-        (Tok::Word, next) => match code.text(at) {
+        (Tok::Word, next) if code.before(at) != Tok::Tag => match code.text(at) {
             "class" | "namespace" | "using" | "virtual" => matches!(next, Tok::Word | Tok::Type | Tok::BLOCK),
             "template" => next == Tok::Mark(b'<'),
             _ => code.text(at + 1) == "::" && code.kind(at + 2) == Tok::Word && code.before(at) != Tok::INDEX,

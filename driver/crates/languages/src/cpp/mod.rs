@@ -39,6 +39,8 @@ static GRAMMAR: Grammar = Grammar::new(|| tree_sitter_cpp::LANGUAGE.into());
 const POINTER: &str = "__pointer";
 /// Names the entries of `using namespace`.
 const USING: Name = Name::fixed("<using>");
+/// Names the entries that list a class's fields in order, for structured bindings.
+const FIELDS: Name = Name::fixed("<fields>");
 /// The part of a namespace that only one source file sees.
 const INTERNAL: Name = Name::fixed("<internal>");
 /// Marks a field that is a reference.

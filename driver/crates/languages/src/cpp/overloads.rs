@@ -87,7 +87,7 @@ pub fn fit<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, param: Ty<'a>, arg: Ty<'a
         required.count() == 1 && standard_fit(ev, unit, ev.param_type(constructor, 0), arg) > Fit::DOUBTFUL
     };
     match standard_fit(ev, unit, param, arg) {
-        Fit::DOUBTFUL if ev.constructors(param, unit).iter().any(converts) => CONSTRUCTED,
+        Fit::DOUBTFUL if ev.deeper(|| ev.constructors(param, unit).iter().any(converts)) == Some(true) => CONSTRUCTED,
         fit => fit,
     }
 }
@@ -96,13 +96,17 @@ pub fn fit<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, param: Ty<'a>, arg: Ty<'a
 fn standard_fit<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, param: Ty<'a>, arg: Ty<'a>) -> Fit {
     let is_named = |ty, name| matches!(ty, Ty::External(own, _) if own == Name::of(name));
     let is_open = |ty: Ty<'a>| !ty.is_known() || matches!(ty, Ty::Var(decl) if decl.kind() == Kind::TypeParam);
+    if param.alternatives().len() > 1 || arg.alternatives().len() > 1 {
+        let pairs = param.alternatives().iter().flat_map(|&to| arg.alternatives().iter().map(move |&from| (to, from)));
+        return pairs.map(|(to, from)| standard_fit(ev, unit, to, from)).max().unwrap_or(Fit::DOUBTFUL);
+    }
     match (pointee(param), pointee(arg)) {
         _ if is_open(arg) || !param.is_known() => Fit::POSSIBLE,
         _ if is_open(param) && arg == Ty::OUTSIDE => Fit::POSSIBLE,
         _ if is_open(param) => DEDUCED,
         (Some(to), Some(from)) if is_named(to, "void") && to != from => Fit::CONVERTED,
         (Some(to), Some(from)) if is_open(to) && from.is_known() => Fit::EXACT,
-        (Some(to), Some(from)) => ev.fit(unit, to, from),
+        (Some(to), Some(from)) => standard_fit(ev, unit, to, from),
         (None, Some(_)) if is_named(param, "bool") => CONSTRUCTED,
         (None, Some(from)) if is_named(from, "char") && param.class().is_some_and(is_string) => Fit::CONVERTED,
         _ => ev.fit(unit, param, arg).max(Fit::DOUBTFUL),

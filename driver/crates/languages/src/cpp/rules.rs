@@ -1,7 +1,7 @@
 //! The rules of C++, and the operations that its front end writes.
 
 use super::overloads::{self, pointee};
-use super::{REFERENCE, names};
+use super::{FIELDS, REFERENCE, names};
 use crate::c::FAMILY;
 use crate::c::rules::C;
 use graphify_facts::{ExprId, Facts, Kind, Name, Space};
@@ -63,14 +63,8 @@ impl Rules for Cpp {
         if class.is_library() {
             return of.parts().get(index).copied().unwrap_or(Ty::Unknown);
         }
-        let members = class.every_entry().iter().filter_map(|entry| match ev.find(class.unit, entry.value)? {
-            Ty::Defs([field]) if field.decl.kind() == Kind::Field => Some(field.decl),
-            _ => None,
-        });
-        let mut fields: Vec<_> = members.collect();
-        fields.sort_by_key(|field| field.id);
-        let env = ev.list(&ev.env_of(class, of));
-        fields.get(index).map_or(Ty::Unknown, |&decl| ev.result(Bound { decl, env, through_type: false }))
+        let field = class.entries(FIELDS).get(index).map_or(Ty::Unknown, |field| ev.value(class.unit, field.value));
+        ev.substitute(field, &ev.env_of(class, of))
     }
 
     fn operate<'a>(&self, ev: &Evaluator<'a>, unit: &'a Unit<'a>, op: Name, operands: &'a [ExprId]) -> Ty<'a> {

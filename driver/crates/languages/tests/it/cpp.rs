@@ -277,3 +277,31 @@ fn a_constructor_converts_an_argument() {
         "run -> put#1",
     );
 }
+
+#[test]
+fn a_c_header_may_use_the_keywords_as_names() {
+    check_calls(
+        "//- a.h
+        struct class { int new; };
+        static inline int size(struct class *this) { return this->new; }
+        static inline int twice(struct class delete) { return 2 * size(&delete); }",
+        "twice -> size",
+    );
+}
+
+#[test]
+fn copy_constructors_in_each_branch_convert_nothing() {
+    check_calls(
+        "//- a.cpp
+        namespace n {
+        #if A
+        struct Lock { Lock(const Lock &); };
+        #else
+        struct Lock { Lock(const Lock &); };
+        #endif
+        void take(Lock) {} void take(int) {}
+        void run() { take(1); }
+        }",
+        "run -> take#1",
+    );
+}
