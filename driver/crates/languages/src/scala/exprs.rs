@@ -1,10 +1,10 @@
 //! Expressions other than calls, and closures.
 
-use super::vocabulary::EITHER;
+use super::vocabulary::{EITHER, SCALA, TERM};
 use super::walker::{Walker, spelled};
 use crate::syntax::Node;
 use crate::walk::Walk;
-use graphify_facts::{ExprId, Head, Kind, Passing};
+use graphify_facts::{Expr, ExprId, Head, Kind, Passing, Space};
 
 /// Whether this is `_`, `_: T` or either in parentheses, which belongs to the expression around it.
 fn is_placeholder(node: Node<'_>) -> bool {
@@ -117,6 +117,13 @@ impl Walker<'_> {
             "floating_point_literal" => walker.library_type("Double", &[]),
             "boolean_literal" => walker.library_type("Boolean", &[]),
             "character_literal" => walker.library_type("Char", &[]),
+            "xml_expression" => {
+                walker.block(node.children());
+                let library = walker.b.intern(Expr::Namespace(SCALA));
+                let package = walker.b.member(library, "xml", TERM);
+                let element = walker.b.member(package, "Elem", Space::TYPE);
+                walker.b.instance(element, &[])
+            }
             "null_literal" => ExprId::NOTHING,
             kind => {
                 walker.block(node.children());

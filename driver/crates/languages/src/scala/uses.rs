@@ -43,6 +43,11 @@ pub fn applied<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, found: Ty<'a>) -> Ty<
             Ty::Defs(_) | Ty::Unknown => Ty::Defs(std::slice::from_ref(nearest)),
             held => apply(ev, unit, held),
         },
+        // Inside a companion, a plain `apply` may also be the one that its case class gives it.
+        Ty::Defs(written @ [nearest, ..]) if nearest.decl.name() == Name::fixed("apply") => {
+            let given = nearest.decl.parent().and_then(|object| factory(noted(object, COMPANION)?));
+            Ty::Defs(ev.list(&written.iter().copied().chain(given).collect::<Vec<_>>()))
+        }
         _ => apply(ev, unit, read(ev, found)),
     }
 }

@@ -60,9 +60,9 @@ fn a_case_class_keeps_its_own_apply_beside_written_ones() {
     check_calls(
         "//- a.scala
 case class P(x: Int, y: Int)
-object P { def apply(x: Int): P = P(x, x) }
+object P { def apply(x: Int): P = P(x, x); def zero = apply(0, 0) }
 def a() = P(1)",
-        "P.apply -> P\na -> P.apply",
+        "P.apply -> P\nP.zero -> P\na -> P.apply",
     );
 }
 
@@ -157,6 +157,15 @@ def a() = { import A.f; import B._; f() }
 def b() = { import A._; import B.{g => h, _}; g(); h() }
 def c() = { Both.f(); Both.h() }",
         "a -> A.f\nb -> A.g\nb -> B.g\nc -> A.f\nc -> B.g",
+    );
+}
+
+#[test]
+fn an_xml_literal_is_an_element() {
+    check_calls(
+        "//- Elem.scala\npackage scala.xml\nclass Elem { def text = 1 }
+//- a.scala\ndef f() = 1\ndef a() = { val page = <p>{ f() }</p>; page.text }",
+        "a -> f\na -> Elem.text",
     );
 }
 
