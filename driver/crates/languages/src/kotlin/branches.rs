@@ -162,7 +162,12 @@ impl Walker<'_> {
         value
     }
 
-    pub fn if_chain(&mut self, first: Node<'_>) -> ExprId {
+    /// `tail` holds the suffixes that belong to the last branch. See [`Walker::chain`].
+    pub fn if_chain<'t>(&mut self, first: Node<'t>, tail: &[Node<'t>]) -> ExprId {
+        let branch = |walker: &mut Self, body: Node<'t>| match body.first() {
+            Some(last) if !tail.is_empty() && body.end() == first.end() => walker.chain(last, tail),
+            _ => walker.expr(body),
+        };
         let (mut values, mut afterwards, mut all_leave) = (Vec::new(), Vec::new(), true);
         self.assuming(&[], |walker| {
             let mut next = Some(first);
@@ -170,7 +175,7 @@ impl Walker<'_> {
                 let Outcomes { passed, failed } =
                     node.field("condition").map(|test| walker.condition(test)).unwrap_or_default();
                 let (then, otherwise) = (node.field("consequence"), node.field("alternative"));
-                values.extend(then.map(|body| walker.assuming(&passed, |walker| walker.expr(body))));
+                values.extend(then.map(|body| walker.assuming(&passed, |walker| branch(walker, body))));
                 walker.assume(&failed);
                 if all_leave && otherwise.is_some_and(leaves) {
                     afterwards.extend(passed);
@@ -178,7 +183,7 @@ impl Walker<'_> {
                 all_leave &= then.is_some_and(leaves);
                 afterwards.extend(failed.into_iter().filter(|_| all_leave));
                 next = otherwise.and_then(Node::first).filter(|inner| inner.kind() == "if_expression");
-                values.extend(otherwise.filter(|_| next.is_none()).map(|body| walker.expr(body)));
+                values.extend(otherwise.filter(|_| next.is_none()).map(|body| branch(walker, body)));
             }
         });
         self.assume(&afterwards);

@@ -34,7 +34,9 @@ impl Walker<'_> {
                 walker.operands(base, &suffixes);
                 walker.b.builtin("Boolean", &[])
             }
-            "simple_identifier" if is_call(suffixes.first()) => {
+            // `if (a) set(b)` is read as a call of an `if` that declares a setter.
+            "if_expression" => walker.if_chain(base, &suffixes),
+            "simple_identifier" | "getter" | "setter" if is_call(suffixes.first()) => {
                 let value = walker.call(None, base, suffixes[0]);
                 walker.suffixes(value, &suffixes[1..])
             }

@@ -78,7 +78,7 @@ impl Walker<'_> {
                 return self.callable_reference(qualifier, node);
             }
             "object_literal" => return self.anonymous_object(node, None),
-            "if_expression" => return self.if_chain(node),
+            "if_expression" => return self.if_chain(node, &[]),
             "when_expression" => return self.when(node),
             "try_expression" => return self.attempt(node),
             "jump_expression" => {

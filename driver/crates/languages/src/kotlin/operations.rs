@@ -4,7 +4,7 @@ use super::lookup::{as_value, is_given_away, is_invocable, own_receiver};
 use super::overloads::{select, takes};
 use super::vocabulary::{CAST, CHOSEN, CONSTRUCTED, EITHER, INVOKED, IT, RECEIVER, REFERENCED, RESULT, THIS, UNBOUND};
 use crate::java;
-use graphify_facts::{ExprId, Flags, Name};
+use graphify_facts::{ExprId, Flags, Kind, Name};
 use graphify_resolve::{Args, Bound, Evaluator, Fit, Ty, Unit};
 
 pub fn operate<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, op: Name, operands: &[ExprId]) -> Option<Ty<'a>> {
@@ -32,6 +32,11 @@ pub fn operate<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, op: Name, operands: &
             Some(match tested.class() {
                 Some(_) if ev.is_a(tested, to) => tested,
                 Some(class) if !class.is_library() && !ev.is_a(to, tested) => Ty::Intersection(ev.list(&[to, tested])),
+                None if matches!(tested, Ty::External(..))
+                    && to.class().is_some_and(|it| it.kind() == Kind::Interface) =>
+                {
+                    Ty::Intersection(ev.list(&[to, tested]))
+                }
                 _ => to,
             })
         }

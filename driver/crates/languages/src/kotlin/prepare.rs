@@ -2,7 +2,8 @@
 //!
 //! Kotlin's modifiers are also identifiers, and the grammar takes some `public class A {}` for infix calls without
 //! reporting an error. So the modifiers and annotations of declarations are read here and blanked, as are comments. The
-//! grammar also wants a line break after a class's last member, so a space before `}` becomes one.
+//! grammar also wants a line break after a class's last member, so a space before `}` becomes one. It wants none before
+//! `->`.
 
 use rustc_hash::FxHashMap;
 use std::ops::Range;
@@ -64,6 +65,13 @@ pub fn prepare(text: &str) -> (String, FxHashMap<u32, Modifiers<'_>>) {
             _ => {
                 if byte == b'}' && at > 0 && plain[at - 1] == b' ' {
                     plain[at - 1] = b'\n';
+                }
+                if source[at..].starts_with(b"->") {
+                    plain[..at]
+                        .iter_mut()
+                        .rev()
+                        .take_while(|byte| byte.is_ascii_whitespace())
+                        .for_each(|byte| *byte = b' ');
                 }
                 if let Some(start) = pending.start.map(|start| start as usize) {
                     let modifiers = std::mem::take(&mut pending);

@@ -63,7 +63,10 @@ impl Rules for Kotlin {
     }
 
     fn call<'a>(&self, ev: &Evaluator<'a>, callee: Ty<'a>, args: Args<'a>) -> Ty<'a> {
-        java::call(ev, callee, args)
+        // `findViewById<View>(id)` is given nothing of the repo's, though it has a type argument.
+        let is_outside =
+            matches!(callee, Ty::External(..)) && ev.values(args.unit, args.types).iter().all(|ty| ty.is_foreign());
+        java::call(ev, callee, if is_outside { Args { types: &[], ..args } } else { args })
     }
 
     fn can_override(&self, method: Decl<'_>) -> bool {

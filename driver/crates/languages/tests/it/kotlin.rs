@@ -348,3 +348,28 @@ fn broken_and_deep_code_costs_only_itself() {
     let long = format!("//- Main.kt\nfun a() = 1\nfun b() = a(){}\n", ".hashCode() + a()".repeat(3_000));
     check_calls(&long, "b -> a");
 }
+
+#[test]
+fn a_library_value_cast_to_an_interface_keeps_its_class() {
+    check_calls(
+        "//- Main.kt
+        interface Scrolls
+        class Helper : Base() {
+            fun set(view: View) {}
+            fun go(view: View) { if (view is Scrolls) set(view) }
+        }
+        ",
+        "Helper.go -> Helper.set",
+    );
+}
+
+#[test]
+fn a_library_call_with_library_type_arguments_stays_outside() {
+    let repo = Repo::new("//- Main.kt\nfun a(root: View) = root.find<Button>(1).click()\n");
+    assert_eq!((repo.tally().external, repo.tally().unknown), (2, 0));
+}
+
+#[test]
+fn an_arrow_may_start_a_line() {
+    check_band("fun a(d: Drum) = d.let { drum\n -> drum.tune() }", "a -> Drum.tune");
+}
