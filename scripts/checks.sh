@@ -3,9 +3,6 @@
 
 : "${root:?}" "${target:?}" "${venv:?}" "${built_plugin:?}"
 
-# The cases that must pass, by the start of their names. The others are for languages that graphify does not read.
-CASES=(py- ts- tsx- js- rust- go- java- c- layout- update- graph- docs- encoding-bom encoding-non-ascii input-)
-
 # Cargo picks a dependency's features from the packages selected, and compiles it again for each different pick.
 # So every command here uses one of three selections: these two, or PLUGIN.
 DRIVER=(--workspace --exclude graphify-host --exclude graphify-plugin)
@@ -42,7 +39,7 @@ run_tests() {
   cargo build --locked "${PLUGIN[@]}"
   cargo test --locked --no-fail-fast "${HARNESS[@]}"
   step "Running the cases"
-  "$venv/bin/python" tests/cases/run.py --strict --run "\"\$GRAPHIFY_DRIVER\" build" "${CASES[@]}"
+  "$venv/bin/python" tests/cases/run.py --strict --run "\"\$GRAPHIFY_DRIVER\" build"
   step "Checking accuracy"
   "$venv/bin/python" tests/accuracy/report.py --quick "$GRAPHIFY_DRIVER"
 }

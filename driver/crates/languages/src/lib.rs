@@ -4,6 +4,15 @@
 //! [`Rules`] tell the shared evaluator how names and members are found, and its stubs describe as much of its library
 //! as the repo's own types pass through. [`Dialect::of`] picks the front end for a path.
 
+/// The facts of a language's library stubs, which are in `file` and are read as if they were called `name`. They are
+/// read when a process first needs them.
+macro_rules! stubs {
+    ($name:literal, $file:literal) => {{
+        static STUBS: std::sync::OnceLock<graphify_facts::Facts> = std::sync::OnceLock::new();
+        STUBS.get_or_init(|| crate::stubs($name, include_str!($file)))
+    }};
+}
+
 mod jvm;
 mod paths;
 mod syntax;

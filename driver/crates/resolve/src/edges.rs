@@ -140,7 +140,13 @@ impl<'a> Evaluator<'a> {
         }
 
         let Resolution { tally, unresolved, .. } = &mut edges.0;
-        let written = written_name(unit, callee);
+        let named = match unit.expr(callee) {
+            Expr::Op { op: Name::LOOK_UP, operands } => unit.items(operands).first().copied().unwrap_or(callee),
+            _ => callee,
+        };
+        // Looking further for an unbound name, and finding nothing, leaves it unbound.
+        let outcome = outcome.filter(|&outcome| outcome != Outcome::External || self.find(unit, named).is_some());
+        let written = written_name(unit, named);
         let (count, why) = match (outcome, written) {
             (Some(Outcome::Resolved), _) => (&mut tally.resolved, None),
             (Some(Outcome::External), _) => (&mut tally.external, None),

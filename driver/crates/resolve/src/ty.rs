@@ -61,6 +61,11 @@ impl<'a> Ty<'a> {
         }
     }
 
+    /// Whether this is a value of the library type `name`.
+    pub fn is_stub(self, name: &str) -> bool {
+        self.class().is_some_and(|class| class.is_library() && class.name() == Name::of(name))
+    }
+
     /// The types directly inside this one.
     pub fn parts(self) -> &'a [Self] {
         match self {

@@ -8,7 +8,6 @@ use graphify_facts::{ExprId, Facts, Kind, Name, Space};
 use graphify_resolve::{
     Args, Ask, Bound, Chosen, Decl, Evaluator, Files, Fit, Located, Members, Rules, Style, Ty, Unit,
 };
-use std::sync::OnceLock;
 
 /// The object that `->`, `*` or `[]` reaches. Each is named after the method that a class has for it.
 pub const ARROW: Name = Name::fixed("operator->");
@@ -23,7 +22,7 @@ pub const CONSTRUCTED: Name = Name::fixed("<constructed>");
 /// The class that a member initialiser constructs, given its name as a member and as a type.
 pub const INITIALISED: Name = Name::fixed("<initialised>");
 /// The callee of an unqualified call, given its name and its arguments.
-pub const BY_ARGUMENTS: Name = Name::fixed("<by arguments>");
+pub const BY_ARGUMENTS: Name = Name::LOOK_UP;
 
 pub struct Cpp;
 
@@ -33,8 +32,7 @@ impl Rules for Cpp {
     }
 
     fn library(&self) -> Option<&'static Facts> {
-        static STUBS: OnceLock<Facts> = OnceLock::new();
-        Some(STUBS.get_or_init(|| crate::stubs("library.cpp", include_str!("library.cpp.stubs"))))
+        Some(stubs!("library.cpp", "library.cpp.stubs"))
     }
 
     fn module(&self, files: Files<'_>, from: &str, specifier: &str) -> Located {

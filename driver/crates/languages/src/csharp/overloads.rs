@@ -30,10 +30,6 @@ pub fn stub<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, name: &str) -> Ty<'a> {
     ev.builtin(unit, Name::of(name), Space::TYPE).map_or(Ty::Unknown, |class| ev.instance(class, &[]))
 }
 
-pub fn is_stub(ty: Ty<'_>, name: &str) -> bool {
-    matches!(ty, Ty::Instance(class, _) if class.is_library() && class.name() == Name::of(name))
-}
-
 fn width(ty: Ty<'_>) -> Option<usize> {
     let name = ty.class().filter(|class| class.is_library())?.name();
     NUMBERS.iter().position(|&(number, _)| number == name)
@@ -122,11 +118,11 @@ pub fn fit<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, param: Ty<'a>, arg: Ty<'a
         (_, Ty::Intersection(&[tuple, _])) => inner(param, tuple),
         (Ty::Unknown, _) | (_, Ty::Unknown | Ty::Union(_)) => Fit::POSSIBLE,
         (_, Ty::Nothing) if param.class().is_some_and(|class| class.kind() == Kind::Struct) => Fit::DOUBTFUL,
-        (_, Ty::Nothing) => Fit(Fit::CONVERTED.0 + u8::from(!is_stub(param, "Object"))),
+        (_, Ty::Nothing) => Fit(Fit::CONVERTED.0 + u8::from(!param.is_stub("Object"))),
         (_, Ty::Defs(functions @ [_, ..])) => {
             functions.iter().map(|&function| function_fit(ev, unit, param, function)).fold(Fit::NO, Fit::max)
         }
-        _ if is_stub(param, "Object") && param != arg => Fit::CONVERTED,
+        _ if param.is_stub("Object") && param != arg => Fit::CONVERTED,
         (Ty::Var(variable), _) if variable.kind() == Kind::TypeParam => {
             let bounds = ev.written_bases(variable).iter().filter(|bound| !matches!(bound, Ty::Var(_)));
             // A bound may mention the parameter itself, so its type arguments are left out.
@@ -146,13 +142,13 @@ pub fn fit<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, param: Ty<'a>, arg: Ty<'a
         _ => match (width(param), width(arg)) {
             (Some(wanted), Some(given)) if wanted == given => Fit::EXACT,
             (Some(wanted), Some(given))
-                if wanted > given && (NUMBERS[wanted].1 || !NUMBERS[given].1) && !is_stub(param, "Char") =>
+                if wanted > given && (NUMBERS[wanted].1 || !NUMBERS[given].1) && !param.is_stub("Char") =>
             {
                 Fit(Fit::EXACT.0 - (wanted - given).div_ceil(2).min(6) as u8)
             }
             // A constant narrows to any integer type that holds it, and zero is a value of every enum.
             (wanted, Some(_))
-                if is_stub(arg, "Int32")
+                if arg.is_stub("Int32")
                     && (wanted.is_some() || param.class().is_some_and(|it| it.kind() == Kind::Enum)) =>
             {
                 Fit::DOUBTFUL
@@ -186,12 +182,12 @@ fn nominal_fit<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, param: Ty<'a>, arg: T
 /// How well a lambda, or a method passed by its name, suits a parameter.
 fn function_fit<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, param: Ty<'a>, function: Bound<'a>) -> Fit {
     let Some(&wanted) = ev.functions(param, unit).first() else {
-        let takes_any = is_stub(param, "Object") || is_stub(param, "Delegate");
+        let takes_any = param.is_stub("Object") || param.is_stub("Delegate");
         return if param.class().is_none() || takes_any { Fit::DOUBTFUL } else { Fit::NO };
     };
-    let (decl, is_void) = (function.decl, is_stub(ev.result(wanted), "Void"));
+    let (decl, is_void) = (function.decl, ev.result(wanted).is_stub("Void"));
     let has_arity = decl.has(ANY_ARITY) || decl.params().len() == wanted.decl.params().len();
-    let gives_nothing = decl.has(GIVES_NOTHING) || is_stub(ev.value(decl.unit, decl.def().ty), "Void");
+    let gives_nothing = decl.has(GIVES_NOTHING) || ev.value(decl.unit, decl.def().ty).is_stub("Void");
     match (is_void, gives_nothing) {
         _ if !has_arity => Fit::NO,
         (false, true) => Fit::NO,

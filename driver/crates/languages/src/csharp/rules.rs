@@ -1,11 +1,10 @@
 //! C#'s answers to the evaluator's questions.
 
 use super::namespaces;
-use super::overloads::{self, is_stub, stub};
+use super::overloads::{self, stub};
 use super::vocabulary::{ARITHMETIC, CHOSEN, DIRECTIVE_NAME, ENUMERABLE, EXPLICIT, EXTENSIONS, INVOKED, OVERRIDE};
 use graphify_facts::{Expr, ExprId, Facts, Flags, Kind, Name, Relation, Space};
 use graphify_resolve::{Args, Ask, Bound, Chosen, Decl, Edges, Evaluator, Fit, Members, Rules, Style, Ty, Unit};
-use std::sync::OnceLock;
 
 pub struct CSharp;
 
@@ -15,8 +14,7 @@ impl Rules for CSharp {
     }
 
     fn library(&self) -> Option<&'static Facts> {
-        static LIBRARY: OnceLock<Facts> = OnceLock::new();
-        Some(LIBRARY.get_or_init(|| crate::stubs("library.cs", include_str!("library.cs.stubs"))))
+        Some(stubs!("library.cs", "library.cs.stubs"))
     }
 
     fn global<'a>(&self, ev: &Evaluator<'a>, scope: Decl<'a>, name: Name, space: Space) -> Option<Ty<'a>> {
@@ -72,11 +70,11 @@ impl Rules for CSharp {
                 Some(Ty::Defs(ev.list(&ev.select(functions, args))))
             }),
             (ARITHMETIC, &[call, left, right]) => Some(match (ev.value(unit, left), ev.value(unit, right)) {
-                (_, text) if is_stub(text, "String") => text,
+                (_, text) if text.is_stub("String") => text,
                 (own, _) if own.class().is_some_and(|it| !it.is_library() && it.kind() != Kind::Enum) => {
                     ev.value(unit, call)
                 }
-                (left, right) if left == right || is_stub(left, "String") => left,
+                (left, right) if left == right || left.is_stub("String") => left,
                 (left, right) => overloads::promoted(left, right),
             }),
             _ => None,

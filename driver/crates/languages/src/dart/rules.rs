@@ -4,7 +4,6 @@ use super::libraries::{self, EXPORT, IMPORT};
 use super::{READ, WRITE, extensions, packages};
 use graphify_facts::{ExprId, Facts, Flags, Kind, Name, Relation, Space};
 use graphify_resolve::{Args, Ask, Decl, Edges, Evaluator, Files, Located, Members, Rules, Style, Ty, Unit};
-use std::sync::OnceLock;
 
 pub const OBJECT: Name = Name::fixed("Object");
 pub const AWAIT: Name = Name::fixed("await");
@@ -21,8 +20,7 @@ impl Rules for Dart {
     }
 
     fn library(&self) -> Option<&'static Facts> {
-        static LIBRARY: OnceLock<Facts> = OnceLock::new();
-        Some(LIBRARY.get_or_init(|| crate::stubs("library.dart", include_str!("library.dart.stubs"))))
+        Some(stubs!("library.dart", "library.dart.stubs"))
     }
 
     fn module(&self, files: Files<'_>, from: &str, specifier: &str) -> Located {

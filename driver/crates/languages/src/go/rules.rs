@@ -5,7 +5,6 @@ use super::{interfaces, members, modules, operations, packages};
 use graphify_facts::{ExprId, Facts, Kind, Name, Space};
 use graphify_resolve::{Args, Ask, BaseOrder, Bound, Chosen, Decl, Edges, Evaluator, Files, Located};
 use graphify_resolve::{Rules, Style, Ty, Unit};
-use std::sync::OnceLock;
 
 pub struct Go;
 
@@ -15,8 +14,7 @@ impl Rules for Go {
     }
 
     fn library(&self) -> Option<&'static Facts> {
-        static LIBRARY: OnceLock<Facts> = OnceLock::new();
-        Some(LIBRARY.get_or_init(|| crate::stubs("library.go", include_str!("library.go.stubs"))))
+        Some(stubs!("library.go", "library.go.stubs"))
     }
 
     fn module(&self, files: Files<'_>, from: &str, specifier: &str) -> Located {

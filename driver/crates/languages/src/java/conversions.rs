@@ -16,10 +16,6 @@ fn stub_name(ty: Ty<'_>) -> Option<Name> {
     ty.class().filter(|class| class.is_library()).map(Decl::name)
 }
 
-pub fn is_stub(ty: Ty<'_>, name: &str) -> bool {
-    stub_name(ty).is_some_and(|found| found == Name::of(name))
-}
-
 pub fn primitive(ty: Ty<'_>) -> Option<Primitive> {
     stub_name(ty).and_then(Primitive::of_class)
 }
@@ -57,14 +53,12 @@ fn is_undetermined(unit: &Unit<'_>, arg: Ty<'_>) -> bool {
 fn reference_fit<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, param: Ty<'a>, arg: Ty<'a>) -> Fit {
     let inner = |param, arg| ev.deeper(|| fit(ev, unit, param, arg)).unwrap_or(Fit::POSSIBLE);
     match (param, arg) {
-        _ if is_stub(param, OBJECT) => Fit::CONVERTED,
+        _ if param.is_stub(OBJECT) => Fit::CONVERTED,
         (Ty::Var(variable), _) if variable.kind() == Kind::TypeParam => {
             let bounds = ev.written_bases(variable).iter().filter(|bound| !matches!(bound, Ty::Var(_)));
             bounds.map(|&bound| inner(bound, arg)).fold(Fit::CONVERTED, Fit::min)
         }
-        (Ty::Instance(wanted, &[element]), Ty::Instance(given, &[item]))
-            if wanted == given && is_stub(param, ARRAY) =>
-        {
+        (Ty::Instance(wanted, &[element]), Ty::Instance(given, &[item])) if wanted == given && param.is_stub(ARRAY) => {
             match (primitive(element), primitive(item)) {
                 (None, None) => inner(element, item),
                 (wanted, given) if wanted == given => Fit::EXACT,
@@ -92,7 +86,7 @@ fn may_have_unseen_base<'a>(ev: &Evaluator<'a>, param: Ty<'a>, arg: Ty<'a>) -> b
         Some(wanted) => wanted.is_library() && !wanted.has(FINAL) && lineage.iter().any(|base| base.class().is_none()),
         // The stubs list every base of a final class, but only the useful ones of the others.
         None if arg.class().is_some_and(|class| class.is_library() && class.has(FINAL)) => false,
-        None => lineage.iter().any(|&base| base.class().is_none_or(Decl::is_library) && !is_stub(base, OBJECT)),
+        None => lineage.iter().any(|&base| base.class().is_none_or(Decl::is_library) && !base.is_stub(OBJECT)),
     }
 }
 
@@ -103,7 +97,7 @@ fn lambda_fit<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, param: Ty<'a>, lambda:
     let Some(&wanted) = ev.functions(param, unit).first() else {
         return if class.kind() == Kind::Interface { Fit::DOUBTFUL } else { Fit::NO };
     };
-    let is_void = is_stub(ev.result(wanted), VOID);
+    let is_void = ev.result(wanted).is_stub(VOID);
     let has_arity = lambda.has(METHOD_REFERENCE) || lambda.params().len() == wanted.decl.params().len();
     match has_arity && !lambda.has(if is_void { GIVES_VALUE } else { GIVES_NOTHING }) {
         false => Fit::NO,

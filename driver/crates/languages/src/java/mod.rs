@@ -22,7 +22,7 @@ mod vocabulary;
 mod walker;
 
 // What the other languages of the JVM need to work with the classes of Java's stubs.
-pub(crate) use conversions::{fit, is_stub, unboxed};
+pub(crate) use conversions::{fit, unboxed};
 pub(crate) use operations::{call, either};
 pub(crate) use overloads::may_have_unseen_overloads;
 pub(crate) use rules::{absent_member, library, member};

@@ -1,6 +1,6 @@
 //! The types of operators, conditionals, method references and calls.
 
-use super::conversions::{is_stub, primitive, stub, unboxed};
+use super::conversions::{primitive, stub, unboxed};
 use super::overloads::{callee, choose};
 use super::vocabulary::{ARITHMETIC, DIAMOND, EITHER, OBJECT, PLUS, Primitive, REFERENCED, RESULT, STRING, TARGETED};
 use graphify_facts::{Expr, ExprId, Flags, Kind, Name};
@@ -11,7 +11,7 @@ pub fn operate<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, op: Name, operands: &
     match (op, operands) {
         (PLUS | ARITHMETIC, _) => {
             let values = ev.values(unit, operands);
-            let text = values.iter().copied().find(|&value| is_stub(value, STRING));
+            let text = values.iter().copied().find(|&value| value.is_stub(STRING));
             text.or_else(|| promoted(ev, unit, values)).or(Some(Ty::OUTSIDE))
         }
         (EITHER, _) => either(ev, unit, ev.values(unit, operands)),
@@ -46,7 +46,7 @@ pub fn either<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, values: &[Ty<'a>]) -> 
         return promoted(ev, unit, &known);
     }
     let mut shared = ev.lineage(first);
-    shared.retain(|base| !is_stub(*base, OBJECT) && rest.iter().all(|&other| ev.is_a(other, *base)));
+    shared.retain(|base| !base.is_stub(OBJECT) && rest.iter().all(|&other| ev.is_a(other, *base)));
     match shared[..] {
         [] => known.iter().all(|value| value.is_foreign()).then_some(Ty::OUTSIDE),
         [nearest, ref others @ ..] if others.iter().all(|&other| ev.is_a(nearest, other)) => Some(nearest),

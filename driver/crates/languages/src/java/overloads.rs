@@ -1,6 +1,6 @@
 //! Choosing the method that a call means: the most specific of those that apply in the earliest phase.
 
-use super::conversions::{BOXED, fit, is_stub, stub};
+use super::conversions::{BOXED, fit, stub};
 use super::vocabulary::{ARRAY, DIAMOND, OBJECT};
 use graphify_facts::{Expr, ExprId, Flags, Kind, Name, Passing};
 use graphify_resolve::{Args, Bound, Decl, Evaluator, Fit, Ty, Unit};
@@ -47,7 +47,7 @@ pub fn select<'a>(ev: &Evaluator<'a>, candidates: &[Bound<'a>], args: Args<'a>) 
 /// Whether the receiver has a base outside the repo, whose methods the stubs show in part at best.
 pub fn may_have_unseen_overloads<'a>(ev: &Evaluator<'a>, method: Bound<'a>) -> bool {
     let Some(&(_, receiver)) = method.env.last().filter(|_| method.decl.kind() == Kind::Method) else { return false };
-    let is_outside = |&base: &Ty<'a>| base.class().is_none_or(Decl::is_library) && !is_stub(base, OBJECT);
+    let is_outside = |&base: &Ty<'a>| base.class().is_none_or(Decl::is_library) && !base.is_stub(OBJECT);
     !method.decl.is_library() && !method.decl.params().is_empty() && ev.lineage(receiver).iter().any(is_outside)
 }
 
@@ -123,7 +123,7 @@ fn applicable<'a>(
         return rate(params, Phase::Strict);
     }
     let passes_array =
-        count == given.len() && given.last().is_some_and(|&last| is_stub(last, ARRAY) || last == Ty::Nothing);
+        count == given.len() && given.last().is_some_and(|&last| last.is_stub(ARRAY) || last == Ty::Nothing);
     let whole = stub(ev, unit, Name::fixed(ARRAY)).class().filter(|_| passes_array).and_then(|array| {
         let (&element, fixed) = params.split_last()?;
         rate([fixed, &[Ty::Instance(array, ev.list(&[element]))]].concat(), Phase::Strict)

@@ -1,12 +1,11 @@
 //! Java's answers to the evaluator's questions.
 
-use super::conversions::{self, is_stub, stub};
+use super::conversions::{self, stub};
 use super::vocabulary::{ARRAY, OBJECT};
 use super::{operations, overloads};
 use crate::jvm;
 use graphify_facts::{ExprId, Facts, Flags, Name, Space};
 use graphify_resolve::{Args, Ask, Bound, Chosen, Decl, Evaluator, Fit, Members, Rules, Style, Ty, Unit};
-use std::sync::OnceLock;
 
 pub struct Java;
 
@@ -16,8 +15,7 @@ impl Rules for Java {
     }
 
     fn library(&self) -> Option<&'static Facts> {
-        static LIBRARY: OnceLock<Facts> = OnceLock::new();
-        Some(LIBRARY.get_or_init(|| crate::stubs("library.java", include_str!("library.java.stubs"))))
+        Some(stubs!("library.java", "library.java.stubs"))
     }
 
     fn global<'a>(&self, ev: &Evaluator<'a>, scope: Decl<'a>, name: Name, space: Space) -> Option<Ty<'a>> {
@@ -95,7 +93,7 @@ pub fn absent_member<'a>(ev: &Evaluator<'a>, of: Ty<'a>, ask: Ask<'a>) -> Option
         return Some(inherited);
     }
     let lineage = ev.lineage(if let Ty::Type(&value) = of { value } else { of });
-    let is_outside = |base: &&Ty<'a>| base.class().is_none_or(Decl::is_library) && !is_stub(**base, OBJECT);
+    let is_outside = |base: &&Ty<'a>| base.class().is_none_or(Decl::is_library) && !base.is_stub(OBJECT);
     match lineage.iter().find(is_outside) {
         None if !lineage.is_empty() => None,
         None | Some(Ty::Unknown) => Some(Ty::Unknown),

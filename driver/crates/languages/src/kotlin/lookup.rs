@@ -227,7 +227,7 @@ impl<'e, 'a> Search<'e, 'a> {
     fn members(&mut self, receiver: Ty<'a>) {
         let (ev, ask) = (self.ev, self.ask);
         // Kotlin hides the methods of Java's strings behind its own.
-        if java::is_stub(receiver, "String") {
+        if receiver.is_stub("String") {
             return;
         }
         if ask.space == CALLEE {
@@ -288,9 +288,7 @@ impl<'e, 'a> Search<'e, 'a> {
             // The library repeats the extensions of iterables for arrays.
             let receiver = match wanted {
                 Ty::Instance(iterable, _)
-                    if extension.decl.is_library()
-                        && java::is_stub(wanted, "Iterable")
-                        && java::is_stub(receiver, java::ARRAY) =>
+                    if extension.decl.is_library() && wanted.is_stub("Iterable") && receiver.is_stub(java::ARRAY) =>
                 {
                     Ty::Instance(iterable, receiver.parts())
                 }

@@ -56,7 +56,7 @@ fn defaults(function: Bound<'_>) -> usize {
 pub fn fit<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, param: Ty<'a>, arg: Ty<'a>) -> Fit {
     let arg = as_value(ev, arg);
     let (Some(library), false) = (java::library(ev), matches!(arg, Ty::Type(_))) else { return Fit::POSSIBLE };
-    let takes_anything = java::is_stub(param, "Object") || matches!(param, Ty::Var(_));
+    let takes_anything = param.is_stub("Object") || matches!(param, Ty::Var(_));
     match (param, arg) {
         (_, Ty::Defs([given, ..])) => {
             match ev.signature(param).filter(|_| param.class().is_none_or(|class| class.kind() == Kind::Interface)) {

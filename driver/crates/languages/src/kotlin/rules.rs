@@ -6,7 +6,6 @@ use super::{operations, overloads};
 use crate::{java, jvm};
 use graphify_facts::{ExprId, Facts, Name, Space};
 use graphify_resolve::{Args, Ask, Bound, Chosen, Decl, Evaluator, Fit, Members, Rules, Style, Ty, Unit};
-use std::sync::OnceLock;
 
 /// The packages that the stubs describe and that a file imports from by name.
 const STUBBED: [&str; 5] =
@@ -20,8 +19,7 @@ impl Rules for Kotlin {
     }
 
     fn library(&self) -> Option<&'static Facts> {
-        static LIBRARY: OnceLock<Facts> = OnceLock::new();
-        Some(LIBRARY.get_or_init(|| crate::stubs("library.kt", include_str!("library.kt.stubs"))))
+        Some(stubs!("library.kt", "library.kt.stubs"))
     }
 
     fn global<'a>(&self, ev: &Evaluator<'a>, scope: Decl<'a>, name: Name, space: Space) -> Option<Ty<'a>> {

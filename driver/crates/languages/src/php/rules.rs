@@ -5,7 +5,6 @@ use super::names::{DATA, FUNCTION};
 use crate::paths;
 use graphify_facts::{Expr, ExprId, Facts, Kind, Name, Space};
 use graphify_resolve::{Args, Ask, Decl, Evaluator, Files, Located, Rules, Style, Ty, Unit};
-use std::sync::OnceLock;
 
 /// Asks for a function or constant that is global unless the namespace has its own.
 pub const OR_GLOBAL: Space = Space::MACRO;
@@ -28,8 +27,7 @@ impl Rules for Php {
     }
 
     fn library(&self) -> Option<&'static Facts> {
-        static LIBRARY: OnceLock<Facts> = OnceLock::new();
-        Some(LIBRARY.get_or_init(|| crate::stubs("library.php", include_str!("library.php.stubs"))))
+        Some(stubs!("library.php", "library.php.stubs"))
     }
 
     fn module(&self, files: Files<'_>, from: &str, specifier: &str) -> Located {

@@ -4,7 +4,6 @@ use super::{NAMES, modules};
 use crate::paths;
 use graphify_facts::{Arg, Expr, ExprId, Facts, Kind, Name};
 use graphify_resolve::{Args, Ask, Decl, Evaluator, Files, Located, Members, Rules, Style, Ty, Unit};
-use std::sync::OnceLock;
 
 /// `value[key]`. Its operands are the value, the key, and what a tuple holds at that key.
 pub(super) const INDEX: Name = Name::fixed("[]");
@@ -31,8 +30,7 @@ impl Rules for Python {
     }
 
     fn library(&self) -> Option<&'static Facts> {
-        static STUBS: OnceLock<Facts> = OnceLock::new();
-        Some(STUBS.get_or_init(|| crate::stubs("stubs.pyi", include_str!("stubs.pyi"))))
+        Some(stubs!("stubs.pyi", "stubs.pyi"))
     }
 
     fn module(&self, files: Files<'_>, from: &str, specifier: &str) -> Located {

@@ -108,7 +108,7 @@ fn method<'a>(ev: &Evaluator<'a>, of: Ty<'a>, ask: Ask<'a>) -> Option<Ty<'a>> {
         if let Some(found) = found.filter(|found| !is_stub(found)).or_else(blanket).or(found) {
             return Some(found);
         }
-        is_pinned |= operations::is_stub(step, "Pin");
+        is_pinned |= step.is_stub("Pin");
         last = step;
     }
     traits::universal(ev, of, ask).or_else(|| absent(ev, last, ask))

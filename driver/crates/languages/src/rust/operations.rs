@@ -57,12 +57,8 @@ pub fn operate<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, op: Name, operands: &
     })
 }
 
-pub fn is_stub(value: Ty<'_>, name: &str) -> bool {
-    value.class().is_some_and(|class| class.is_library() && class.name() == Name::of(name))
-}
-
 fn pointee(of: Ty<'_>) -> Option<Ty<'_>> {
-    (is_stub(of, "Box") || is_stub(of, "Pointer")).then(|| of.parts().first().copied().unwrap_or(Ty::Unknown))
+    (of.is_stub("Box") || of.is_stub("Pointer")).then(|| of.parts().first().copied().unwrap_or(Ty::Unknown))
 }
 
 /// Something that was taken out of `of` in a way that nothing describes.
@@ -95,9 +91,9 @@ pub fn projection<'a>(ev: &Evaluator<'a>, of: Ty<'a>, name: Name) -> Ty<'a> {
 /// What `?` leaves of a value.
 fn success<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, tried: Ty<'a>) -> Ty<'a> {
     match tried {
-        Ty::Instance(poll, &[ready]) if is_stub(tried, "Poll") => {
+        Ty::Instance(poll, &[ready]) if tried.is_stub("Poll") => {
             let ready = match ready {
-                Ty::Instance(option, &[item]) if is_stub(ready, "Option") => {
+                Ty::Instance(option, &[item]) if ready.is_stub("Option") => {
                     Ty::Instance(option, ev.list(&[success(ev, unit, item)]))
                 }
                 _ => success(ev, unit, ready),
@@ -113,7 +109,7 @@ fn has_holes(ty: Ty<'_>) -> bool {
         Ty::Nothing | Ty::External(Name::NONE, _) => true,
         Ty::Unknown | Ty::Var(_) => is_open(ty),
         Ty::Instance(decl, args) if args.len() < decl.def().generics.len() => true,
-        _ => is_stub(ty, "Collected") || ty.parts().iter().any(|&part| has_holes(part)),
+        _ => ty.is_stub("Collected") || ty.parts().iter().any(|&part| has_holes(part)),
     }
 }
 
@@ -138,9 +134,9 @@ fn merged<'a>(ev: &Evaluator<'a>, known: Ty<'a>, other: Ty<'a>) -> Ty<'a> {
     match (known, other) {
         (_, Ty::Unknown | Ty::Nothing) => known,
         (Ty::Instance(a, own), Ty::Instance(b, others)) if a == b => Ty::Instance(a, zipped(own, others)),
-        (Ty::Instance(decl, own), Ty::Instance(collected, &[item])) if is_stub(other, "Collected") => {
+        (Ty::Instance(decl, own), Ty::Instance(collected, &[item])) if other.is_stub("Collected") => {
             let given = match item {
-                Ty::Instance(wrapper, &[inner, ..]) if wrapper == decl && !is_stub(known, "Vec") => {
+                Ty::Instance(wrapper, &[inner, ..]) if wrapper == decl && !known.is_stub("Vec") => {
                     ev.list(&[Ty::Instance(collected, ev.list(&[inner]))])
                 }
                 Ty::Tuple(pair) if decl.def().generics.len() == 2 => pair,
@@ -149,7 +145,7 @@ fn merged<'a>(ev: &Evaluator<'a>, known: Ty<'a>, other: Ty<'a>) -> Ty<'a> {
             Ty::Instance(decl, zipped(own, given))
         }
         (Ty::Tuple(own), Ty::Tuple(others)) => Ty::Tuple(zipped(own, others)),
-        (Ty::Instance(..) | Ty::Tuple(_) | Ty::Union(_), _) if !is_stub(known, "Collected") => known,
+        (Ty::Instance(..) | Ty::Tuple(_) | Ty::Union(_), _) if !known.is_stub("Collected") => known,
         (Ty::External(name, _), _) if name != Name::NONE => known,
         _ => other,
     }
@@ -183,7 +179,7 @@ fn field<'a>(ev: &Evaluator<'a>, path: Ty<'a>, matched: impl Fn() -> Ty<'a>, ask
                     (Some(step), _) => settled(ev, ev.substitute(ty, &ev.env_of(class, step)), variant.decl),
                     // A macro's fragment gets its type at each use. The stubs name each payload after its variant.
                     (None, Ty::Var(fragment)) if is_fragment(fragment) => projection(ev, value, variant.decl.name()),
-                    _ if is_stub(value, "Locked") => value.parts().first().copied().unwrap_or(Ty::Unknown),
+                    _ if value.is_stub("Locked") => value.parts().first().copied().unwrap_or(Ty::Unknown),
                     _ => opaque(value),
                 }
             })
@@ -246,7 +242,7 @@ pub fn call<'a>(ev: &Evaluator<'a>, callee: Ty<'a>, args: Args<'a>) -> Ty<'a> {
         Ty::Defs(&[function, ..]) => {
             let result = settled(ev, ev.call_result(callee, args), function.decl);
             match args.types.first() {
-                Some(&ty) if is_stub(result, "Collected") => complete(ev, ev.value(unit, ty), || result),
+                Some(&ty) if result.is_stub("Collected") => complete(ev, ev.value(unit, ty), || result),
                 // `Arc::clone(&a)` leaves out the type arguments that its receiver has.
                 _ if function.through_type && function.decl.has(Flags::RECEIVER) => {
                     complete(ev, result, || Some(first()).filter(|ty| ty.class() == result.class()).unwrap_or(result))

@@ -4,7 +4,6 @@ use super::vocabulary::Specifier;
 use super::{members, modules, operations, traits};
 use graphify_facts::{ExprId, Facts, Name, Space};
 use graphify_resolve::{Args, Ask, BaseOrder, Bound, Chosen, Decl, Evaluator, Files, Located, Rules, Style, Ty, Unit};
-use std::sync::OnceLock;
 
 pub struct Rust;
 
@@ -14,8 +13,7 @@ impl Rules for Rust {
     }
 
     fn library(&self) -> Option<&'static Facts> {
-        static LIBRARY: OnceLock<Facts> = OnceLock::new();
-        Some(LIBRARY.get_or_init(|| crate::stubs("library.rs", include_str!("library.rs.stubs"))))
+        Some(stubs!("library.rs", "library.rs.stubs"))
     }
 
     fn module(&self, files: Files<'_>, from: &str, specifier: &str) -> Located {

@@ -7,7 +7,6 @@ use super::vocabulary::{
 use super::{lookup, scopes};
 use graphify_facts::{ExprId, Facts, Flags, Kind, Name, Relation, Space};
 use graphify_resolve::{Args, Ask, Bound, Chosen, Decl, Edges, Evaluator, Fit, Rules, Style, Ty, Unit};
-use std::sync::OnceLock;
 
 /// Scala's value classes, and the classes that Java's stubs have for the same primitives.
 const PRIMITIVES: [(Name, Name); 5] = [
@@ -27,8 +26,7 @@ impl Rules for Scala {
     }
 
     fn library(&self) -> Option<&'static Facts> {
-        static LIBRARY: OnceLock<Facts> = OnceLock::new();
-        Some(LIBRARY.get_or_init(|| crate::stubs("library.scala", include_str!("library.scala.stubs"))))
+        Some(stubs!("library.scala", "library.scala.stubs"))
     }
 
     fn global<'a>(&self, ev: &Evaluator<'a>, scope: Decl<'a>, name: Name, space: Space) -> Option<Ty<'a>> {

@@ -4,7 +4,6 @@ use super::vocabulary::{CONSTRAINED, EXTENDED, UNSEEN};
 use super::{modules, operations, overloads};
 use graphify_facts::{Expr, ExprId, Facts, Flags, Kind, Name, Relation, Space};
 use graphify_resolve::{Args, Ask, Bound, Chosen, Decl, Edges, Evaluator, Fit, Rules, Style, Ty, Unit};
-use std::sync::OnceLock;
 
 pub struct Swift;
 
@@ -14,8 +13,7 @@ impl Rules for Swift {
     }
 
     fn library(&self) -> Option<&'static Facts> {
-        static LIBRARY: OnceLock<Facts> = OnceLock::new();
-        Some(LIBRARY.get_or_init(|| crate::stubs("library.swift", include_str!("library.swift.stubs"))))
+        Some(stubs!("library.swift", "library.swift.stubs"))
     }
 
     fn global<'a>(&self, ev: &Evaluator<'a>, scope: Decl<'a>, name: Name, space: Space) -> Option<Ty<'a>> {

@@ -4,7 +4,6 @@ use super::operations::{Operations, literal};
 use super::{EXPORTS, GLOBALS, INDEXED, locate};
 use graphify_facts::{ExprId, Facts, Flags, Kind, Name, Space};
 use graphify_resolve::{Args, Ask, Decl, Evaluator, Files, Fit, Located, Rules, Style, Ty, Unit};
-use std::sync::OnceLock;
 
 const DEFAULT: Name = Name::fixed("default");
 
@@ -16,8 +15,7 @@ impl Rules for TypeScript {
     }
 
     fn library(&self) -> Option<&'static Facts> {
-        static LIBRARY: OnceLock<Facts> = OnceLock::new();
-        Some(LIBRARY.get_or_init(|| crate::stubs("library.d.ts", include_str!("library.d.ts"))))
+        Some(stubs!("library.d.ts", "library.d.ts"))
     }
 
     fn module(&self, files: Files<'_>, from: &str, specifier: &str) -> Located {

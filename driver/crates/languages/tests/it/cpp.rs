@@ -305,3 +305,10 @@ fn copy_constructors_in_each_branch_convert_nothing() {
         "run -> take#1",
     );
 }
+
+#[test]
+fn a_call_that_its_arguments_do_not_place_is_kept_by_name() {
+    let repo = crate::repo::Repo::new("//- a.cpp\ntemplate <class T> void run(T item) { process(item); }\n");
+    let names: Vec<_> = repo.resolutions()[0].unresolved.iter().map(|site| site.name).collect();
+    assert_eq!(names, [graphify_facts::Name::of("process")]);
+}

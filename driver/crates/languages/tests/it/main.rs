@@ -10,6 +10,7 @@ mod csharp;
 mod dart;
 mod go;
 mod java;
+mod jvm;
 mod kotlin;
 mod lua;
 mod php;
