@@ -1,5 +1,6 @@
 //! Reading a stored graph. Every list comes in an order that follows from the source, never from ids.
 
+mod project;
 mod traversal;
 
 use graphify_facts::{Kind, Name};

@@ -5,7 +5,8 @@
 //! as the caller would open them.
 //!
 //! An answer costs in proportion to the edges that it touches. Only a name with no exact match scans the graph's
-//! names. This crate knows no language and no protocol, and it never cuts inside a line of the repo's text.
+//! names. This crate knows no protocol, and of languages only their test runners. It never cuts inside a line of the
+//! repo's text.
 
 mod cuts;
 mod dispatch;
@@ -17,6 +18,7 @@ mod query;
 mod sources;
 mod summary;
 mod terms;
+mod test_runs;
 mod viewpoint;
 
 pub use query::Query;

@@ -10,6 +10,7 @@ mod graph;
 mod path;
 mod shorten;
 mod terms;
+mod test_runs;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -20,6 +21,7 @@ pub use graph::{GraphStats, GraphView, ViewCommunity, ViewEdge, ViewNode};
 pub use path::{Endpoint, FoundPath, PathKind, Step};
 pub(crate) use shorten::clip;
 pub use terms::{Confidence, Definition, List, Omitted, Relation};
+pub use test_runs::TestRuns;
 
 /// An answer, with what is true of it whichever tool gave it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
