@@ -20,6 +20,7 @@ use progress::Bar;
 pub const AFTER_HELP: &str = "\
 Examples:
   graphify-driver build
+  graphify-driver find \"where is the session cookie signed?\"
   graphify-driver explain Flask.wsgi_app --source
   graphify-driver explain src/flask/app.py:1500 --direction in
   graphify-driver path wsgi_app save_session --png chain.png
@@ -54,6 +55,14 @@ pub enum ToolCommand {
     },
     #[command(about = Tool::Explain.summary())]
     Explain(ExplainRequest),
+    #[command(about = Tool::Find.summary())]
+    Find {
+        #[command(flatten)]
+        request: graphify_api::FindRequest,
+        /// With --mode verify, exit with 1 if a name does not resolve
+        #[arg(long)]
+        strict: bool,
+    },
 }
 
 #[derive(Clone, Copy)]
@@ -66,16 +75,18 @@ enum Exit {
 }
 
 pub fn run(command: ToolCommand, options: &Options) -> ExitCode {
+    let strict = matches!(command, ToolCommand::Find { strict: true, .. });
     let (request, png) = match command {
         ToolCommand::Build(request) => (Request::Build(request), None),
         ToolCommand::Path { request, png } => (Request::Path(request), png),
         ToolCommand::Explain(request) => (Request::Explain(request), None),
+        ToolCommand::Find { request, .. } => (Request::Find(request), None),
     };
-    let exit = match request.check().map_err(Into::into).and_then(|()| locate(&options.repo)) {
+    let exit = match check(&request).and_then(|()| locate(&options.repo)) {
         Err(error) => report(&error, options, Exit::BadArguments),
         Ok(location) => match ask(&request, &location) {
             Err(error) => report(&error, options, Exit::Failed),
-            Ok(reply) => deliver(&reply, png.as_deref(), options).unwrap_or_else(|error| {
+            Ok(reply) => deliver(&reply, png.as_deref(), strict, options).unwrap_or_else(|error| {
                 // The answer may be on standard output already, so this cannot join it there.
                 complain(&error);
                 Exit::Failed
@@ -83,6 +94,16 @@ pub fn run(command: ToolCommand, options: &Options) -> ExitCode {
         },
     };
     ExitCode::from(exit as u8)
+}
+
+fn check(request: &Request) -> Result<()> {
+    request.check()?;
+    match request {
+        Request::Find(find) if find.mode == graphify_api::FindMode::Regex => {
+            Ok(graphify_query::check_pattern(&find.query)?)
+        }
+        _ => Ok(()),
+    }
 }
 
 fn locate(repo: &Path) -> Result<Location> {
@@ -107,9 +128,10 @@ fn ask(request: &Request, location: &Location) -> Result<Reply> {
     Ok(reply)
 }
 
-fn deliver(reply: &Reply, png: Option<&Path>, options: &Options) -> Result<Exit> {
+fn deliver(reply: &Reply, png: Option<&Path>, strict: bool, options: &Options) -> Result<Exit> {
     let exit = match reply.answer {
         Answer::NotFound(_) => Exit::NotFound,
+        Answer::Find(ref findings) if !findings.found() && (strict || findings.missing.is_none()) => Exit::NotFound,
         Answer::NoGraph => Exit::NoGraph,
         _ => Exit::Answered,
     };

@@ -16,3 +16,9 @@ pub const VIEW_NODES: usize = 1500;
 pub const LINE_CHARS: usize = 160;
 /// A shortened signature or doc keeps this many characters.
 pub const PARAGRAPH_CHARS: usize = 500;
+/// A shortened signature or doc in a list of findings keeps this many characters.
+pub const HINT_CHARS: usize = 90;
+/// How many definitions a question in plain words gets when `limit` is absent, zero or negative.
+pub const DEFAULT_RANKED_ROWS: u32 = 8;
+/// The longest note to verify, in bytes. A longer one is refused.
+pub const NOTE_BYTES: usize = 65_536;

@@ -1,5 +1,7 @@
 //! The arguments of each tool. A field's doc comment is its description in the JSON schema and in `--help`.
 
+pub(crate) mod find;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -13,6 +15,7 @@ pub enum Request {
     Build(BuildRequest),
     Path(PathRequest),
     Explain(ExplainRequest),
+    Find(find::FindRequest),
     /// The page's view of the graph. No tool asks for it.
     Graph,
 }
@@ -23,6 +26,7 @@ impl Request {
         match self {
             Self::Build(_) | Self::Graph => Ok(()),
             Self::Path(path) => check_name("source", &path.source).and(check_name("target", &path.target)),
+            Self::Find(find) => find.check(),
             Self::Explain(explain) => check_name("label", &explain.label),
         }
     }

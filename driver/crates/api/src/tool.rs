@@ -14,6 +14,7 @@ pub enum Tool {
     Build,
     Path,
     Explain,
+    Find,
 }
 
 /// Why a call's arguments were refused.
@@ -27,10 +28,14 @@ pub enum ArgumentError {
     Blank(&'static str),
     #[error("`{0}` is longer than {ARGUMENT_BYTES} bytes; give one name")]
     TooLong(&'static str),
+    #[error("`query` is blank; give a question, a name or a pattern")]
+    BlankQuery,
+    #[error("`query` is longer than {0} bytes; send it in parts")]
+    LongQuery(usize),
 }
 
 impl Tool {
-    pub const ALL: &[Self] = &[Self::Build, Self::Path, Self::Explain];
+    pub const ALL: &[Self] = &[Self::Build, Self::Path, Self::Explain, Self::Find];
 
     pub fn from_name(name: &str) -> Option<Self> {
         Self::ALL.iter().copied().find(|tool| tool.name() == name)
@@ -41,6 +46,7 @@ impl Tool {
             Self::Build => "graphify_build",
             Self::Path => "graphify_path",
             Self::Explain => "graphify_explain",
+            Self::Find => "graphify_find",
         }
     }
 
@@ -50,6 +56,7 @@ impl Tool {
             Self::Build => "Build or update the repo's code graph",
             Self::Path => "Find the shortest call chain from one definition to another",
             Self::Explain => "Show a definition with its callers, callees and overrides",
+            Self::Find => "Find definitions by a plain question, a name or a pattern, or verify names",
         }
     }
 
@@ -64,6 +71,13 @@ impl Tool {
                 "Use it for \"how does A reach B?\": one call replaces a grep and a file read for every hop, and it \
                  follows interface and base methods to their overrides. Each hop has its call site. With no chain \
                  from source to target it tries the reverse, then any connection; `kind` says which you got."
+            }
+            Self::Find => {
+                "Use it instead of grep when you do not know what the code is called: ask \"where are retries \
+                 delayed?\" and get the best definitions with their lines. Mode `name` lists a name's definitions \
+                 without its uses. `regex` is grep with each line under its definition, most depended-on first. \
+                 `verify` checks that the names in a plan or a doc exist. It reads source files only: for docs and \
+                 config, use grep."
             }
             Self::Explain => {
                 "Use it instead of grep for \"who calls this?\" and before changing a function: calls are resolved \
@@ -81,6 +95,7 @@ impl Tool {
             Self::Build => schema_of::<BuildRequest>(),
             Self::Path => schema_of::<PathRequest>(),
             Self::Explain => schema_of::<ExplainRequest>(),
+            Self::Find => schema_of::<crate::FindRequest>(),
         };
         schema["properties"]["repo"] = json!({
             "type": "string",
@@ -103,6 +118,7 @@ impl Tool {
             Self::Build => Request::Build(self.read(given)?),
             Self::Path => Request::Path(self.read(given)?),
             Self::Explain => Request::Explain(self.read(given)?),
+            Self::Find => Request::Find(self.read(given)?),
         };
         request.check()?;
         Ok(request)

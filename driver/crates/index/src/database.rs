@@ -60,7 +60,7 @@ impl State {
     }
 }
 
-fn fingerprint() -> String {
+pub(crate) fn fingerprint() -> String {
     format!("{} {}", env!("CARGO_PKG_VERSION"), graphify_languages::FINGERPRINT)
 }
 
@@ -103,7 +103,7 @@ pub(crate) fn open(out: &OutDir) -> Result<Connection> {
     Ok(db)
 }
 
-fn connect(path: &Path, flags: OpenFlags) -> Result<Connection> {
+pub(crate) fn connect(path: &Path, flags: OpenFlags) -> Result<Connection> {
     let always = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX | OpenFlags::SQLITE_OPEN_NOFOLLOW;
     let db = Connection::open_with_flags(path, always | flags)?;
     db.set_prepared_statement_cache_capacity(64);

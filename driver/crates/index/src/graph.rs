@@ -1,6 +1,7 @@
 //! Reading a stored graph. Every list comes in an order that follows from the source, never from ids.
 
 mod project;
+mod text;
 mod traversal;
 
 use graphify_facts::{Kind, Name};

@@ -27,6 +27,7 @@ mod summary;
 mod survey;
 mod update;
 mod walk;
+mod words;
 mod workers;
 mod workspace;
 
@@ -40,3 +41,4 @@ pub use model::{
 };
 pub use options::{BuildOptions, Built, Changes, Phase, Progress, Refresh, RefreshLimits, Staleness, Update};
 pub use out_dir::{GRAPH_JSON, OUT_DIR, REPORT};
+pub use words::{Passage, WordMatches, WordSearch, split_words, stem};

@@ -68,6 +68,10 @@ impl Tree {
         Ok(bytes)
     }
 
+    pub(crate) fn has(&self, path: &str) -> bool {
+        self.0.symlink_metadata(path).is_ok()
+    }
+
     pub(crate) fn text(&self, path: &str) -> std::result::Result<String, Skip> {
         Ok(Decoded::from(self.bytes(path)?.as_slice()).text)
     }

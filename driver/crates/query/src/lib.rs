@@ -11,6 +11,7 @@
 mod cuts;
 mod dispatch;
 mod explain;
+mod find;
 mod graph_view;
 mod lookup;
 mod path;
@@ -21,6 +22,7 @@ mod terms;
 mod test_runs;
 mod viewpoint;
 
+pub use find::{PatternError, check_pattern};
 pub use query::Query;
 pub use summary::summarize;
 pub use viewpoint::Viewpoint;

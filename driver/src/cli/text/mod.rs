@@ -2,6 +2,7 @@
 
 mod build;
 mod explain;
+mod find;
 mod path;
 
 use graphify_api::{Answer, Definition, List, Omitted, Reply};
@@ -12,6 +13,7 @@ pub fn render(reply: &Reply) -> String {
         Answer::Build(summary) => build::write(&mut page, summary),
         Answer::Path(found) => path::write(&mut page, found),
         Answer::Explain(explanation) => explain::write(&mut page, explanation),
+        Answer::Find(findings) => find::write(&mut page, findings),
         Answer::Graph(_) => page.line(reply.to_json().to_string()),
         Answer::NotFound(miss) => {
             page.line(&miss.message);

@@ -6,6 +6,7 @@
 
 mod build;
 mod explain;
+mod find;
 mod graph;
 mod path;
 mod shorten;
@@ -17,6 +18,7 @@ use serde_json::{Value, json};
 
 pub use build::{BuildSummary, ConfidenceCounts, Hub, SkippedFile};
 pub use explain::{Call, Explanation, Neighbor, PossibleCall};
+pub use find::{Finding, Findings, MatchingLine, MissingName};
 pub use graph::{GraphStats, GraphView, ViewCommunity, ViewEdge, ViewNode};
 pub use path::{Endpoint, FoundPath, PathKind, Step};
 pub(crate) use shorten::clip;
@@ -43,6 +45,7 @@ pub enum Answer {
     Build(BuildSummary),
     Path(Box<FoundPath>),
     Explain(Box<Explanation>),
+    Find(Findings),
     Graph(GraphView),
     /// A name matches nothing, or nothing connects two names.
     NotFound(NotFound),
@@ -76,6 +79,7 @@ impl Reply {
             Answer::Graph(view) => json!(view),
             Answer::Path(path) => outcome(json!(path), true),
             Answer::Explain(explanation) => outcome(json!(explanation), true),
+            Answer::Find(findings) => outcome(json!(findings), findings.found()),
             Answer::NotFound(miss) => outcome(json!(miss), false),
             Answer::NoGraph => json!({
                 "found": false,

@@ -10,6 +10,7 @@ impl Reply {
     pub fn shorten(&mut self) {
         match &mut self.answer {
             Answer::Path(path) => clip_each(path.steps.iter_mut().map(|step| &mut step.code), LINE_CHARS),
+            Answer::Find(findings) => findings.shorten(),
             Answer::Explain(explanation) => shorten_explanation(explanation),
             Answer::Build(_) | Answer::Graph(_) | Answer::NotFound(_) | Answer::NoGraph => {}
         }

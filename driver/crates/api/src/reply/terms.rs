@@ -95,6 +95,9 @@ pub enum List {
     Neighbors,
     CommunityMembers,
     Candidates,
+    Results,
+    Lines,
+    Missing,
     Source,
     Skipped,
 }

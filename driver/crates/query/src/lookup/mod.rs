@@ -79,23 +79,37 @@ impl Query<'_> {
         if let Some(best) = nodes.next() {
             return Ok(Ok(Matches { name: name.to_owned(), best, others: nodes.collect(), fit }));
         }
-        let nearest = spelling::nearest(&self.graph, name)?;
+        let nearest = self.nearest(name)?;
         Ok(Err(NotFound {
             message: format!("Nothing in the graph matches `{name}`."),
             suggestions: nearest.iter().map(|node| self.viewpoint.definition(node)).collect(),
         }))
     }
 
+    /// The definitions whose names are a few keystrokes from `name`, nearest first.
+    pub(crate) fn nearest(&self, name: &str) -> Result<Vec<Node>> {
+        spelling::nearest(&self.graph, name)
+    }
+
     fn read_name(&self, name: &str) -> Result<(Vec<Node>, Fit)> {
+        match self.read_whole_name(name)? {
+            (nodes, _) if nodes.is_empty() && self.at_place(name)?.is_none() => {
+                Ok((spelling::partial(&self.graph, name)?, Fit::Partial))
+            }
+            whole => Ok(whole),
+        }
+    }
+
+    /// Every reading but that of a part of a name, so nothing is scanned.
+    pub(crate) fn read_whole_name(&self, name: &str) -> Result<(Vec<Node>, Fit)> {
         if let Some(nodes) = self.at_place(name)? {
             return Ok((nodes, Fit::Exact));
         }
-        let readings: [(Reading, Fit); 5] = [
+        let readings: [(Reading, Fit); 4] = [
             (&|| self.files(name), Fit::Exact),
             (&|| self.in_file(name), Fit::Exact),
             (&|| symbol::named(&self.graph, name), Fit::Exact),
             (&|| symbol::inherited(&self.graph, name), Fit::Inherited),
-            (&|| spelling::partial(&self.graph, name), Fit::Partial),
         ];
         for (read, fit) in readings {
             let nodes = read()?;

@@ -1,0 +1,53 @@
+//! Dividing a file's text among its definitions.
+
+use super::terms::Stems;
+use crate::{Kind, Node};
+
+/// The terms of one definition, field by field. Each term is followed by a space.
+#[derive(Default)]
+pub struct Passage {
+    pub name: String,
+    /// Its owners and its file's path.
+    pub place: String,
+    pub doc: String,
+    /// Its lines and the comment above them, without those of the definitions inside it.
+    pub body: String,
+}
+
+/// One passage for each of a file's `nodes`, of which the file's own is the first.
+pub(super) fn passages(nodes: &[Node], text: &str) -> Vec<Passage> {
+    let mut stems = Stems::default();
+    let mut passages = Vec::with_capacity(nodes.len());
+    for node in nodes {
+        let mut passage = Passage::default();
+        let path = node.path.rsplit_once('.').map_or(node.path.as_str(), |(path, _extension)| path);
+        let name = if node.kind == Kind::File { path.rsplit('/').next().unwrap_or(path) } else { &node.name };
+        stems.append(name, &mut passage.name);
+        stems.append(node.qualified.strip_suffix(&node.name).unwrap_or_default(), &mut passage.place);
+        stems.append(path, &mut passage.place);
+        stems.append(&node.doc, &mut passage.doc);
+        passages.push(passage);
+    }
+    let lines: Vec<&str> = text.lines().collect();
+    for (line, owner) in lines.iter().zip(owners_with_comments(nodes, &lines)) {
+        if let Some(passage) = passages.get_mut(owner) {
+            stems.append(line, &mut passage.body);
+        }
+    }
+    passages
+}
+
+/// For each line, the index of the node that it is about. Comments and attributes that lead up to a definition, with
+/// no blank line between, are about that definition.
+fn owners_with_comments(nodes: &[Node], lines: &[&str]) -> Vec<usize> {
+    let mut owners = Node::line_owners(nodes, lines.len());
+    for (index, node) in nodes.iter().enumerate() {
+        let above = lines.iter().zip(&mut owners).take(node.start_line.saturating_sub(1) as usize).rev();
+        let leading = above.take_while(|(line, owner)| {
+            let is_outside = nodes.get(**owner).is_some_and(|outer| outer.end_line >= node.end_line);
+            is_outside && line.trim_start().starts_with(['/', '*', '#', '@', '[', '-'])
+        });
+        leading.for_each(|(_, owner)| *owner = index);
+    }
+    owners
+}

@@ -1,0 +1,67 @@
+//! `find`: definitions by a plain question, by name or by a pattern, and whether a note's names exist.
+
+mod mentions;
+mod name;
+mod pattern;
+mod question;
+mod ranking;
+mod scope;
+mod verify;
+mod words;
+
+use std::time::Instant;
+
+use graphify_api::{Answer, FindMode, FindRequest, Findings, NotFound, Reply};
+use graphify_index::{Index, Result};
+
+use crate::Query;
+use crate::cuts::Cuts;
+pub use pattern::{PatternError, check_pattern};
+use scope::Scope;
+
+impl Query<'_> {
+    /// The reply of `graphify_find`, from the `index` that this query opened. Work that `deadline` cuts short is
+    /// marked `incomplete`.
+    pub fn find(self, index: &Index, request: &FindRequest, deadline: Option<Instant>) -> Result<Reply> {
+        let scope = match self.scope(request.within.as_deref())? {
+            Ok(scope) => scope,
+            Err(message) => return Ok(self.refusal(message)),
+        };
+        let cuts = Cuts::new(request.row_limit());
+        let mut finder = Finder { query: &self, scope, deadline, cuts, notices: Vec::new() };
+        let findings = match request.mode {
+            FindMode::Words => finder.words(index, &request.query),
+            FindMode::Name => finder.name(&request.query),
+            FindMode::Verify => finder.verify(&request.query),
+            FindMode::Regex => match pattern::compile(&request.query) {
+                Ok(pattern) => finder.lines(&pattern),
+                Err(error) => return Ok(self.refusal(error.to_string())),
+            },
+        }?;
+        let findings = Findings { omitted: finder.cuts.omitted, ..findings };
+        Ok(self.reply(Answer::Find(findings), finder.notices))
+    }
+
+    fn refusal(&self, message: String) -> Reply {
+        self.reply(Answer::NotFound(NotFound { message, suggestions: Vec::new() }), Vec::new())
+    }
+}
+
+/// The work on one search.
+struct Finder<'a> {
+    query: &'a Query<'a>,
+    scope: Scope,
+    deadline: Option<Instant>,
+    cuts: Cuts,
+    notices: Vec<String>,
+}
+
+impl Finder<'_> {
+    fn is_late(&self) -> bool {
+        self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+    }
+}
+
+fn unless_empty(text: &str) -> Option<String> {
+    (!text.is_empty()).then(|| text.to_owned())
+}
