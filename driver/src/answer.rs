@@ -38,6 +38,7 @@ pub fn answer(request: &Request, location: &Location, effort: &Effort) -> Result
         Request::Path(path) => query().and_then(|query| query.path(path)),
         Request::Explain(explain) => query().and_then(|query| query.explain(explain)),
         Request::Find(find) => query().and_then(|query| query.find(&index, find, effort.refresh.deadline)),
+        Request::Map(map) => query().and_then(|query| query.map(map)),
         Request::Graph => query().and_then(Query::graph_view),
     };
     let no_graph = || Reply::new(&location.repo, Answer::NoGraph);

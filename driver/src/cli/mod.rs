@@ -21,6 +21,7 @@ pub const AFTER_HELP: &str = "\
 Examples:
   graphify-driver build
   graphify-driver find \"where is the session cookie signed?\"
+  graphify-driver map src --focus Flask
   graphify-driver explain Flask.wsgi_app --source
   graphify-driver explain src/flask/app.py:1500 --direction in
   graphify-driver path wsgi_app save_session --png chain.png
@@ -63,6 +64,8 @@ pub enum ToolCommand {
         #[arg(long)]
         strict: bool,
     },
+    #[command(about = Tool::Map.summary())]
+    Map(graphify_api::MapRequest),
 }
 
 #[derive(Clone, Copy)]
@@ -81,6 +84,7 @@ pub fn run(command: ToolCommand, options: &Options) -> ExitCode {
         ToolCommand::Path { request, png } => (Request::Path(request), png),
         ToolCommand::Explain(request) => (Request::Explain(request), None),
         ToolCommand::Find { request, .. } => (Request::Find(request), None),
+        ToolCommand::Map(request) => (Request::Map(request), None),
     };
     let exit = match check(&request).and_then(|()| locate(&options.repo)) {
         Err(error) => report(&error, options, Exit::BadArguments),

@@ -105,3 +105,22 @@ fn while_another_process_writes_the_answer_is_marked_stale() {
     lock.unlock().unwrap();
     assert_eq!(column(&repo.json(&["explain", "alone"])["callers"], "symbol"), ["nightly"]);
 }
+
+#[test]
+fn a_hub_fits_in_four_kilobytes_unless_a_limit_is_given() {
+    let line = format!("    hub('{}')\n", "é".repeat(200));
+    let callers: String = (0..18).map(|n| format!("def caller{n}():\n{}", line.repeat(12))).collect();
+    let repo = Repo::built(&[("a.py", &format!("def hub(text):\n    pass\n{callers}"))]);
+    assert!(repo.text(&["explain", "hub", "--json"]).len() <= 4000);
+
+    let (cut, whole) = (repo.json(&["explain", "hub"]), repo.json(&["explain", "hub", "--limit", "19"]));
+    assert!(whole.get("omitted").is_none());
+    assert_eq!(whole["callers"][0]["other_lines"].as_array().unwrap().len(), 11);
+    assert!(whole.as_object().unwrap().keys().all(|field| cut.get(field).is_some()));
+    assert!(cut.get("byte_limit").is_none());
+    for list in ["callers", "neighbors", "community_members"] {
+        let (shown, all) = (cut[list].as_array().unwrap().len(), whole[list].as_array().unwrap().len());
+        let account = json!({"list": list, "count": all - shown, "next_step": format!("set limit to {all}")});
+        assert!(shown > 0 && cut["omitted"].as_array().unwrap().contains(&account), "{list}: {cut}");
+    }
+}

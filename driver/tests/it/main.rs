@@ -4,5 +4,6 @@ mod build;
 mod command_line;
 mod explain;
 mod lookup;
+mod map;
 mod path;
 mod repo;

@@ -12,6 +12,16 @@ pub const DEFAULT_ROWS: u32 = 20;
 pub const MAX_ROWS: u32 = 500;
 /// The most nodes in a graph view.
 pub const VIEW_NODES: usize = 1500;
+/// The size of an explanation that was given no `limit`.
+pub const EXPLANATION_BYTES: usize = 4000;
+/// A map's size when `budget` is absent, zero or negative.
+pub const DEFAULT_TOKENS: u32 = 1000;
+/// A larger `budget` counts as this.
+pub const MAX_TOKENS: u32 = 16_000;
+/// The bytes that count as one token.
+pub const TOKEN_BYTES: usize = 4;
+/// The most names in a map's `focus`. More are refused.
+pub const FOCUS_NAMES: usize = 20;
 /// A shortened line keeps this many characters.
 pub const LINE_CHARS: usize = 160;
 /// A shortened signature or doc keeps this many characters.

@@ -1,6 +1,7 @@
 //! The arguments of each tool. A field's doc comment is its description in the JSON schema and in `--help`.
 
 pub(crate) mod find;
+pub(crate) mod map;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -16,6 +17,7 @@ pub enum Request {
     Path(PathRequest),
     Explain(ExplainRequest),
     Find(find::FindRequest),
+    Map(map::MapRequest),
     /// The page's view of the graph. No tool asks for it.
     Graph,
 }
@@ -28,6 +30,7 @@ impl Request {
             Self::Path(path) => check_name("source", &path.source).and(check_name("target", &path.target)),
             Self::Find(find) => find.check(),
             Self::Explain(explain) => check_name("label", &explain.label),
+            Self::Map(map) => map.check(),
         }
     }
 }
@@ -97,7 +100,7 @@ pub struct ExplainRequest {
     #[serde(default)]
     #[cfg_attr(feature = "clap", arg(long))]
     pub source: bool,
-    /// The most rows in each list (default 20, at most 500).
+    /// The most rows in each list (at most 500). Without it: up to 20, and as many as fit in 4 KB.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(with = "i64")]
     #[cfg_attr(feature = "clap", arg(long, value_name = "N"))]
@@ -108,6 +111,11 @@ impl ExplainRequest {
     /// `limit` with its default and ceiling applied.
     pub fn row_limit(&self) -> usize {
         bounded(self.limit, DEFAULT_ROWS, MAX_ROWS)
+    }
+
+    /// The most bytes in the reply, apart from its source text. A `limit` lifts it.
+    pub fn byte_limit(&self) -> Option<usize> {
+        self.limit.is_none_or(|limit| limit <= 0).then_some(crate::limits::EXPLANATION_BYTES)
     }
 }
 

@@ -15,6 +15,7 @@ pub enum Tool {
     Path,
     Explain,
     Find,
+    Map,
 }
 
 /// Why a call's arguments were refused.
@@ -35,7 +36,7 @@ pub enum ArgumentError {
 }
 
 impl Tool {
-    pub const ALL: &[Self] = &[Self::Build, Self::Path, Self::Explain, Self::Find];
+    pub const ALL: &[Self] = &[Self::Build, Self::Path, Self::Explain, Self::Find, Self::Map];
 
     pub fn from_name(name: &str) -> Option<Self> {
         Self::ALL.iter().copied().find(|tool| tool.name() == name)
@@ -47,6 +48,7 @@ impl Tool {
             Self::Path => "graphify_path",
             Self::Explain => "graphify_explain",
             Self::Find => "graphify_find",
+            Self::Map => "graphify_map",
         }
     }
 
@@ -57,6 +59,7 @@ impl Tool {
             Self::Path => "Find the shortest call chain from one definition to another",
             Self::Explain => "Show a definition with its callers, callees and overrides",
             Self::Find => "Find definitions by a plain question, a name or a pattern, or verify names",
+            Self::Map => "Rank the central definitions of the repo or a directory, or outline a file",
         }
     }
 
@@ -66,6 +69,12 @@ impl Tool {
             Self::Build => {
                 "Call it once, before the other graphify tools; after that they pick up edits by themselves. \
                  Returns counts, the most connected definitions, and the files that could not be read."
+            }
+            Self::Map => {
+                "Use it first in unfamiliar code, instead of listing directories and skimming files: it names the \
+                 types and functions that the rest depends on, without tests or vendored code, within `budget` \
+                 tokens. Give a file as `path` for its signatures and line spans, then read only the lines you need. \
+                 `focus` centres it on the names that you are working on."
             }
             Self::Path => {
                 "Use it for \"how does A reach B?\": one call replaces a grep and a file read for every hop, and it \
@@ -96,6 +105,7 @@ impl Tool {
             Self::Path => schema_of::<PathRequest>(),
             Self::Explain => schema_of::<ExplainRequest>(),
             Self::Find => schema_of::<crate::FindRequest>(),
+            Self::Map => schema_of::<crate::MapRequest>(),
         };
         schema["properties"]["repo"] = json!({
             "type": "string",
@@ -119,6 +129,7 @@ impl Tool {
             Self::Path => Request::Path(self.read(given)?),
             Self::Explain => Request::Explain(self.read(given)?),
             Self::Find => Request::Find(self.read(given)?),
+            Self::Map => Request::Map(self.read(given)?),
         };
         request.check()?;
         Ok(request)

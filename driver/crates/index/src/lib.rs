@@ -33,6 +33,7 @@ mod workspace;
 
 pub use error::{Error, Result};
 pub use graph::Graph;
+pub use graph::overview::{Measure, Users};
 pub use graphify_facts::{Confidence, Kind, Relation};
 pub use index::Index;
 pub use model::{

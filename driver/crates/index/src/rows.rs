@@ -55,7 +55,7 @@ pub(crate) fn communities(db: &Connection) -> Result<Vec<Community>> {
 }
 
 /// Enums are stored as their discriminants, which index the list of all their variants.
-fn variant<T: Copy>(row: &Row, column: usize, all: &[T]) -> rusqlite::Result<T> {
+pub(crate) fn variant<T: Copy>(row: &Row, column: usize, all: &[T]) -> rusqlite::Result<T> {
     let code: u8 = row.get(column)?;
     let variant = all.get(usize::from(code)).copied();
     variant.ok_or(rusqlite::Error::IntegralValueOutOfRange(column, code.into()))

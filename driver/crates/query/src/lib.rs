@@ -14,6 +14,7 @@ mod explain;
 mod find;
 mod graph_view;
 mod lookup;
+mod map;
 mod path;
 mod query;
 mod sources;

@@ -18,6 +18,9 @@ pub fn write(page: &mut Page, explanation: &Explanation) {
     calls(page, "Callers", explanation.callers.as_deref(), cut(List::Callers));
     page.section("Possible callers", &explanation.possible_callers, cut(List::PossibleCallers), possible_call);
     calls(page, "Callees", explanation.callees.as_deref(), cut(List::Callees));
+    if let Some(Omitted { count, next_step, .. }) = cut(List::OtherLines) {
+        page.line(format!("  … {count} more lines of these calls: {next_step}"));
+    }
     if !explanation.unresolved_lines.is_empty() {
         page.line(format!("  Unresolved calls on {}", line_list(&explanation.unresolved_lines)));
         page.omitted(cut(List::UnresolvedLines));

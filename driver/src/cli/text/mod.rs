@@ -3,6 +3,7 @@
 mod build;
 mod explain;
 mod find;
+mod map;
 mod path;
 
 use graphify_api::{Answer, Definition, List, Omitted, Reply};
@@ -14,6 +15,7 @@ pub fn render(reply: &Reply) -> String {
         Answer::Path(found) => path::write(&mut page, found),
         Answer::Explain(explanation) => explain::write(&mut page, explanation),
         Answer::Find(findings) => find::write(&mut page, findings),
+        Answer::Map(map) => map::write(&mut page, map),
         Answer::Graph(_) => page.line(reply.to_json().to_string()),
         Answer::NotFound(miss) => {
             page.line(&miss.message);

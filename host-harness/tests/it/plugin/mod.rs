@@ -3,6 +3,7 @@
 mod builds;
 mod driver;
 mod jail;
+mod map;
 mod masking;
 mod prompt;
 mod routes;

@@ -68,6 +68,9 @@ pub struct Explanation {
 
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub omitted: Vec<Omitted>,
+    /// The size that [`Reply::shorten`](super::Reply::shorten) cuts the lists to. The tool does not return it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub byte_limit: Option<usize>,
 }
 
 /// A resolved caller or callee.

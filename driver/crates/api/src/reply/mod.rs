@@ -7,7 +7,9 @@
 mod build;
 mod explain;
 mod find;
+mod fit;
 mod graph;
+mod map;
 mod path;
 mod shorten;
 mod terms;
@@ -20,6 +22,7 @@ pub use build::{BuildSummary, ConfidenceCounts, Hub, SkippedFile};
 pub use explain::{Call, Explanation, Neighbor, PossibleCall};
 pub use find::{Finding, Findings, MatchingLine, MissingName};
 pub use graph::{GraphStats, GraphView, ViewCommunity, ViewEdge, ViewNode};
+pub use map::{CodeMap, Lift, MapFolder, MapForm, MapRow, OutlineEntry};
 pub use path::{Endpoint, FoundPath, PathKind, Step};
 pub(crate) use shorten::clip;
 pub use terms::{Confidence, Definition, List, Omitted, Relation};
@@ -47,6 +50,7 @@ pub enum Answer {
     Explain(Box<Explanation>),
     Find(Findings),
     Graph(GraphView),
+    Map(CodeMap),
     /// A name matches nothing, or nothing connects two names.
     NotFound(NotFound),
     /// The repo has no graph yet.
@@ -77,9 +81,12 @@ impl Reply {
         let mut result = match &self.answer {
             Answer::Build(summary) => json!(summary),
             Answer::Graph(view) => json!(view),
+            Answer::Map(map) => outcome(map.to_json(), true),
             Answer::Path(path) => outcome(json!(path), true),
-            Answer::Explain(explanation) => outcome(json!(explanation), true),
             Answer::Find(findings) => outcome(json!(findings), findings.found()),
+            Answer::Explain(explanation) => {
+                outcome(json!(Explanation { byte_limit: None, ..*explanation.clone() }), true)
+            }
             Answer::NotFound(miss) => outcome(json!(miss), false),
             Answer::NoGraph => json!({
                 "found": false,

@@ -6,14 +6,17 @@ use super::{Answer, Explanation, Reply};
 use crate::limits::{LINE_CHARS, PARAGRAPH_CHARS};
 
 impl Reply {
-    /// Cuts long calling lines, signatures, docs and source lines, marking each cut with `…`. Apply it last.
+    /// Cuts long calling lines, signatures, docs and source lines, marking each cut with `…`, then leaves out the rows
+    /// that the reply has no room for. Apply it last.
     pub fn shorten(&mut self) {
         match &mut self.answer {
             Answer::Path(path) => clip_each(path.steps.iter_mut().map(|step| &mut step.code), LINE_CHARS),
             Answer::Find(findings) => findings.shorten(),
+            Answer::Map(map) => clip_each(map.rows.iter_mut().map(|row| &mut row.signature), LINE_CHARS),
             Answer::Explain(explanation) => shorten_explanation(explanation),
             Answer::Build(_) | Answer::Graph(_) | Answer::NotFound(_) | Answer::NoGraph => {}
         }
+        self.fit();
     }
 }
 

@@ -98,6 +98,7 @@ impl Explainer<'_> {
             degree_rank: graph.degree_rank(node)? as usize,
             total_nodes: graph.summary().nodes as usize,
             omitted: self.cuts.omitted,
+            byte_limit: request.byte_limit(),
         };
         Ok(query.reply(Answer::Explain(Box::new(explanation)), self.notices))
     }

@@ -1,0 +1,72 @@
+//! The arguments of `graphify_map`.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Deserializer, Serialize};
+
+use super::{bounded, check_name};
+use crate::ArgumentError;
+use crate::limits::{ARGUMENT_BYTES, DEFAULT_TOKENS, FOCUS_NAMES, MAX_TOKENS, TOKEN_BYTES};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[cfg_attr(feature = "clap", derive(clap::Args))]
+#[serde(default, deny_unknown_fields)]
+pub struct MapRequest {
+    /// A directory to narrow the map to, or a file to outline.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "String")]
+    pub path: Option<String>,
+    /// Names to put first, followed by what uses them and what they use.
+    #[serde(deserialize_with = "one_or_many")]
+    #[cfg_attr(feature = "clap", arg(long, value_name = "NAME"))]
+    pub focus: Vec<String>,
+    /// "rank" puts the most central definitions first, "size" the longest.
+    #[cfg_attr(feature = "clap", arg(long, value_enum, default_value_t))]
+    pub sort: MapOrder,
+    /// The size of the whole reply in tokens (default 1000, at most 16000).
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "i64")]
+    #[cfg_attr(feature = "clap", arg(long, value_name = "TOKENS"))]
+    pub budget: Option<i64>,
+}
+
+impl MapRequest {
+    /// `budget` in bytes, with its default and ceiling applied.
+    pub fn byte_limit(&self) -> usize {
+        bounded(self.budget, DEFAULT_TOKENS, MAX_TOKENS) * TOKEN_BYTES
+    }
+
+    pub(super) fn check(&self) -> Result<(), ArgumentError> {
+        if self.path.as_ref().is_some_and(|path| path.len() > ARGUMENT_BYTES) {
+            return Err(ArgumentError::TooLong("path"));
+        }
+        if self.focus.len() > FOCUS_NAMES {
+            let problem = format!("focus has {} names; give at most {FOCUS_NAMES}", self.focus.len());
+            return Err(ArgumentError::Invalid { tool: crate::Tool::Map, problem });
+        }
+        self.focus.iter().try_for_each(|name| check_name("focus", name))
+    }
+}
+
+/// What a map puts first.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
+#[serde(rename_all = "snake_case")]
+#[schemars(inline)]
+pub enum MapOrder {
+    #[default]
+    Rank,
+    Size,
+}
+
+fn one_or_many<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {
+    #[derive(Deserialize)]
+    #[serde(untagged, expecting = "expected a name or a list of names")]
+    enum Names {
+        One(String),
+        Many(Vec<String>),
+    }
+    Ok(match Names::deserialize(deserializer)? {
+        Names::One(name) => vec![name],
+        Names::Many(names) => names,
+    })
+}
