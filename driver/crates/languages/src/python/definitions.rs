@@ -1,6 +1,7 @@
 //! Functions, classes and type aliases.
 
 use super::annotations::arguments_of;
+use super::fixtures::{self, IS_FIXTURE, Role, YIELDS};
 use super::rules::{INHERITED, METACLASS};
 use super::{NAMES, Reader, last_name, span, start};
 use graphify_facts::{DefId, Entry, ExprId, Flags, Head, Kind, Name, Passing, Reach, Relation};
@@ -57,8 +58,10 @@ impl Reader<'_> {
         let takes_class =
             decorated("classmethod") || matches!(name, "__new__" | "__init_subclass__" | "__class_getitem__");
         let has_receiver = in_class && !decorated("staticmethod");
+        let role = self.role(function);
         let flags = Flags::RECEIVER.when(has_receiver && !takes_class)
             | Flags::ABSTRACT.when(decorated("abstractmethod"))
+            | IS_FIXTURE.when(role == Some(Role::Fixture))
             | Flags::HIDDEN.when(!has_node);
 
         let decorators = self.decorators(&function.decorator_list);
@@ -91,6 +94,9 @@ impl Reader<'_> {
             self.b.declare(receiver.name, value);
         }
         parameters.iter().zip(types).for_each(|(parameter, ty)| self.parameter(parameter, ty));
+        if let Some(role) = role {
+            self.request_fixtures(function, role, has_receiver);
+        }
 
         self.docstring(&function.body);
         let around = std::mem::take(&mut self.yielded);
@@ -100,6 +106,11 @@ impl Reader<'_> {
         if !yielded.is_empty() {
             let element = self.b.union(&yielded);
             self.b.def_mut(def).inferred = self.b.builtin("Iterator", &[element]);
+        }
+        if role == Some(Role::Fixture) {
+            let fixture = self.b.def_mut(def);
+            fixture.flags = fixture.flags | YIELDS.when(!yielded.is_empty());
+            self.offer_fixture(function, def);
         }
         def
     }
@@ -181,7 +192,11 @@ impl Reader<'_> {
         self.docstring(&class.body);
         let is_enum = bases.iter().any(|base| ["Enum", "Flag"].iter().any(|end| last_name(base).ends_with(end)));
         let around = std::mem::replace(&mut self.in_enum, is_enum);
+        let supplied_around = self.parametrized.len();
+        self.parametrized.extend(fixtures::parametrized(&class.decorator_list));
+        self.scope_marks(fixtures::decorators(&class.decorator_list));
         self.block(&class.body);
+        self.parametrized.truncate(supplied_around);
         self.in_enum = around;
         self.b.close();
     }

@@ -6,6 +6,7 @@
 mod annotations;
 mod definitions;
 mod expressions;
+mod fixtures;
 mod modules;
 mod narrowing;
 mod rules;
@@ -45,6 +46,8 @@ struct Reader<'s> {
     yielded: Vec<graphify_facts::ExprId>,
     /// Whether the assignments of the current class define an enum's members.
     in_enum: bool,
+    /// The parameters that the marks of the open classes supply to their tests.
+    parametrized: Vec<String>,
 }
 
 impl<'s> Walk<'s> for Reader<'s> {
@@ -70,6 +73,7 @@ fn extract(id: LanguageId, path: &str, text: &str) -> Extraction {
         empty_fields: FxHashMap::default(),
         yielded: Vec::new(),
         in_enum: false,
+        parametrized: Vec::new(),
     };
     let parsed = ruff_python_parser::parse_unchecked_source(text, PySourceType::Python);
     for error in parsed.errors() {

@@ -1,6 +1,6 @@
 //! How Python finds members, and what its loops and operators give.
 
-use super::{NAMES, modules};
+use super::{NAMES, fixtures, modules};
 use crate::paths;
 use graphify_facts::{Arg, Expr, ExprId, Facts, Kind, Name};
 use graphify_resolve::{Args, Ask, Decl, Evaluator, Files, Located, Members, Rules, Style, Ty, Unit};
@@ -101,6 +101,9 @@ impl Rules for Python {
 
     fn operate<'a>(&self, ev: &Evaluator<'a>, unit: &'a Unit<'a>, op: Name, operands: &'a [ExprId]) -> Ty<'a> {
         let Some(&operand) = operands.first() else { return Ty::Unknown };
+        if matches!(op, fixtures::NAMED | fixtures::GIVEN | fixtures::IMPLIED) {
+            return fixtures::evaluate(ev, unit, op, operand).unwrap_or(Ty::Unknown);
+        }
         if let (INHERITED, Expr::Param { def, index }) = (op, unit.expr(operand)) {
             return inherited_param(ev, unit.decl(def), index as usize).unwrap_or(Ty::Unknown);
         }

@@ -30,7 +30,10 @@ impl Reader<'_> {
             Stmt::FunctionDef(function) => _ = self.function(function, Reach::Everywhere, true),
             Stmt::ClassDef(class) => self.class(class),
             Stmt::TypeAlias(alias) => self.type_alias(alias),
-            Stmt::Assign(assignment) => self.assignment(assignment),
+            Stmt::Assign(assignment) => {
+                self.pytestmark(assignment);
+                self.assignment(assignment);
+            }
             Stmt::AnnAssign(assignment) => self.annotated_assignment(assignment),
             Stmt::AugAssign(assignment) => self.expressions([&*assignment.target, &*assignment.value]),
             Stmt::Expr(statement) => self.expressions([&*statement.value]),

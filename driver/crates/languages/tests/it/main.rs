@@ -14,6 +14,7 @@ mod jvm;
 mod kotlin;
 mod lua;
 mod php;
+mod pytest;
 mod python;
 mod r;
 mod ruby;
