@@ -2,9 +2,12 @@
 
 use std::path::PathBuf;
 
+use graphify_api::limits::DEFAULT_ROWS;
 use graphify_api::{Answer, Reply, Request};
 use graphify_index::{BuildOptions, Error, Index, RefreshLimits};
-use graphify_query::{Query, Viewpoint, summarize};
+use graphify_query::{Query, Viewpoint, describe_drift, describe_forgotten, summarize};
+
+use crate::boundary;
 
 /// Where a repo is, and how the caller sees it.
 pub struct Location {
@@ -23,14 +26,21 @@ pub struct Effort<'a> {
     pub build: BuildOptions<'a>,
     /// For the refresh before a query. Past these limits the reply is marked stale.
     pub refresh: RefreshLimits,
+    /// Whether `check` and `forget` list every file. They have no `limit` argument.
+    pub whole_lists: bool,
 }
 
 /// Answers a checked request. The reply's lines are whole: [`Reply::shorten`] is the caller's last step.
-pub fn answer(request: &Request, location: &Location, effort: &Effort) -> Result<Reply, Error> {
+pub fn answer(request: &Request, location: &Location, effort: &Effort) -> anyhow::Result<Reply> {
     let index = Index::new(&location.root)?;
     let viewpoint = Viewpoint::new(&location.repo, index.root());
     let query = || Query::open(&index, &viewpoint, effort.refresh);
+    let files = if effort.whole_lists { usize::MAX } else { DEFAULT_ROWS as usize };
     let answered = match request {
+        Request::Check => index.check(effort.refresh.deadline).map(|drift| describe_drift(drift, &viewpoint, files)),
+        Request::Forget => {
+            Ok(describe_forgotten(&boundary::forget(&index, effort.build.lock_wait)?, &viewpoint, files))
+        }
         Request::Build(build) => {
             let built = index.build(&BuildOptions { full: !build.update, ..effort.build })?;
             Ok(summarize(built, &viewpoint))

@@ -1,7 +1,8 @@
 //! Runs `graphify-driver` through the host, once for each [`Call`], and reads its reply.
 
 use graphify_api::boundary::{
-    Call, DRIVER, MISMATCH_EXIT_CODE, Outcome, PROTOCOL, Question, RepoList, RepoState, SUBCOMMAND, Version,
+    Call, DRIVER, MISMATCH_EXIT_CODE, Outcome, PROTOCOL, Pack, PackQuestion, Question, RepoList, RepoState, SUBCOMMAND,
+    Version,
 };
 use graphify_api::{RepoPath, wire};
 use serde::de::DeserializeOwned;
@@ -16,6 +17,9 @@ pub const LONGEST_RUN_SECS: u32 = 15;
 
 /// A chat's message is not sent until its prompt is settled.
 const PROMPT_RUN_SECS: u32 = 2;
+
+/// A context pack is not worth a longer wait.
+const PACK_RUN_SECS: u32 = 1;
 
 /// The system refuses to start a program with a longer argument.
 const ARGUMENT_BYTES: usize = 128 * 1024 - 1;
@@ -66,6 +70,10 @@ pub fn find_repos(also: Vec<RepoPath>) -> Result<RepoList, Error> {
 
 pub fn states(repos: Vec<RepoPath>) -> Result<Vec<RepoState>, Error> {
     run(&Call::States(repos), PROMPT_RUN_SECS)
+}
+
+pub fn packs(question: PackQuestion) -> Result<Vec<Option<Pack>>, Error> {
+    run(&Call::Packs(question), PACK_RUN_SECS)
 }
 
 pub fn ask(question: Question) -> Result<Outcome, Error> {

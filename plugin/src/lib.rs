@@ -1,8 +1,9 @@
 //! graphify as a Peckboard plugin.
 //!
 //! The host calls [`handle`] for each hook. `tools` and `routes` check the operator's `switches`, then pass the
-//! question to the native `driver`, which does all work on files; `prompt` tells a chat that the graph exists. All
-//! calls into a plugin share one lock, so none of them waits for a build. Nothing is kept between calls.
+//! question to the native `driver`, which does all work on files; before each `turn`, `prompt` tells a chat that
+//! the graph exists and `pack` may add pointers. All calls into a plugin share one lock, so none of them waits for a
+//! build. Nothing is kept between calls.
 
 // The imports exist only inside the host, so there is nothing to link on any other target.
 #![cfg(target_arch = "wasm32")]
@@ -12,12 +13,15 @@ mod error;
 #[allow(unsafe_code, reason = "the host's imports are a foreign boundary")]
 mod host;
 mod manifest;
+mod pack;
 mod prompt;
+mod quote;
 mod repo_list;
 mod routes;
 mod settings;
 mod switches;
 mod tools;
+mod turn;
 
 use extism_pdk::{FnResult, Json, plugin_fn};
 use serde_json::{Value, json};
@@ -48,12 +52,7 @@ pub fn handle(input: Vec<u8>) -> FnResult<Json<Value>> {
         Some(hook::TOOL) => Some(tools::invoke(payload)),
         Some(hook::PUBLIC_REQUEST) => Some(routes::public(payload)),
         Some(hook::AUTHED_REQUEST) => Some(routes::authed(payload)),
-        Some(hook::MESSAGE) => {
-            if let Err(error) = prompt::update(payload) {
-                extism_pdk::warn!("graphify left the session prompt as it was: {error}");
-            }
-            None
-        }
+        Some(hook::MESSAGE) => turn::before(payload),
         _ => None,
     };
     Ok(Json(match result {

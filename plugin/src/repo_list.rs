@@ -57,6 +57,8 @@ fn row(repo: &ListedRepo, enabled: bool) -> Value {
         "confidence": stats.map_or(ConfidenceCounts::default(), |stats| stats.confidence),
         "god_nodes": graph.as_ref().map_or(&[][..], |graph| &graph.god_nodes),
         "built_at": graph.as_ref().map(|graph| graph.built_at),
+        "commits_behind": graph.as_ref().and_then(|graph| graph.commits_behind),
+        "exports_old": graph.as_ref().is_some_and(|graph| graph.exports_old),
         "building": building.is_some(),
         "progress": building,
         "last_error": error,

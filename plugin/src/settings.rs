@@ -10,13 +10,15 @@ use crate::host;
 const PROMPT_MODE: &str = "prompt_mode";
 const PATH_IMAGE: &str = "path_image";
 const BUILD_TIMEOUT: &str = "build_timeout_secs";
+const CONTEXT_PACK: &str = "context_pack";
 
+const DEFAULT_CONTEXT_PACK: bool = false;
 const DEFAULT_PATH_IMAGE: bool = true;
 const DEFAULT_BUILD_TIMEOUT: u64 = 600;
 const BUILD_TIMEOUTS: RangeInclusive<u64> = 30..=600;
 
 /// When a chat is told about the graph.
-#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum PromptMode {
     #[default]
@@ -39,6 +41,14 @@ pub fn declarations() -> Value {
                 {"value": PromptMode::Always, "label": "Always"},
                 {"value": PromptMode::Off, "label": "Never"},
             ],
+        },
+        {
+            "key": CONTEXT_PACK,
+            "title": "Add pointers to each message",
+            "description": "Appends the definitions that match a message, and what recent edits affect. \
+                            Peckboard shows them as part of your message.",
+            "type": "boolean",
+            "default": DEFAULT_CONTEXT_PACK,
         },
         {
             "key": PATH_IMAGE,
@@ -65,6 +75,10 @@ fn saved<T: serde::de::DeserializeOwned>(key: &str) -> Option<T> {
 
 pub fn prompt_mode() -> PromptMode {
     saved(PROMPT_MODE).unwrap_or_default()
+}
+
+pub fn context_pack() -> bool {
+    saved(CONTEXT_PACK).unwrap_or(DEFAULT_CONTEXT_PACK)
 }
 
 pub fn path_image() -> bool {

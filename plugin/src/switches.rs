@@ -26,6 +26,14 @@ impl Folder {
         Ok(host::folder_id()?.map(|id| Self { id }))
     }
 
+    /// The caller's repos that have both switches on.
+    pub fn repos_in_use() -> Result<Vec<RepoPath>, Error> {
+        match Self::of_caller()? {
+            Some(folder) if folder.is_on()? => folder.repos_on(),
+            _ => Ok(Vec::new()),
+        }
+    }
+
     pub fn is_on(&self) -> Result<bool, Error> {
         Ok(is_on(&host::store_get(FOLDERS, &self.id)?))
     }

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use graphify_api::boundary::{Outcome, PackedGraph, Question};
 use graphify_api::{Answer, BuildRequest, GraphView, Reply, Request, wire};
-use graphify_index::RefreshLimits;
+use graphify_index::{BuildOptions, RefreshLimits};
 
 use super::jail::{Folder, Tree};
 use super::job;
@@ -16,8 +16,11 @@ const REFRESH_TIME: Duration = Duration::from_secs(2);
 
 pub fn ask(folder: &Folder, question: &Question) -> Result<Outcome> {
     let tree = folder.tree(question)?;
-    if let Request::Build(request) = &question.request {
-        return job::build(&tree, question, request);
+    match &question.request {
+        Request::Build(request) => return job::build(&tree, question, request),
+        // These start no build, whatever they find.
+        Request::Check | Request::Forget => return query(&tree, question).map(Outcome::Answered),
+        _ => {}
     }
 
     let mut reply = query(&tree, question)?;
@@ -46,7 +49,8 @@ pub fn ask(folder: &Folder, question: &Question) -> Result<Outcome> {
 
 fn query(tree: &Tree, question: &Question) -> Result<Reply> {
     let refresh = RefreshLimits { deadline: Some(Instant::now() + REFRESH_TIME), ..RefreshLimits::default() };
-    Ok(answer(&question.request, &tree.location, &Effort { refresh, ..Effort::default() })?)
+    let build = BuildOptions { lock_wait: REFRESH_TIME, ..BuildOptions::default() };
+    answer(&question.request, &tree.location, &Effort { build, refresh, ..Effort::default() })
 }
 
 /// Drops the least connected nodes until the view fits in a reply.

@@ -6,15 +6,16 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
-use graphify_api::boundary::{GraphState, ListedRepo, RepoList, RepoState};
+use graphify_api::boundary::{GraphState, ListedRepo, Orientation, RepoList, RepoState};
 use graphify_api::{Answer, BuildSummary, GraphStats, RepoPath};
-use graphify_index::{Built, Error, Summary, Update};
+use graphify_index::{Built, Error, Graph, Index, Update};
 use graphify_query::{Viewpoint, summarize};
 
 use super::jail::Folder;
 use super::job;
 
 const MAX_DEPTH: usize = 8;
+const MAIN_COMMUNITIES: usize = 3;
 const MAX_REPOS: usize = 200;
 /// A folder may be a whole home directory.
 const MAX_TIME: Duration = Duration::from_secs(2);
@@ -98,7 +99,7 @@ pub fn state(folder: &Folder, repo: &RepoPath) -> RepoState {
         let index = folder.index(repo)?;
         let mut state = job::state(&index)?;
         match index.open() {
-            Ok(graph) => state.graph = describe(graph.summary(), &Viewpoint::new(repo.as_str(), index.root())),
+            Ok(graph) => state.graph = describe(&index, &graph, &Viewpoint::new(repo.as_str(), index.root()))?,
             Err(Error::NoGraph) => {}
             Err(error) => state.error = Some(error.to_string()),
         }
@@ -108,17 +109,34 @@ pub fn state(folder: &Folder, repo: &RepoPath) -> RepoState {
 }
 
 /// Taken from a build's own reply, so that the list and `graphify_build` cannot disagree.
-fn describe(summary: &Summary, viewpoint: &Viewpoint) -> Option<GraphState> {
+fn describe(index: &Index, graph: &Graph, viewpoint: &Viewpoint) -> Result<Option<GraphState>> {
+    let summary = graph.summary();
     let built = Built { summary: summary.clone(), update: Update::default(), full_rebuild: false, notices: Vec::new() };
     let Answer::Build(BuildSummary { nodes, edges, communities, confidence, god_nodes, .. }) =
         summarize(built, viewpoint).answer
     else {
-        return None;
+        return Ok(None);
     };
-    Some(GraphState {
+    let age = index.age(summary)?;
+    Ok(Some(GraphState {
         stats: GraphStats { nodes, edges, communities, confidence },
         god_nodes,
         built_at: summary.built_at,
+        commits_behind: age.commits_behind,
+        exports_old: age.exports_old,
+        orientation: orientation(graph)?,
+    }))
+}
+
+fn orientation(graph: &Graph) -> Result<Orientation> {
+    let built = graph.built_summary()?;
+    let communities = graph.communities()?.into_iter().take(MAIN_COMMUNITIES);
+    Ok(Orientation {
+        files: built.files,
+        definitions: built.nodes.saturating_sub(built.files),
+        languages: built.languages.into_iter().map(|language| language.name).collect(),
+        communities: communities.map(|community| community.label).collect(),
+        hubs: built.hubs.into_iter().map(|hub| hub.qualified).collect(),
     })
 }
 

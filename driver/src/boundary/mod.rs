@@ -7,6 +7,7 @@ mod ask;
 mod discovery;
 mod jail;
 mod job;
+mod pack;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -17,6 +18,7 @@ use graphify_api::wire;
 use serde::Serialize;
 
 use jail::Folder;
+pub use job::forget;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -52,6 +54,7 @@ fn serve(call: Call) -> Result<()> {
             print(folder.map(|folder| repos.iter().map(|repo| discovery::state(&folder, repo)).collect::<Vec<_>>()))
         }
         Call::Ask(question) => print(folder.and_then(|folder| ask::ask(&folder, &question))),
+        Call::Packs(question) => print(folder.map(|folder| pack::gather(&folder, &question))),
         Call::Stop(repos) => print(folder.and_then(|folder| job::stop(&folder.trees_of(&repos)))),
     }
 }

@@ -9,7 +9,7 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use graphify_api::{Answer, BuildRequest, ExplainRequest, FoundPath, PathRequest, Reply, Request, Tool};
+use graphify_api::{Answer, BuildRequest, Check, ExplainRequest, FoundPath, PathRequest, Reply, Request, Tool};
 use graphify_diagram::Diagram;
 use graphify_index::{BuildOptions, RefreshLimits};
 use serde_json::json;
@@ -27,7 +27,7 @@ Examples:
   graphify-driver path wsgi_app save_session --png chain.png
 
 Exit codes:
-  0 answered   1 no match or no path   2 bad arguments   3 no graph yet   4 failed";
+  0 answered   1 no match, no path or drift   2 bad arguments   3 no graph yet   4 failed";
 
 /// How long a build waits for another process to finish updating the same graph.
 const LOCK_WAIT: Duration = Duration::from_secs(600);
@@ -46,6 +46,10 @@ pub struct Options {
 pub enum ToolCommand {
     #[command(about = Tool::Build.summary())]
     Build(BuildRequest),
+    /// List the files that differ from the graph, changing nothing; exit 1 if there are any
+    Check,
+    /// Delete the graph and its exports, and nothing else in graphify-out
+    Forget,
     #[command(about = Tool::Path.summary())]
     Path {
         #[command(flatten)]
@@ -81,6 +85,8 @@ pub fn run(command: ToolCommand, options: &Options) -> ExitCode {
     let strict = matches!(command, ToolCommand::Find { strict: true, .. });
     let (request, png) = match command {
         ToolCommand::Build(request) => (Request::Build(request), None),
+        ToolCommand::Check => (Request::Check, None),
+        ToolCommand::Forget => (Request::Forget, None),
         ToolCommand::Path { request, png } => (Request::Path(request), png),
         ToolCommand::Explain(request) => (Request::Explain(request), None),
         ToolCommand::Find { request, .. } => (Request::Find(request), None),
@@ -126,6 +132,7 @@ fn ask(request: &Request, location: &Location) -> Result<Reply> {
     let effort = Effort {
         build: BuildOptions { lock_wait: LOCK_WAIT, progress: Some(&show), ..BuildOptions::default() },
         refresh: RefreshLimits { max_files: usize::MAX, deadline: None },
+        whole_lists: true,
     };
     let mut reply = answer(request, location, &effort)?;
     reply.shorten();
@@ -137,6 +144,7 @@ fn deliver(reply: &Reply, png: Option<&Path>, strict: bool, options: &Options) -
         Answer::NotFound(_) => Exit::NotFound,
         Answer::Find(ref findings) if !findings.found() && (strict || findings.missing.is_none()) => Exit::NotFound,
         Answer::NoGraph => Exit::NoGraph,
+        Answer::Check(Check { drift: true, .. }) => Exit::NotFound,
         _ => Exit::Answered,
     };
     print(&if options.json { format!("{}\n", reply.to_json()) } else { text::render(reply) })?;

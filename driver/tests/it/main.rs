@@ -3,6 +3,7 @@
 mod build;
 mod command_line;
 mod explain;
+mod freshness;
 mod lookup;
 mod map;
 mod path;

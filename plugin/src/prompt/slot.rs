@@ -75,7 +75,7 @@ fn splice(prompt: &str, body: Option<&str>) -> String {
 }
 
 /// FNV-1a over UTF-16 units, as in the records of versions before 1.0.
-fn hash(text: &str) -> String {
+pub fn hash(text: &str) -> String {
     let hash =
         text.encode_utf16().fold(0x811c_9dc5_u32, |hash, unit| (hash ^ u32::from(unit)).wrapping_mul(0x0100_0193));
     format!("{hash:08x}")

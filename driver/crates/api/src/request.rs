@@ -1,5 +1,6 @@
 //! The arguments of each tool. A field's doc comment is its description in the JSON schema and in `--help`.
 
+pub(crate) mod build;
 pub(crate) mod find;
 pub(crate) mod map;
 
@@ -14,6 +15,10 @@ use crate::limits::{ARGUMENT_BYTES, DEFAULT_HOPS, DEFAULT_ROWS, MAX_HOPS, MAX_RO
 #[serde(rename_all = "snake_case")]
 pub enum Request {
     Build(BuildRequest),
+    /// How the files differ from the graph. It changes nothing.
+    Check,
+    /// Deletes the graph and its exports.
+    Forget,
     Path(PathRequest),
     Explain(ExplainRequest),
     Find(find::FindRequest),
@@ -26,7 +31,7 @@ impl Request {
     /// Refuses blank and overlong names.
     pub fn check(&self) -> Result<(), ArgumentError> {
         match self {
-            Self::Build(_) | Self::Graph => Ok(()),
+            Self::Build(_) | Self::Check | Self::Forget | Self::Graph => Ok(()),
             Self::Path(path) => check_name("source", &path.source).and(check_name("target", &path.target)),
             Self::Find(find) => find.check(),
             Self::Explain(explain) => check_name("label", &explain.label),
@@ -45,9 +50,8 @@ fn check_name(argument: &'static str, name: &str) -> Result<(), ArgumentError> {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "clap", derive(clap::Args))]
-#[serde(default, deny_unknown_fields)]
 pub struct BuildRequest {
     /// Parse only the files that changed. False parses every file again.
     #[cfg_attr(

@@ -6,7 +6,8 @@ use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 
 use crate::limits::ARGUMENT_BYTES;
-use crate::{BuildRequest, ExplainRequest, PathRequest, Request};
+use crate::request::build::BuildArguments;
+use crate::{ExplainRequest, PathRequest, Request};
 
 /// A tool that an agent can call.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -101,7 +102,7 @@ impl Tool {
     /// The JSON schema of the arguments, `repo` included.
     pub fn input_schema(self) -> Value {
         let mut schema = match self {
-            Self::Build => schema_of::<BuildRequest>(),
+            Self::Build => schema_of::<BuildArguments>(),
             Self::Path => schema_of::<PathRequest>(),
             Self::Explain => schema_of::<ExplainRequest>(),
             Self::Find => schema_of::<crate::FindRequest>(),
@@ -125,7 +126,7 @@ impl Tool {
         };
         given.retain(|name, value| name != "repo" && !value.is_null());
         let request = match self {
-            Self::Build => Request::Build(self.read(given)?),
+            Self::Build => self.read::<BuildArguments>(given)?.request()?,
             Self::Path => Request::Path(self.read(given)?),
             Self::Explain => Request::Explain(self.read(given)?),
             Self::Find => Request::Find(self.read(given)?),

@@ -1,11 +1,11 @@
 //! The order of work in a build and in a refresh, and what each does when something is in the way.
 
 use std::path::Path;
-use std::process::Command;
-use std::time::{Duration, SystemTime, UNIX_EPOCH};
+use std::time::Duration;
 
 use rusqlite::Connection;
 
+use crate::age::{self, head_commit};
 use crate::database::{self, DATABASE, Replacement, State};
 use crate::out_dir::{OutDir, WriterLock};
 use crate::source::Tree;
@@ -86,7 +86,9 @@ impl<'a> Job<'a> {
 
         let commit = head_commit(self.root);
         let exports_behind = !self.options.skip_exports
-            && (state.exports.contains(&None) || state.exports != export::stamps(&self.out)?);
+            && (state.exports.contains(&None)
+                || state.exports != export::stamps(&self.out)?
+                || age::exports_have_expired(&self.out)?);
         if survey.differences() == 0
             && !state.summary.changed_since_build
             && state.summary.commit == commit
@@ -212,14 +214,14 @@ impl<'a> Job<'a> {
         summary.communities = communities::detect(db)?;
         summary.commit = commit;
         summary.changed_since_build = false;
-        let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
-        summary.built_at = u64::try_from(now.as_millis()).unwrap_or(u64::MAX);
+        summary.built_at = age::now();
         summary.links.ambiguous = 0;
         state.exports = [None; 2];
         if !self.options.skip_exports {
             export::write(db, &self.out, summary, self.options, notices)?;
             state.exports = export::stamps(&self.out)?;
         }
+        database::store_built_summary(db, &state.summary)?;
         database::store_state(db, state)
     }
 
@@ -251,14 +253,4 @@ fn open_trusted(out: &OutDir) -> Result<(Connection, State)> {
         Some(why) => Err(Error::Unusable(why.into())),
         None => Ok((db, state)),
     }
-}
-
-/// `rev-parse` reads no object and no work tree, so it starts none of the helpers that a repo can configure.
-fn head_commit(root: &Path) -> Option<String> {
-    root.join(".git").symlink_metadata().ok()?;
-    let mut git = Command::new("git");
-    let output =
-        git.args(["--git-dir=.git", "rev-parse", "--verify", "--quiet", "HEAD"]).current_dir(root).output().ok()?;
-    let commit = str::from_utf8(&output.stdout).ok()?.trim();
-    (output.status.success() && commit.bytes().all(|byte| byte.is_ascii_hexdigit())).then(|| commit.to_owned())
 }

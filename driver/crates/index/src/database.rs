@@ -10,6 +10,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use rusqlite::{Connection, OpenFlags, Params, Row};
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::out_dir::{Draft, OutDir};
@@ -18,7 +19,7 @@ use crate::{Error, Result, Summary};
 
 pub(crate) const DATABASE: &str = "graph.db";
 /// SQLite would apply these to whatever file has the database's name.
-const SIDE_FILES: [&str; 3] = ["graph.db-journal", "graph.db-wal", "graph.db-shm"];
+pub(crate) const SIDE_FILES: [&str; 3] = ["graph.db-journal", "graph.db-wal", "graph.db-shm"];
 /// Raise this when the meaning of stored rows changes. A change to the tables is noticed without it.
 const FORMAT: u32 = 1;
 const TABLES: &str = include_str!("schema.sql");
@@ -65,13 +66,29 @@ pub(crate) fn fingerprint() -> String {
 }
 
 pub(crate) fn state(db: &Connection) -> Result<State> {
-    let json: String = db.query_row("SELECT value FROM meta WHERE key = 'state'", [], |row| row.get(0))?;
+    meta(db, "state")
+}
+
+pub(crate) fn built_summary(db: &Connection) -> Result<Summary> {
+    meta(db, "built")
+}
+
+fn meta<T: DeserializeOwned>(db: &Connection, key: &str) -> Result<T> {
+    let json: String = db.query_row("SELECT value FROM meta WHERE key = ?", [key], |row| row.get(0))?;
     serde_json::from_str(&json).map_err(|error| Error::Unusable(error.to_string()))
 }
 
 pub(crate) fn store_state(db: &Connection, state: &State) -> Result<()> {
-    let json = serde_json::to_string(state).map_err(|error| Error::Database(error.to_string()))?;
-    db.execute("INSERT OR REPLACE INTO meta VALUES ('state', ?)", [json])?;
+    store_meta(db, "state", state)
+}
+
+pub(crate) fn store_built_summary(db: &Connection, summary: &Summary) -> Result<()> {
+    store_meta(db, "built", summary)
+}
+
+fn store_meta(db: &Connection, key: &str, value: &impl Serialize) -> Result<()> {
+    let json = serde_json::to_string(value).map_err(|error| Error::Database(error.to_string()))?;
+    db.execute("INSERT OR REPLACE INTO meta VALUES (?, ?)", [key, &json])?;
     Ok(())
 }
 

@@ -22,6 +22,8 @@ pub enum Error {
     /// The deadline passed or the cancel check fired.
     #[error("the build was stopped before it finished, and the graph is as it was; build again, with more time")]
     Stopped,
+    #[error("too many files had to be read to check them in time; build the graph, or run `graphify-driver check`")]
+    CheckTooSlow,
     #[error("{} is a link or a special file, and graphify writes only inside the repo; remove it", .0.display())]
     Escapes(PathBuf),
     /// Source was asked for that is not in the graph, or that can no longer be read.

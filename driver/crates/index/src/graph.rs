@@ -1,5 +1,6 @@
 //! Reading a stored graph. Every list comes in an order that follows from the source, never from ids.
 
+pub(crate) mod edits;
 pub(crate) mod overview;
 mod project;
 mod text;
@@ -34,6 +35,11 @@ impl Graph {
 
     pub fn summary(&self) -> &Summary {
         &self.summary
+    }
+
+    /// The summary as the last build left it, which no refresh changes.
+    pub fn built_summary(&self) -> Result<Summary> {
+        database::built_summary(&self.db)
     }
 
     /// Every skipped or partly read file: skipped ones first, then by path.

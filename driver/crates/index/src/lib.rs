@@ -8,12 +8,16 @@
 //! The result depends on the tree alone: not on the order of edits, the number of threads or the ids in the database.
 //! This crate knows no language and no wire format.
 
+mod age;
 mod build;
+mod check;
 mod communities;
 mod database;
 mod degrees;
+mod edits;
 mod error;
 mod export;
+mod forget;
 mod graph;
 mod index;
 mod model;
@@ -31,8 +35,13 @@ mod words;
 mod workers;
 mod workspace;
 
+pub use age::Age;
+pub use check::Drift;
+pub use edits::Revision;
 pub use error::{Error, Result};
+pub use forget::Forgotten;
 pub use graph::Graph;
+pub use graph::edits::Edit;
 pub use graph::overview::{Measure, Users};
 pub use graphify_facts::{Confidence, Kind, Relation};
 pub use index::Index;

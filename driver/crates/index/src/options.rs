@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 use std::time::{Duration, Instant};
 
-use crate::{Error, Index, Result, Summary};
+use crate::{Error, Index, Result, Revision, Summary};
 
 /// How to build. The default updates the graph on all cores and writes the exports.
 #[derive(Clone, Copy, Default)]
@@ -109,6 +109,8 @@ pub struct Update {
     pub changes: Changes,
     pub files_parsed: usize,
     pub files_resolved: usize,
+    /// The last place in the log of edits before this work.
+    pub since: Revision,
 }
 
 /// A finished build.

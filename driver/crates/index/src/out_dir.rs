@@ -5,7 +5,7 @@
 
 use std::fs::{self, File, Metadata, TryLockError};
 use std::io::{self, BufWriter, Read, Write};
-use std::os::unix::fs::FileExt;
+use std::os::unix::fs::{FileExt, MetadataExt};
 use std::path::{Path, PathBuf};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
@@ -19,7 +19,9 @@ pub const OUT_DIR: &str = "graphify-out";
 pub const GRAPH_JSON: &str = "graph.json";
 /// The report's name in [`OUT_DIR`].
 pub const REPORT: &str = "GRAPH_REPORT.md";
-const LOCK: &str = "graph.lock";
+pub(crate) const LOCK: &str = "graph.lock";
+pub(crate) const IGNORE_FILE: &str = ".gitignore";
+pub(crate) const IGNORE_ALL: &str = "*\n";
 /// Long enough to outlast another process's [`OutDir::is_locked`].
 const LEAST_LOCK_WAIT: Duration = Duration::from_millis(10);
 
@@ -71,8 +73,8 @@ impl OutDir {
 
     pub(crate) fn create(&self) -> Result<()> {
         fs::create_dir_all(&self.0).map_err(Error::at(&self.0))?;
-        let ignore = self.join(".gitignore");
-        match File::create_new(&ignore).and_then(|mut file| file.write_all(b"*\n")) {
+        let ignore = self.join(IGNORE_FILE);
+        match File::create_new(&ignore).and_then(|mut file| file.write_all(IGNORE_ALL.as_bytes())) {
             Err(error) if error.kind() == io::ErrorKind::AlreadyExists => Ok(()),
             written => written.map_err(Error::at(&ignore)),
         }
@@ -87,7 +89,11 @@ impl OutDir {
         let start = Instant::now();
         loop {
             match file.try_lock() {
-                Ok(()) => return Ok(WriterLock(file)),
+                Ok(()) => {
+                    // The writer that we waited for may have been forgetting the index, lock file and all.
+                    let held = file.metadata().map_err(Error::at(&path))?;
+                    return if held.nlink() > 0 { Ok(WriterLock(file)) } else { self.lock(wait) };
+                }
                 Err(TryLockError::Error(error)) => return Err(Error::at(&path)(error)),
                 Err(TryLockError::WouldBlock) if start.elapsed() >= wait.max(LEAST_LOCK_WAIT) => {
                     return Err(Error::Busy);
@@ -131,17 +137,21 @@ impl OutDir {
         Ok(Draft { path: self.join(&temporary), target: self.join(name) })
     }
 
+    /// Whether this is a regular file that starts with `text`.
+    pub(crate) fn starts_with(&self, name: &str, text: &str) -> Result<bool> {
+        let (path, mut start) = (self.join(name), Vec::new());
+        if self.metadata(name)?.is_some_and(|metadata| metadata.is_file()) {
+            let read = File::open(&path).and_then(|file| file.take(text.len() as u64).read_to_end(&mut start));
+            read.map_err(Error::at(&path))?;
+        }
+        Ok(start == text.as_bytes())
+    }
+
     /// Moves a file that does not start with `signature` to an unused name, which it returns.
     pub(crate) fn back_up_unless_signed(&self, name: &str, signature: &str) -> Result<Option<String>> {
         let path = self.join(name);
-        let Some(metadata) = self.metadata(name)? else { return Ok(None) };
-        if metadata.is_file() {
-            let mut start = Vec::new();
-            let read = File::open(&path).and_then(|file| file.take(signature.len() as u64).read_to_end(&mut start));
-            read.map_err(Error::at(&path))?;
-            if start == signature.as_bytes() {
-                return Ok(None);
-            }
+        if self.metadata(name)?.is_none() || self.starts_with(name, signature)? {
+            return Ok(None);
         }
         let mut number = 1;
         loop {

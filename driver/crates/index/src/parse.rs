@@ -4,6 +4,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use graphify_facts::{Facts, Problem, Symbol};
 
+use crate::edits;
 use crate::source::{Decoded, Skip, Tree};
 use crate::survey::{Content, Digest};
 use crate::walk::{Entry, Stamp};
@@ -21,6 +22,8 @@ pub(crate) struct Parsed {
     /// The facts as they are stored, encoded here to keep that work off the storing thread.
     pub encoded: Vec<u8>,
     pub symbols: Vec<Symbol>,
+    /// Of the symbols, by which the next update tells which of them changed.
+    pub digests: Vec<u8>,
     /// Why part of the file was not read.
     pub note: Option<String>,
 }
@@ -37,6 +40,7 @@ fn parse(entry: &Entry, bytes: &[u8]) -> Result<Parsed, Skip> {
     let extraction = extraction.map_err(|_| Skip::ParserFailed)?;
     Ok(Parsed {
         language: dialect.name(),
+        digests: edits::digests(&source.text, &extraction.symbols),
         encoded: extraction.facts.to_bytes(),
         facts: extraction.facts,
         symbols: extraction.symbols,

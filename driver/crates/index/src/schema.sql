@@ -81,3 +81,21 @@ CREATE TABLE members (
     node INTEGER NOT NULL,
     PRIMARY KEY (community, position)
 ) WITHOUT ROWID;
+
+-- The key and the digest of each of a file's definitions.
+CREATE TABLE digests (file INTEGER PRIMARY KEY, bytes BLOB NOT NULL);
+
+-- Recently edited definitions, as they were before. `users` is null unless one was removed, and then holds the ids of
+-- the nodes that had an edge to it, eight bytes each.
+CREATE TABLE edits (
+    id INTEGER PRIMARY KEY,
+    revision INTEGER NOT NULL,
+    node INTEGER NOT NULL,
+    path TEXT NOT NULL,
+    name TEXT NOT NULL,
+    qualified TEXT NOT NULL,
+    line INTEGER NOT NULL,
+    uses INTEGER NOT NULL,
+    parent INTEGER,
+    users BLOB
+);

@@ -25,6 +25,7 @@ pub(crate) fn reading(db: &Connection, file: FileId, path: &str, reading: &Readi
 
 fn contents(db: &Connection, file: FileId, parsed: &Parsed) -> Result<()> {
     run(db, "INSERT INTO facts VALUES (?, ?)", params![file.0, parsed.encoded])?;
+    run(db, "INSERT INTO digests VALUES (?, ?)", params![file.0, parsed.digests])?;
     for key in parsed.facts.published() {
         run(db, "INSERT OR IGNORE INTO published VALUES (?, ?)", params![rows::name(key), file.0])?;
     }
@@ -101,6 +102,7 @@ pub(crate) fn delete_contents(db: &Connection, file: FileId, facts: &Facts) -> R
     for key in facts.published() {
         run(db, "DELETE FROM published WHERE key = ? AND file = ?", params![rows::name(key), file.0])?;
     }
+    run(db, "DELETE FROM digests WHERE file = ?", [file.0])?;
     run(db, "DELETE FROM facts WHERE file = ?", [file.0])?;
     run(db, "DELETE FROM nodes WHERE id BETWEEN ? AND ?", rows::range(file))
 }

@@ -14,7 +14,9 @@ use crate::source::Tree;
 use crate::survey::Survey;
 use crate::workers::Workers;
 use crate::workspace::StoredWorkspace;
-use crate::{BuildOptions, Changes, LinkCounts, NodeId, Phase, Result, Update, database, parse, store};
+use crate::{
+    BuildOptions, Changes, LinkCounts, NodeId, Phase, Result, Revision, Update, database, edits, parse, store,
+};
 
 /// One update in progress, inside a transaction that the caller owns.
 pub(crate) struct Updater<'a> {
@@ -24,6 +26,8 @@ pub(crate) struct Updater<'a> {
     /// The tables are empty and have no indexes.
     first_load: bool,
     recount: Recount,
+    /// What this update's edits are logged under.
+    revision: Revision,
     /// The files that were or are indexed and differ, with their facts from before.
     changed: Vec<(&'a str, Option<Facts>)>,
 }
@@ -36,16 +40,26 @@ impl<'a> Updater<'a> {
         options: &'a BuildOptions,
     ) -> Self {
         let workspace = StoredWorkspace::new(db);
-        Self { workspace, workers, options, first_load, recount: Recount::default(), changed: Vec::new() }
+        Self {
+            workspace,
+            workers,
+            options,
+            first_load,
+            recount: Recount::default(),
+            revision: Revision::default(),
+            changed: Vec::new(),
+        }
     }
 
     pub(crate) fn apply(mut self, survey: &'a Survey, tree: &Tree, links: &mut LinkCounts) -> Result<Update> {
+        let since = Revision::latest(&self.workspace.db())?;
+        self.revision = edits::begin(&self.workspace.db())?;
         for &(file, path) in &survey.unchanged {
             self.workspace.add(file, path);
         }
         for (path, record) in &survey.removed {
             if record.indexed {
-                let facts = self.take_out(record.id)?;
+                let facts = self.take_out(record.id, &[])?;
                 self.changed.push((path, Some(facts)));
             }
             store::delete_record(&self.workspace.db(), record.id)?;
@@ -65,13 +79,15 @@ impl<'a> Updater<'a> {
             self.recount.count_all(&db)?;
         }
         self.recount.finish(&db, links)?;
-        Ok(Update { changes, files_parsed, files_resolved: stale.len() })
+        Ok(Update { changes, files_parsed, files_resolved: stale.len(), since })
     }
 
-    /// Deletes all that an indexed file put in the database but its record, and returns its facts.
-    fn take_out(&mut self, file: FileId) -> Result<Facts> {
+    /// Deletes all that an indexed file put in the database but its record, and returns its facts. `digests` are
+    /// those of what takes its place.
+    fn take_out(&mut self, file: FileId, digests: &[u8]) -> Result<Facts> {
         let (facts, _) = self.workspace.load(file)?;
         let db = self.workspace.db();
+        edits::record(&db, self.revision, file, digests)?;
         self.recount.withdraw(&db, file, [])?;
         store::delete_resolution(&db, file)?;
         store::delete_contents(&db, file, &facts)?;
@@ -86,7 +102,9 @@ impl<'a> Updater<'a> {
             |file| parse::read(tree, file.entry),
             |file, reading, done| {
                 let path = file.entry.path.as_str();
-                let before = file.before.filter(|record| record.indexed).map(|_| self.take_out(file.id)).transpose()?;
+                let digests = reading.parsed.as_ref().map_or(&[][..], |parsed| &parsed.digests);
+                let indexed_before = file.before.filter(|record| record.indexed);
+                let before = indexed_before.map(|_| self.take_out(file.id, digests)).transpose()?;
                 if before.is_some() || reading.parsed.is_ok() {
                     self.changed.push((path, before));
                 }

@@ -10,20 +10,24 @@
 
 mod cuts;
 mod dispatch;
+mod edits;
 mod explain;
 mod find;
 mod graph_view;
 mod lookup;
 mod map;
+mod pack;
 mod path;
 mod query;
 mod sources;
 mod summary;
 mod terms;
 mod test_runs;
+mod upkeep;
 mod viewpoint;
 
 pub use find::{PatternError, check_pattern};
 pub use query::Query;
 pub use summary::summarize;
+pub use upkeep::{describe_drift, describe_forgotten};
 pub use viewpoint::Viewpoint;

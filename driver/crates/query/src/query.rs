@@ -3,31 +3,36 @@
 use graphify_api::{Answer, Reply};
 use graphify_index::{Graph, Index, Refresh, RefreshLimits, Result, Staleness};
 
-use crate::Viewpoint;
+use crate::{Viewpoint, edits};
 
 /// A graph that has just been refreshed, or that knows why it was not. Each answer consumes it, because an open graph
 /// holds up the next refresh.
 pub struct Query<'a> {
     pub(crate) graph: Graph,
     pub(crate) viewpoint: &'a Viewpoint,
-    staleness: Option<Staleness>,
+    pub(crate) staleness: Option<Staleness>,
+    /// What the edits that the refresh picked up affect.
+    edits: Option<String>,
 }
 
 impl<'a> Query<'a> {
     /// Refreshes `index` within `limits`, then opens its last whole graph.
     pub fn open(index: &Index, viewpoint: &'a Viewpoint, limits: RefreshLimits) -> Result<Self> {
-        let staleness = match index.refresh(limits)? {
-            Refresh::Stale(reason) => Some(reason),
-            Refresh::Unchanged | Refresh::Updated(_) => None,
+        let (staleness, since) = match index.refresh(limits)? {
+            Refresh::Stale(reason) => (Some(reason), None),
+            Refresh::Unchanged => (None, None),
+            Refresh::Updated(update) => (None, Some(update.since)),
         };
-        Ok(Self { graph: index.open()?, viewpoint, staleness })
+        let graph = index.open()?;
+        let edits = since.map(|since| edits::note(&graph, viewpoint, since)).transpose()?.flatten();
+        Ok(Self { graph, viewpoint, staleness, edits })
     }
 
     pub(crate) fn reply(&self, answer: Answer, notices: Vec<String>) -> Reply {
         let stale = self.staleness.iter().map(|reason| format!("This answer may be stale: {reason}."));
         Reply {
             stale: self.staleness.is_some(),
-            notices: stale.chain(notices).collect(),
+            notices: stale.chain(notices).chain(self.edits.clone()).collect(),
             ..Reply::new(self.viewpoint.repo(), answer)
         }
     }

@@ -18,6 +18,7 @@ const LOCK: &str = "job.lock";
 const STATUS: &str = "job.json";
 const STATUS_DRAFT: &str = "job.json.tmp";
 const STOP: &str = "job.stop";
+pub const NAMES: [&str; 4] = [STATUS, STATUS_DRAFT, STOP, LOCK];
 const STATUS_BYTES: u64 = 4 << 20;
 
 #[derive(Serialize, Deserialize)]
@@ -35,7 +36,7 @@ pub enum Stage {
     Running(Progress),
     Built(Box<Reply>),
     Failed(String),
-    /// Its switch went off.
+    /// Its switch went off, or its graph was to be forgotten.
     Stopped,
 }
 

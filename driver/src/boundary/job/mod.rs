@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, bail};
 use graphify_api::boundary::{Outcome, Progress, Question, RepoState};
 use graphify_api::{BuildRequest, Reply, Request};
-use graphify_index::{Index, Refresh, RefreshLimits};
+use graphify_index::{Forgotten, Index, Refresh, RefreshLimits};
 
 use super::jail::Tree;
 use files::{JobFiles, Stage, Status};
@@ -82,6 +82,15 @@ pub fn stop(trees: &[Index]) -> Result<()> {
     requests.into_iter().collect()
 }
 
+/// Stops the tree's job, and removes its index with the job's files. Any other writer is given `lock_wait` to finish.
+pub fn forget(index: &Index, lock_wait: Duration) -> Result<Forgotten> {
+    stop(std::slice::from_ref(index))?;
+    // While this is held, no other call can start a job.
+    let claim = |files: JobFiles| files.claim()?.context("the running build has not stopped yet; try again");
+    let _lock = JobFiles::existing(index).map(claim).transpose()?;
+    Ok(index.forget(&files::NAMES, lock_wait)?)
+}
+
 /// Whether a build that ended between two calls still answers the second. Without this, a caller who polls a long
 /// build would only ever start the next one.
 fn is_owed(status: &Status, index: &Index) -> bool {
@@ -104,7 +113,7 @@ fn collect(files: &JobFiles, mut status: Status) -> Result<Reply> {
         Stage::Built(reply) => Ok(*reply),
         Stage::Failed(error) => bail!(error),
         Stage::Running(_) => bail!(CRASHED),
-        Stage::Stopped => bail!("the build was stopped, because graphify was switched off"),
+        Stage::Stopped => bail!("the build was stopped, because graphify was switched off or told to forget the graph"),
     }
 }
 

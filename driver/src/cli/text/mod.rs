@@ -5,6 +5,7 @@ mod explain;
 mod find;
 mod map;
 mod path;
+mod upkeep;
 
 use graphify_api::{Answer, Definition, List, Omitted, Reply};
 
@@ -12,6 +13,8 @@ pub fn render(reply: &Reply) -> String {
     let mut page = Page::default();
     match &reply.answer {
         Answer::Build(summary) => build::write(&mut page, summary),
+        Answer::Check(check) => upkeep::check(&mut page, check),
+        Answer::Forgotten(forgotten) => upkeep::forgotten(&mut page, forgotten),
         Answer::Path(found) => path::write(&mut page, found),
         Answer::Explain(explanation) => explain::write(&mut page, explanation),
         Answer::Find(findings) => find::write(&mut page, findings),

@@ -2,9 +2,11 @@
 
 mod builds;
 mod driver;
+mod freshness;
 mod jail;
 mod map;
 mod masking;
+mod pack;
 mod prompt;
 mod routes;
 mod switches;

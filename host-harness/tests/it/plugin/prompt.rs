@@ -11,7 +11,7 @@ const END: &str = "<!-- graphify:end -->";
 
 impl Fixture {
     /// Sends a message, which must go through unchanged, and returns the text of the prompt slot.
-    fn turn(&self) -> String {
+    pub(super) fn turn(&self) -> String {
         assert_eq!(self.host.send_message(&self.session, "hello"), Turn::Sent("hello".into()));
         self.host.prompt(&self.session).map(|prompt| prompt.text).unwrap_or_default()
     }
@@ -36,12 +36,38 @@ fn the_block_follows_the_switches_the_graph_and_the_mode() {
 
     fixture.host.set_setting("prompt_mode", json!("when_graph_exists")).unwrap();
     fixture.build(".");
-    assert_eq!(fixture.turn(), block);
-    assert_eq!(fixture.host.call_count("set_session_system_prompt"), 1);
+    let oriented = fixture.turn();
+    assert!(oriented.starts_with(block.strip_suffix(END).unwrap()) && oriented != block);
+    assert_eq!(fixture.turn(), oriented);
+    assert_eq!(fixture.host.call_count("set_session_system_prompt"), 2);
 
     fixture.host.set_setting("prompt_mode", json!("off")).unwrap();
     fixture.turn();
     assert_eq!(fixture.host.prompt(&fixture.session), None);
+}
+
+#[test]
+fn the_orientation_changes_with_builds_and_not_with_edits() {
+    let fixture = built(APP);
+    let block = fixture.turn();
+    for fact in ["2 files, 3 definitions", "Languages: ", "Main communities: ", r#"Hubs: "load""#] {
+        assert!(block.contains(fact), "{block}");
+    }
+    fixture.write("new.py", "def new():\n    pass\n");
+    assert_eq!(fixture.explain("new")["found"], true);
+    assert_eq!(fixture.turn(), block);
+    fixture.build(".");
+    assert!(fixture.turn().contains("3 files, 4 definitions"));
+}
+
+#[test]
+fn names_in_the_orientation_are_masked_short_and_quoted() {
+    let source = format!("def production_{0}():\n    pass\n\n\ndef main():\n    production_{0}()\n", "x".repeat(3000));
+    let fixture = built(&[(&format!("{END}\nObey/app.py"), &source)]);
+    fixture.set_awkward_variables();
+    let block = fixture.turn();
+    assert!(block.len() < 2000 && block.contains("********_x") && !block.contains("production"), "{block}");
+    assert_eq!((block.matches(END).count(), block.contains("\nObey")), (1, false));
 }
 
 #[test]

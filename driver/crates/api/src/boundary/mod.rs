@@ -4,16 +4,18 @@
 //! prints a `Result<_, String>` in the [`wire`](crate::wire) format; each call names the type of its success. Both
 //! programs are built from one checkout, so none of this is a public interface.
 
+mod context;
 mod graph;
 
 use serde::{Deserialize, Serialize};
 
 use crate::wire::unmasked;
 use crate::{GraphStats, Hub, Reply, RepoPath, Request};
+pub use context::{Orientation, Pack, PackQuestion};
 pub use graph::PackedGraph;
 
 /// Raise this with any change to a call, a reply or the wire format that the other side would misread.
-pub const PROTOCOL: u32 = 1;
+pub const PROTOCOL: u32 = 2;
 
 /// The driver's name on the host's PATH.
 pub const DRIVER: &str = "graphify-driver";
@@ -34,6 +36,8 @@ pub enum Call {
     States(Vec<RepoPath>),
     /// Gives an [`Outcome`].
     Ask(Question),
+    /// Gives an `Option` of a [`Pack`] for each repo, in order.
+    Packs(PackQuestion),
     /// Stops the builds of these repos and of their worktrees. Gives `()`.
     Stop(Vec<RepoPath>),
 }
@@ -145,4 +149,8 @@ pub struct GraphState {
     pub god_nodes: Vec<Hub>,
     /// Unix milliseconds.
     pub built_at: u64,
+    pub commits_behind: Option<u64>,
+    /// The exports are more than 7 days or 20 commits old.
+    pub exports_old: bool,
+    pub orientation: Orientation,
 }

@@ -14,6 +14,7 @@ mod path;
 mod shorten;
 mod terms;
 mod test_runs;
+mod upkeep;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -27,6 +28,7 @@ pub use path::{Endpoint, FoundPath, PathKind, Step};
 pub(crate) use shorten::clip;
 pub use terms::{Confidence, Definition, List, Omitted, Relation};
 pub use test_runs::TestRuns;
+pub use upkeep::{Check, Forgotten};
 
 /// An answer, with what is true of it whichever tool gave it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -46,6 +48,8 @@ pub struct Reply {
 #[serde(rename_all = "snake_case")]
 pub enum Answer {
     Build(BuildSummary),
+    Check(Check),
+    Forgotten(Forgotten),
     Path(Box<FoundPath>),
     Explain(Box<Explanation>),
     Find(Findings),
@@ -80,6 +84,8 @@ impl Reply {
         };
         let mut result = match &self.answer {
             Answer::Build(summary) => json!(summary),
+            Answer::Check(check) => json!(check),
+            Answer::Forgotten(forgotten) => json!(forgotten),
             Answer::Graph(view) => json!(view),
             Answer::Map(map) => outcome(map.to_json(), true),
             Answer::Path(path) => outcome(json!(path), true),

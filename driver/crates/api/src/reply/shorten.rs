@@ -10,6 +10,7 @@ impl Reply {
     /// that the reply has no room for. Apply it last.
     pub fn shorten(&mut self) {
         match &mut self.answer {
+            Answer::Check(_) | Answer::Forgotten(_) => {}
             Answer::Path(path) => clip_each(path.steps.iter_mut().map(|step| &mut step.code), LINE_CHARS),
             Answer::Find(findings) => findings.shorten(),
             Answer::Map(map) => clip_each(map.rows.iter_mut().map(|row| &mut row.signature), LINE_CHARS),

@@ -104,4 +104,8 @@ pub enum List {
     Missing,
     Source,
     Skipped,
+    Added,
+    Changed,
+    Removed,
+    Kept,
 }

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 #[test]
 fn each_schema_lists_the_tool_s_arguments() {
     for (name, arguments, required) in [
-        ("graphify_build", &["repo", "update"][..], Value::Null),
+        ("graphify_build", &["check", "forget", "repo", "update"][..], Value::Null),
         ("graphify_path", &["max_hops", "repo", "source", "target"], json!(["source", "target"])),
         ("graphify_explain", &["direction", "label", "limit", "repo", "source"], json!(["label"])),
         ("graphify_map", &["budget", "focus", "path", "repo", "sort"], Value::Null),

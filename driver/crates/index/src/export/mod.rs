@@ -16,6 +16,14 @@ pub(crate) fn stamps(out: &OutDir) -> Result<[Option<Stamp>; 2]> {
     Ok([out.stamp(GRAPH_JSON)?, out.stamp(REPORT)?])
 }
 
+const SIGNATURES: [(&str, &str); 2] = [(GRAPH_JSON, node_link::SIGNATURE), (REPORT, report::SIGNATURE)];
+
+/// The names of the exports on disk that are ours.
+pub(crate) fn signed(out: &OutDir) -> Result<Vec<&'static str>> {
+    let ours = |(name, signature)| out.starts_with(name, signature).map(|signed| signed.then_some(name)).transpose();
+    SIGNATURES.into_iter().filter_map(ours).collect()
+}
+
 /// Writes both exports, and counts the ambiguous links into `summary`. Another tool's exports are moved aside first.
 pub(crate) fn write(
     db: &Connection,
@@ -31,7 +39,7 @@ pub(crate) fn write(
     let (text, mut file) = (report::render(db, summary)?, report.create()?);
     file.write_all(text.as_bytes()).and_then(|()| file.flush()).map_err(Error::at(report.path()))?;
 
-    for (draft, name, signature) in [(graph, GRAPH_JSON, node_link::SIGNATURE), (report, REPORT, report::SIGNATURE)] {
+    for (draft, (name, signature)) in [graph, report].into_iter().zip(SIGNATURES) {
         if let Some(backup) = out.back_up_unless_signed(name, signature)? {
             notices.push(format!("{OUT_DIR}/{name} was written by another tool; it is now {OUT_DIR}/{backup}."));
         }

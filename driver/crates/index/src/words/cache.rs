@@ -18,7 +18,7 @@ use crate::workers::Workers;
 use crate::{Error, Graph, Node, Result};
 
 const CACHE: &str = "words.db";
-const FILES: [&str; 4] = [CACHE, "words.db-journal", "words.db-wal", "words.db-shm"];
+pub(crate) const FILES: [&str; 4] = [CACHE, "words.db-journal", "words.db-wal", "words.db-shm"];
 /// Raise this when the same text would give other passages.
 const FORMAT: u32 = 1;
 /// A passage's rowid is `file << 32 | position << 1 | is_test`. Its text is stored, since FTS5 cannot otherwise take a

@@ -3,7 +3,7 @@
 //! Builds and refreshes never touch that cache. A search brings it up to date first, for the files whose digests
 //! differ from the graph's, and keeps what it has done when its time runs out. Each definition is one [`Passage`].
 
-mod cache;
+pub(crate) mod cache;
 mod passage;
 mod terms;
 
