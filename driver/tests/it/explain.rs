@@ -124,3 +124,11 @@ fn a_hub_fits_in_four_kilobytes_unless_a_limit_is_given() {
         assert!(shown > 0 && cut["omitted"].as_array().unwrap().contains(&account), "{list}: {cut}");
     }
 }
+
+#[test]
+fn a_type_s_many_methods_do_not_hide_its_users() {
+    let methods: String = (0..30).map(|n| format!("    def method{n}(self):\n        pass\n")).collect();
+    let repo = Repo::built(&[("a.py", &format!("class Big:\n{methods}\ndef user(big: Big):\n    pass\n"))]);
+    let reply = repo.json(&["explain", "Big"]);
+    assert_eq!(column(&reply["neighbors"], "symbol")[..4], ["Big.method0", "a.py", "user", "Big.method1"]);
+}

@@ -29,7 +29,8 @@ pub fn write(page: &mut Page, explanation: &Explanation) {
     page.definitions("Overridden by", &explanation.overridden_by, cut(List::OverriddenBy));
 
     // Rows without a symbol repeat the lists above and come last, so once one shows, nothing new was cut.
-    let others: Vec<&Neighbor> = explanation.neighbors.iter().filter(|row| row.symbol.is_some()).collect();
+    let mut others: Vec<&Neighbor> = explanation.neighbors.iter().filter(|row| row.symbol.is_some()).collect();
+    others.sort_by_key(|row| (row.relation, row.direction == Direction::In));
     let others_cut = cut(List::Neighbors).filter(|_| others.len() == explanation.neighbors.len());
     page.section("Other neighbours", &others, others_cut, |page, row| {
         let (symbol, at) = (row.symbol.as_deref().unwrap_or_default(), row.at.as_deref().unwrap_or_default());

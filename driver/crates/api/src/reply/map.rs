@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::{List, Omitted};
-use crate::limits::MAX_TOKENS;
+use crate::limits::{MAX_TOKENS, TOKEN_BYTES};
 
 /// A folder is listed for every so many rows, so that a small budget is spent on definitions.
 const ROWS_PER_FOLDER: usize = 8;
@@ -124,7 +124,7 @@ impl CodeMap {
     }
 
     pub fn omitted(&self) -> Vec<Omitted> {
-        let raise = self.byte_limit < MAX_TOKENS as usize * crate::limits::TOKEN_BYTES;
+        let raise = self.byte_limit < MAX_TOKENS as usize * TOKEN_BYTES;
         let next_step = match (self.form, raise) {
             (MapForm::Outline, true) => "raise budget",
             (MapForm::Outline, false) => "set focus",
@@ -135,7 +135,7 @@ impl CodeMap {
         let cuts = [
             (List::Definitions, self.definitions.saturating_sub(self.rows.len())),
             (List::Signatures, unsigned.count()),
-            (List::Folders, self.folders.len() - self.shown_folders().count()),
+            (List::Folders, if self.rows.is_empty() { 0 } else { self.folders.len() - self.shown_folders().count() }),
         ];
         let cuts = cuts.into_iter().filter(|&(_, count)| count > 0);
         cuts.map(|(list, count)| Omitted { list, count, next_step: next_step.to_owned() }).collect()

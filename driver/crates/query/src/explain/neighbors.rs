@@ -2,7 +2,7 @@
 
 use graphify_api::{self as api, List, Neighbor, Relation};
 use graphify_index::{Edge, NodeId, Result};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Explainer;
 use crate::cuts::tests_last;
@@ -33,7 +33,7 @@ impl Explainer<'_> {
 
         let (graph, limit) = (&self.query.graph, self.cuts.limit);
         let (listed, others) = ties.into_iter().partition(|(_, tie)| tie.is_listed());
-        let mut rows = tests_last(graph, others, limit)?;
+        let mut rows = tests_last(graph, in_turns(others), limit)?;
         rows.extend(tests_last(graph, listed, limit - rows.len())?);
         let neighbors = rows.into_iter().map(|(node, tie)| {
             let definition = (!tie.is_listed()).then(|| self.query.viewpoint.definition(&node));
@@ -43,6 +43,20 @@ impl Explainer<'_> {
         });
         Ok((neighbors.collect(), total))
     }
+}
+
+/// Lets each relation and direction have a row in turn, so that a type's many methods do not hide its users from a
+/// cut list.
+fn in_turns(ties: Vec<(NodeId, Tie)>) -> Vec<(NodeId, Tie)> {
+    let mut turns = FxHashMap::<_, usize>::default();
+    let numbered = ties.into_iter().map(|(id, tie)| {
+        let turn = turns.entry((tie.relation, tie.direction == api::Direction::In)).or_default();
+        *turn += 1;
+        (*turn, (id, tie))
+    });
+    let mut numbered: Vec<_> = numbered.collect();
+    numbered.sort_by_key(|&(turn, _)| turn);
+    numbered.into_iter().map(|(_, row)| row).collect()
 }
 
 /// One tie for each other end and relation, with the confidence of its surest edge.
