@@ -47,6 +47,7 @@ pub fn answer(request: &Request, location: &Location, effort: &Effort) -> anyhow
         }
         Request::Path(path) => query().and_then(|query| query.path(path)),
         Request::Explain(explain) => query().and_then(|query| query.explain(explain)),
+        Request::Impact(impact) => query().and_then(|query| query.impact(impact, index.root())),
         Request::Find(find) => query().and_then(|query| query.find(&index, find, effort.refresh.deadline)),
         Request::Map(map) => query().and_then(|query| query.map(map)),
         Request::Graph => query().and_then(Query::graph_view),

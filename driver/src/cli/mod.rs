@@ -9,7 +9,9 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use graphify_api::{Answer, BuildRequest, Check, ExplainRequest, FoundPath, PathRequest, Reply, Request, Tool};
+use graphify_api::{
+    Answer, BuildRequest, Check, ExplainRequest, FoundPath, ImpactRequest, PathRequest, Reply, Request, Tool,
+};
 use graphify_diagram::Diagram;
 use graphify_index::{BuildOptions, RefreshLimits};
 use serde_json::json;
@@ -24,6 +26,7 @@ Examples:
   graphify-driver map src --focus Flask
   graphify-driver explain Flask.wsgi_app --source
   graphify-driver explain src/flask/app.py:1500 --direction in
+  graphify-driver impact --base main
   graphify-driver path wsgi_app save_session --png chain.png
 
 Exit codes:
@@ -60,6 +63,8 @@ pub enum ToolCommand {
     },
     #[command(about = Tool::Explain.summary())]
     Explain(ExplainRequest),
+    #[command(about = Tool::Impact.summary())]
+    Impact(ImpactRequest),
     #[command(about = Tool::Find.summary())]
     Find {
         #[command(flatten)]
@@ -89,6 +94,7 @@ pub fn run(command: ToolCommand, options: &Options) -> ExitCode {
         ToolCommand::Forget => (Request::Forget, None),
         ToolCommand::Path { request, png } => (Request::Path(request), png),
         ToolCommand::Explain(request) => (Request::Explain(request), None),
+        ToolCommand::Impact(request) => (Request::Impact(request), None),
         ToolCommand::Find { request, .. } => (Request::Find(request), None),
         ToolCommand::Map(request) => (Request::Map(request), None),
     };

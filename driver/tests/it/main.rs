@@ -4,6 +4,8 @@ mod build;
 mod command_line;
 mod explain;
 mod freshness;
+mod impact;
+mod impact_diff;
 mod lookup;
 mod map;
 mod path;

@@ -17,6 +17,7 @@ pub mod wire;
 pub use reply::*;
 pub use repo_path::{RepoPath, RepoPathError};
 pub use request::find::{FindMode, FindRequest};
+pub use request::impact::ImpactRequest;
 pub use request::map::{MapOrder, MapRequest};
 pub use request::{BuildRequest, Direction, ExplainRequest, PathRequest, Request};
 pub use tool::{ArgumentError, Tool};

@@ -10,6 +10,12 @@ pub const MAX_HOPS: u32 = 32;
 pub const DEFAULT_ROWS: u32 = 20;
 /// A larger `limit` counts as this.
 pub const MAX_ROWS: u32 = 500;
+/// How many rings an impact has when `depth` is absent, zero or negative.
+pub const DEFAULT_DEPTH: u32 = 3;
+/// A larger `depth` counts as this.
+pub const MAX_DEPTH: u32 = 10;
+/// The most names in `symbols`. More are refused.
+pub const MAX_SYMBOLS: usize = 50;
 /// The most nodes in a graph view.
 pub const VIEW_NODES: usize = 1500;
 /// The size of an explanation that was given no `limit`.

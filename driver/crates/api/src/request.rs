@@ -2,6 +2,7 @@
 
 pub(crate) mod build;
 pub(crate) mod find;
+pub(crate) mod impact;
 pub(crate) mod map;
 
 use schemars::JsonSchema;
@@ -21,6 +22,7 @@ pub enum Request {
     Forget,
     Path(PathRequest),
     Explain(ExplainRequest),
+    Impact(impact::ImpactRequest),
     Find(find::FindRequest),
     Map(map::MapRequest),
     /// The page's view of the graph. No tool asks for it.
@@ -36,6 +38,7 @@ impl Request {
             Self::Find(find) => find.check(),
             Self::Explain(explain) => check_name("label", &explain.label),
             Self::Map(map) => map.check(),
+            Self::Impact(impact) => impact.check(),
         }
     }
 }

@@ -7,7 +7,7 @@ use serde_json::{Map, Value, json};
 
 use crate::limits::ARGUMENT_BYTES;
 use crate::request::build::BuildArguments;
-use crate::{ExplainRequest, PathRequest, Request};
+use crate::{ExplainRequest, ImpactRequest, PathRequest, Request};
 
 /// A tool that an agent can call.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,6 +15,7 @@ pub enum Tool {
     Build,
     Path,
     Explain,
+    Impact,
     Find,
     Map,
 }
@@ -37,7 +38,7 @@ pub enum ArgumentError {
 }
 
 impl Tool {
-    pub const ALL: &[Self] = &[Self::Build, Self::Path, Self::Explain, Self::Find, Self::Map];
+    pub const ALL: &[Self] = &[Self::Build, Self::Path, Self::Explain, Self::Find, Self::Impact, Self::Map];
 
     pub fn from_name(name: &str) -> Option<Self> {
         Self::ALL.iter().copied().find(|tool| tool.name() == name)
@@ -48,6 +49,7 @@ impl Tool {
             Self::Build => "graphify_build",
             Self::Path => "graphify_path",
             Self::Explain => "graphify_explain",
+            Self::Impact => "graphify_impact",
             Self::Find => "graphify_find",
             Self::Map => "graphify_map",
         }
@@ -59,6 +61,7 @@ impl Tool {
             Self::Build => "Build or update the repo's code graph",
             Self::Path => "Find the shortest call chain from one definition to another",
             Self::Explain => "Show a definition with its callers, callees and overrides",
+            Self::Impact => "Show what a change affects, what it broke, and which tests to run",
             Self::Find => "Find definitions by a plain question, a name or a pattern, or verify names",
             Self::Map => "Rank the central definitions of the repo or a directory, or outline a file",
         }
@@ -89,6 +92,13 @@ impl Tool {
                  `verify` checks that the names in a plan or a doc exist. It reads source files only: for docs and \
                  config, use grep."
             }
+            Self::Impact => {
+                "Before an edit, give `symbols` to get their dependants ring by ring, through overrides and \
+                 interfaces, which would take a grep for every caller of every caller. After an edit, call it with no \
+                 arguments, or with `base` for a whole branch: it reads the git diff and lists as `broken` the calls \
+                 and imports that still name something renamed or deleted. `tests.run` is the command that runs the \
+                 tests which reach the change."
+            }
             Self::Explain => {
                 "Use it instead of grep for \"who calls this?\" and before changing a function: calls are resolved \
                  through imports and types, so namesakes stay apart and aliases are followed. Returns place, \
@@ -105,6 +115,7 @@ impl Tool {
             Self::Build => schema_of::<BuildArguments>(),
             Self::Path => schema_of::<PathRequest>(),
             Self::Explain => schema_of::<ExplainRequest>(),
+            Self::Impact => schema_of::<ImpactRequest>(),
             Self::Find => schema_of::<crate::FindRequest>(),
             Self::Map => schema_of::<crate::MapRequest>(),
         };
@@ -129,6 +140,7 @@ impl Tool {
             Self::Build => self.read::<BuildArguments>(given)?.request()?,
             Self::Path => Request::Path(self.read(given)?),
             Self::Explain => Request::Explain(self.read(given)?),
+            Self::Impact => Request::Impact(self.read(given)?),
             Self::Find => Request::Find(self.read(given)?),
             Self::Map => Request::Map(self.read(given)?),
         };

@@ -1,5 +1,6 @@
 //! Reading a stored graph. Every list comes in an order that follows from the source, never from ids.
 
+pub(crate) mod diff;
 pub(crate) mod edits;
 pub(crate) mod overview;
 mod project;

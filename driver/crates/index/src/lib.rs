@@ -41,6 +41,7 @@ pub use edits::Revision;
 pub use error::{Error, Result};
 pub use forget::Forgotten;
 pub use graph::Graph;
+pub use graph::diff::{BrokenReference, Diff, DiffEntry, DiffKind, NoDiff};
 pub use graph::edits::Edit;
 pub use graph::overview::{Measure, Users};
 pub use graphify_facts::{Confidence, Kind, Relation};

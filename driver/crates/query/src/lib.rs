@@ -14,6 +14,7 @@ mod edits;
 mod explain;
 mod find;
 mod graph_view;
+mod impact;
 mod lookup;
 mod map;
 mod pack;

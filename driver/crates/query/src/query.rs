@@ -12,7 +12,7 @@ pub struct Query<'a> {
     pub(crate) viewpoint: &'a Viewpoint,
     pub(crate) staleness: Option<Staleness>,
     /// What the edits that the refresh picked up affect.
-    edits: Option<String>,
+    pub(crate) edits: Option<String>,
 }
 
 impl<'a> Query<'a> {

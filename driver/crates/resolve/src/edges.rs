@@ -261,7 +261,7 @@ fn outcome_of(target: Decl<'_>) -> Outcome {
 }
 
 /// The name by which a callee is written, and whether a receiver stands before it.
-fn written_name(unit: &Unit<'_>, callee: ExprId) -> Option<(Name, bool)> {
+pub(crate) fn written_name(unit: &Unit<'_>, callee: ExprId) -> Option<(Name, bool)> {
     match unit.expr(callee) {
         Expr::Name { name, .. } | Expr::Import { name, .. } => Some((name, false)),
         Expr::Member { name, .. } => Some((name, true)),

@@ -1,7 +1,7 @@
 //! The entry point: one file's facts in, its edges out.
 
 use crate::reads::{ReadKey, Reads};
-use crate::{Evaluator, FileId, Files, Located, Resolution, Rules, Unit, Workspace};
+use crate::{Evaluator, FileId, Files, Located, LooseName, Resolution, Rules, Unit, Workspace};
 use bumpalo::Bump;
 use graphify_facts::{LanguageId, Name};
 use rustc_hash::FxHashMap;
@@ -28,11 +28,25 @@ impl<'w> Resolver<'w> {
     }
 
     pub fn resolve(&self, file: FileId) -> Resolution {
-        let (reads, held, arena) = (Reads::default(), Arena::new(), Bump::new());
-        let files = Files { workspace: self.workspace, reads: &reads, held: &held };
+        let reads = Reads::default();
+        self.evaluate(file, &reads, |evaluator, unit| evaluator.edges_of(unit)).finish(reads.sorted())
+    }
+
+    /// The names that a file uses and that lead nowhere.
+    pub fn loose_names(&self, file: FileId) -> Vec<LooseName> {
+        self.evaluate(file, &Reads::default(), |evaluator, unit| evaluator.loose_names(unit))
+    }
+
+    fn evaluate<T: Default>(
+        &self,
+        file: FileId,
+        reads: &Reads,
+        ask: for<'a> fn(&Evaluator<'a>, &'a Unit<'a>) -> T,
+    ) -> T {
+        let (held, arena) = (Arena::new(), Bump::new());
+        let files = Files { workspace: self.workspace, reads, held: &held };
         let evaluator = Evaluator::new(self, files, &arena, file);
-        let edges = evaluator.unit(file).map(|unit| evaluator.edges_of(unit)).unwrap_or_default();
-        edges.finish(reads.sorted())
+        evaluator.unit(file).map(|unit| ask(&evaluator, unit)).unwrap_or_default()
     }
 
     pub(crate) fn locate(&self, files: Files<'_>, from: &Unit<'_>, specifier: &str) -> Located {

@@ -3,6 +3,7 @@
 mod build;
 mod explain;
 mod find;
+mod impact;
 mod map;
 mod path;
 mod upkeep;
@@ -17,6 +18,7 @@ pub fn render(reply: &Reply) -> String {
         Answer::Forgotten(forgotten) => upkeep::forgotten(&mut page, forgotten),
         Answer::Path(found) => path::write(&mut page, found),
         Answer::Explain(explanation) => explain::write(&mut page, explanation),
+        Answer::Impact(impact) => impact::write(&mut page, impact),
         Answer::Find(findings) => find::write(&mut page, findings),
         Answer::Map(map) => map::write(&mut page, map),
         Answer::Graph(_) => page.line(reply.to_json().to_string()),

@@ -3,6 +3,7 @@
 mod builds;
 mod driver;
 mod freshness;
+mod impact;
 mod jail;
 mod map;
 mod masking;

@@ -9,6 +9,7 @@ mod explain;
 mod find;
 mod fit;
 mod graph;
+mod impact;
 mod map;
 mod path;
 mod shorten;
@@ -23,6 +24,7 @@ pub use build::{BuildSummary, ConfidenceCounts, Hub, SkippedFile};
 pub use explain::{Call, Explanation, Neighbor, PossibleCall};
 pub use find::{Finding, Findings, MatchingLine, MissingName};
 pub use graph::{GraphStats, GraphView, ViewCommunity, ViewEdge, ViewNode};
+pub use impact::{BrokenReference, ChangeKind, Changed, Dependant, Impact, Ring};
 pub use map::{CodeMap, Lift, MapFolder, MapForm, MapRow, OutlineEntry};
 pub use path::{Endpoint, FoundPath, PathKind, Step};
 pub(crate) use shorten::clip;
@@ -52,6 +54,7 @@ pub enum Answer {
     Forgotten(Forgotten),
     Path(Box<FoundPath>),
     Explain(Box<Explanation>),
+    Impact(Box<Impact>),
     Find(Findings),
     Graph(GraphView),
     Map(CodeMap),
@@ -89,6 +92,7 @@ impl Reply {
             Answer::Graph(view) => json!(view),
             Answer::Map(map) => outcome(map.to_json(), true),
             Answer::Path(path) => outcome(json!(path), true),
+            Answer::Impact(impact) => outcome(json!(impact), true),
             Answer::Find(findings) => outcome(json!(findings), findings.found()),
             Answer::Explain(explanation) => {
                 outcome(json!(Explanation { byte_limit: None, ..*explanation.clone() }), true)

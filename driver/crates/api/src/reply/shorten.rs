@@ -15,6 +15,9 @@ impl Reply {
             Answer::Find(findings) => findings.shorten(),
             Answer::Map(map) => clip_each(map.rows.iter_mut().map(|row| &mut row.signature), LINE_CHARS),
             Answer::Explain(explanation) => shorten_explanation(explanation),
+            Answer::Impact(impact) => {
+                clip_each(impact.broken.iter_mut().flatten().map(|row| &mut row.code), LINE_CHARS)
+            }
             Answer::Build(_) | Answer::Graph(_) | Answer::NotFound(_) | Answer::NoGraph => {}
         }
         self.fit();

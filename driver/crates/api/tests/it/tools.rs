@@ -10,6 +10,7 @@ fn each_schema_lists_the_tool_s_arguments() {
         ("graphify_path", &["max_hops", "repo", "source", "target"], json!(["source", "target"])),
         ("graphify_explain", &["direction", "label", "limit", "repo", "source"], json!(["label"])),
         ("graphify_map", &["budget", "focus", "path", "repo", "sort"], Value::Null),
+        ("graphify_impact", &["base", "depth", "limit", "repo", "symbols"], Value::Null),
     ] {
         let schema = Tool::from_name(name).unwrap().input_schema();
         let properties = schema["properties"].as_object().unwrap();

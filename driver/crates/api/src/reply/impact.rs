@@ -1,0 +1,90 @@
+//! The reply of `graphify_impact`.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Omitted, Relation, TestRuns};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Impact {
+    /// The commit that a diff starts from, abbreviated.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub base: Option<String>,
+    /// The definitions that were named, or that the diff changed.
+    pub changed: Vec<Changed>,
+    /// Changed files whose effect the graph cannot follow.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub other_files: Vec<String>,
+    /// Absent unless the answer is about a diff, since an empty list says that nothing was found broken.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub broken: Option<Vec<BrokenReference>>,
+    /// Nearest first.
+    pub rings: Vec<Ring>,
+    /// Callers that agree only by name.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub possible: Vec<Dependant>,
+    pub tests: TestRuns,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub omitted: Vec<Omitted>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Changed {
+    pub symbol: String,
+    /// For a removed definition, where it was.
+    pub at: String,
+    /// Absent for a definition that was named.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub change: Option<ChangeKind>,
+    /// Its symbol before it was renamed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub was: Option<String>,
+}
+
+/// What a diff did to a definition, in the order in which a reply lists them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ChangeKind {
+    Removed,
+    Renamed,
+    Modified,
+    Added,
+}
+
+/// A line that still names what the change took away.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct BrokenReference {
+    /// The definition that holds the line.
+    pub symbol: String,
+    pub site: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub code: Option<String>,
+    /// The symbol that the line used to lead to.
+    pub missing: String,
+}
+
+/// The dependants at one distance from the change.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Ring {
+    /// 1 for direct dependants.
+    pub depth: usize,
+    /// How many there are, listed or not.
+    pub count: usize,
+    pub files: usize,
+    pub dependants: Vec<Dependant>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Dependant {
+    pub symbol: String,
+    pub at: String,
+    pub relation: Relation,
+    /// What it depends on. Absent when that is the only changed definition.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub on: Option<String>,
+    /// The line of its own file on which it first does so.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub line: Option<u32>,
+    /// The base or interface method that it names, when it arrives by dispatch.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub via: Option<String>,
+}

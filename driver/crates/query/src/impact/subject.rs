@@ -1,0 +1,136 @@
+//! What an impact is about: the definitions that were named, or those that a diff changed.
+
+use std::path::Path;
+
+use graphify_api::{ChangeKind, Changed, Definition, NotFound};
+use graphify_index::{BrokenReference, Diff, DiffEntry, DiffKind, Direction, Kind, Node, NodeId, Relation, Result};
+use rustc_hash::FxHashSet;
+
+use crate::dispatch::reachable;
+use crate::lookup::Fit;
+use crate::{Query, terms};
+
+/// How much of a commit's hash a reply shows.
+const COMMIT_CHARS: usize = 12;
+
+#[derive(Default)]
+pub(super) struct Subject {
+    pub(super) base: Option<String>,
+    pub(super) changed: Vec<Changed>,
+    /// Where the walk starts.
+    pub(super) starts: Vec<NodeId>,
+    /// Definitions that are no longer in the graph.
+    pub(super) removed: Vec<Node>,
+    pub(super) broken: Option<Vec<BrokenReference>>,
+    pub(super) other_files: Vec<String>,
+    pub(super) notices: Vec<String>,
+}
+
+type Found = Result<std::result::Result<Subject, NotFound>>;
+
+impl Query<'_> {
+    /// Every definition of each name. One name that matches nothing does not cost the answer about the others.
+    pub(super) fn named_subject(&self, names: &[String]) -> Found {
+        let (mut subject, mut misses) = (Subject::default(), Vec::new());
+        let mut seen = FxHashSet::default();
+        for name in names {
+            let matches = match self.look_up(name)? {
+                Ok(matches) => matches,
+                Err(miss) => {
+                    misses.push(miss);
+                    continue;
+                }
+            };
+            let taken = if matches.fit == Fit::Exact { matches.count() } else { 1 };
+            subject.notices.extend(match taken {
+                1 => matches.notice(&matches.best),
+                _ => Some(format!("`{}` has {taken} definitions, and all count. Name one as path:line.", name.trim())),
+            });
+            for node in matches.all().take(taken).filter(|node| seen.insert(node.id)) {
+                subject.changed.push(self.changed(node, None, None));
+                subject.starts.extend(self.with_members(node)?);
+            }
+        }
+        if subject.changed.is_empty() && !misses.is_empty() {
+            let message = misses.iter().map(|miss| miss.message.as_str()).collect::<Vec<_>>().join(" ");
+            return Ok(Err(NotFound { message, suggestions: misses.swap_remove(0).suggestions }));
+        }
+        subject.notices.extend(misses.into_iter().map(|miss| match miss.suggestions.first() {
+            Some(nearest) => format!("{} The nearest spelling is {}.", miss.message, nearest.symbol),
+            None => miss.message,
+        }));
+        Ok(Ok(subject.without_repeats()))
+    }
+
+    pub(super) fn diff_subject(&mut self, root: &Path, base: Option<&str>) -> Found {
+        let Diff { commit, mut edits, removed, broken, other_files, gaps } = match self.graph.diff(root, base)? {
+            Ok(diff) => diff,
+            Err(why) => {
+                let message = format!("{why}. You can also name the changed definitions or files in `symbols`.");
+                return Ok(Err(NotFound { message, suggestions: Vec::new() }));
+            }
+        };
+        // The note on the latest edits would only repeat a part of this answer.
+        self.edits = None;
+        let mut subject = Subject { removed, notices: gaps, ..Subject::default() };
+        if commit.is_none() {
+            subject.notices.push("Nothing has been committed yet, so every file counts as added.".into());
+        } else if edits.is_empty() && other_files.is_empty() {
+            subject.notices.push(match base {
+                None => "Nothing is uncommitted. For a branch's changes, set base to the branch it came from.".into(),
+                Some(base) => format!("No code has changed since this tree parted from `{base}`."),
+            });
+        }
+        subject.base = commit.map(|commit| commit.chars().take(COMMIT_CHARS).collect());
+        subject.other_files = other_files.iter().map(|path| self.viewpoint.path(path)).collect();
+
+        edits.sort_by_key(|DiffEntry { node, edit }| (node.is_test, kind(edit), node.kind == Kind::File));
+        for DiffEntry { node, edit } in &edits {
+            let was = if let DiffKind::Renamed(was) = edit { Some(terms::symbol(was)) } else { None };
+            subject.changed.push(self.changed(node, Some(kind(edit)), was));
+            match edit {
+                DiffKind::Added | DiffKind::Renamed(_) => subject.starts.extend(self.with_members(node)?),
+                DiffKind::Modified => subject.starts.push(node.id),
+                // A type that loses a member, such as an override, behaves differently for those who use it.
+                DiffKind::Removed => {
+                    let owner = node.parent.map(|parent| self.graph.node(parent)).transpose()?;
+                    subject.starts.extend(owner.filter(|owner| owner.kind.is_type()).map(|owner| owner.id));
+                }
+            }
+        }
+        subject.starts.extend(broken.iter().map(|reference| reference.source));
+        subject.broken = Some(broken);
+        Ok(Ok(subject.without_repeats()))
+    }
+
+    fn changed(&self, node: &Node, change: Option<ChangeKind>, was: Option<String>) -> Changed {
+        let Definition { symbol, at } = self.viewpoint.definition(node);
+        Changed { symbol, at, change, was }
+    }
+
+    /// A file or a type stands for all that it holds.
+    fn with_members(&self, node: &Node) -> Result<Vec<NodeId>> {
+        if node.kind == Kind::File {
+            return Ok(self.graph.nodes_in_file(&node.path)?.iter().map(|node| node.id).collect());
+        }
+        let members = reachable(&self.graph, node.id, Direction::Out, &[Relation::Contains, Relation::Method])?;
+        Ok([node.id].into_iter().chain(members).collect())
+    }
+}
+
+impl Subject {
+    fn without_repeats(mut self) -> Self {
+        let mut seen = FxHashSet::default();
+        self.starts.retain(|&id| seen.insert(id));
+        self
+    }
+}
+
+fn kind(edit: &DiffKind) -> ChangeKind {
+    match edit {
+        DiffKind::Added => ChangeKind::Added,
+        DiffKind::Modified => ChangeKind::Modified,
+        DiffKind::Renamed(_) => ChangeKind::Renamed,
+        DiffKind::Removed => ChangeKind::Removed,
+    }
+}
