@@ -10,3 +10,4 @@ mod lookup;
 mod map;
 mod path;
 mod repo;
+mod test_runs;

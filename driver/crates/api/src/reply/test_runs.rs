@@ -33,7 +33,7 @@ impl fmt::Display for TestRuns {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let kinds = [
             ("Tests that reach it", self.count, &self.nearest, "Run", &self.run),
-            ("Tests that may reach it", self.possible_count, &self.possible, "Run both", &self.run_with_possible),
+            ("Tests that may reach it", self.possible_count, &self.possible, "Run all", &self.run_with_possible),
         ];
         for (title, count, tests, verb, commands) in kinds.into_iter().filter(|kind| kind.1 > 0) {
             writeln!(out, "{title} ({count}):")?;

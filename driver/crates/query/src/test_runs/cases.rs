@@ -1,7 +1,9 @@
 //! Telling the tests that a runner runs from the fixtures and other code beside them.
 
-use graphify_index::{Graph, Kind, Node, Result};
+use graphify_index::{Direction, Graph, Kind, Node, Relation, Result};
 use rustc_hash::FxHashMap;
+
+use crate::dispatch::reachable;
 
 /// How the functions that a runner calls around tests are named or annotated, in lower case and without `_`.
 const SET_UP: &[&str] = &["setup", "teardown", "asyncsetup", "before", "after", "testmain", "testinitialize", "init"];
@@ -51,7 +53,17 @@ impl<'g> Cases<'g> {
             Kind::File => self.is_script(node),
             kind => kind.is_type() && is_named_as_suite(&node.name),
         };
-        Ok(is_suite || self.inside(node)?.iter().any(|inner| self.is_case(inner)))
+        if is_suite {
+            return Ok(true);
+        }
+        // A class may have only the tests that it inherits.
+        let bases = reachable(self.graph, node.id, Direction::Out, &[Relation::Inherits])?;
+        for id in std::iter::once(node.id).chain(bases) {
+            if self.inside(&self.graph.node(id)?)?.iter().any(|inner| inner.is_test && self.is_case(inner)) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     /// Whether a runner calls this piece of test code for each test beside it.
