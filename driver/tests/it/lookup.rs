@@ -105,3 +105,14 @@ fn a_name_that_starts_with_the_part_beats_one_that_is_used_more() {
     let repo = Repo::built(&[("a.py", "def unload():\n    pass\n\ndef loader():\n    unload()\n")]);
     assert_eq!(repo.json(&["explain", "load"])["symbol"], "loader");
 }
+
+#[test]
+fn a_crate_s_name_an_argument_list_and_constructors_do_not_get_in_the_way() {
+    let log = "class Log {\n  Log() {}\n  void put(String text) {}\n  void put(Record entry) {}\n}\n";
+    let repo = Repo::built(&[("Log.java", log), ("src/sync.rs", "pub fn lock() {}\n")]);
+    assert_eq!(repo.json(&["explain", "runtime::sync::lock"])["at"], "src/sync.rs:1-1");
+    for (name, at) in [("Log.put(Record)", "Log.java:4-4"), ("Log", "Log.java:1-5")] {
+        let reply = repo.json(&["explain", name]);
+        assert_eq!((reply["at"].as_str(), reply["definitions"].as_u64()), (Some(at), Some(1)), "{name}");
+    }
+}

@@ -54,7 +54,7 @@ impl Matches {
             (Fit::Partial, _) => format!("Nothing is named `{name}`; {symbol} is one of {count} partial matches."),
             _ if chosen.kind == Kind::File => format!("`{name}` names {count} files; this is {symbol}."),
             _ => format!(
-                "`{name}` has {count} definitions; this is {symbol} in {}. Name another as Type.method or path:line.",
+                "`{name}` has {count} definitions; this is {symbol} in {}. Name another by its `at`.",
                 chosen.path
             ),
         })
@@ -94,7 +94,8 @@ impl Query<'_> {
     fn read_name(&self, name: &str) -> Result<(Vec<Node>, Fit)> {
         match self.read_whole_name(name)? {
             (nodes, _) if nodes.is_empty() && self.at_place(name)?.is_none() => {
-                Ok((spelling::partial(&self.graph, name)?, Fit::Partial))
+                let nodes = symbol::below_package(&self.graph, name)?;
+                Ok((if nodes.is_empty() { spelling::partial(&self.graph, name)? } else { nodes }, Fit::Partial))
             }
             whole => Ok(whole),
         }

@@ -13,6 +13,11 @@ pub(super) fn dotted(name: &str) -> String {
 
 /// The definitions that `name` spells out, best first.
 pub(super) fn named(graph: &Graph, name: &str) -> Result<Vec<Node>> {
+    if let Some((callee, arguments)) = name.strip_suffix(')').and_then(|call| call.split_once('('))
+        && !arguments.is_empty()
+    {
+        return Ok(with_arguments(named(graph, callee)?, arguments));
+    }
     let dotted = dotted(name);
     // A definition's own name may hold dots, so it may be any tail of the whole.
     let tails = dotted.match_indices('.').map(|(dot, _)| &dotted[dot + 1..]).chain([dotted.as_str()]);
@@ -24,7 +29,25 @@ pub(super) fn named(graph: &Graph, name: &str) -> Result<Vec<Node>> {
     if name.ends_with("()") {
         narrow(&mut nodes, |node| node.label() == name);
     }
+    // Where constructors are named after their class, the name still means the class.
+    let ids: Vec<_> = nodes.iter().map(|node| Some(node.id)).collect();
+    nodes.retain(|node| node.kind != Kind::Constructor || !ids.contains(&node.parent));
     Ok(nodes)
+}
+
+/// The overloads whose signatures have the words of `arguments`, and as many parameters, as far as any do.
+fn with_arguments(mut nodes: Vec<Node>, arguments: &str) -> Vec<Node> {
+    let words = || arguments.split(|c: char| !c.is_alphanumeric() && c != '_');
+    narrow(&mut nodes, |node| words().all(|word| node.signature.contains(word)));
+    narrow(&mut nodes, |node| node.signature.matches(',').count() == arguments.matches(',').count());
+    nodes
+}
+
+/// What `name` spells out after its first part, which may be a crate or a package that no folder is named for.
+pub(super) fn below_package(graph: &Graph, name: &str) -> Result<Vec<Node>> {
+    let dotted = dotted(name);
+    let rest = dotted.split_once('.').filter(|(package, _)| package.starts_with(char::is_lowercase));
+    rest.map_or(Ok(Vec::new()), |(_, rest)| named(graph, rest))
 }
 
 /// Those of `nodes` that `dotted` spells out, best first. Letter case counts only if some node has it right.
