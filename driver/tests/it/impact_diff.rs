@@ -128,6 +128,22 @@ fn types_aliases_and_methods_break_in_other_languages() {
         ("src/a.rs", "pub struct", "#[derive(Clone)]\npub struct"),
     ];
     check_broken(&files, &derived, &[]);
+    check_broken(&files, &[("src/a.rs", "pub fn start(&self) {}", "")], &["src/lib.rs:3"]);
+    let files = [
+        ("go.mod", "module example.com/x\n"),
+        ("a/a.go", "package a\nfunc Start() {}\n"),
+        ("main.go", "package main\nimport \"example.com/x/a\"\nfunc main() { a.Start() }\n"),
+    ];
+    check_broken(&files, &[("a/a.go", "Start", "Begin")], &["main.go:3"]);
+}
+
+#[test]
+fn a_removed_method_that_a_library_s_base_may_supply_is_only_possible() {
+    let method = "    def get(self): pass\n";
+    let repo = Repo::committed(&[("a.py", &format!("import lib\nclass A(lib.Base):\n{method}    x = 1\nA().get()\n"))]);
+    repo.replace("a.py", method, "");
+    let impact = repo.json(&["impact"]);
+    assert_eq!((&impact["broken"], &impact["possible"][0]["line"]), (&json!([]), &json!(4)));
 }
 
 #[test]

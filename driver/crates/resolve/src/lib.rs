@@ -31,7 +31,7 @@ pub use calls::Args;
 pub use edges::{Edge, Edges, Resolution, SymbolId, Tally, Unresolved, Why};
 pub use eval::Evaluator;
 pub use files::{Files, Located};
-pub use loose::LooseName;
+pub use loose::{Lack, LooseName};
 pub use members::Ask;
 pub use overloads::{Chosen, Fit};
 pub use reads::ReadKey;

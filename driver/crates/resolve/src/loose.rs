@@ -4,7 +4,7 @@ use crate::edges::written_name;
 use crate::{Args, Evaluator, Ty, Unit};
 use graphify_facts::{Expr, ExprId, Name, Relation, SymbolKey};
 
-/// A call, import, base or other use of a name that has no meaning, in the repo or outside it.
+/// A call, import, base or other use of a name that has no known meaning.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct LooseName {
     /// The definition in which it is written.
@@ -12,8 +12,18 @@ pub struct LooseName {
     pub name: Name,
     pub line: u32,
     pub through_receiver: bool,
-    /// The scope or receiver is known and lacks the name. Otherwise the name's meaning is merely unknown.
-    pub absent: bool,
+    pub lack: Lack,
+}
+
+/// How a name fails to lead anywhere.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Lack {
+    /// Its scope or receiver is known and does not have it.
+    Absent,
+    /// It could not be worked out.
+    Unknown,
+    /// The repo's type or namespace does not have it, but a library that adds to that might.
+    LeftToLibrary,
 }
 
 impl<'a> Evaluator<'a> {
@@ -23,15 +33,24 @@ impl<'a> Evaluator<'a> {
             let named = if site.relation == Relation::Calls { Args::of(unit, site.expr)?.0 } else { site.expr };
             let named = name_within(unit, named);
             let (name, through_receiver) = written_name(unit, named)?;
-            let absent = match self.aside(|| self.find(unit, named)).0 {
-                None => true,
-                Some(Ty::Unknown) => false,
+            let lack = match self.aside(|| self.find(unit, named)).0 {
+                None => Lack::Absent,
+                Some(Ty::Unknown) => Lack::Unknown,
+                Some(Ty::External(..) | Ty::Library(_)) if self.is_asked_of_repo(unit, named) => Lack::LeftToLibrary,
                 Some(_) => return None,
             };
             let owner = unit.decl(site.owner).symbol().map_or(SymbolKey::FILE, |symbol| symbol.key);
-            Some(LooseName { owner, name, line: site.line, through_receiver, absent })
+            Some(LooseName { owner, name, line: site.line, through_receiver, lack })
         });
         loose.collect()
+    }
+
+    fn is_asked_of_repo(&self, unit: &'a Unit<'a>, named: ExprId) -> bool {
+        let (Expr::Member { of, .. } | Expr::Import { from: of, .. }) = unit.expr(named) else { return false };
+        match self.aside(|| self.value(unit, of)).0 {
+            Ty::Namespace(_) => true,
+            Ty::Type(&value) | value => value.class().is_some_and(|class| !class.is_library()),
+        }
     }
 }
 

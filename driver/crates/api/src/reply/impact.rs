@@ -19,7 +19,7 @@ pub struct Impact {
     pub broken: Option<Vec<BrokenReference>>,
     /// Nearest first.
     pub rings: Vec<Ring>,
-    /// Callers that agree only by name.
+    /// Callers that agree only by name, and those of a removed member that a library's base may still supply.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub possible: Vec<Dependant>,
     pub tests: TestRuns,

@@ -85,7 +85,13 @@ impl Query<'_> {
         let direct = rings.first().into_iter().flatten().map(|reached| reached.node.id);
         let mut listed: FxHashSet<_> = subject.starts.iter().copied().chain(direct).collect();
         let mut asked = FxHashSet::default();
-        let mut possible = Vec::new();
+        let doubtful = subject.doubtful.iter().map(|lost| {
+            (
+                PossibleCall { caller: lost.source, path: lost.path.clone(), line: lost.line },
+                terms::symbol(&lost.target),
+            )
+        });
+        let mut possible: Vec<_> = doubtful.collect();
         // A constructor is called by its type's name; a call by its own is another type's call to its base.
         for callee in
             callees.iter().filter(|node| node.kind != Kind::Constructor && asked.insert((&node.name, node.kind)))

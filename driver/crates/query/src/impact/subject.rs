@@ -22,6 +22,8 @@ pub(super) struct Subject {
     /// Definitions that are no longer in the graph.
     pub(super) removed: Vec<Node>,
     pub(super) broken: Option<Vec<BrokenReference>>,
+    /// References that are broken unless a library supplies their target.
+    pub(super) doubtful: Vec<BrokenReference>,
     pub(super) other_files: Vec<String>,
     pub(super) notices: Vec<String>,
 }
@@ -99,7 +101,8 @@ impl Query<'_> {
             }
         }
         subject.starts.extend(broken.iter().map(|reference| reference.source));
-        subject.broken = Some(broken);
+        let (certain, doubtful) = broken.into_iter().partition(|reference| reference.is_certain);
+        (subject.broken, subject.doubtful) = (Some(certain), doubtful);
         Ok(Ok(subject.without_repeats()))
     }
 

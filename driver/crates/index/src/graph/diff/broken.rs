@@ -6,21 +6,25 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use graphify_facts::{Expr, Facts, Kind, Name, Relation};
-use graphify_resolve::{Change, Edge, FileId, LooseName, Resolver, Workspace, stale_reads};
+use graphify_facts::{Def, Expr, Facts, Kind, Name, Relation, SymbolKey};
+use graphify_resolve::{Change, Edge, FileId, Lack, LooseName, Resolver, Workspace, stale_reads};
 use rayon::prelude::*;
 use rusqlite::OptionalExtension;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::earlier::Earlier;
 use super::versions::Versions;
-use super::{BrokenReference, MAX_DIFF_FILES, edits};
+use super::{BrokenReference, DiffEntry, DiffKind, MAX_DIFF_FILES, edits};
 use crate::rows::{self, NODES};
 use crate::workspace::StoredWorkspace;
 use crate::{Node, NodeId, Result, store};
 
 /// The broken references by path and line, and how many files past the limit went unchecked. Needs a worker's stack.
-pub(super) fn references(now: &StoredWorkspace, files: &[Versions]) -> Result<(Vec<BrokenReference>, usize)> {
+pub(super) fn references(
+    now: &StoredWorkspace,
+    files: &[Versions],
+    entries: &[DiffEntry],
+) -> Result<(Vec<BrokenReference>, usize)> {
     let earlier = Earlier::new(now, files);
     let removed: Vec<&Node> = files.iter().flat_map(edits::removed).collect();
     let mut suspects = suspects(now, files, &removed)?;
@@ -33,6 +37,10 @@ pub(super) fn references(now: &StoredWorkspace, files: &[Versions]) -> Result<(V
         resolve_now: Resolver::new(now, graphify_languages::rules),
         resolve_earlier: Resolver::new(&earlier, graphify_languages::rules),
         removed: removed.iter().map(|&node| (node.id, node)).collect(),
+        renamed: entries
+            .iter()
+            .filter_map(|entry| if let DiffKind::Renamed(was) = &entry.edit { Some(was.id) } else { None })
+            .collect(),
         removed_names: (files.iter())
             .filter_map(|file| Some((file.old_facts.as_ref()?.family, file)))
             .flat_map(|(family, file)| edits::removed(file).map(move |node| ((family, Name::of(&node.name)), node)))
@@ -92,6 +100,7 @@ struct Search<'a, 'db> {
     resolve_now: Resolver<'a>,
     resolve_earlier: Resolver<'a>,
     removed: FxHashMap<NodeId, &'a Node>,
+    renamed: FxHashSet<NodeId>,
     /// By family of languages and name.
     removed_names: FxHashMap<(Name, Name), &'a Node>,
 }
@@ -112,7 +121,7 @@ impl Search<'_, '_> {
             let is_counterpart = |old: u32| line.is_none_or(|line| line == old);
             let is_same = |old: &LooseName| {
                 (old.name, old.through_receiver) == (loose.name, loose.through_receiver)
-                    && (old.absent || !loose.absent)
+                    && (old.lack == loose.lack || loose.lack != Lack::Absent)
             };
             if loose_before.iter().any(|old| is_counterpart(old.line) && is_same(old)) {
                 continue;
@@ -123,10 +132,13 @@ impl Search<'_, '_> {
                 found => found,
             };
             let source = NodeId::new(file, loose.owner);
-            broken.extend(target.map(|target| BrokenReference { source, path: path.into(), line: loose.line, target }));
+            broken.extend(target.map(|target| {
+                let is_certain = loose.lack != Lack::LeftToLibrary || !self.could_override(&target);
+                BrokenReference { source, path: path.into(), line: loose.line, target, is_certain }
+            }));
         }
         broken.extend(self.imports_of_deleted_files(file, &old_edges));
-        broken.sort_by_key(|reference| reference.line);
+        broken.sort_by_key(|reference| (reference.line, !reference.is_certain));
         broken.dedup_by_key(|reference| reference.line);
         Ok(broken)
     }
@@ -134,17 +146,17 @@ impl Search<'_, '_> {
     /// What a name that leads nowhere used to mean, among the targets of `edges`.
     fn former_target(&self, loose: &LooseName, edges: &[&Edge], same_line: bool) -> Result<Option<Node>> {
         // A receiver that has lost its type may still have the member.
-        if loose.through_receiver && !loose.absent {
+        if loose.through_receiver && loose.lack == Lack::Unknown {
             return Ok(None);
         }
         let mut removed = edges.iter().filter_map(|edge| self.removed.get(&edge.target.into()).copied());
         if let Some(node) = removed.clone().find(|node| Name::of(&node.name) == loose.name) {
             return Ok(Some(node.clone()));
         }
-        if !same_line {
+        if !same_line || loose.lack == Lack::LeftToLibrary {
             return Ok(None);
         }
-        for edge in edges.iter().filter(|_| loose.absent) {
+        for edge in edges.iter().filter(|_| loose.lack == Lack::Absent) {
             // The definition is still there, and the import or re-export that led to it is not.
             let db = self.now.db();
             let mut select = db.prepare_cached(&format!("{NODES} WHERE n.id = ?"))?;
@@ -157,12 +169,26 @@ impl Search<'_, '_> {
         Ok(removed.find(|node| !loose.through_receiver && !is_member(node) && node.kind != Kind::File).cloned())
     }
 
+    /// Whether a removed definition may have stood in for a library's, which now takes its calls. No one renames such a
+    /// member, and an extension without bases overrides nothing.
+    fn could_override(&self, node: &Node) -> bool {
+        let is_plain_extension = |def: &Def| def.kind == Kind::Extension && def.bases.is_empty();
+        let is_in_plain_extension = |file: &&Versions| {
+            let Some(facts) = file.old_facts.as_ref().filter(|_| file.file.path == node.path) else { return false };
+            facts
+                .defs
+                .iter()
+                .any(|def| NodeId::new(file.id, def.key) == node.id && is_plain_extension(facts.def(def.parent)))
+        };
+        is_member(node) && !self.renamed.contains(&node.id) && !self.earlier.changed.values().any(is_in_plain_extension)
+    }
+
     /// New code that names a removed definition.
     fn removed_namesake(&self, file: FileId, loose: &LooseName) -> Option<Node> {
         let node = *self.removed_names.get(&(self.now.facts(file)?.family, loose.name))?;
         let is_in_reach =
             node.path == self.now.path(file) || (!node.is_test && (loose.through_receiver || !is_member(node)));
-        (loose.absent && is_in_reach).then(|| node.clone())
+        (loose.lack == Lack::Absent && is_in_reach).then(|| node.clone())
     }
 
     /// A module that is gone can pass for an installed package, so its name is not loose.
@@ -180,8 +206,9 @@ impl Search<'_, '_> {
             let was = versions.map_or(Some(site.line), |versions| versions.old_line(site.line))?;
             let edge = lost.iter().find(|edge| edge.line == was)?;
             let target = (*self.removed.get(&edge.target.into())?).clone();
-            let source = NodeId::new(file, graphify_facts::SymbolKey::FILE);
-            let reference = BrokenReference { source, path: self.now.path(file).into(), line: site.line, target };
+            let source = NodeId::new(file, SymbolKey::FILE);
+            let reference =
+                BrokenReference { source, path: self.now.path(file).into(), line: site.line, target, is_certain: true };
             (imports(&edges, site.line) < imports(old_edges, was)).then_some(reference)
         });
         broken.collect()

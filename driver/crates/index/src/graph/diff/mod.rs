@@ -70,6 +70,8 @@ pub struct BrokenReference {
     pub line: u32,
     /// What it used to lead to, which may not be in the graph.
     pub target: Node,
+    /// `false` if a base from a library may supply the member that was removed.
+    pub is_certain: bool,
 }
 
 /// Why there is no diff to give.
@@ -140,7 +142,7 @@ impl Graph {
             }));
         }
 
-        let (broken, unchecked) = workers.run(|| broken::references(&now, &files))?;
+        let (broken, unchecked) = workers.run(|| broken::references(&now, &files, &diff.edits))?;
         diff.broken = broken;
         if unchecked > 0 {
             diff.gaps.push(format!(
