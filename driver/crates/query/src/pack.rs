@@ -4,11 +4,13 @@ use std::time::Instant;
 
 use graphify_api::boundary::Pack;
 use graphify_api::{Answer, Definition, FindMode, FindRequest};
-use graphify_index::{Edit, Index, Result, Revision};
+use graphify_index::{Edit, Index, Kind, Result, Revision};
 
-use crate::{Query, cuts, edits};
+use crate::Query;
+use crate::impact::rings::rings;
 
 const EDITS: usize = 10;
+const DEPTH: usize = 2;
 const AFFECTED: usize = 30;
 
 impl Query<'_> {
@@ -26,21 +28,24 @@ impl Query<'_> {
         let Self { graph, viewpoint, .. } = &self;
         let revision = graph.revision()?;
         let mut pack = Pack { revision: revision.0, ..Pack::default() };
-        let mut affected = Vec::new();
+        let (mut starts, mut affected) = (Vec::new(), Vec::new());
         for edit in graph.edits_since(since.unwrap_or(revision), EDITS)?.rows {
             match edit {
                 Edit::Changed(node) => {
                     pack.changed.push(viewpoint.definition(&node));
-                    affected.extend(edits::users(graph, node.id)?);
+                    starts.push(node.id);
                 }
                 Edit::Removed { qualified, path, users } => {
                     pack.removed.push(Definition { symbol: qualified, at: viewpoint.path(&path) });
-                    affected.extend(users.iter().map(|user| user.id));
+                    starts.extend(users.iter().filter(|user| user.kind != Kind::File).map(|user| user.id));
+                    affected.extend(users);
                 }
             }
         }
-        let affected = cuts::tests_last(graph, affected.into_iter().map(|id| (id, ())).collect(), AFFECTED)?;
-        pack.affected = affected.iter().map(|(node, ())| viewpoint.definition(node)).collect();
+        let further = rings(graph, &starts, DEPTH)?.rings.into_iter().flatten().map(|reached| reached.node);
+        affected.extend(further);
+        affected.sort_by_key(|node| node.is_test);
+        pack.affected = affected.iter().take(AFFECTED).map(|node| viewpoint.definition(node)).collect();
         if let Some(words) = words {
             let request = FindRequest { query: words.to_owned(), mode: FindMode::Words, within: None, limit: None };
             // The best of a part of the repo would mislead.
