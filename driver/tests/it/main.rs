@@ -3,6 +3,7 @@
 mod build;
 mod command_line;
 mod explain;
+mod find;
 mod freshness;
 mod impact;
 mod impact_diff;

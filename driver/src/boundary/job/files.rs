@@ -1,4 +1,4 @@
-//! A job's three files in `graphify-out/`: its lock, its status, and the request that it stop.
+//! A job's files in `graphify-out/`: its locks, its status, and the request that it stop.
 //!
 //! A job is alive exactly while its lock is held, so a killed one leaves nothing to clean up, and no process id is
 //! ever trusted. The repo may have planted any of these names, so none is followed if it is a link.
@@ -15,10 +15,12 @@ use rustix::fs::{Mode, OFlags};
 use serde::{Deserialize, Serialize};
 
 const LOCK: &str = "job.lock";
+/// Held while a job that has ended goes on to index words. No call waits for that, except to stop it.
+const WARMING: &str = "job.warming";
 const STATUS: &str = "job.json";
 const STATUS_DRAFT: &str = "job.json.tmp";
 const STOP: &str = "job.stop";
-pub const NAMES: [&str; 4] = [STATUS, STATUS_DRAFT, STOP, LOCK];
+pub const NAMES: [&str; 5] = [WARMING, STATUS, STATUS_DRAFT, STOP, LOCK];
 const STATUS_BYTES: u64 = 4 << 20;
 
 #[derive(Serialize, Deserialize)]
@@ -54,7 +56,21 @@ impl JobFiles {
     }
 
     pub fn is_running(&self) -> Result<bool> {
-        let path = self.0.join(LOCK);
+        self.is_held(LOCK)
+    }
+
+    pub fn is_warming(&self) -> Result<bool> {
+        self.is_held(WARMING)
+    }
+
+    /// The right to index words in the background, unless an earlier job still has it.
+    pub fn claim_warming(&self) -> Result<Option<File>> {
+        let lock = open(&self.0.join(WARMING), OFlags::RDWR | OFlags::CREATE)?;
+        Ok(granted(lock.try_lock())?.then_some(lock))
+    }
+
+    fn is_held(&self, lock: &str) -> Result<bool> {
+        let path = self.0.join(lock);
         if !path.exists() {
             return Ok(false);
         }

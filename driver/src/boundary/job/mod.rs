@@ -72,7 +72,7 @@ pub fn state(index: &Index) -> Result<RepoState> {
 
 /// Stops the trees' builds, and returns when they have ended. One tree's failure does not spare the others.
 pub fn stop(trees: &[Index]) -> Result<()> {
-    let is_running = |files: &JobFiles| files.is_running().unwrap_or(false);
+    let is_running = |files: &JobFiles| files.is_running().unwrap_or(false) || files.is_warming().unwrap_or(false);
     let running: Vec<_> = trees.iter().filter_map(JobFiles::existing).filter(is_running).collect();
     let requests: Vec<_> = running.iter().map(JobFiles::request_stop).collect();
     let begun = Instant::now();

@@ -1,13 +1,16 @@
 //! The detached process. One thread builds; the other reports progress and ends the build when it must.
+//! After a build it indexes words for `find`, while calls already count the job as ended.
 
+use std::fs::File;
+use std::os::fd::AsFd;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
-use std::{process, thread};
+use std::{io, process, thread};
 
 use anyhow::{Context, Result};
 use graphify_api::boundary::{Phase, Progress, Question};
-use graphify_index::{self as index, BuildOptions};
+use graphify_index::{self as index, BuildOptions, Index};
 
 use super::files::{JobFiles, Stage, Status};
 use crate::answer::{Effort, answer};
@@ -32,13 +35,24 @@ pub fn run(question: &str) -> Result<()> {
     let question: Question = serde_json::from_str(question)?;
     let tree = Folder::current()?.tree(&question)?;
     let files = JobFiles::create(&tree.index)?;
-    let status = files.status().context("the job has no status file")?;
+    let mut status = files.status().context("the job has no status file")?;
 
     let limit = Duration::from_secs(question.build_timeout_secs);
     let cancelled = &AtomicBool::new(false);
     let (events, received) = mpsc::channel();
+    let tree = &tree;
     thread::scope(move |scope| {
-        scope.spawn(move || supervise(&files, status, limit, &received, cancelled));
+        scope.spawn(move || {
+            let end = supervise(&files, &mut status, limit, &received, cancelled);
+            let is_built = matches!(end, Stage::Built(_));
+            // If this fails the status still says "running", which without the lock reads as a crash.
+            let written = files.write_status(&Status { stage: end, ..status });
+            if is_built {
+                // A search does whatever is left undone.
+                let _ = warm(&files, &tree.index, limit);
+            }
+            process::exit(written.is_err().into());
+        });
         // The supervisor ends the process, so it is always there to receive.
         let report = |progress| drop(events.send(Event::Advanced(progress)));
         let build = BuildOptions {
@@ -63,10 +77,25 @@ pub fn run(question: &str) -> Result<()> {
     Ok(())
 }
 
-fn supervise(files: &JobFiles, mut status: Status, limit: Duration, events: &Receiver<Event>, cancelled: &AtomicBool) {
+/// Lets the job's lock go, and indexes words for as long again as the build was allowed.
+fn warm(files: &JobFiles, index: &Index, limit: Duration) -> Result<()> {
+    let Some(_warming) = files.claim_warming()? else { return Ok(()) };
+    File::from(io::stdin().as_fd().try_clone_to_owned()?).unlock()?;
+    let begun = Instant::now();
+    Ok(index.warm_words(&|| files.stop_requested() || begun.elapsed() >= limit)?)
+}
+
+/// Reports the build's progress, and returns its end.
+fn supervise(
+    files: &JobFiles,
+    status: &mut Status,
+    limit: Duration,
+    events: &Receiver<Event>,
+    cancelled: &AtomicBool,
+) -> Stage {
     let begun = Instant::now();
     let mut progress = Progress::default();
-    let end = loop {
+    loop {
         if let Some(end) = follow(events, TICK, &mut progress) {
             break end;
         }
@@ -81,16 +110,13 @@ fn supervise(files: &JobFiles, mut status: Status, limit: Duration, events: &Rec
         } else {
             status.stage = Stage::Running(Progress { elapsed_secs: begun.elapsed().as_secs(), ..progress.clone() });
             // Progress that cannot be shown is no reason to give up.
-            let _ = files.write_status(&status);
+            let _ = files.write_status(status);
             continue;
         };
         cancelled.store(true, Ordering::Relaxed);
         let finished = follow(events, GRACE, &mut progress).filter(|end| matches!(end, Stage::Built(_)));
         break finished.unwrap_or(interruption);
-    };
-    // If this fails the status still says "running", which without the lock reads as a crash.
-    let written = files.write_status(&Status { stage: end, ..status });
-    process::exit(written.is_err().into());
+    }
 }
 
 /// Keeps `progress` up to date for a while, and returns the build's end if that comes first.

@@ -4,6 +4,7 @@ mod builds;
 mod driver;
 mod freshness;
 mod impact;
+mod find;
 mod jail;
 mod map;
 mod masking;

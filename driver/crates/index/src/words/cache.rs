@@ -20,14 +20,14 @@ use crate::{Error, Graph, Node, Result};
 const CACHE: &str = "words.db";
 pub(crate) const FILES: [&str; 4] = [CACHE, "words.db-journal", "words.db-wal", "words.db-shm"];
 /// Raise this when the same text would give other passages.
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
 /// A passage's rowid is `file << 32 | position << 1 | is_test`. Its text is stored, since FTS5 cannot otherwise take a
 /// deleted row out of its statistics, and ranks would depend on the cache's history.
 const TABLES: &str = "CREATE TABLE origin (mark TEXT NOT NULL);
     CREATE TABLE files (id INTEGER PRIMARY KEY, path TEXT NOT NULL UNIQUE, digest BLOB NOT NULL);
-    CREATE VIRTUAL TABLE passages USING fts5 (name, place, doc, body, tokenize = 'ascii');";
+    CREATE VIRTUAL TABLE passages USING fts5 (name, place, summary, doc, body, tokenize = 'ascii');";
 /// Negative, and lowest for the best passage.
-const ROUGH_RANK: &str = "bm25(passages, 4.0, 1.0, 1.0, 1.0) * iif(rowid & 1, 0.5, 1.0)";
+const ROUGH_RANK: &str = "bm25(passages, 4.0, 1.0, 2.0, 1.0, 1.0) * iif(rowid & 1, 0.5, 1.0)";
 const BATCH_FILES: usize = 256;
 /// The longest wait for another process's batch.
 const PATIENCE: Duration = Duration::from_secs(10);
@@ -125,7 +125,7 @@ impl Cache {
             &files,
             |(path, digest, nodes)| {
                 // Text that has changed since the graph was made no longer fits its lines, and waits for a refresh.
-                let bytes = tree.bytes(path).ok().filter(|bytes| blake3::hash(bytes).as_bytes().starts_with(digest));
+                let bytes = tree.bytes(path).ok().filter(|bytes| blake3::hash(bytes).as_bytes() == digest.as_slice());
                 let text = bytes.map(|bytes| Decoded::from(bytes.as_slice()).text);
                 text.filter(|_| !nodes.is_empty()).map(|text| passages(nodes, &text))
             },
@@ -153,10 +153,18 @@ impl Cache {
     fn store(&self, path: &str, digest: &[u8], nodes: &[Node], passages: &[Passage]) -> Result<()> {
         let mut add_file = self.0.prepare_cached("INSERT INTO files (path, digest) VALUES (?, ?)")?;
         let file = add_file.insert(params![path, digest])?;
-        let sql = "INSERT INTO passages (rowid, name, place, doc, body) VALUES (?, ?, ?, ?, ?)";
+        let sql = "INSERT INTO passages (rowid, name, place, summary, doc, body) VALUES (?, ?, ?, ?, ?, ?)";
         let mut add = self.0.prepare_cached(sql)?;
-        for (position, (node, Passage { name, place, doc, body })) in (0_i64..).zip(nodes.iter().zip(passages)) {
-            add.execute(params![file << 32 | position << 1 | i64::from(node.is_test), name, place, doc, body])?;
+        for (position, (node, Passage { name, place, summary, doc, body })) in (0_i64..).zip(nodes.iter().zip(passages))
+        {
+            add.execute(params![
+                file << 32 | position << 1 | i64::from(node.is_test),
+                name,
+                place,
+                summary,
+                doc,
+                body
+            ])?;
         }
         Ok(())
     }
@@ -183,7 +191,7 @@ impl Cache {
             rows.into_iter().filter_map(|(id, rank)| Some((rank, *paths.get(&(id >> 32))?, id))).collect();
         rows.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then_with(|| (a.1, a.2).cmp(&(b.1, b.2))));
 
-        let mut read = self.0.prepare("SELECT name, place, doc, body FROM passages WHERE rowid = ?")?;
+        let mut read = self.0.prepare("SELECT name, place, summary, doc, body FROM passages WHERE rowid = ?")?;
         let mut files: FxHashMap<&str, Vec<Node>> = FxHashMap::default();
         let mut passages = Vec::new();
         for &(_, path, id) in rows.iter().take(search.limit) {
@@ -192,8 +200,8 @@ impl Cache {
             }
             let node = files.get(path).and_then(|nodes| nodes.get((id as u32 >> 1) as usize));
             let node = node.ok_or_else(|| Error::Unusable(format!("{CACHE} does not fit the graph")))?;
-            let (name, place, doc, body) = read.query_row([id], |row| row.try_into())?;
-            passages.push((node.clone(), Passage { name, place, doc, body }));
+            let (name, place, summary, doc, body) = read.query_row([id], |row| row.try_into())?;
+            passages.push((node.clone(), Passage { name, place, summary, doc, body }));
         }
         Ok(WordMatches { passages, total: rows.len(), frequencies, pending_files: wanted.len() - paths.len() })
     }

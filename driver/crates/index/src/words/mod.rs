@@ -16,7 +16,7 @@ pub use terms::{split_words, stem};
 use crate::{Error, Graph, Index, Node, Result};
 
 /// How long warming holds a graph open at a time. A refresh waits longer than this for readers.
-const WARMING_SLICE: Duration = Duration::from_millis(200);
+const WARMING_SLICE: Duration = Duration::from_millis(100);
 
 /// What to search for.
 pub struct WordSearch<'a> {

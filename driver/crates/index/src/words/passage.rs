@@ -1,5 +1,7 @@
 //! Dividing a file's text among its definitions.
 
+use rustc_hash::FxHashSet;
+
 use super::terms::Stems;
 use crate::{Kind, Node};
 
@@ -9,14 +11,18 @@ pub struct Passage {
     pub name: String,
     /// Its owners and its file's path.
     pub place: String,
+    /// The first paragraph of its doc.
+    pub summary: String,
+    /// The rest of its doc.
     pub doc: String,
-    /// Its lines and the comment above them, without those of the definitions inside it.
+    /// Its other lines and the comment above them, without those of the definitions inside it.
     pub body: String,
 }
 
 /// One passage for each of a file's `nodes`, of which the file's own is the first.
 pub(super) fn passages(nodes: &[Node], text: &str) -> Vec<Passage> {
     let mut stems = Stems::default();
+    let mut documented = FxHashSet::default();
     let mut passages = Vec::with_capacity(nodes.len());
     for node in nodes {
         let mut passage = Passage::default();
@@ -25,16 +31,24 @@ pub(super) fn passages(nodes: &[Node], text: &str) -> Vec<Passage> {
         stems.append(name, &mut passage.name);
         stems.append(node.qualified.strip_suffix(&node.name).unwrap_or_default(), &mut passage.place);
         stems.append(path, &mut passage.place);
-        stems.append(&node.doc, &mut passage.doc);
+        let (summary, doc) = node.doc.split_once("\n\n").unwrap_or((&node.doc, ""));
+        stems.append(summary, &mut passage.summary);
+        stems.append(doc, &mut passage.doc);
+        documented.extend(node.doc.lines().map(|line| (passages.len(), wording(line))));
         passages.push(passage);
     }
     let lines: Vec<&str> = text.lines().collect();
     for (line, owner) in lines.iter().zip(owners_with_comments(nodes, &lines)) {
-        if let Some(passage) = passages.get_mut(owner) {
+        if let Some(passage) = passages.get_mut(owner).filter(|_| !documented.contains(&(owner, wording(line)))) {
             stems.append(line, &mut passage.body);
         }
     }
     passages
+}
+
+/// A line without the marks that make it a comment or a string.
+fn wording(line: &str) -> &str {
+    line.trim_matches(|character: char| !character.is_alphanumeric())
 }
 
 /// For each line, the index of the node that it is about. Comments and attributes that lead up to a definition, with

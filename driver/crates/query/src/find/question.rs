@@ -8,6 +8,9 @@ pub(super) const MOST_WORDS: usize = 48;
 /// Code shortens a word to its first letters: `dir`, `conf`, `param`.
 const ABBREVIATION_LETTERS: std::ops::RangeInclusive<usize> = 3..=6;
 const ABBREVIATION_WEIGHT: f64 = 0.6;
+/// On each line, words that programmers use for one another, whatever their program is about.
+const SYNONYMS: &str = include_str!("synonyms.txt");
+const SYNONYM_WEIGHT: f64 = 0.5;
 /// The words that make an English sentence a question, and say nothing of its subject.
 const GRAMMAR: &str = "a about an and are as at be been being but by can code could did do does for from happen \
     happens has have how i if in into is it its me my of on onto or our s should so some such t that the their them \
@@ -40,6 +43,7 @@ impl Question {
         let mut question = Self { terms: Vec::new(), topics: Vec::new(), is_cut: words.len() > MOST_WORDS };
         words.truncate(MOST_WORDS);
 
+        let synonyms: Vec<Vec<String>> = SYNONYMS.lines().map(|group| split_words(group).map(stem).collect()).collect();
         for (place, word) in words.iter().enumerate() {
             let mut wordings = vec![question.wording(stem(word), 1.0)];
             // `file size` is also written `filesize`.
@@ -50,6 +54,10 @@ impl Question {
                 ABBREVIATION_LETTERS.filter(|letters| letters + 2 < word.len()).filter_map(|end| word.get(..end));
             for start in starts.filter(|start| start.is_ascii() && !is_grammar(start)) {
                 wordings.push(question.wording(stem(start), ABBREVIATION_WEIGHT));
+            }
+            let own = stem(word);
+            for synonym in synonyms.iter().filter(|group| group.contains(&own)).flatten() {
+                wordings.push(question.wording(synonym.clone(), SYNONYM_WEIGHT));
             }
             question.topics.push(wordings);
         }

@@ -1,7 +1,13 @@
-//! How well a definition answers a question: BM25 over its fields, weighed by what the graph knows of it.
+//! How well a definition answers a question.
+//!
+//! Its own text is scored by BM25 over weighted fields, with more for words that stand together as in the question.
+//! The graph adds the rest: what kind of definition it is, how well connected, and what its callers and its owner say,
+//! since a behaviour is often described in one function and done in the one that it calls.
 
-use graphify_index::{Kind, Node, Passage};
-use rustc_hash::FxHashMap;
+use std::cmp::Ordering;
+
+use graphify_index::{Direction, Graph, Kind, Node, NodeId, Passage, Relation, Result, split_words, stem};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::question::{Question, Wording};
 
@@ -16,16 +22,32 @@ struct Field {
 
 const NAME: Field = Field { weight: 4.0, usual_length: 2.0, length_matters: 0.5 };
 const PLACE: Field = Field { weight: 1.0, usual_length: 4.0, length_matters: 0.2 };
-const DOC: Field = Field { weight: 1.0, usual_length: 25.0, length_matters: 0.6 };
+const SUMMARY: Field = Field { weight: 2.0, usual_length: 15.0, length_matters: 0.6 };
+const DOC: Field = Field { weight: 0.3, usual_length: 50.0, length_matters: 0.6 };
 const BODY: Field = Field { weight: 1.0, usual_length: 80.0, length_matters: 0.6 };
 /// The weighted count at which a term has half of all that it can give.
 const SATURATION: f64 = 1.2;
-/// For a test, unless the question asks for one.
-const TEST_WEIGHT: f64 = 0.5;
+/// Two words stand together if they are at most this many terms apart.
+const NEAR: usize = 2;
+/// What two of the question's words gain by standing together, as a share of the commoner one's worth.
+const TOGETHER_BONUS: f64 = 0.3;
+/// For a test or an example, unless the question asks for one.
+const ASIDE_WEIGHT: f64 = 0.5;
+const ASIDE_FOLDERS: [&str; 7] = ["bench", "benches", "benchmarks", "docs", "example", "examples", "samples"];
 /// For each e-fold of a definition's links.
 const LINK_BONUS: f64 = 0.04;
 /// For a definition whose very name is in the question, written as code or standing alone.
 const NAMED_WEIGHT: f64 = 2.0;
+/// A score grows with this power of the body's length, since a behaviour is seldom in a getter or a wrapper.
+const SUBSTANCE: f64 = 0.1;
+/// In terms. Bodies outside this range count as if at its ends.
+const BODY_LENGTHS: (usize, usize) = (10, 200);
+/// How many of the best definitions lend context to their callees and members.
+const LENDERS: usize = 100;
+/// The share that a definition gains of what its caller or its owner says and it does not.
+const CONTEXT_SHARE: f64 = 0.5;
+/// For a definition that has the name of a better one, and so adds less to the list.
+const NAMESAKE_WEIGHT: f64 = 0.85;
 
 pub(super) struct Ranking<'a> {
     question: &'a Question,
@@ -33,7 +55,7 @@ pub(super) struct Ranking<'a> {
     /// For each term, more the fewer passages have it.
     rarities: Vec<f64>,
     names: Vec<&'a str>,
-    wants_tests: bool,
+    wants_asides: bool,
 }
 
 impl<'a> Ranking<'a> {
@@ -43,46 +65,114 @@ impl<'a> Ranking<'a> {
         let names = text.split(|character: char| !character.is_alphanumeric() && character != '_');
         let mut names: Vec<&str> = names.filter(|name| !name.is_empty()).collect();
         if names.len() > 1 {
-            names.retain(|name| graphify_index::split_words(name).nth(1).is_some());
+            names.retain(|name| split_words(name).nth(1).is_some());
         }
         Self {
             question,
             terms: question.terms.iter().map(String::as_str).zip(0..).collect(),
             rarities: frequencies.iter().map(rarity).collect(),
             names,
-            wants_tests: question.terms.iter().any(|term| term == "test"),
+            wants_asides: ["test", "example"].iter().any(|word| question.terms.contains(&stem(word))),
         }
     }
 
-    pub(super) fn score(&self, node: &Node, passage: &Passage) -> f64 {
+    /// The passages' definitions, best first. Ties keep their order.
+    pub(super) fn order<'n>(&self, graph: &Graph, passages: &'n [(Node, Passage)]) -> Result<Vec<&'n Node>> {
+        let mut ranked: Vec<Candidate> = passages.iter().map(|(node, passage)| self.candidate(node, passage)).collect();
+        ranked.sort_by(Candidate::best_first);
+        lend_context(graph, &mut ranked)?;
+        ranked.sort_by(Candidate::best_first);
+        let mut names = FxHashSet::default();
+        for candidate in ranked.iter_mut().filter(|candidate| !names.insert(&candidate.node.name)) {
+            candidate.standing *= NAMESAKE_WEIGHT;
+        }
+        ranked.sort_by(Candidate::best_first);
+        Ok(ranked.into_iter().map(|candidate| candidate.node).collect())
+    }
+
+    /// How likely a definition is to be what is asked for, whatever its text says.
+    fn standing(&self, node: &Node) -> f64 {
         let kind = match node.kind {
             Kind::Function | Kind::Method | Kind::Constructor | Kind::Macro => 1.0,
             Kind::File | Kind::Module | Kind::Namespace => 0.6,
             _ => 0.85,
         };
-        let test = if node.is_test && !self.wants_tests { TEST_WEIGHT } else { 1.0 };
+        let is_aside = node.is_test || node.path.split('/').any(|folder| ASIDE_FOLDERS.contains(&folder));
+        let aside = if is_aside && !self.wants_asides { ASIDE_WEIGHT } else { 1.0 };
         let named = if self.names.contains(&node.name.as_str()) { NAMED_WEIGHT } else { 1.0 };
-        let links = 1.0 + LINK_BONUS * f64::from(node.degree).ln_1p();
-        self.relevance(passage) * kind * test * named * links
+        kind * aside * named * (1.0 + LINK_BONUS * f64::from(node.degree).ln_1p())
     }
 
-    fn relevance(&self, passage: &Passage) -> f64 {
+    fn candidate<'n>(&self, node: &'n Node, passage: &Passage) -> Candidate<'n> {
         let mut counts = vec![0.0; self.rarities.len()];
-        for (field, text) in
-            [(NAME, &passage.name), (PLACE, &passage.place), (DOC, &passage.doc), (BODY, &passage.body)]
-        {
-            let length = text.split_terminator(' ').count() as f64 / field.usual_length;
-            let worth = field.weight / (1.0 + field.length_matters * (length - 1.0));
-            text.split_terminator(' ').filter_map(|term| self.terms.get(term)).for_each(|&term| counts[term] += worth);
+        let mut together = FxHashSet::default();
+        let Passage { name, place, summary, doc, body } = passage;
+        for (field, text) in [(NAME, name), (PLACE, place), (SUMMARY, summary), (DOC, doc), (BODY, body)] {
+            let terms: Vec<_> = text.split_terminator(' ').map(|term| self.terms.get(term).copied()).collect();
+            let worth = field.weight / (1.0 + field.length_matters * (terms.len() as f64 / field.usual_length - 1.0));
+            for (at, &term) in terms.iter().enumerate() {
+                let Some(term) = term else { continue };
+                counts[term] += worth;
+                let near = terms.iter().skip(at + 1).take(NEAR).flatten();
+                together.extend(near.flat_map(|&other| [(term, other), (other, term)]));
+            }
         }
-        let topic = |wordings: &Vec<Wording>| {
-            // Another wording is never better evidence than the word itself, which comes first.
-            let most = wordings.first().map_or(0.0, |word| self.rarities[word.term]);
-            let worth = |&Wording { term, weight }: &Wording| {
-                weight * self.rarities[term].min(most) * counts[term] / (counts[term] + SATURATION)
-            };
-            wordings.iter().map(worth).fold(0.0, f64::max)
-        };
-        self.question.topics.iter().map(topic).sum()
+        let topics: Vec<f64> = self.question.topics.iter().map(|wordings| self.evidence(wordings, &counts)).collect();
+        let words = self.question.topics.iter().filter_map(|wordings| Some(wordings.first()?.term));
+        let pairs = words.clone().zip(words.skip(1)).filter(|pair| together.contains(pair));
+        let phrases: f64 = pairs.map(|(a, b)| self.rarities[a].min(self.rarities[b])).sum();
+        let relevance = topics.iter().sum::<f64>() + TOGETHER_BONUS * phrases;
+        let length = body.split_terminator(' ').count().clamp(BODY_LENGTHS.0, BODY_LENGTHS.1) as f64;
+        Candidate { node, topics, relevance, context: 0.0, standing: self.standing(node) * length.powf(SUBSTANCE) }
     }
+
+    /// What a passage with these weighted `counts` of terms says of one topic, in its best wording.
+    fn evidence(&self, wordings: &[Wording], counts: &[f64]) -> f64 {
+        // Another wording is never better evidence than the word itself, which comes first.
+        let most = wordings.first().map_or(0.0, |word| self.rarities[word.term]);
+        let worth = |&Wording { term, weight }: &Wording| {
+            weight * self.rarities[term].min(most) * counts[term] / (counts[term] + SATURATION)
+        };
+        wordings.iter().map(worth).fold(0.0, f64::max)
+    }
+}
+
+struct Candidate<'n> {
+    node: &'n Node,
+    /// How strongly its text speaks of each of the question's topics.
+    topics: Vec<f64>,
+    /// The score of its own text.
+    relevance: f64,
+    /// What its best caller or its owner adds to that.
+    context: f64,
+    standing: f64,
+}
+
+impl Candidate<'_> {
+    fn score(&self) -> f64 {
+        // Without the cap, a helper that everything calls would answer every question.
+        (self.relevance + self.context.min(self.relevance)) * self.standing
+    }
+
+    fn best_first(a: &Self, b: &Self) -> Ordering {
+        b.score().total_cmp(&a.score())
+    }
+}
+
+/// Credits each candidate with the topics on which one of its callers, or its owner, says more than it does.
+fn lend_context(graph: &Graph, ranked: &mut [Candidate]) -> Result<()> {
+    let places: FxHashMap<NodeId, usize> = ranked.iter().map(|candidate| candidate.node.id).zip(0..).collect();
+    for lender in 0..ranked.len().min(LENDERS) {
+        let node = ranked[lender].node;
+        if node.kind == Kind::File || node.is_test {
+            continue;
+        }
+        for link in graph.links_of(node.id, Direction::Out, &[Relation::Calls, Relation::Method, Relation::Contains])? {
+            let Some(&borrower) = places.get(&link.target) else { continue };
+            let topics = ranked[lender].topics.iter().zip(&ranked[borrower].topics);
+            let surplus: f64 = topics.map(|(lent, own)| (lent - own).max(0.0)).sum();
+            ranked[borrower].context = ranked[borrower].context.max(CONTEXT_SHARE * surplus);
+        }
+    }
+    Ok(())
 }

@@ -28,12 +28,10 @@ impl Finder<'_> {
         let matches = index.search_words(graph, &search)?;
 
         let ranking = Ranking::new(text, &question, &matches.frequencies, graph.summary().nodes);
-        let mut ranked: Vec<(f64, &Node)> =
-            matches.passages.iter().map(|(node, passage)| (ranking.score(node, passage), node)).collect();
-        ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let mut ranked = ranking.order(graph, &matches.passages)?;
         // Overloads would fill the list with one name.
         let mut seen = FxHashSet::default();
-        ranked.retain(|(_, node)| seen.insert((&node.path, &node.qualified)));
+        ranked.retain(|&node| seen.insert((&node.path, &node.qualified)));
 
         let total = matches.total - (matches.passages.len() - ranked.len());
         ranked.truncate(self.cuts.limit);
@@ -46,7 +44,7 @@ impl Finder<'_> {
         } else if ranked.is_empty() {
             self.notices.push("No source file has any of these words; try others, or grep docs and config.".to_owned());
         }
-        let results = ranked.into_iter().map(|(_, node)| self.hinted(node)).collect();
+        let results = ranked.into_iter().map(|node| self.hinted(node)).collect();
         Ok(Findings { results, incomplete, ..Findings::default() })
     }
 
