@@ -94,6 +94,12 @@ fn a_long_command_widens_to_files_and_then_to_the_suite() {
 }
 
 #[test]
+fn the_tests_of_a_helpers_module_are_tests() {
+    let test = ("test_helpers.py", "import lib\ndef test_it():\n    lib.core()\n");
+    check_run(&[LIBRARY, test], "core", &["python -m pytest test_helpers.py::test_it"]);
+}
+
+#[test]
 fn a_path_stays_one_word_and_is_never_an_option() {
     let test = "import lib\ndef test_it():\n    lib.core()\n";
     let run = "python -m pytest './-p $(x); y/test_a.py::test_it'";
@@ -119,6 +125,13 @@ mod tests {
     ];
     let integration = "(cd sums && cargo test --features big --test api -- outside)";
     check_run(&files, "add", &[integration, "(cd sums && cargo test --lib -- tests::adds)"]);
+}
+
+#[test]
+fn cargo_picks_a_whole_module_by_its_path() {
+    let module = "#[cfg(test)]\nmod checks {\n    #[test]\n    fn adds() {}\n}\n";
+    let files = [("Cargo.toml", "[package]\nname = \"sums\"\n"), ("src/lib.rs", "mod add;\n"), ("src/add.rs", module)];
+    check_run(&files, "checks", &["cargo test --lib -- add:: checks::adds"]);
 }
 
 #[test]

@@ -107,6 +107,8 @@ impl<'g> Cases<'g> {
         };
         match extension(&file.path) {
             "py" | "go" | "rs" => false,
+            // Minitest's tests require this file, which has none of its own.
+            "rb" if stem(&file.path) == "test_helper" => false,
             _ => is_named_as_test(&file.path) || self.lines_of(&file.path).iter().any(declares_test),
         }
     }
@@ -145,8 +147,7 @@ pub(super) fn is_operator(node: &Node) -> bool {
 fn is_named_as_test(path: &str) -> bool {
     let stem = stem(path);
     let last_word = stem.rsplit(['.', '_', '-']).next();
-    (stem.starts_with("test_") || stem.starts_with("test-")) && !stem.contains("helper")
-        || matches!(last_word, Some("test" | "tests" | "spec"))
+    stem.starts_with("test_") || stem.starts_with("test-") || matches!(last_word, Some("test" | "tests" | "spec"))
 }
 
 fn is_named_as_suite(name: &str) -> bool {

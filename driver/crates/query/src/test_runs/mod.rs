@@ -34,7 +34,7 @@ impl Query<'_> {
         let mut notes: Vec<String> = doubt(&reach).into_iter().chain(all.notes).collect();
         let unlisted = sure.len().saturating_sub(limit) + possible.len().saturating_sub(limit);
         if unlisted > 0 {
-            notes.push(format!("{unlisted} tests are not listed. The commands run them; a higher limit lists more."));
+            notes.push(format!("The lists leave out {unlisted}. A higher limit lists more."));
         }
         let listed = |tests: &[Node]| tests.iter().take(limit).map(|test| self.viewpoint.definition(test)).collect();
         Ok(TestRuns {

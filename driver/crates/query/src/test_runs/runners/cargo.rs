@@ -52,7 +52,9 @@ fn manifest(projects: &Projects<'_>, folder: &str) -> Table {
 
 pub(super) fn inline_selection(targets: &[Target<'_>], breadth: Breadth) -> Option<Vec<String>> {
     let filter = |target: &Target<'_>| match breadth {
-        Breadth::Tests => name_filter(target).or_else(|| module_filter(target.path)),
+        Breadth::Tests if target.node.kind.is_callable() => name_filter(target),
+        // Most modules of tests have the same name, so only their file's path tells them apart.
+        Breadth::Tests => module_filter(target.path).or_else(|| name_filter(target)),
         _ => module_filter(target.path),
     };
     filters(targets.iter().map(filter))

@@ -109,7 +109,7 @@ impl<'a> Planner<'a> {
         }
         if let Some(first) = groups.get(MAX_COMMANDS).and_then(|(_, targets)| targets.first()) {
             let (count, path) = (groups.len() - MAX_COMMANDS, self.viewpoint.path(&first.node.path));
-            notes.push(format!("{count} more commands are left out, as for {path}. Run the whole suite."));
+            notes.push(format!("Commands left out: {count}, as for {path}. Run the whole suite."));
         }
         Plan { commands, notes }
     }
