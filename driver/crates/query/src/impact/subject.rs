@@ -100,10 +100,20 @@ impl Query<'_> {
                 }
             }
         }
-        subject.starts.extend(broken.iter().map(|reference| reference.source));
+        subject.starts.extend(self.holders(&broken)?);
         let (certain, doubtful) = broken.into_iter().partition(|reference| reference.is_certain);
         (subject.broken, subject.doubtful) = (Some(certain), doubtful);
         Ok(Ok(subject.without_repeats()))
+    }
+
+    /// The definitions that hold broken lines. A file counts only if none of its definitions does, since its import is
+    /// mended together with them.
+    fn holders(&self, broken: &[BrokenReference]) -> Result<Vec<NodeId>> {
+        let nodes = broken.iter().map(|reference| self.graph.node(reference.source)).collect::<Result<Vec<_>>>()?;
+        let covered: FxHashSet<_> =
+            nodes.iter().filter(|node| node.kind != Kind::File).map(|node| &node.path).collect();
+        let holders = nodes.iter().filter(|node| node.kind != Kind::File || !covered.contains(&node.path));
+        Ok(holders.map(|node| node.id).collect())
     }
 
     fn changed(&self, node: &Node, change: Option<ChangeKind>, was: Option<String>) -> Changed {
