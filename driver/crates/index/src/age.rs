@@ -1,7 +1,6 @@
 //! How far the last build lies behind the clock and behind `HEAD`.
 
 use std::path::Path;
-use std::process::Command;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use crate::out_dir::OutDir;
@@ -59,13 +58,8 @@ fn is_commit_id(text: &str) -> bool {
     text.bytes().all(|byte| byte.is_ascii_hexdigit())
 }
 
-/// These commands read no work tree, so the only helper that a repo could have them start is the fetch of a missing
-/// object. Old versions of git ignore the first variable, and the second leaves them no way to fetch.
 fn git(root: &Path, arguments: &[&str]) -> Option<String> {
     root.join(".git").symlink_metadata().ok()?;
-    let mut git = Command::new("git");
-    git.envs([("GIT_NO_LAZY_FETCH", "1"), ("GIT_ALLOW_PROTOCOL", "")]);
-    let output =
-        git.args(["--git-dir=.git", "-c", "core.fsmonitor="]).args(arguments).current_dir(root).output().ok()?;
+    let output = crate::git::command(root).arg("--git-dir=.git").args(arguments).output().ok()?;
     output.status.success().then(|| String::from_utf8_lossy(&output.stdout).trim().to_owned())
 }

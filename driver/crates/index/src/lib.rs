@@ -18,6 +18,7 @@ mod edits;
 mod error;
 mod export;
 mod forget;
+mod git;
 mod graph;
 mod index;
 mod model;

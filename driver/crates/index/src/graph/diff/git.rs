@@ -1,7 +1,7 @@
 //! Git, asked only for what it has stored.
 //!
 //! `git diff` and `git status` run the filters that a repo configures. These commands never open a file of the work
-//! tree, so the only helpers that they could start are a file-system monitor and a lazy fetch, and both are off.
+//! tree.
 
 use std::fs;
 use std::io::{BufRead, BufReader, Read, Write};
@@ -150,14 +150,8 @@ impl Git {
     }
 
     fn command(&self, arguments: &[&str]) -> Command {
-        let mut git = Command::new("git");
-        git.args(["--no-pager", "-c", "core.fsmonitor=false"]).args(arguments).current_dir(&self.folder);
-        // An empty list of protocols stops the versions of git that do not know the first of these.
-        git.envs([("GIT_NO_LAZY_FETCH", "1"), ("GIT_ALLOW_PROTOCOL", ""), ("GIT_OPTIONAL_LOCKS", "0")]);
-        // A git hook that runs graphify has these set for its own repo.
-        for variable in ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR"] {
-            git.env_remove(variable);
-        }
+        let mut git = crate::git::command(&self.folder);
+        git.args(arguments);
         git
     }
 }
