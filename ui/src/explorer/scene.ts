@@ -1,0 +1,55 @@
+// What is drawn, in no particular place: each view becomes a scene, which the layout places and the stage paints.
+
+import type { Id } from "../api/types.ts";
+import type { Destination } from "./view.ts";
+
+export interface Point {
+  x: number;
+  y: number;
+}
+
+export type Side = "below" | "above" | "left" | "right";
+
+export interface SceneNode {
+  id: Id;
+  label: string;
+  /** A second, quieter line under the label. */
+  caption?: string;
+  radius: number;
+  colour: string;
+  /** A `ring` is hollow: a container, or something outside the view. A `lit` node glows. */
+  look: "disc" | "ring" | "lit";
+  /** The dots drawn inside a community, one for each file. */
+  dots?: number;
+  /** A neighbour from outside the view, kept to the rim. */
+  outside?: boolean;
+  /** Where the label goes if there is room. */
+  side?: Side;
+  /** Set on every node of a scene that needs no layout. */
+  at?: Point;
+  opens: Destination | null;
+}
+
+export interface SceneLink {
+  source: Id;
+  target: Id;
+  weight: number;
+  /** A `quiet` link is drawn only while one of its ends is pointed at. A `member` link has no direction. */
+  look: "plain" | "quiet" | "member" | "flow" | "lit";
+}
+
+export interface Scene {
+  /** Most important first, which is the order in which labels get room. */
+  nodes: SceneNode[];
+  links: SceneLink[];
+  /** How to read the drawing. */
+  legend: string;
+  /** What the drawing leaves out. */
+  cuts: string[];
+}
+
+/** The stage's size in pixels. Scenes use about one unit a pixel. */
+export interface Room {
+  width: number;
+  height: number;
+}

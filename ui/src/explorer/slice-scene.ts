@@ -1,0 +1,120 @@
+// The scenes of the three map levels: communities, one community's files, and one file's symbols.
+
+import type { Id, Slice, SliceNode } from "../api/types.ts";
+import type { Palette } from "./palette.ts";
+import type { Scene, SceneLink, SceneNode } from "./scene.ts";
+import { destinationOf } from "./view.ts";
+import { count } from "./wording.ts";
+
+/** More than this cannot be told apart on a screen. The list beside the drawing holds the rest. */
+const MOST_COMMUNITIES = 48;
+const MOST_NODES = 120;
+const MOST_NEIGHBOURS = 10;
+const MOST_DOTS = 400;
+/** Each node keeps this many of its heaviest ties on show, which is what stops a hairball. */
+const TIES_EACH = 2;
+/** A scene with no more ties than this shows them all. */
+const FEW_TIES = 40;
+
+export function overviewScene(slice: Slice, palette: Palette): Scene {
+  const shown = slice.nodes.slice(0, MOST_COMMUNITIES);
+  const radius = radii(shown, 13, 70);
+  const nodes = shown.map(
+    (node): SceneNode => ({
+      id: node.id,
+      label: node.label,
+      caption: node.detail,
+      radius: radius(node),
+      colour: palette.colour(node.id),
+      look: "ring",
+      dots: Math.min(node.files, MOST_DOTS),
+      opens: destinationOf(node),
+    }),
+  );
+  const legend = "Each circle is a community, sized by its symbols. Its dots are files.";
+  return assemble(slice, nodes, [], legend, "communities");
+}
+
+/** The files of `community`, or the symbols of one of them, ringed by the communities that they deal with. */
+export function insideScene(slice: Slice, community: Id, palette: Palette): Scene {
+  const ofFiles = slice.of === community;
+  const shown = slice.nodes.slice(0, MOST_NODES);
+  const radius = radii(shown, 5, ofFiles ? 28 : 20);
+  const parents = new Set(shown.map((node) => node.parent));
+  const nodes = shown.map(
+    (node): SceneNode => ({
+      id: node.id,
+      // A member is drawn tied to its owner, so the owner's name need not be repeated.
+      label: ofFiles || node.kind === "file" ? node.label : node.label.slice(node.label.lastIndexOf(".") + 1),
+      radius: parents.has(node.id) ? Math.max(radius(node), 11) : radius(node),
+      colour: palette.colour(community),
+      look: parents.has(node.id) ? "ring" : "disc",
+      opens: node.id === slice.of ? null : destinationOf(node),
+    }),
+  );
+  const members = shown.flatMap(({ id, parent }): SceneLink[] =>
+    parent && parent !== slice.of ? [{ source: parent, target: id, weight: 4, look: "member" }] : [],
+  );
+  const rim = neighbours(slice, palette);
+  const legend = ofFiles
+    ? "Files, sized by their symbols. On the rim are the communities that they deal with most."
+    : "Symbols, sized by their edges. On the rim are the communities that they deal with most.";
+  return assemble(slice, [...rim.nodes, ...nodes], [...members, ...rim.links], legend, ofFiles ? "files" : "symbols");
+}
+
+function radii(nodes: SliceNode[], least: number, most: number): (node: SliceNode) => number {
+  const largest = Math.max(1, ...nodes.map((node) => node.size));
+  return (node) => least + (most - least) * Math.sqrt(node.size / largest);
+}
+
+function neighbours(slice: Slice, palette: Palette): Pick<Scene, "nodes" | "links"> {
+  const weights = new Map<Id, number>();
+  const links = new Map<string, SceneLink>();
+  for (const { inside, community, direction, weight } of slice.leaving) {
+    weights.set(community, (weights.get(community) ?? 0) + weight);
+    const [source, target] = direction === "out" ? [inside, community] : [community, inside];
+    const key = JSON.stringify([source, target]);
+    links.set(key, { source, target, weight: weight + (links.get(key)?.weight ?? 0), look: "plain" });
+  }
+  const heaviest = [...weights].sort((a, b) => b[1] - a[1]).slice(0, MOST_NEIGHBOURS);
+  const nodes = heaviest.map(
+    ([id, weight]): SceneNode => ({
+      id,
+      label: palette.name(id) ?? "Another community",
+      caption: count(weight, "reference"),
+      radius: 9 + Math.min(11, Math.log2(weight)),
+      colour: palette.colour(id),
+      look: "ring",
+      dots: 7,
+      outside: true,
+      opens: { level: "community", id },
+    }),
+  );
+  return { nodes, links: [...links.values()] };
+}
+
+function assemble(slice: Slice, nodes: SceneNode[], others: SceneLink[], legend: string, things: string): Scene {
+  const ids = new Set(nodes.map((node) => node.id));
+  const outside = new Set(nodes.filter((node) => node.outside).map((node) => node.id));
+  const links = [...slice.ties.map((tie): SceneLink => ({ ...tie, look: "plain" })), ...others]
+    .filter(({ source, target }) => source !== target && ids.has(source) && ids.has(target))
+    .sort((a, b) => b.weight - a.weight);
+  const ties = links.filter((link) => link.look === "plain");
+  if (ties.length > FEW_TIES) {
+    const seen = new Map<Id, number>();
+    for (const tie of ties) {
+      const ends = [tie.source, tie.target];
+      const choosers = ends.some((id) => outside.has(id)) ? ends.filter((id) => outside.has(id)) : ends;
+      if (choosers.every((id) => (seen.get(id) ?? 0) >= TIES_EACH)) tie.look = "quiet";
+      for (const id of choosers) seen.set(id, (seen.get(id) ?? 0) + 1);
+    }
+  }
+
+  const cuts = [];
+  const [drawn, all] = [nodes.length - outside.size, slice.nodes.length + slice.cut.nodes];
+  if (drawn < all) cuts.push(`${drawn} of ${count(all, things, things)}`);
+  const strong = ties.filter((tie) => tie.look === "plain").length;
+  const allTies = slice.ties.length + slice.cut.ties + others.filter((link) => link.look !== "member").length;
+  if (strong < allTies) cuts.push(`the strongest ${strong} of ${count(allTies, "tie")}`);
+  return { nodes, links, legend, cuts };
+}

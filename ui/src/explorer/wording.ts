@@ -1,0 +1,37 @@
+// The words for counts, places and relations, shared by the drawing and the lists.
+
+import type { Placed, Related, Relation } from "../api/types.ts";
+
+export function count(amount: number, one: string, many = `${one}s`): string {
+  return `${amount.toLocaleString("en")} ${amount === 1 ? one : many}`;
+}
+
+export function place(node: Placed): string {
+  return node.kind === "file" ? node.path : `${node.path}:${node.start_line}`;
+}
+
+export function title(node: Placed): string {
+  return node.kind === "file" ? node.name : node.symbol;
+}
+
+export function fileName(path: string): string {
+  return path.slice(path.lastIndexOf("/") + 1);
+}
+
+const VERBS: Record<Relation, Record<Related["direction"], string>> = {
+  calls: { out: "calls", in: "called by" },
+  instantiates: { out: "creates", in: "created by" },
+  inherits: { out: "inherits", in: "inherited by" },
+  implements: { out: "implements", in: "implemented by" },
+  overrides: { out: "overrides", in: "overridden by" },
+  method: { out: "has method", in: "method of" },
+  contains: { out: "contains", in: "defined in" },
+  references: { out: "references", in: "referenced by" },
+  re_exports: { out: "re-exports", in: "re-exported by" },
+  imports_from: { out: "imports from", in: "used by an import in" },
+  imports: { out: "imports", in: "imported by" },
+};
+
+export function verb({ relation, direction }: Pick<Related, "relation" | "direction">): string {
+  return VERBS[relation][direction];
+}
