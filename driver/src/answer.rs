@@ -50,7 +50,12 @@ pub fn answer(request: &Request, location: &Location, effort: &Effort) -> anyhow
         Request::Impact(impact) => query().and_then(|query| query.impact(impact, index.root())),
         Request::Find(find) => query().and_then(|query| query.find(&index, find, effort.refresh.deadline)),
         Request::Map(map) => query().and_then(|query| query.map(map)),
-        Request::Graph => query().and_then(Query::graph_view),
+        Request::Graph => Query::look_on(&index, &viewpoint, effort.refresh).and_then(Query::graph_view),
+        Request::Page(question) => {
+            // The page shows one repo at a time, so its paths start there.
+            let inside = Viewpoint::new(".", index.root());
+            Query::look_on(&index, &inside, effort.refresh).and_then(|query| query.page(&index, question))
+        }
     };
     let no_graph = || Reply::new(&location.repo, Answer::NoGraph);
     let reply = match answered {

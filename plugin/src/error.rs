@@ -20,6 +20,8 @@ pub enum Error {
     NoFolder,
     #[error("the request body must be a JSON object")]
     Body,
+    #[error("`{name}` must be {expected}")]
+    Parameter { name: &'static str, expected: &'static str },
     #[error("`scope` must be \"folder\" or \"repo\"")]
     Scope,
     #[error(

@@ -10,11 +10,13 @@
 
 mod driver;
 mod error;
+mod explore;
 #[allow(unsafe_code, reason = "the host's imports are a foreign boundary")]
 mod host;
 mod manifest;
 mod pack;
 mod prompt;
+mod query_log;
 mod quote;
 mod repo_list;
 mod routes;

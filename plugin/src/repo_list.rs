@@ -1,6 +1,6 @@
 //! The operator's list of a folder's repos: what the driver finds, joined with the switches.
 
-use graphify_api::boundary::{ListedRepo, RepoList, RepoState};
+use graphify_api::boundary::{Coverage, ListedRepo, RepoList, RepoState};
 use graphify_api::{ConfidenceCounts, RepoPath};
 use serde_json::{Value, json};
 
@@ -46,6 +46,8 @@ fn without_driver(on: &[RepoPath]) -> RepoList {
 fn row(repo: &ListedRepo, enabled: bool) -> Value {
     let RepoState { graph, building, error } = &repo.state;
     let stats = graph.as_ref().map(|graph| graph.stats);
+    let none = Coverage::default();
+    let coverage = graph.as_ref().map_or(&none, |graph| &graph.coverage);
     json!({
         "path": repo.path,
         "name": repo.name,
@@ -59,6 +61,12 @@ fn row(repo: &ListedRepo, enabled: bool) -> Value {
         "built_at": graph.as_ref().map(|graph| graph.built_at),
         "commits_behind": graph.as_ref().and_then(|graph| graph.commits_behind),
         "exports_old": graph.as_ref().is_some_and(|graph| graph.exports_old),
+        "changed_since_build": graph.as_ref().is_some_and(|graph| graph.changed_since_build),
+        "files": coverage.files,
+        "languages": coverage.languages,
+        "call_sites": coverage.call_sites,
+        "skipped": coverage.skipped,
+        "skipped_count": coverage.skipped_count,
         "building": building.is_some(),
         "progress": building,
         "last_error": error,

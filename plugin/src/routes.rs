@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use crate::error::Error;
 use crate::switches::Folder;
-use crate::{driver, repo_list, settings, tools};
+use crate::{driver, explore, query_log, repo_list, settings, tools};
 
 /// Anyone can fetch the page, so it holds no data.
 pub const PAGE_PATH: &str = "/plugin-api/v1/graphify";
@@ -26,7 +26,15 @@ const AUTHED: &[(&str, &str, Handler)] = &[
     ("GET", "status", status),
     ("GET", "repos", |_| repo_list::list(Folder::of_caller()?.as_ref())),
     ("GET", "graph", |query| tools::ask(&RepoPath::from_arguments(query)?, None, Ok(Request::Graph))),
-    ("POST", "build", |body| tools::ask(&RepoPath::from_arguments(body)?, None, Tool::Build.request(body))),
+    ("GET", "slice", |query| explore::answer(query, explore::slice)),
+    ("GET", "search", |query| explore::answer(query, explore::search)),
+    ("GET", "symbol", |query| explore::answer(query, explore::symbol)),
+    ("GET", "path", |query| explore::answer(query, explore::path)),
+    ("GET", "impact", |query| explore::answer(query, explore::impact)),
+    ("GET", "queries", |_| query_log::list()),
+    ("POST", "build", |body| {
+        tools::ask(&RepoPath::from_arguments(body)?, None, Tool::Build.request(body).map_err(Error::from))
+    }),
     ("POST", "enable", enable),
     ("POST", "install", install),
 ];

@@ -34,6 +34,10 @@ impl Folder {
         }
     }
 
+    pub fn id(&self) -> &str {
+        &self.id
+    }
+
     pub fn is_on(&self) -> Result<bool, Error> {
         Ok(is_on(&host::store_get(FOLDERS, &self.id)?))
     }

@@ -2,12 +2,12 @@
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use graphify_api::boundary::{Outcome, Progress, Question, Worktree};
-use graphify_api::{Answer, ArgumentError, Reply, RepoPath, Request, Tool};
+use graphify_api::{Answer, Reply, RepoPath, Request, Tool};
 use graphify_diagram::Diagram;
 use serde_json::{Value, json};
 
 use crate::error::Error;
-use crate::{driver, settings, switches};
+use crate::{driver, query_log, settings, switches};
 
 /// Answers `mcp.tool.invoke`. A failure is an ordinary result, so that the agent reads its message.
 pub fn invoke(payload: &Value) -> Value {
@@ -16,17 +16,21 @@ pub fn invoke(payload: &Value) -> Value {
         let tool = name.as_str().and_then(Tool::from_name).ok_or_else(|| Error::UnknownTool(name.clone()))?;
         let arguments = &payload["arguments"];
         let worktree = payload["context"]["cardId"].as_str().and_then(Worktree::of_card);
-        ask(&RepoPath::from_arguments(arguments)?, worktree, tool.request(arguments))
+        let repo = RepoPath::from_arguments(arguments)?;
+        let result = ask(&repo, worktree, tool.request(arguments).map_err(Error::from)).unwrap_or_else(failure);
+        // The operator's list is not worth an agent's answer.
+        let _ = query_log::note(tool, &repo, arguments, &result);
+        Ok(result)
     };
-    call().unwrap_or_else(|error| json!({"error": error.to_string()}))
+    call().unwrap_or_else(failure)
+}
+
+fn failure(error: Error) -> Value {
+    json!({"error": error.to_string()})
 }
 
 /// Asks the driver about `repo`, if it is switched on. A switch that is off outranks a fault in the arguments.
-pub fn ask(
-    repo: &RepoPath,
-    worktree: Option<Worktree>,
-    request: Result<Request, ArgumentError>,
-) -> Result<Value, Error> {
+pub fn ask(repo: &RepoPath, worktree: Option<Worktree>, request: Result<Request, Error>) -> Result<Value, Error> {
     if let Some(refusal) = switches::refusal(repo)? {
         return Ok(refusal);
     }

@@ -43,6 +43,7 @@ pub fn ask(folder: &Folder, question: &Question) -> Result<Outcome> {
     }
     Ok(match &reply.answer {
         Answer::Graph(view) => fit(view, &reply),
+        Answer::Page(_) => fit_page(reply),
         _ => Outcome::Answered(reply),
     })
 }
@@ -51,6 +52,18 @@ fn query(tree: &Tree, question: &Question) -> Result<Reply> {
     let refresh = RefreshLimits { deadline: Some(Instant::now() + REFRESH_TIME), ..RefreshLimits::default() };
     let build = BuildOptions { lock_wait: REFRESH_TIME, ..BuildOptions::default() };
     answer(&question.request, &tree.location, &Effort { build, refresh, ..Effort::default() })
+}
+
+/// Halves a view's lists until it fits in a reply, which only very long names make necessary.
+fn fit_page(reply: Reply) -> Outcome {
+    let mut outcome = Outcome::Answered(reply);
+    while wire::encode(&Ok::<_, ()>(&outcome)).is_err() {
+        let Outcome::Answered(Reply { answer: Answer::Page(view), .. }) = &mut outcome else { break };
+        if !view.halve() {
+            break;
+        }
+    }
+    outcome
 }
 
 /// Drops the least connected nodes until the view fits in a reply.

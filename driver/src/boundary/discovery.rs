@@ -6,9 +6,11 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
-use graphify_api::boundary::{GraphState, ListedRepo, Orientation, RepoList, RepoState};
-use graphify_api::{Answer, BuildSummary, GraphStats, RepoPath};
-use graphify_index::{Built, Error, Graph, Index, Update};
+use graphify_api::boundary::{
+    CallSites, Coverage, GraphState, LanguageShare, ListedRepo, Orientation, RepoList, RepoState,
+};
+use graphify_api::{Answer, BuildSummary, GraphStats, RepoPath, SkippedFile};
+use graphify_index::{Built, Error, Graph, Index, Summary, Update};
 use graphify_query::{Viewpoint, summarize};
 
 use super::jail::Folder;
@@ -16,6 +18,8 @@ use super::job;
 
 const MAX_DEPTH: usize = 8;
 const MAIN_COMMUNITIES: usize = 3;
+/// With this many for each, the longest list of repos still fits in a reply.
+const SKIPPED_FILES: usize = 12;
 const MAX_REPOS: usize = 200;
 /// A folder may be a whole home directory.
 const MAX_TIME: Duration = Duration::from_secs(2);
@@ -112,7 +116,7 @@ pub fn state(folder: &Folder, repo: &RepoPath) -> RepoState {
 fn describe(index: &Index, graph: &Graph, viewpoint: &Viewpoint) -> Result<Option<GraphState>> {
     let summary = graph.summary();
     let built = Built { summary: summary.clone(), update: Update::default(), full_rebuild: false, notices: Vec::new() };
-    let Answer::Build(BuildSummary { nodes, edges, communities, confidence, god_nodes, .. }) =
+    let Answer::Build(BuildSummary { nodes, edges, communities, confidence, god_nodes, skipped, .. }) =
         summarize(built, viewpoint).answer
     else {
         return Ok(None);
@@ -125,7 +129,24 @@ fn describe(index: &Index, graph: &Graph, viewpoint: &Viewpoint) -> Result<Optio
         commits_behind: age.commits_behind,
         exports_old: age.exports_old,
         orientation: orientation(graph)?,
+        coverage: coverage(summary, skipped),
+        changed_since_build: summary.changed_since_build,
     }))
+}
+
+fn coverage(summary: &Summary, mut skipped: Vec<SkippedFile>) -> Coverage {
+    skipped.truncate(SKIPPED_FILES);
+    let graphify_index::CallSites { resolved, external, unknown } = summary.call_sites;
+    let languages = summary.languages.iter().cloned();
+    Coverage {
+        files: summary.files,
+        languages: languages
+            .map(|share| LanguageShare { name: share.name, files: share.files, nodes: share.nodes })
+            .collect(),
+        call_sites: CallSites { resolved, external, unknown },
+        skipped,
+        skipped_count: summary.skipped + summary.partly_read,
+    }
 }
 
 fn orientation(graph: &Graph) -> Result<Orientation> {

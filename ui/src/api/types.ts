@@ -131,7 +131,8 @@ export interface AgentQuery {
 
 /**
  * What such a route answers, with status 200, in place of its data: a switch is off (`enabled: false`), the first
- * build is running (`building: true`), or there is no graph. Tell it from data by `"error" in reply`.
+ * build is running (`building: true`), there is no graph, or an id is gone. Tell it from data by
+ * `"error" in reply`.
  */
 export interface Unavailable {
   repo: string;
@@ -309,7 +310,7 @@ export interface Path extends Answered {
   steps: Related[];
 }
 
-/** `GET impact?depth=`: the blast radius of the uncommitted changes. Outside git, a notice says what it covers. */
+/** `GET impact?depth=`: the blast radius of the uncommitted changes. Outside git there is only a `message`. */
 export interface Impact extends Answered {
   /** `node` is null for a definition that was removed. */
   changed: {
@@ -319,9 +320,9 @@ export interface Impact extends Answered {
     node: Placed | null;
   }[];
   /** Nearest first. `depth` is 1 for a direct dependant, and `on` is the symbol that it depends on. */
-  affected: { node: Placed; depth: number; relation: Relation; on: string | null }[];
+  affected: { node: Placed; depth: number; relation: Relation; on: string }[];
   /** Lines that still name something removed. */
-  broken: { node: Placed | null; site: string; code: string | null; missing: string }[];
+  broken: { node: Placed; site: string; code: string | null; missing: string }[];
   /** Changed files whose effect the graph cannot follow. */
   other_files: string[];
   /** How many rows each list has left out. */

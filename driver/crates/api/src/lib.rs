@@ -8,6 +8,7 @@
 
 pub mod boundary;
 pub mod limits;
+pub mod page;
 mod reply;
 mod repo_path;
 mod request;

@@ -27,13 +27,15 @@ pub enum Request {
     Map(map::MapRequest),
     /// The page's view of the graph. No tool asks for it.
     Graph,
+    /// Any other question of the page.
+    Page(crate::page::Question),
 }
 
 impl Request {
     /// Refuses blank and overlong names.
     pub fn check(&self) -> Result<(), ArgumentError> {
         match self {
-            Self::Build(_) | Self::Check | Self::Forget | Self::Graph => Ok(()),
+            Self::Build(_) | Self::Check | Self::Forget | Self::Graph | Self::Page(_) => Ok(()),
             Self::Path(path) => check_name("source", &path.source).and(check_name("target", &path.target)),
             Self::Find(find) => find.check(),
             Self::Explain(explain) => check_name("label", &explain.label),

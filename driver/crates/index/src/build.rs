@@ -14,12 +14,19 @@ use crate::update::Updater;
 use crate::walk::{self, Entry};
 use crate::workers::Workers;
 use crate::{
-    BuildOptions, Built, Error, Index, OUT_DIR, Phase, Refresh, RefreshLimits, Result, Staleness, Update, communities,
-    export, store, summary,
+    BuildOptions, Built, Error, Index, OUT_DIR, Phase, Refresh, RefreshLimits, Result, Revision, Staleness, Update,
+    communities, community_ties, export, store, summary,
 };
 
 /// An update in place is held in memory until it commits, so a larger one is made in a new file.
 const MAX_FILES_IN_PLACE: usize = 2_000;
+
+/// When the edits that a refresh takes in are reported.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Reporting {
+    Now,
+    Later,
+}
 
 pub(crate) fn build(index: &Index, options: &BuildOptions) -> Result<Built> {
     let lock = index.out_dir()?.lock(options.lock_wait)?;
@@ -42,10 +49,10 @@ pub(crate) fn build(index: &Index, options: &BuildOptions) -> Result<Built> {
     Ok(built)
 }
 
-pub(crate) fn refresh(index: &Index, limits: RefreshLimits) -> Result<Refresh> {
+pub(crate) fn refresh(index: &Index, limits: RefreshLimits, reporting: Reporting) -> Result<Refresh> {
     let db = database::open(&index.out_dir()?)?;
     let options = BuildOptions { skip_exports: true, deadline: limits.deadline, ..BuildOptions::default() };
-    match Job::start(index, &options).and_then(|job| job.refresh(db, limits.max_files)) {
+    match Job::start(index, &options).and_then(|job| job.refresh(db, limits.max_files, reporting)) {
         Err(Error::Busy) => Ok(Refresh::Stale(Staleness::Busy)),
         Err(Error::Stopped) => Ok(Refresh::Stale(Staleness::OutOfTime)),
         Err(error @ (Error::NoGraph | Error::Unusable(_))) => Err(error),
@@ -139,8 +146,10 @@ impl<'a> Job<'a> {
     }
 
     /// Takes the lock only if there is something to write, so that queries do not get in each other's way.
-    fn refresh(&self, db: Connection, max_files: usize) -> Result<Refresh> {
-        if database::state(&db)?.distrust(&self.out)?.is_some() {
+    fn refresh(&self, db: Connection, max_files: usize, reporting: Reporting) -> Result<Refresh> {
+        let state = database::state(&db)?;
+        let owes_report = |state: &State| reporting == Reporting::Now && state.unreported_since.is_some();
+        if state.distrust(&self.out)?.is_some() {
             if self.entries.len() > max_files {
                 return Ok(Refresh::Stale(Staleness::TooLarge { files: self.entries.len() }));
             }
@@ -155,7 +164,7 @@ impl<'a> Job<'a> {
         if survey.pending.len() > max_files || survey.removed.len() > MAX_FILES_IN_PLACE {
             return Ok(Refresh::Stale(Staleness::TooLarge { files: survey.differences() }));
         }
-        if survey.differences() == 0 && survey.restamped.is_empty() {
+        if survey.differences() == 0 && survey.restamped.is_empty() && !owes_report(&state) {
             return Ok(Refresh::Unchanged);
         }
         let lock = match self.out.lock(Duration::ZERO) {
@@ -169,12 +178,14 @@ impl<'a> Job<'a> {
         let latest = survey::records(&db)?;
         let survey = if latest == records { survey } else { self.survey(&latest)? };
         let was_sealed = self.is_sealed(&lock)?;
-        let outcome = if survey.differences() == 0 {
+        let outcome = if survey.differences() == 0 && !owes_report(&state) {
             restamp(&db, &survey);
             Refresh::Unchanged
         } else {
             database::begin(&db)?;
-            let update = self.update(&mut db, &survey, &mut state, false)?;
+            let mut update = self.update(&mut db, &survey, &mut state, false)?;
+            update.since = state.unreported_since.map_or(update.since, Revision);
+            state.unreported_since = (reporting == Reporting::Later).then_some(update.since.0);
             state.summary.changed_since_build = true;
             database::store_state(&db, &state)?;
             database::commit(&db)?;
@@ -212,11 +223,13 @@ impl<'a> Job<'a> {
         self.options.checkpoint(Phase::Clustering, 0, 0)?;
         let summary = &mut state.summary;
         summary.communities = communities::detect(db)?;
+        community_ties::store(db)?;
         summary.commit = commit;
         summary.changed_since_build = false;
         summary.built_at = age::now();
         summary.links.ambiguous = 0;
         state.exports = [None; 2];
+        state.unreported_since = None;
         if !self.options.skip_exports {
             export::write(db, &self.out, summary, self.options, notices)?;
             state.exports = export::stamps(&self.out)?;

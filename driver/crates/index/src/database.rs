@@ -42,6 +42,8 @@ pub(crate) struct State {
     pub summary: Summary,
     /// The exports as they were written, if they were written from this very graph.
     pub exports: [Option<Stamp>; 2],
+    /// The [`Revision`](crate::Revision) after which edits have been taken in, but reported to nobody.
+    pub unreported_since: Option<i64>,
     /// The extractor and resolver that made the graph.
     fingerprint: String,
     /// The file that the graph was written to. One that came with a checkout or a copy has another inode.

@@ -4,6 +4,7 @@ pub(crate) mod diff;
 pub(crate) mod edits;
 pub(crate) mod overview;
 mod project;
+pub(crate) mod slices;
 mod text;
 mod traversal;
 

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::build::Reporting;
 use crate::out_dir::OutDir;
 use crate::source::Tree;
 use crate::{BuildOptions, Built, Error, Graph, Refresh, RefreshLimits, Result, build, database};
@@ -33,7 +34,12 @@ impl Index {
     ///
     /// Fails with [`Error::NoGraph`] or [`Error::Unusable`] if there is no graph to refresh.
     pub fn refresh(&self, limits: RefreshLimits) -> Result<Refresh> {
-        build::refresh(self, limits)
+        build::refresh(self, limits, Reporting::Now)
+    }
+
+    /// The same for a caller that tells nobody of the edits. The next [`Index::refresh`] counts them as its own.
+    pub fn refresh_quietly(&self, limits: RefreshLimits) -> Result<Refresh> {
+        build::refresh(self, limits, Reporting::Later)
     }
 
     /// Opens the last whole graph, or fails with [`Error::NoGraph`] or [`Error::Unusable`].

@@ -12,6 +12,7 @@ mod age;
 mod build;
 mod check;
 mod communities;
+mod community_ties;
 mod database;
 mod degrees;
 mod edits;
@@ -45,6 +46,7 @@ pub use graph::Graph;
 pub use graph::diff::{BrokenReference, Diff, DiffEntry, DiffKind, NoDiff};
 pub use graph::edits::Edit;
 pub use graph::overview::{Measure, Users};
+pub use graph::slices::{Bundle, Census, EdgeFilter};
 pub use graphify_facts::{Confidence, Kind, Relation};
 pub use index::Index;
 pub use model::{

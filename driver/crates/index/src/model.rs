@@ -4,7 +4,7 @@ use graphify_facts::{Confidence, Kind, Relation, SymbolKey};
 use graphify_resolve::{FileId, SymbolId};
 use serde::{Deserialize, Serialize};
 
-/// A node's handle in one database. Its value depends on the index's history, so it is never shown or sorted by;
+/// A node's handle in one database. Its value depends on the index's history, so it is never exported or sorted by;
 /// [`Node::export_id`] is the name to show.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct NodeId(pub(crate) i64);

@@ -74,6 +74,16 @@ CREATE TABLE degree_counts (degree INTEGER PRIMARY KEY, nodes INTEGER NOT NULL);
 
 CREATE TABLE communities (id INTEGER PRIMARY KEY, label TEXT NOT NULL, files INTEGER NOT NULL, nodes INTEGER NOT NULL);
 
+-- How many edges of each sort led from one community to another at the last build.
+CREATE TABLE community_ties (
+    source INTEGER NOT NULL,
+    target INTEGER NOT NULL,
+    relation INTEGER NOT NULL,
+    confidence INTEGER NOT NULL,
+    is_test INTEGER NOT NULL,
+    weight INTEGER NOT NULL
+);
+
 -- Each community's best-connected definitions.
 CREATE TABLE members (
     community INTEGER,

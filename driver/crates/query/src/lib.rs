@@ -18,6 +18,7 @@ mod impact;
 mod lookup;
 mod map;
 mod pack;
+mod page;
 mod path;
 mod query;
 mod sources;

@@ -28,6 +28,12 @@ impl<'a> Query<'a> {
         Ok(Self { graph, viewpoint, staleness, edits })
     }
 
+    /// The same for an operator who looks on. The note on the latest edits is left for the next agent that asks.
+    pub fn look_on(index: &Index, viewpoint: &'a Viewpoint, limits: RefreshLimits) -> Result<Self> {
+        let staleness = if let Refresh::Stale(reason) = index.refresh_quietly(limits)? { Some(reason) } else { None };
+        Ok(Self { graph: index.open()?, viewpoint, staleness, edits: None })
+    }
+
     pub(crate) fn reply(&self, answer: Answer, notices: Vec<String>) -> Reply {
         let stale = self.staleness.iter().map(|reason| format!("This answer may be stale: {reason}."));
         Reply {

@@ -1,7 +1,7 @@
 //! The index's terms as the replies give them.
 
 use graphify_api as api;
-use graphify_index::{Confidence, Kind, LinkCounts, Node, Relation};
+use graphify_index::{Confidence, Direction, Kind, LinkCounts, Node, Relation};
 
 /// The name by which any tool finds `node` again.
 pub(crate) fn symbol(node: &Node) -> String {
@@ -33,6 +33,13 @@ pub(crate) fn confidence(confidence: Confidence) -> api::Confidence {
         Confidence::Extracted => api::Confidence::Extracted,
         Confidence::Inferred => api::Confidence::Inferred,
         Confidence::Ambiguous => api::Confidence::Ambiguous,
+    }
+}
+
+pub(crate) fn direction(direction: Direction) -> api::Direction {
+    match direction {
+        Direction::In => api::Direction::In,
+        Direction::Out => api::Direction::Out,
     }
 }
 

@@ -21,7 +21,7 @@ pub fn render(reply: &Reply) -> String {
         Answer::Impact(impact) => impact::write(&mut page, impact),
         Answer::Find(findings) => find::write(&mut page, findings),
         Answer::Map(map) => map::write(&mut page, map),
-        Answer::Graph(_) => page.line(reply.to_json().to_string()),
+        Answer::Graph(_) | Answer::Page(_) => page.line(reply.to_json().to_string()),
         Answer::NotFound(miss) => {
             page.line(&miss.message);
             page.definitions("Nearest spellings", &miss.suggestions, None);

@@ -2,9 +2,10 @@
 
 mod builds;
 mod driver;
+mod explore;
+mod find;
 mod freshness;
 mod impact;
-mod find;
 mod jail;
 mod map;
 mod masking;

@@ -10,12 +10,12 @@ mod graph;
 use serde::{Deserialize, Serialize};
 
 use crate::wire::unmasked;
-use crate::{GraphStats, Hub, Reply, RepoPath, Request};
+use crate::{GraphStats, Hub, Reply, RepoPath, Request, SkippedFile};
 pub use context::{Orientation, Pack, PackQuestion};
 pub use graph::PackedGraph;
 
 /// Raise this with any change to a call, a reply or the wire format that the other side would misread.
-pub const PROTOCOL: u32 = 2;
+pub const PROTOCOL: u32 = 3;
 
 /// The driver's name on the host's PATH.
 pub const DRIVER: &str = "graphify-driver";
@@ -153,4 +153,34 @@ pub struct GraphState {
     /// The exports are more than 7 days or 20 commits old.
     pub exports_old: bool,
     pub orientation: Orientation,
+    pub coverage: Coverage,
+    /// Refreshes have changed the graph since the last build.
+    pub changed_since_build: bool,
+}
+
+/// How much of a repo its graph covers.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Coverage {
+    pub files: u64,
+    /// Largest first.
+    pub languages: Vec<LanguageShare>,
+    pub call_sites: CallSites,
+    /// The first of the `skipped_count` files that were left out or only partly read.
+    pub skipped: Vec<SkippedFile>,
+    pub skipped_count: u64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct LanguageShare {
+    #[serde(serialize_with = "unmasked")]
+    pub name: String,
+    pub files: u64,
+    pub nodes: u64,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct CallSites {
+    pub resolved: u64,
+    pub external: u64,
+    pub unknown: u64,
 }

@@ -27,7 +27,7 @@ pub use graph::{GraphStats, GraphView, ViewCommunity, ViewEdge, ViewNode};
 pub use impact::{BrokenReference, ChangeKind, Changed, Dependant, Impact, Ring};
 pub use map::{CodeMap, Lift, MapFolder, MapForm, MapRow, OutlineEntry};
 pub use path::{Endpoint, FoundPath, PathKind, Step};
-pub(crate) use shorten::clip;
+pub use shorten::clip;
 pub use terms::{Confidence, Definition, List, Omitted, Relation};
 pub use test_runs::TestRuns;
 pub use upkeep::{Check, Forgotten};
@@ -58,6 +58,7 @@ pub enum Answer {
     Find(Findings),
     Graph(GraphView),
     Map(CodeMap),
+    Page(Box<crate::page::View>),
     /// A name matches nothing, or nothing connects two names.
     NotFound(NotFound),
     /// The repo has no graph yet.
@@ -90,6 +91,7 @@ impl Reply {
             Answer::Check(check) => json!(check),
             Answer::Forgotten(forgotten) => json!(forgotten),
             Answer::Graph(view) => json!(view),
+            Answer::Page(view) => view.to_json(),
             Answer::Map(map) => outcome(map.to_json(), true),
             Answer::Path(path) => outcome(json!(path), true),
             Answer::Impact(impact) => outcome(json!(impact), true),

@@ -12,6 +12,7 @@ impl Reply {
         match &mut self.answer {
             Answer::Check(_) | Answer::Forgotten(_) => {}
             Answer::Path(path) => clip_each(path.steps.iter_mut().map(|step| &mut step.code), LINE_CHARS),
+            Answer::Page(view) => view.shorten(),
             Answer::Find(findings) => findings.shorten(),
             Answer::Map(map) => clip_each(map.rows.iter_mut().map(|row| &mut row.signature), LINE_CHARS),
             Answer::Explain(explanation) => shorten_explanation(explanation),
@@ -40,7 +41,8 @@ fn clip_each<'a>(texts: impl IntoIterator<Item = &'a mut Option<String>>, chars:
     texts.into_iter().flatten().for_each(|text| clip(text, chars));
 }
 
-pub(crate) fn clip(text: &mut String, chars: usize) {
+/// Cuts `text` after `chars` characters, and marks the cut with `…`.
+pub fn clip(text: &mut String, chars: usize) {
     if let Some((end, _)) = text.char_indices().nth(chars) {
         text.truncate(end);
         text.push('…');

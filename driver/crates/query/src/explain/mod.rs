@@ -23,14 +23,24 @@ impl Query<'_> {
             Ok(matches) => matches,
             Err(miss) => return Ok(self.reply(Answer::NotFound(miss), Vec::new())),
         };
+        let (explanation, notices) = self.explanation(&matches, request)?;
+        Ok(self.reply(Answer::Explain(Box::new(explanation)), notices))
+    }
+
+    /// The explanation of the best of `matches`, and its notices.
+    pub(crate) fn explanation(
+        &self,
+        matches: &Matches,
+        request: &ExplainRequest,
+    ) -> Result<(Explanation, Vec<String>)> {
         let explainer = Explainer {
-            query: &self,
+            query: self,
             node: &matches.best,
             cuts: Cuts::new(request.row_limit()),
             sources: Sources::new(&self.graph),
             notices: matches.notice(&matches.best).into_iter().collect(),
         };
-        explainer.reply(&matches, request)
+        explainer.explain(matches, request)
     }
 }
 
@@ -44,7 +54,7 @@ struct Explainer<'a> {
 }
 
 impl Explainer<'_> {
-    fn reply(mut self, matches: &Matches, request: &ExplainRequest) -> Result<Reply> {
+    fn explain(mut self, matches: &Matches, request: &ExplainRequest) -> Result<(Explanation, Vec<String>)> {
         let (query, node) = (self.query, self.node);
         let graph = &query.graph;
         let side = |left_out: api::Direction, direction| {
@@ -100,7 +110,7 @@ impl Explainer<'_> {
             omitted: self.cuts.omitted,
             byte_limit: request.byte_limit(),
         };
-        Ok(query.reply(Answer::Explain(Box::new(explanation)), self.notices))
+        Ok((explanation, self.notices))
     }
 
     fn definitions(&mut self, list: List, ids: Vec<NodeId>) -> Result<Vec<Definition>> {

@@ -23,12 +23,16 @@ impl Query<'_> {
     /// The reply of `graphify_find`, from the `index` that this query opened. Work that `deadline` cuts short is
     /// marked `incomplete`.
     pub fn find(self, index: &Index, request: &FindRequest, deadline: Option<Instant>) -> Result<Reply> {
+        self.findings(index, request, deadline)
+    }
+
+    pub(crate) fn findings(&self, index: &Index, request: &FindRequest, deadline: Option<Instant>) -> Result<Reply> {
         let scope = match self.scope(request.within.as_deref())? {
             Ok(scope) => scope,
             Err(message) => return Ok(self.refusal(message)),
         };
         let cuts = Cuts::new(request.row_limit());
-        let mut finder = Finder { query: &self, scope, deadline, cuts, notices: Vec::new() };
+        let mut finder = Finder { query: self, scope, deadline, cuts, notices: Vec::new() };
         let findings = match request.mode {
             FindMode::Words => finder.words(index, &request.query),
             FindMode::Name => finder.name(&request.query),

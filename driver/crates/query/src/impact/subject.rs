@@ -14,17 +14,17 @@ use crate::{Query, terms};
 const COMMIT_CHARS: usize = 12;
 
 #[derive(Default)]
-pub(super) struct Subject {
+pub(crate) struct Subject {
     pub(super) base: Option<String>,
-    pub(super) changed: Vec<Changed>,
+    pub(crate) changed: Vec<Changed>,
     /// Where the walk starts.
-    pub(super) starts: Vec<NodeId>,
+    pub(crate) starts: Vec<NodeId>,
     /// Definitions that are no longer in the graph.
     pub(super) removed: Vec<Node>,
-    pub(super) broken: Option<Vec<BrokenReference>>,
+    pub(crate) broken: Option<Vec<BrokenReference>>,
     /// References that are broken unless a library supplies their target.
     pub(super) doubtful: Vec<BrokenReference>,
-    pub(super) other_files: Vec<String>,
+    pub(crate) other_files: Vec<String>,
     pub(super) notices: Vec<String>,
 }
 
@@ -65,13 +65,17 @@ impl Query<'_> {
     }
 
     pub(super) fn diff_subject(&mut self, root: &Path, base: Option<&str>) -> Found {
-        let Diff { commit, mut edits, removed, broken, other_files, gaps } = match self.graph.diff(root, base)? {
-            Ok(diff) => diff,
+        match self.graph.diff(root, base)? {
+            Ok(diff) => self.subject_of(diff, base).map(Ok),
             Err(why) => {
                 let message = format!("{why}. You can also name the changed definitions or files in `symbols`.");
-                return Ok(Err(NotFound { message, suggestions: Vec::new() }));
+                Ok(Err(NotFound { message, suggestions: Vec::new() }))
             }
-        };
+        }
+    }
+
+    pub(crate) fn subject_of(&mut self, diff: Diff, base: Option<&str>) -> Result<Subject> {
+        let Diff { commit, mut edits, removed, broken, other_files, gaps } = diff;
         // The note on the latest edits would only repeat a part of this answer.
         self.edits = None;
         let mut subject = Subject { removed, notices: gaps, ..Subject::default() };
@@ -103,7 +107,7 @@ impl Query<'_> {
         subject.starts.extend(self.holders(&broken)?);
         let (certain, doubtful) = broken.into_iter().partition(|reference| reference.is_certain);
         (subject.broken, subject.doubtful) = (Some(certain), doubtful);
-        Ok(Ok(subject.without_repeats()))
+        Ok(subject.without_repeats())
     }
 
     /// The definitions that hold broken lines. A file counts only if none of its definitions does, since its import is

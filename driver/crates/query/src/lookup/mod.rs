@@ -36,6 +36,11 @@ pub(crate) enum Fit {
 }
 
 impl Matches {
+    /// For a definition that was chosen, not named.
+    pub(crate) fn only(node: Node) -> Self {
+        Self { name: terms::symbol(&node), best: node, others: Vec::new(), fit: Fit::Exact }
+    }
+
     pub(crate) fn count(&self) -> usize {
         1 + self.others.len()
     }

@@ -8,6 +8,7 @@ use graphify_api::limits::MAX_HOPS;
 use graphify_api::{Answer, Definition, FoundPath, NotFound, PathKind, PathRequest, Reply, Step};
 use graphify_index::{Direction, Graph, Node, NodeId, Relation, Result};
 
+use crate::lookup::Matches;
 use crate::sources::Sources;
 use crate::{Query, terms};
 use ends::{End, apart};
@@ -52,6 +53,13 @@ impl Query<'_> {
         };
         let notices = [&source, &target].into_iter().filter_map(|end| end.matches.notice_of_all()).collect();
         Ok(self.reply(Answer::NotFound(NotFound { message, suggestions: Vec::new() }), notices))
+    }
+
+    /// The best route of any length between two definitions, if there is one.
+    pub(crate) fn path_between(&self, source: Node, target: Node) -> Result<Option<Reply>> {
+        let end = |node| End::new(&self.graph, Matches::only(node));
+        let (source, target) = (end(source)?, end(target)?);
+        route(&self.graph, &source, &target)?.map(|(kind, hops)| self.found(kind, &hops, &source, &target)).transpose()
     }
 
     fn found(&self, kind: PathKind, hops: &[Hop], source: &End, target: &End) -> Result<Reply> {

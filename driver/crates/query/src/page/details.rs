@@ -1,0 +1,105 @@
+//! What the page shows of one chosen node, and of the path between two.
+
+use graphify_api::page::{Chain, Details, DetailsCut, Related};
+use graphify_api::{self as api, Answer, Call, Confidence, ExplainRequest, List, PossibleCall, Relation};
+use graphify_index::{Direction, Node, Result};
+
+use super::placed;
+use crate::cuts::tests_last;
+use crate::lookup::Matches;
+use crate::{Query, terms};
+
+const ROWS: u8 = 100;
+
+impl Query<'_> {
+    pub(super) fn details(&self, node: Node) -> Result<Details> {
+        let request = ExplainRequest {
+            label: terms::symbol(&node),
+            direction: api::Direction::Both,
+            source: false,
+            limit: Some(ROWS.into()),
+        };
+        let (explanation, _) = self.explanation(&Matches::only(node.clone()), &request)?;
+        let cut = |list| explanation.omitted.iter().filter(|cut| cut.list == list).map(|cut| cut.count).sum();
+        let possible = explanation.possible_callers.into_iter().map(|PossibleCall { symbol, at, site, code }| Call {
+            symbol,
+            at,
+            confidence: Confidence::Ambiguous,
+            site,
+            code,
+            other_lines: Vec::new(),
+            via: None,
+        });
+        let (related, related_cut) = self.related(&node)?;
+        Ok(Details {
+            node: placed(&node),
+            signature: explanation.signature,
+            doc: explanation.doc,
+            community_name: explanation.community_name,
+            callers: self.calls(explanation.callers.unwrap_or_default(), api::Direction::In)?,
+            callees: self.calls(explanation.callees.unwrap_or_default(), api::Direction::Out)?,
+            possible_callers: self.calls(possible.collect(), api::Direction::In)?,
+            related,
+            cut: DetailsCut {
+                callers: cut(List::Callers),
+                callees: cut(List::Callees),
+                possible_callers: cut(List::PossibleCallers),
+                related: related_cut,
+            },
+        })
+    }
+
+    pub(super) fn chain(&self, from: Node, to: Node) -> Result<Chain> {
+        let asked = placed(&from);
+        let Some(Answer::Path(path)) = self.path_between(from, to)?.map(|reply| reply.answer) else {
+            let message = Some("No resolved edges join these two.".to_owned());
+            return Ok(Chain { kind: None, message, source: asked, steps: Vec::new() });
+        };
+        // A type or a file stands for its members, so the path may start at one of those.
+        let source = self.node_behind(&path.source_match.symbol, &path.source_match.at)?;
+        let mut steps = Vec::new();
+        for step in path.steps {
+            steps.extend(self.node_behind(&step.symbol, &step.at)?.map(|node| Related {
+                node: placed(&node),
+                relation: step.relation,
+                confidence: step.confidence,
+                direction: if step.reversed { api::Direction::In } else { api::Direction::Out },
+                site: Some(step.site),
+                code: step.code,
+            }));
+        }
+        Ok(Chain { kind: Some(path.kind), message: None, source: source.as_ref().map_or(asked, placed), steps })
+    }
+
+    fn calls(&self, calls: Vec<Call>, direction: api::Direction) -> Result<Vec<Related>> {
+        let mut rows = Vec::new();
+        for Call { symbol, at, confidence, site, code, .. } in calls {
+            rows.extend(self.node_behind(&symbol, &at)?.map(|node| {
+                let (node, site) = (placed(&node), Some(site));
+                Related { node, relation: Relation::Calls, confidence, direction, site, code }
+            }));
+        }
+        Ok(rows)
+    }
+
+    /// The first neighbours by a relation other than a call, and how many more there are.
+    fn related(&self, node: &Node) -> Result<(Vec<Related>, usize)> {
+        let mut links = Vec::new();
+        for direction in [Direction::Out, Direction::In] {
+            let found = self.graph.links(node.id, direction)?.into_iter();
+            links.extend(found.map(|link| (link.far_end(direction), (link, direction))));
+        }
+        links.retain(|(_, (link, _))| !terms::relation(link.relation).is_call());
+        links.sort_by_key(|(_, (link, direction))| (*direction == Direction::In, terms::relation(link.relation)));
+        let cut = links.len().saturating_sub(ROWS.into());
+        let rows = tests_last(&self.graph, links, ROWS.into())?.into_iter().map(|(node, (link, direction))| Related {
+            node: placed(&node),
+            relation: terms::relation(link.relation),
+            confidence: terms::confidence(link.confidence),
+            direction: terms::direction(direction),
+            site: None,
+            code: None,
+        });
+        Ok((rows.collect(), cut))
+    }
+}

@@ -1,0 +1,80 @@
+//! The answers for the operator's page. `slice` gives the drawing; the rest put the tools' answers in their place in it.
+
+mod blast;
+mod details;
+mod search;
+mod slice;
+mod ties;
+
+use graphify_api::page::{Id, Placed, Question, View};
+use graphify_api::{Answer, Reply};
+use graphify_index::{CommunityId, Index, Node, NodeId, Result};
+
+use crate::{Query, terms};
+
+impl Query<'_> {
+    /// The reply of one of the page's routes, from the `index` that this query opened.
+    pub fn page(mut self, index: &Index, question: &Question) -> Result<Reply> {
+        let mut notices = Vec::new();
+        let view = match question {
+            Question::Slice { of, filters } => self.slice(*of, filters, &mut notices)?.map(View::Slice),
+            Question::Search { text, limit } => Some(View::Search(self.search(index, text, *limit)?)),
+            Question::Details(id) => self.node(*id)?.map(|node| self.details(node)).transpose()?.map(View::Details),
+            Question::Chain { from, to } => {
+                let ends = self.node(*from)?.zip(self.node(*to)?);
+                ends.map(|(from, to)| self.chain(from, to)).transpose()?.map(View::Chain)
+            }
+            Question::Blast { depth } => Some(View::Blast(self.blast(index.root(), *depth, &mut notices)?)),
+        };
+        Ok(self.reply(Answer::Page(Box::new(view.unwrap_or(View::Gone))), notices))
+    }
+
+    fn node(&self, id: Id) -> Result<Option<Node>> {
+        match id {
+            Id::Node(handle) => self.graph.node_with_handle(handle),
+            Id::Community(_) => Ok(None),
+        }
+    }
+
+    /// The node that a tool's answer from this same query gave as `symbol` and `at`.
+    fn node_behind(&self, symbol: &str, at: &str) -> Result<Option<Node>> {
+        let path = at.rsplit_once(':').map_or(at, |(path, _)| path);
+        for path in self.viewpoint.readings(path) {
+            let mut nodes = self.graph.nodes_in_file(path)?.into_iter();
+            let found = nodes.find(|node| terms::symbol(node) == symbol && self.viewpoint.definition(node).at == at);
+            if found.is_some() {
+                return Ok(found);
+            }
+        }
+        Ok(None)
+    }
+}
+
+fn node_id(id: NodeId) -> Id {
+    Id::Node(id.handle())
+}
+
+fn community_id(id: Option<CommunityId>) -> Id {
+    Id::Community(id.map(|id| id.0))
+}
+
+fn placed(node: &Node) -> Placed {
+    Placed {
+        id: node_id(node.id),
+        kind: node.kind.as_str().to_owned(),
+        name: node.name.clone(),
+        symbol: terms::symbol(node),
+        path: node.path.clone(),
+        start_line: node.start_line,
+        end_line: node.end_line,
+        file: node_id(node.id.file()),
+        community: community_id(node.community),
+        degree: node.degree,
+        is_test: node.is_test,
+    }
+}
+
+/// Keeps the first `most` rows, and says how many there were besides.
+fn keep<T>(rows: &mut Vec<T>, most: usize) -> usize {
+    rows.drain(most.min(rows.len())..).count()
+}

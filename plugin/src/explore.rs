@@ -1,0 +1,75 @@
+//! The routes by which the page explores a graph. Each reads its query string, then takes the road that a tool takes.
+
+use graphify_api::limits::{ARGUMENT_BYTES, DEFAULT_DEPTH, DEFAULT_ROWS, MAX_DEPTH, MAX_ROWS};
+use graphify_api::page::{Filters, Id, Question};
+use graphify_api::{RepoPath, Request};
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use crate::error::Error;
+use crate::tools;
+
+/// Answers a route whose question `read` finds in its query string.
+pub fn answer(query: &Value, read: fn(&Parameters) -> Result<Question, Error>) -> Result<Value, Error> {
+    tools::ask(&RepoPath::from_arguments(query)?, None, read(&Parameters(query)).map(Request::Page))
+}
+
+pub fn slice(query: &Parameters) -> Result<Question, Error> {
+    let filters = Filters {
+        relations: query.list("relations", "a list of relations, such as calls,imports")?,
+        confidence: query.list("confidence", "a list of EXTRACTED and INFERRED")?,
+        tests: query.read("tests", "true or false", |text| text.parse().ok())?.unwrap_or(true),
+    };
+    Ok(Question::Slice { of: query.text("of").map(|_| query.id("of")).transpose()?, filters })
+}
+
+pub fn search(query: &Parameters) -> Result<Question, Error> {
+    let text = query.read("q", "at most 4096 bytes", |text| (text.len() <= ARGUMENT_BYTES).then(|| text.to_owned()))?;
+    Ok(Question::Search { text: text.unwrap_or_default(), limit: query.count("limit", DEFAULT_ROWS, MAX_ROWS)? })
+}
+
+pub fn symbol(query: &Parameters) -> Result<Question, Error> {
+    query.id("id").map(Question::Details)
+}
+
+pub fn path(query: &Parameters) -> Result<Question, Error> {
+    Ok(Question::Chain { from: query.id("from")?, to: query.id("to")? })
+}
+
+pub fn impact(query: &Parameters) -> Result<Question, Error> {
+    Ok(Question::Blast { depth: query.count("depth", DEFAULT_DEPTH, MAX_DEPTH)? })
+}
+
+/// A query string, as an object of strings.
+pub struct Parameters<'a>(&'a Value);
+
+impl Parameters<'_> {
+    fn text(&self, name: &str) -> Option<&str> {
+        self.0[name].as_str()
+    }
+
+    fn read<T>(
+        &self,
+        name: &'static str,
+        expected: &'static str,
+        parse: impl Fn(&str) -> Option<T>,
+    ) -> Result<Option<T>, Error> {
+        self.text(name).map(|text| parse(text).ok_or(Error::Parameter { name, expected })).transpose()
+    }
+
+    fn id(&self, name: &'static str) -> Result<Id, Error> {
+        let id = self.text(name).and_then(|text| text.parse().ok());
+        id.ok_or(Error::Parameter { name, expected: "an id that another route gave" })
+    }
+
+    fn count(&self, name: &'static str, default: u32, most: u32) -> Result<usize, Error> {
+        let count =
+            self.read(name, "a whole number above zero", |text| text.parse().ok().filter(|&count| count > 0))?;
+        Ok(count.unwrap_or(default).min(most) as usize)
+    }
+
+    /// An empty list is not an absent one: it lets nothing through.
+    fn list<T: DeserializeOwned>(&self, name: &'static str, expected: &'static str) -> Result<Option<Vec<T>>, Error> {
+        self.read(name, expected, |text| serde_json::from_value(text.split_terminator(',').collect()).ok())
+    }
+}

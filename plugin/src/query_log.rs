@@ -1,0 +1,67 @@
+//! The agents' latest tool calls in a folder, by which an operator can see whether the graph helps.
+//!
+//! Each folder has one short record, in a collection apart from the switches: the store has no compare-and-set, and a
+//! race may cost an entry but never a switch.
+
+use graphify_api::{RepoPath, Tool};
+use serde_json::{Value, json};
+
+use crate::error::Error;
+use crate::host;
+use crate::switches::Folder;
+
+const QUERIES: &str = "queries";
+const MOST_ENTRIES: usize = 30;
+const ARGUMENT_CHARS: usize = 120;
+
+/// Notes a call and its `result`, if both of the repo's switches are on.
+pub fn note(tool: Tool, repo: &RepoPath, arguments: &Value, result: &Value) -> Result<(), Error> {
+    let Some(folder) = Folder::of_caller()? else { return Ok(()) };
+    if !folder.is_on()? || !folder.repo_is_on(repo)? {
+        return Ok(());
+    }
+    let entry = json!({
+        "tool": tool.name(),
+        "arguments": shortened(arguments),
+        "repo": repo,
+        "outcome": outcome(result),
+        "at": host::now_ms(),
+    });
+    let entries: Value = [entry].into_iter().chain(entries(&folder)?).take(MOST_ENTRIES).collect();
+    Ok(host::store_put(QUERIES, folder.id(), json!({"queries": entries}))?)
+}
+
+/// The reply of `GET queries`: newest first, and only about the repos that are on.
+pub fn list() -> Result<Value, Error> {
+    let mut entries = Folder::of_caller()?.as_ref().map(entries).transpose()?.unwrap_or_default();
+    let on = Folder::repos_in_use()?;
+    entries.retain(|entry| on.iter().any(|repo| entry["repo"] == repo.as_str()));
+    Ok(json!({"queries": entries}))
+}
+
+fn entries(folder: &Folder) -> Result<Vec<Value>, Error> {
+    Ok(host::store_get(QUERIES, folder.id())?["queries"].as_array().cloned().unwrap_or_default())
+}
+
+fn outcome(result: &Value) -> &'static str {
+    if result["building"] == true {
+        "building"
+    } else if result["error"].is_string() {
+        "error"
+    } else if result["found"] == false {
+        "miss"
+    } else {
+        "hit"
+    }
+}
+
+fn shortened(arguments: &Value) -> String {
+    let given = arguments.as_object().into_iter().flatten().filter(|(name, _)| *name != "repo");
+    let given = given.map(|(name, value)| match value.as_str() {
+        Some(text) => format!("{name}: {text}"),
+        None => format!("{name}: {value}"),
+    });
+    let mut text = given.collect::<Vec<_>>().join(", ");
+    graphify_api::clip(&mut text, ARGUMENT_CHARS);
+    text
+}
