@@ -24,6 +24,7 @@ Usage: ./build.sh [COMMAND]
   (none)                   Build dist/plugin.wasm, dist/graphify-driver and dist/graphify-host
   run [DIR]                Build, then switch graphify on for DIR, graph it and print the summary
   serve [DIR] [--port N]   Build, then serve the page and MCP for DIR on 127.0.0.1
+  page                     Bundle the page into ui/dist/page.html, which the plugin embeds
   test                     Run every format check, linter and test
   accuracy                 Score the call edges against six compilers, and print the table
   help                     Show this text
@@ -58,9 +59,16 @@ build_driver() {
   cargo build --locked --package graphify-driver --release
 }
 
+build_page() {
+  need_page_packages
+  step "Bundling the page"
+  in_page run --silent build
+}
+
 build() {
   cd "$root"
   need_build_tools
+  build_page
   step "Building the plugin"
   cargo build --locked "${PLUGIN[@]}"
   build_driver
@@ -120,6 +128,10 @@ case ${1-} in
     run "${2-$root}"
     ;;
   serve) serve "${@:2}" ;;
+  page)
+    [[ $# -eq 1 ]] || misuse "page takes no arguments"
+    build_page
+    ;;
   test)
     [[ $# -eq 1 ]] || misuse "test takes no arguments"
     check_everything

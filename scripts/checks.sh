@@ -22,6 +22,12 @@ check_scripts() {
   on_files '*.py' "$venv/bin/mypy" --strict --cache-dir "$target/mypy"
 }
 
+check_typescript() {
+  step "Checking the TypeScript"
+  in_page run --silent lint
+  in_page run --silent types
+}
+
 check_rust() {
   step "Checking the Rust"
   cargo fmt --all --check
@@ -38,6 +44,8 @@ run_tests() {
   step "Testing the plugin and the harness"
   cargo build --locked "${PLUGIN[@]}"
   cargo test --locked --no-fail-fast "${HARNESS[@]}"
+  step "Testing the page"
+  GRAPHIFY_HOST=$target/debug/graphify-host in_page test --silent
   step "Running the cases"
   "$venv/bin/python" tests/cases/run.py --strict --run "\"\$GRAPHIFY_DRIVER\" build"
   step "Checking accuracy"
@@ -48,6 +56,8 @@ check_everything() {
   cd "$root" || exit
   need_check_tools
   check_scripts
+  check_typescript
+  build_page
   check_rust
   run_tests
 }

@@ -43,6 +43,45 @@ need_build_tools() {
 
 need_node() {
   has npm || missing "Node.js 20 or later, with npm," "nodejs npm" "brew install node"
+  local found
+  found=$(node -p process.versions.node)
+  ((${found%%.*} >= 20)) || fail "Node.js 20 or later is needed, and this is $found. Get one from https://nodejs.org"
+}
+
+# Runs npm in ui/.
+in_page() {
+  (cd "$root/ui" && npm "$@")
+}
+
+need_page_packages() {
+  need_node
+  local lock=$root/ui/package-lock.json installed=$root/ui/node_modules/.installed-lock.json
+  if ! cmp -s "$lock" "$installed"; then
+    step "Installing the page's packages in $root/ui/node_modules"
+    in_page ci --include=dev --ignore-scripts
+    cp "$lock" "$installed"
+  fi
+}
+
+# Prints the path of a browser that the page's tests can drive.
+find_chromium() {
+  local browser
+  for browser in chromium chromium-browser google-chrome \
+    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome" /Applications/Chromium.app/Contents/MacOS/Chromium; do
+    command -v "$browser" && return
+  done
+  return 1
+}
+
+need_chromium() {
+  [[ -z ${GRAPHIFY_CHROMIUM-} ]] || return 0
+  if ! find_chromium >/dev/null && [[ $EUID -eq 0 ]] && has apt-get; then
+    step "Installing Chromium"
+    apt-get update --quiet
+    DEBIAN_FRONTEND=noninteractive apt-get install --quiet --yes --no-install-recommends chromium
+  fi
+  GRAPHIFY_CHROMIUM=$(find_chromium) || missing Chromium chromium "brew install --cask google-chrome"
+  export GRAPHIFY_CHROMIUM
 }
 
 # Prints the name of a Python that can run the cases and make a virtual environment.
@@ -59,7 +98,8 @@ find_python() {
 
 need_check_tools() {
   need_build_tools
-  need_node
+  need_page_packages
+  need_chromium
   has git || missing git git "xcode-select --install"
   cargo fmt --version >/dev/null 2>&1 || add_with_rustup component rustfmt
   cargo clippy --version >/dev/null 2>&1 || add_with_rustup component clippy

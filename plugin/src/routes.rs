@@ -13,7 +13,7 @@ use crate::{driver, explore, query_log, repo_list, settings, tools};
 
 /// Anyone can fetch the page, so it holds no data.
 pub const PAGE_PATH: &str = "/plugin-api/v1/graphify";
-const PAGE: &str = include_str!("page.html");
+const PAGE: &str = include_str!("../../ui/dist/page.html");
 const PAGE_POLICY: &str = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; \
                            img-src data: blob:; worker-src blob:; frame-ancestors 'self'";
 

@@ -1,15 +1,9 @@
-// Starts the page in the theme that the host asks for, or else the system's.
+// Starts the page with the parameters that the host passes on: `theme` and `repo`.
 
 import "./theme.css";
+import { mountShell } from "./shell/index.ts";
+import { followTheme } from "./shell/theme.ts";
 
 const options = new URLSearchParams(location.search);
-const systemIsDark = matchMedia("(prefers-color-scheme: dark)");
-
-function applyTheme(): void {
-  const asked = options.get("theme");
-  const dark = asked === "dark" || (asked !== "light" && systemIsDark.matches);
-  document.documentElement.dataset.theme = dark ? "dark" : "light";
-}
-
-applyTheme();
-systemIsDark.addEventListener("change", applyTheme);
+followTheme(options.get("theme"));
+mountShell(document.body, options.get("repo") || undefined);

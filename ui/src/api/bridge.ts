@@ -29,7 +29,7 @@ async function request<T>(method: string, route: string, body?: string): Promise
   if (reply.status !== 200 && reply.status !== 400)
     throw new Error(`Peckboard answered ${reply.status}: ${reply.body}`);
   const value = JSON.parse(reply.body);
-  if (value.error) throw new Error(value.error);
+  if (reply.status === 400) throw new Error(value.error);
   return value;
 }
 

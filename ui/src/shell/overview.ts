@@ -1,0 +1,66 @@
+// The folder's view: notices, a card for each repo, and the latest queries.
+
+import { el } from "../dom.ts";
+import { RepoCard } from "./card.ts";
+import { redraw } from "./controls.ts";
+import type { Folder } from "./folder.ts";
+import { drawNotice, folderNotices } from "./notices.ts";
+import { drawQueries } from "./queries.ts";
+import { renewTimes } from "./wording.ts";
+
+export class Overview {
+  private readonly cards = new Map<string, RepoCard>();
+  private readonly notices = el("div", { class: "shell-notices" });
+  private readonly loading = el("p", { class: "shell-empty muted", role: "status" }, "Looking for repos…");
+  private readonly tally = el("span", { class: "muted" });
+  private readonly list = el("div", { class: "shell-repos" });
+  private readonly queries = el("aside", { class: "shell-queries", "aria-label": "Latest queries" });
+  private readonly columns = el(
+    "div",
+    { class: "shell-columns" },
+    el("section", null, el("div", { class: "shell-heading" }, el("h2", null, "Repos"), this.tally), this.list),
+    this.queries,
+  );
+  readonly element = el("div", { class: "shell-overview" }, this.notices, this.loading, this.columns);
+
+  constructor(
+    private readonly folder: Folder,
+    private readonly onExplore: (repo: string) => void,
+  ) {}
+
+  /** Shows only the card of `chosen`, if the folder has that repo. */
+  show(chosen: string | undefined): void {
+    const { folder } = this;
+    const { list, queries, queriesError } = folder;
+    const only = folder.repo(chosen);
+    const notices = folderNotices(folder, only ? undefined : chosen);
+    redraw(this.notices, notices, () => notices.map((notice) => drawNotice(notice, () => folder.refresh())));
+    this.loading.hidden = list !== undefined || notices.length > 0;
+    this.columns.hidden = !list?.folder_known;
+    if (!list) return;
+
+    const on = list.folder_enabled ? list.repos.filter((repo) => repo.enabled).length : 0;
+    this.tally.textContent = `${on} of ${list.repos.length} on`;
+    const cards = (only ? [only] : list.repos).map((repo) => {
+      const card = this.cards.get(repo.path) ?? new RepoCard(folder, repo, () => this.onExplore(repo.path));
+      this.cards.set(repo.path, card);
+      card.show(repo);
+      return { path: repo.path, element: card.element };
+    });
+    redraw(
+      this.list,
+      cards.map(({ path }) => path),
+      () => cards.map(({ element }) => element),
+    );
+    redraw(this.queries, [queries, list.folder_enabled, queriesError], () =>
+      drawQueries(queries, list.folder_enabled, queriesError),
+    );
+    renewTimes(this.element);
+  }
+
+  focusRepo(path: string): void {
+    const card = this.cards.get(path);
+    if (card?.explore.hidden) card.element.querySelector("input")?.focus();
+    else card?.explore.focus();
+  }
+}
