@@ -125,7 +125,16 @@ fn search_includes<'a>(
     let likely = includes::likely_seen(ev.files, unit.path, &headers);
     if likely.len() <= MAX_TWINS {
         ev.deduce();
-        likely.into_iter().filter_map(|header| ev.unit(header)).for_each(|header| found.add(ev, header, name, space));
+        let mut definers = 0;
+        for header in likely.into_iter().filter_map(|header| ev.unit(header)) {
+            let before = found.definitions.len();
+            found.add(ev, header, name, space);
+            definers += usize::from(found.definitions.len() > before);
+        }
+        // Prototypes agree wherever they stand, but of several headers' definitions at most one is meant.
+        if definers > 1 {
+            found.definitions.clear();
+        }
     }
     false
 }

@@ -369,3 +369,18 @@ fn any_run_of_tokens_is_read_without_a_panic() {
         assert!(repo.symbols().all(|symbol| symbol.start_line <= symbol.end_line && !symbol.name.is_empty()), "{text}");
     }
 }
+
+#[test]
+fn a_guessed_header_counts_only_if_no_other_is_as_likely() {
+    check_calls(
+        "//- include/a.h
+static inline void twice(void) {}
+static inline void once(void) {}
+//- include/b.h
+static inline void twice(void) {}
+//- include/user.h
+static inline void user(void) { twice(); once(); }
+",
+        "user -> once",
+    );
+}
