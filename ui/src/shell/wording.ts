@@ -1,14 +1,12 @@
 // Numbers, times and the plugin's messages, as the page words them.
 
 import { type Child, el } from "../dom.ts";
+import { count } from "../explorer/wording.ts";
+
+export { count };
 
 export function number(value: number): string {
   return value.toLocaleString("en");
-}
-
-/** `1 file`, `2,900 files` */
-export function count(value: number, noun: string): string {
-  return `${number(value)} ${noun}${value === 1 ? "" : "s"}`;
 }
 
 /** Only all is 100%, and only none is 0%. */
