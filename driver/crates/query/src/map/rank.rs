@@ -13,6 +13,10 @@ const CROWDING: f64 = 0.08;
 const REPETITION: f64 = 1.0;
 /// A doc of this many bytes doubles a definition's weight. A longer one adds no more.
 const THOROUGH_DOC: f64 = 600.0;
+/// The users of a definition with more uses than this are not read, so that a map of a huge repo stays quick. Each use
+/// then counts as it would if every file held four.
+const MOST_USES_READ: u32 = 1_000;
+const REACH_OF_A_USE: f64 = 0.5;
 
 /// The most important first. Ties keep their order.
 pub(super) fn by_importance(graph: &Graph, nodes: Vec<Node>) -> Result<Vec<Node>> {
@@ -36,7 +40,11 @@ pub(super) fn lines(node: &Node) -> u32 {
 }
 
 fn importance(graph: &Graph, node: &Node) -> Result<f64> {
-    let reach: f64 = graph.users_by_file(node.id)?.into_iter().map(reach).sum();
+    let is_ubiquitous = node.uses > MOST_USES_READ;
+    let reach: f64 = match is_ubiquitous {
+        true => f64::from(node.uses) * REACH_OF_A_USE,
+        false => graph.users_by_file(node.id)?.into_iter().map(reach).sum(),
+    };
     // Its members and what it uses, and the one link from the definition around it.
     let substance = f64::from(node.degree.saturating_sub(node.uses).max(1));
     let length = (f64::from(lines(node)) / SUBSTANTIAL_LINES).min(1.0);
@@ -50,7 +58,7 @@ fn importance(graph: &Graph, node: &Node) -> Result<f64> {
     let privacy = if node.name.starts_with(['_', '#']) { 0.4 } else { 1.0 };
     // What is meant for others to use has few users inside, but it is documented and handed on by another module.
     let documented = 1.0 + (node.doc.len() as f64 / THOROUGH_DOC).min(1.0);
-    let is_offered = !graph.links_of(node.id, Direction::In, &[Relation::ReExports])?.is_empty();
+    let is_offered = is_ubiquitous || !graph.links_of(node.id, Direction::In, &[Relation::ReExports])?.is_empty();
     let exposure = privacy * documented * if is_offered { 1.5 } else { 1.0 };
     Ok((1.0 + reach).powf(0.6) * substance.powf(0.6) * shape * exposure)
 }
