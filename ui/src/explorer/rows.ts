@@ -59,8 +59,9 @@ export function section(heading: string, rows: HTMLElement[], cut: number, empty
     "section",
     { "aria-label": heading },
     el("h3", null, heading, el("span", { class: "chip" }, total.toLocaleString("en"))),
-    total > 0 ? el("ul", null, ...rows) : el("p", { class: "muted" }, empty),
-    cut > 0 && el("p", { class: "muted" }, `${count(cut, "more is", "more are")} not listed. Search covers them all.`),
+    total > 0 ? el("ul", null, ...rows) : el("p", { class: "muted remark" }, empty),
+    cut > 0 &&
+      el("p", { class: "muted remark" }, `${count(cut, "more is", "more are")} not listed. Search covers them all.`),
   );
 }
 

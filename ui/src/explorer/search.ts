@@ -22,7 +22,7 @@ export class SearchBox {
     "aria-expanded": false,
   });
   readonly #list = el("ul", { id: "search-results", role: "listbox", "aria-label": "Matches" });
-  readonly #note = el("p", { class: "muted", role: "status" });
+  readonly #note = el("p", { class: "muted remark", role: "status" });
   readonly #popup = el("div", { class: "results card", hidden: true }, this.#list, this.#note);
   readonly #repo: string;
   readonly #palette: Palette;
