@@ -141,7 +141,7 @@ test("a cut view says so, and search still finds what it left out", async ({ hos
   const frame = await explore(host, { "many.py": functions.join("\n") });
   await choose(frame, "many.py");
   await shows(frame, "many.py");
-  await expect(frame.locator(".cuts")).toContainText(/120 of 20\d symbols/);
+  await expect(frame.locator(".cuts")).toContainText(/Drawing \d\d of 20\d symbols/);
   await choose(frame, "step_199");
   await shows(frame, "step_199");
 });

@@ -59,7 +59,7 @@ export function symbolScene(details: Details, filters: Filters, palette: Palette
     column.sort((a, b) => a.node.community.localeCompare(b.node.community) || a.node.path.localeCompare(b.node.path));
     for (const [index, row] of column.entries()) {
       const y = rowAt(index, column.length, room);
-      const x = sign * room.width * 0.25 * Math.sqrt(1 - ((1.5 * y) / room.height) ** 2);
+      const x = sign * room.width * 0.23 * Math.sqrt(1 - ((1.5 * y) / room.height) ** 2);
       const caption = `${verb(row)} · ${fileName(row.node.path)}`;
       nodes.push(drawn(row.node, palette, { caption, side: sign < 0 ? "left" : "right", at: { x, y } }));
       links.push(linkFrom(centre.id, row, members(row) ? "member" : "flow"));
@@ -86,7 +86,7 @@ export function pathScene(path: Path, to: Placed, palette: Palette, room: Room):
     return drawn(node, palette, { radius: end ? 16 : 11, look: path.kind ? "lit" : "ring", side: "right", at });
   });
   const links = path.steps.map((step, index) => linkFrom((stops[index] ?? path.source).id, step, "lit"));
-  return { nodes, links, legend: path.message ?? "Arrows point from the user to what it uses.", cuts: [] };
+  return { nodes, links, legend: path.message ?? "Each arrow points at what is called or used.", cuts: [] };
 }
 
 /** The changes on the left, then a column for each step away from them. */

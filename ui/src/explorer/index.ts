@@ -12,6 +12,7 @@ import { panel } from "./panel.ts";
 import { type Controls, stepThroughRows } from "./rows.ts";
 import type { Room, Scene } from "./scene.ts";
 import { SearchBox } from "./search.ts";
+import { communityNames } from "./short-names.ts";
 import { insideScene, overviewScene } from "./slice-scene.ts";
 import { Stage } from "./stage.ts";
 import { type Crumb, trail } from "./trail.ts";
@@ -158,7 +159,8 @@ class Explorer implements Controls {
 
   /** Shows everything but the drawing. */
   #list(view: View, moved: boolean): void {
-    if (view.level === "overview") for (const { id, label } of view.reply.nodes) this.palette.learn(id, label);
+    if (view.level === "overview")
+      for (const [id, name] of communityNames(view.reply.nodes)) this.palette.learn(id, name);
     const details = view.level === "file" ? view.details : view.level === "symbol" ? view.reply : null;
     if (details?.community_name && !this.palette.name(details.node.community)) {
       this.palette.learn(details.node.community, details.community_name);
@@ -185,11 +187,11 @@ class Explorer implements Controls {
   #scene(view: View, room: Room): Scene {
     switch (view.level) {
       case "overview":
-        return overviewScene(view.reply, this.palette);
+        return overviewScene(view.reply, this.palette, room);
       case "community":
-        return insideScene(view.reply, view.id, this.palette);
+        return insideScene(view.reply, view.id, this.palette, room);
       case "file":
-        return insideScene(view.reply, view.details.node.community, this.palette);
+        return insideScene(view.reply, view.details.node.community, this.palette, room);
       case "symbol":
         return symbolScene(view.reply, this.#filters, this.palette, room);
       case "path":

@@ -32,7 +32,12 @@ const PADDING = 3;
 function shorten(text: string, most: number, keep: "start" | "end"): string {
   const letters = [...text];
   if (letters.length <= most) return text;
-  return keep === "start" ? `${letters.slice(0, most - 1).join("")}…` : `…${letters.slice(1 - most).join("")}`;
+  if (keep === "start") return `${letters.slice(0, most - 1).join("")}…`;
+  // Cut a path or a qualified name between its parts, if there is such a place.
+  return `…${letters
+    .slice(1 - most)
+    .join("")
+    .replace(/^[^/.]*[/.](?=.{5})/, "")}`;
 }
 
 export class Labels {
@@ -54,8 +59,8 @@ export class Labels {
     this.#labels = nodes.map((node) => {
       if (dimmed(node.id)) return { node, forms: [] };
       const style = node.look === "disc" || node.outside ? "500 12px" : "600 13px";
-      const names = [38, 24, 15].map((most) => line(shorten(node.label, most, "end"), style, text));
-      const caption = node.caption ? [line(shorten(node.caption, 30, "start"), "11px", muted)] : [];
+      const names = [34, 24, 17].map((most) => line(shorten(node.label, most, "end"), style, text));
+      const caption = node.caption ? [line(shorten(node.caption, node.dots ? 24 : 32, "start"), "11px", muted)] : [];
       return { node, forms: names.flatMap((name) => [[name, ...caption], [name]]) };
     });
     this.#halo = palette.theme("bg");

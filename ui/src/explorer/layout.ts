@@ -21,7 +21,7 @@ export class Layout {
     const fixed: Places = new Map(nodes.flatMap(({ id, at }) => (at ? [[id, at]] : [])));
     if (fixed.size === nodes.length) return fixed;
     // The fewer the nodes, the more room each gets for its label.
-    const gap = Math.min(110, Math.max(30, 0.42 * Math.sqrt((room.width * room.height) / nodes.length)));
+    const gap = Math.min(110, Math.max(40, 0.46 * Math.sqrt((room.width * room.height) / nodes.length)));
     const job: LayoutJob = { nodes, links, aspect: room.width / room.height, gap };
     this.#worker.postMessage(job);
     return new Promise((resolve, reject) => this.#waiting.push({ resolve, reject }));

@@ -49,11 +49,11 @@ export function marks(nodes: PlacedNode[], links: SceneLink[], focus: Focus | nu
     const end = to?.outside || (look === "flow" && from?.look === "lit") ? to : from;
     const share = Math.sqrt(weight / heaviest);
     const { size, opacity } = {
-      plain: { size: 0.8 + 3.2 * share, opacity: 0.28 + 0.3 * share },
-      quiet: { size: 0.8 + 3.2 * share, opacity: 0 },
-      member: { size: 0.8, opacity: 0.3 },
-      flow: { size: 1.4, opacity: 0.6 },
-      lit: { size: 3, opacity: 1 },
+      plain: { size: 1.3 + 6 * share, opacity: 0.36 + 0.3 * share },
+      quiet: { size: 1.3 + 6 * share, opacity: 0 },
+      member: { size: 1.2, opacity: 0.35 },
+      flow: { size: 2.2, opacity: 0.7 },
+      lit: { size: 4.5, opacity: 1 },
     }[look];
     graph.addEdge(source, target, {
       size,

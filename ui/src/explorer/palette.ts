@@ -6,7 +6,7 @@ import type { Id } from "../api/types.ts";
 const GOLDEN_ANGLE = 137.508;
 const FIRST_HUE = 262;
 /** Hues come close again after 5, 8 and 13 steps. None is a multiple of three, so lightness tells those apart. */
-const LIGHTNESS = { light: [0.56, 0.64, 0.7], dark: [0.7, 0.76, 0.83] };
+const LIGHTNESS = { light: [0.53, 0.64, 0.73], dark: [0.66, 0.75, 0.85] };
 
 export class Palette {
   readonly #colours = new Map<Id, string>();

@@ -9,9 +9,12 @@ import { count, title, verb } from "./wording.ts";
 
 const PATH_KINDS = {
   call_chain: "A chain of calls",
-  reverse_call_chain: "A chain of calls, in the other direction,",
+  reverse_call_chain: "A chain of calls from the second to the first",
   connection: "No chain of calls, but a connection",
 };
+
+/** A line break inside a sentence, where the source's margin was. */
+const WRAPPED_LINE = /(?<=\S)\n(?=\p{L})/gu;
 
 export function panel(view: View, controls: Controls): Child[] {
   switch (view.level) {
@@ -57,7 +60,7 @@ function contents(heading: string, slice: Slice, community: Id | null, controls:
     .map((node) => {
       const isSymbol = node.kind !== "community" && node.kind !== "file";
       return row(controls, node, {
-        name: node.label,
+        name: controls.palette.name(node.id) ?? node.label,
         detail: isSymbol ? undefined : node.detail,
         note: isSymbol ? node.kind : node.kind === "file" ? count(node.size, "symbol") : count(node.files, "file"),
         colour: controls.palette.colour(community ?? node.id),
@@ -73,7 +76,7 @@ function definition({ node, signature, doc }: Details, controls: Controls): HTML
     null,
     el("p", { class: "place" }, `${node.path}:${node.start_line}-${node.end_line}`),
     signature && el("pre", { class: "signature" }, signature),
-    doc && el("p", { class: "doc" }, doc),
+    doc && el("p", { class: "doc" }, doc.replace(WRAPPED_LINE, " ")),
     el("button", { class: "button", onclick: () => controls.startPath(node) }, "Find a path from here"),
   );
 }
@@ -98,7 +101,7 @@ function neighbours(details: Details, controls: Controls): Child[] {
 }
 
 function path({ kind, message, source, steps }: Path, to: Placed, controls: Controls): Child[] {
-  const summary = kind ? `${PATH_KINDS[kind]} of ${count(steps.length, "step")}.` : message;
+  const summary = kind ? `${PATH_KINDS[kind]}, in ${count(steps.length, "step")}.` : message;
   const rows = steps.map((step) => nodeRow(controls, step.node, { note: verb(step), code: step.code }));
   return [
     header("Path", `${title(source)} → ${title(to)}`, summary),

@@ -2,28 +2,33 @@
 
 import type { Id, Slice, SliceNode } from "../api/types.ts";
 import type { Palette } from "./palette.ts";
-import type { Scene, SceneLink, SceneNode } from "./scene.ts";
+import type { Room, Scene, SceneLink, SceneNode } from "./scene.ts";
+import { fileLabel } from "./short-names.ts";
 import { destinationOf } from "./view.ts";
 import { count } from "./wording.ts";
 
 /** More than this cannot be told apart on a screen. The list beside the drawing holds the rest. */
 const MOST_COMMUNITIES = 48;
-const MOST_NODES = 120;
-const MOST_NEIGHBOURS = 10;
+const MOST_NODES = 64;
+/** The square pixels that a file or symbol needs, with its label. A community needs twice as many. */
+const AREA_EACH = 9000;
+const MOST_NEIGHBOURS = 8;
 const MOST_DOTS = 400;
 /** Each node keeps this many of its heaviest ties on show, which is what stops a hairball. */
-const TIES_EACH = 2;
+const TIES_EACH = 3;
 /** A scene with no more ties than this shows them all. */
 const FEW_TIES = 40;
 
-export function overviewScene(slice: Slice, palette: Palette): Scene {
-  const shown = slice.nodes.slice(0, MOST_COMMUNITIES);
-  const radius = radii(shown, 13, 70);
+export function overviewScene(slice: Slice, palette: Palette, room: Room): Scene {
+  const shown = slice.nodes
+    .toSorted((a, b) => b.size - a.size)
+    .slice(0, Math.min(MOST_COMMUNITIES, capacity(room, 2 * AREA_EACH)));
+  const radius = radii(shown, 10, shown.length > 8 ? 62 : 84);
   const nodes = shown.map(
     (node): SceneNode => ({
       id: node.id,
-      label: node.label,
-      caption: node.detail,
+      label: palette.name(node.id) ?? node.label,
+      caption: palette.name(node.id)?.includes(" · ") ? undefined : node.detail,
       radius: radius(node),
       colour: palette.colour(node.id),
       look: "ring",
@@ -36,16 +41,16 @@ export function overviewScene(slice: Slice, palette: Palette): Scene {
 }
 
 /** The files of `community`, or the symbols of one of them, ringed by the communities that they deal with. */
-export function insideScene(slice: Slice, community: Id, palette: Palette): Scene {
+export function insideScene(slice: Slice, community: Id, palette: Palette, room: Room): Scene {
   const ofFiles = slice.of === community;
-  const shown = slice.nodes.slice(0, MOST_NODES);
-  const radius = radii(shown, 5, ofFiles ? 28 : 20);
+  const shown = foremost(slice, Math.min(MOST_NODES, capacity(room, AREA_EACH)));
+  const radius = radii(shown, 4, ofFiles ? 24 : 17);
   const parents = new Set(shown.map((node) => node.parent));
   const nodes = shown.map(
     (node): SceneNode => ({
       id: node.id,
       // A member is drawn tied to its owner, so the owner's name need not be repeated.
-      label: ofFiles || node.kind === "file" ? node.label : node.label.slice(node.label.lastIndexOf(".") + 1),
+      label: node.kind === "file" ? fileLabel(shown, node) : node.label.slice(node.label.lastIndexOf(".") + 1),
       radius: parents.has(node.id) ? Math.max(radius(node), 11) : radius(node),
       colour: palette.colour(community),
       look: parents.has(node.id) ? "ring" : "disc",
@@ -55,11 +60,25 @@ export function insideScene(slice: Slice, community: Id, palette: Palette): Scen
   const members = shown.flatMap(({ id, parent }): SceneLink[] =>
     parent && parent !== slice.of ? [{ source: parent, target: id, weight: 4, look: "member" }] : [],
   );
-  const rim = neighbours(slice, palette);
+  const rim = neighbours(slice, community, Math.min(MOST_NEIGHBOURS, Math.ceil(shown.length / 3) + 2), palette);
   const legend = ofFiles
     ? "Files, sized by their symbols. On the rim are the communities that they deal with most."
     : "Symbols, sized by their edges. On the rim are the communities that they deal with most.";
   return assemble(slice, [...rim.nodes, ...nodes], [...members, ...rim.links], legend, ofFiles ? "files" : "symbols");
+}
+
+function capacity(room: Room, areaEach: number): number {
+  return Math.max(8, Math.floor((room.width * room.height) / areaEach));
+}
+
+/** The `most` nodes that say most about a slice. One with no ties, such as a file of constants, says little. */
+function foremost(slice: Slice, most: number): SliceNode[] {
+  const tied = new Set([
+    ...slice.ties.flatMap((tie) => [tie.source, tie.target]),
+    ...slice.leaving.map((tie) => tie.inside),
+    ...slice.nodes.map((node) => node.parent),
+  ]);
+  return slice.nodes.toSorted((a, b) => Number(tied.has(b.id)) - Number(tied.has(a.id))).slice(0, most);
 }
 
 function radii(nodes: SliceNode[], least: number, most: number): (node: SliceNode) => number {
@@ -67,7 +86,7 @@ function radii(nodes: SliceNode[], least: number, most: number): (node: SliceNod
   return (node) => least + (most - least) * Math.sqrt(node.size / largest);
 }
 
-function neighbours(slice: Slice, palette: Palette): Pick<Scene, "nodes" | "links"> {
+function neighbours(slice: Slice, own: Id, most: number, palette: Palette): Pick<Scene, "nodes" | "links"> {
   const weights = new Map<Id, number>();
   const links = new Map<string, SceneLink>();
   for (const { inside, community, direction, weight } of slice.leaving) {
@@ -76,16 +95,15 @@ function neighbours(slice: Slice, palette: Palette): Pick<Scene, "nodes" | "link
     const key = JSON.stringify([source, target]);
     links.set(key, { source, target, weight: weight + (links.get(key)?.weight ?? 0), look: "plain" });
   }
-  const heaviest = [...weights].sort((a, b) => b[1] - a[1]).slice(0, MOST_NEIGHBOURS);
+  const heaviest = [...weights].sort((a, b) => b[1] - a[1]).slice(0, most);
   const nodes = heaviest.map(
     ([id, weight]): SceneNode => ({
       id,
-      label: palette.name(id) ?? "Another community",
+      label: id === own ? "Its own community" : (palette.name(id) ?? "Another community"),
       caption: count(weight, "reference"),
       radius: 9 + Math.min(11, Math.log2(weight)),
       colour: palette.colour(id),
       look: "ring",
-      dots: 7,
       outside: true,
       opens: { level: "community", id },
     }),

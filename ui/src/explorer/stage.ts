@@ -116,7 +116,7 @@ export class Stage {
     const least = own ? 1 : 0.8;
     this.#sigma.setCustomBBox({
       x: extent("x", 1, own ? 10 : 50, room.width * least),
-      y: extent("y", -1, own ? 10 : 70, room.height * least),
+      y: extent("y", -1, own ? 10 : 52, room.height * least),
     });
     this.#sigma.getCamera().cancelAnimation().setState({ x: 0.5, y: 0.5, ratio: 1 });
     this.#draw();
