@@ -9,7 +9,7 @@ import { count, fileName, title, verb } from "./wording.ts";
 
 /** The height of a label with its caption, and some air. */
 const ROW = 38;
-const MARGIN = 170;
+const MARGIN = 110;
 
 function drawn(node: Placed, palette: Palette, rest: Partial<SceneNode>): SceneNode {
   return {
@@ -104,16 +104,26 @@ export function impactScene(impact: Impact, filters: Filters, palette: Palette, 
   const lit = { radius: 12, look: "lit", colour: palette.theme("danger"), side: "below" } as const;
   const nodes = first.map((node, index) => drawn(node, palette, { ...lit, at: at(0, index, first.length) }));
   const links: SceneLink[] = [];
+  const carriers = new Set(affected.map((row) => row.on));
   let previous = first;
   for (let column = 1; column <= depth; column++) {
     const parents = previous;
     const parentOf = (on: string | null) => parents.findIndex((node) => node.symbol === on);
     const rows = affected
       .filter((row) => row.depth === column && !nodes.some((node) => node.id === row.node.id))
+      // A direct dependant may hang on something removed, which has no node. Any other needs its parent drawn.
+      .filter((row) => column === 1 || parentOf(row.on) >= 0)
+      .sort((a, b) => Number(carriers.has(b.node.symbol)) - Number(carriers.has(a.node.symbol)))
       .slice(0, rowsIn(room))
       .sort((a, b) => parentOf(a.on) - parentOf(b.on));
     for (const [index, { node, on }] of rows.entries()) {
-      nodes.push(drawn(node, palette, { side: "right", at: at(column, index, rows.length) }));
+      nodes.push(
+        drawn(node, palette, {
+          side: column < depth && carriers.has(node.symbol) ? "above" : "right",
+          caption: undefined,
+          at: at(column, index, rows.length),
+        }),
+      );
       const parent = parents[parentOf(on)];
       if (parent) links.push({ source: node.id, target: parent.id, weight: 1, look: "flow" });
     }

@@ -12,7 +12,7 @@ import { panel } from "./panel.ts";
 import { type Controls, stepThroughRows } from "./rows.ts";
 import type { Room, Scene } from "./scene.ts";
 import { SearchBox } from "./search.ts";
-import { communityNames } from "./short-names.ts";
+import { communityName } from "./short-names.ts";
 import { insideScene, overviewScene } from "./slice-scene.ts";
 import { Stage } from "./stage.ts";
 import { type Crumb, trail } from "./trail.ts";
@@ -159,8 +159,9 @@ class Explorer implements Controls {
 
   /** Shows everything but the drawing. */
   #list(view: View, moved: boolean): void {
-    if (view.level === "overview")
-      for (const [id, name] of communityNames(view.reply.nodes)) this.palette.learn(id, name);
+    if (view.level === "overview") {
+      for (const node of view.reply.nodes) this.palette.learn(node.id, communityName(view.reply.nodes, node));
+    }
     const details = view.level === "file" ? view.details : view.level === "symbol" ? view.reply : null;
     if (details?.community_name && !this.palette.name(details.node.community)) {
       this.palette.learn(details.node.community, details.community_name);
@@ -173,6 +174,7 @@ class Explorer implements Controls {
         ? el("li", { "aria-current": "location" }, label)
         : el("li", null, el("button", { onclick: () => this.go(to) }, label));
     fill(this.#crumbs, ...this.#trail.map(crumb));
+    this.#crumbs.scrollLeft = this.#crumbs.scrollWidth;
     this.#back.disabled = this.#history.length < 2;
     this.#blast.ariaPressed = String(view.level === "impact");
     this.#announce(view.reply.notices ?? []);

@@ -1,7 +1,7 @@
 // Paints labels on a 2D canvas above the graph. Sigma's own labels are thinned by a grid, and can still collide.
 
-import type { Id } from "../api/types.ts";
 import { type Granted, overlap, placeLabels } from "./label-boxes.ts";
+import type { Focus } from "./marks.ts";
 import type { Palette } from "./palette.ts";
 import type { Point, Room, SceneNode } from "./scene.ts";
 
@@ -48,8 +48,8 @@ export class Labels {
   /** Relative to the projection's origin, so that panning moves labels without placing them again. */
   #placed: { scale: number; boxes: (Granted | null)[] } | null = null;
 
-  /** `nodes` are in the order in which they get room. A `dimmed` one is kept clear, but has no label. */
-  set(nodes: PlacedNode[], dimmed: (id: Id) => boolean, palette: Palette): void {
+  /** `nodes` are in the order in which they get room. */
+  set(nodes: PlacedNode[], palette: Palette): void {
     const [family, text, muted] = [palette.theme("font"), palette.theme("text"), palette.theme("muted")];
     const line = (words: string, style: string, colour: string): Line => {
       const font = `${style} ${family}`;
@@ -57,7 +57,6 @@ export class Labels {
       return { text: words, font, colour, width: this.#context?.measureText(words).width ?? 0 };
     };
     this.#labels = nodes.map((node) => {
-      if (dimmed(node.id)) return { node, forms: [] };
       const style = node.look === "disc" || node.outside ? "500 12px" : "600 13px";
       const names = [34, 24, 17].map((most) => line(shorten(node.label, most, "end"), style, text));
       const caption = node.caption ? [line(shorten(node.caption, node.dots ? 24 : 32, "start"), "11px", muted)] : [];
@@ -67,7 +66,7 @@ export class Labels {
     this.#placed = null;
   }
 
-  paint({ origin, scale }: Projection, room: Room, fitted: boolean): void {
+  paint({ origin, scale }: Projection, room: Room, fitted: boolean, focus: Focus | null): void {
     const context = this.#context;
     if (!context) return;
     const [width, height] = [Math.round(room.width * devicePixelRatio), Math.round(room.height * devicePixelRatio)];
@@ -94,9 +93,14 @@ export class Labels {
     context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
     context.clearRect(0, 0, room.width, room.height);
     Object.assign(context, { textBaseline: "middle", lineJoin: "round", lineWidth: 4, strokeStyle: this.#halo });
-    for (const [index, box] of this.#placed.boxes.entries()) {
+    for (const [index, { node, forms }] of this.#labels.entries()) {
+      // The node that is pointed at is named even if its label found no room.
+      const lastResort = { x: node.at.x * scale, y: (node.at.y + node.radius) * scale + 6, width: 0, height: 0 };
+      const box =
+        this.#placed.boxes[index] ?? (node.id === focus?.id ? { ...lastResort, side: "below", size: 1 } : null);
       if (!box || !overlap(box, { x: -origin.x, y: -origin.y, ...room })) continue;
-      for (const [row, line] of (this.#labels[index]?.forms[box.size] ?? []).entries()) {
+      context.globalAlpha = !focus || focus.near.has(node.id) ? 1 : 0.2;
+      for (const [row, line] of (forms[box.size] ?? []).entries()) {
         const slack = box.width - 2 * PADDING - line.width;
         const indent = box.side === "right" ? 0 : box.side === "left" ? slack : slack / 2;
         const x = Math.round(origin.x + box.x + PADDING + indent);

@@ -3,7 +3,7 @@
 import type { Id, Slice, SliceNode } from "../api/types.ts";
 import type { Palette } from "./palette.ts";
 import type { Room, Scene, SceneLink, SceneNode } from "./scene.ts";
-import { fileLabel } from "./short-names.ts";
+import { fileLabel, shortFolder } from "./short-names.ts";
 import { destinationOf } from "./view.ts";
 import { count } from "./wording.ts";
 
@@ -27,8 +27,8 @@ export function overviewScene(slice: Slice, palette: Palette, room: Room): Scene
   const nodes = shown.map(
     (node): SceneNode => ({
       id: node.id,
-      label: palette.name(node.id) ?? node.label,
-      caption: palette.name(node.id)?.includes(" · ") ? undefined : node.detail,
+      label: shortFolder(slice.nodes, node),
+      caption: node.detail,
       radius: radius(node),
       colour: palette.colour(node.id),
       look: "ring",

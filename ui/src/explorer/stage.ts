@@ -69,7 +69,7 @@ export class Stage {
   readonly #resizes = new ResizeObserver(() => this.#sigma.resize().scheduleRender());
   #nodes: PlacedNode[] = [];
   #links: SceneLink[] = [];
-  #pointed: Id | null = null;
+  #focus: Focus | null = null;
 
   /** Throws if the browser has no WebGL. */
   constructor(container: HTMLElement, palette: Palette, go: (to: Destination) => void) {
@@ -82,7 +82,12 @@ export class Stage {
 
     this.#sigma.on("afterRender", () => {
       const { x, y, ratio } = this.#sigma.getCamera();
-      this.#labels.paint(this.#projection(), this.#sigma.getDimensions(), x === 0.5 && y === 0.5 && ratio === 1);
+      this.#labels.paint(
+        this.#projection(),
+        this.#sigma.getDimensions(),
+        x === 0.5 && y === 0.5 && ratio === 1,
+        this.#focus,
+      );
     });
     const open = ({ event }: { event: Point }) => {
       const destination = this.#nodeAt(event)?.opens;
@@ -103,7 +108,8 @@ export class Stage {
   show(scene: Scene, places: Places, room: Room): void {
     this.#nodes = scene.nodes.map((node) => ({ ...node, at: places.get(node.id) ?? { x: 0, y: 0 } }));
     this.#links = scene.links;
-    this.#pointed = null;
+    this.#focus = null;
+    this.#labels.set(this.#nodes, this.#palette);
     // A scene that placed itself did so for this room. Any other is centred, with space for labels and the legend.
     const own = scene.nodes.every((node) => node.at);
     const extent = (axis: "x" | "y", sign: number, margin: number, least: number): [number, number] => {
@@ -116,7 +122,7 @@ export class Stage {
     const least = own ? 1 : 0.8;
     this.#sigma.setCustomBBox({
       x: extent("x", 1, own ? 10 : 50, room.width * least),
-      y: extent("y", -1, own ? 10 : 52, room.height * least),
+      y: extent("y", -1, own ? 10 : 44, room.height * least),
     });
     this.#sigma.getCamera().cancelAnimation().setState({ x: 0.5, y: 0.5, ratio: 1 });
     this.#draw();
@@ -124,9 +130,10 @@ export class Stage {
 
   /** Lights one node and its ties, or with null, or an id that is not drawn, everything. */
   point(id: Id | null): void {
-    const drawn = this.#nodes.some((node) => node.id === id) ? id : null;
-    if (drawn === this.#pointed) return;
-    this.#pointed = drawn;
+    const drawn = this.#nodes.find((node) => node.id === id)?.id;
+    if (drawn === this.#focus?.id) return;
+    const ends = this.#links.flatMap(({ source, target }) => (source === id || target === id ? [source, target] : []));
+    this.#focus = drawn === undefined ? null : { id: drawn, near: new Set([drawn, ...ends]) };
     this.#draw();
   }
 
@@ -142,12 +149,7 @@ export class Stage {
   }
 
   #draw(): void {
-    const id = this.#pointed;
-    const ends = this.#links.flatMap(({ source, target }) => (source === id || target === id ? [source, target] : []));
-    const focus: Focus | null = id === null ? null : { id, near: new Set([id, ...ends]) };
-    const ordered = this.#nodes.toSorted((a, b) => Number(b.id === id) - Number(a.id === id));
-    this.#labels.set(ordered, (other) => focus !== null && !focus.near.has(other), this.#palette);
-    this.#sigma.setGraph(marks(this.#nodes, this.#links, focus, this.#palette));
+    this.#sigma.setGraph(marks(this.#nodes, this.#links, this.#focus, this.#palette));
   }
 
   #projection(): Projection {
