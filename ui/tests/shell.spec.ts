@@ -32,8 +32,8 @@ test("an operator switches on, builds and switches off", async ({ host }) => {
   await expect(badge(app)).toHaveText("Ready");
   const { nodes, edges, communities } = JSON.parse(await host.run("call", "graphify_build", '{"repo": "app"}'));
   await expect(app.getByRole("definition")).toHaveText([2, nodes, edges, communities].map(String));
-  await expect(app).toContainText(/python 100%/i);
-  await expect(app).toContainText("extracted 100%");
+  await expect(app).toContainText("Python 100%");
+  await expect(app).toContainText("Extracted 100%");
   await expect(app.locator(".shell-hubs")).toContainText("load");
   await expect(badge(card(frame, "other"))).toHaveText("Off");
 

@@ -69,8 +69,9 @@ export class RepoCard {
     // A button that is really disabled would lose the focus as its build starts.
     this.build.ariaDisabled = String(!this.canBuild());
 
+    // Between a job's end and the collection of its result, the bar stays where it was.
+    if (repo.progress || this.progress.element.hidden) this.progress.show(repo.progress);
     this.progress.element.hidden = !building;
-    this.progress.show(repo.progress);
     const { progress: _progress, building: _building, enabled: _enabled, ...figures } = repo;
     redraw(this.summary, [figures, repo.enabled, active, building], () => this.describe(active, building));
     redraw(this.figures, figures, () => (repo.has_graph ? drawFigures(repo) : []));

@@ -8,6 +8,16 @@ import { count, number, percent } from "./wording.ts";
 const LANGUAGES_SHOWN = 4;
 const HUBS_SHOWN = 6;
 
+/** The languages whose names are more than the driver's with a capital. */
+const SPELLINGS: Record<string, string> = {
+  cpp: "C++",
+  csharp: "C#",
+  javascript: "JavaScript",
+  php: "PHP",
+  tsx: "TSX",
+  typescript: "TypeScript",
+};
+
 interface Share {
   name: string;
   value: number;
@@ -40,6 +50,10 @@ function split(title: string, all: Share[]): Child {
   );
 }
 
+function spell(language: string): string {
+  return SPELLINGS[language] ?? language.charAt(0).toUpperCase() + language.slice(1);
+}
+
 function languages(repo: Repo): Share[] {
   const share = (name: string, files: number, colour: string) => ({
     name,
@@ -51,8 +65,8 @@ function languages(repo: Repo): Share[] {
   return [
     ...repo.languages
       .slice(0, LANGUAGES_SHOWN)
-      .map(({ name, files }, rank) => share(name, files, `var(--series-${rank})`)),
-    share("other", rest, "var(--muted)"),
+      .map(({ name, files }, rank) => share(spell(name), files, `var(--series-${rank})`)),
+    share("Other", rest, "var(--muted)"),
   ];
 }
 
@@ -64,9 +78,9 @@ function confidence({ confidence }: Repo): Share[] {
     tooltip: count(value, "edge"),
   });
   return [
-    share("extracted", confidence.EXTRACTED, "var(--series-sure)"),
-    share("inferred", confidence.INFERRED, "var(--series-likely)"),
-    share("ambiguous", confidence.AMBIGUOUS, "var(--series-unsure)"),
+    share("Extracted", confidence.EXTRACTED, "var(--series-sure)"),
+    share("Inferred", confidence.INFERRED, "var(--series-likely)"),
+    share("Ambiguous", confidence.AMBIGUOUS, "var(--series-unsure)"),
   ];
 }
 

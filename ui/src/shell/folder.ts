@@ -80,6 +80,8 @@ export class Folder {
       this.noteError(path, messageOf(error));
     }
     await this.refresh();
+    // A failure that the repo itself records goes away with it, when anyone's build succeeds.
+    if (this.repo(path)?.last_error === this.repoErrors.get(path)) this.repoErrors.delete(path);
     this.builds.delete(path);
     this.changed();
   }

@@ -17,7 +17,12 @@ export class BuildProgress {
   private readonly phase = el("span", { role: "status" });
   private readonly figures = el("span", { class: "muted" });
   private readonly bar = el("div", { class: "shell-progress-bar", role: "progressbar", "aria-label": "Build" });
-  readonly element = el("div", { class: "shell-progress" }, el("p", null, this.phase, this.figures), this.bar);
+  readonly element = el(
+    "div",
+    { class: "shell-progress", hidden: true },
+    el("p", null, this.phase, this.figures),
+    this.bar,
+  );
 
   /** `progress` is null until the job has reported any. */
   show(progress: Progress | null): void {
@@ -25,6 +30,7 @@ export class BuildProgress {
     const share = total > 0 ? Math.round((100 * done) / total) : null;
     if (this.phase.textContent !== PHASES[phase]) this.phase.textContent = PHASES[phase];
     this.figures.textContent = `${total > 0 ? `${number(done)} of ${count(total, "file")} · ` : ""}${elapsed_secs} s`;
+    this.figures.hidden = progress === null;
     this.bar.ariaValueNow = share === null ? null : String(share);
     this.bar.style.setProperty("--share", `${share ?? 30}%`);
   }
