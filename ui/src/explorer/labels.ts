@@ -1,5 +1,6 @@
 // Paints labels on a 2D canvas above the graph. Sigma's own labels are thinned by a grid, and can still collide.
 
+import { dotsOf } from "./dots.ts";
 import { type Granted, overlap, placeLabels } from "./label-boxes.ts";
 import type { Focus } from "./marks.ts";
 import type { Palette } from "./palette.ts";
@@ -24,6 +25,7 @@ interface Label {
   node: PlacedNode;
   /** The ways to write it, fullest first. */
   forms: Line[][];
+  dots: Path2D;
 }
 
 const LINE_HEIGHT = 15;
@@ -60,7 +62,7 @@ export class Labels {
       const style = node.look === "disc" || node.outside ? "500 12px" : "600 13px";
       const names = [34, 24, 17].map((most) => line(shorten(node.label, most, "end"), style, text));
       const caption = node.caption ? [line(shorten(node.caption, node.dots ? 24 : 32, "start"), "11px", muted)] : [];
-      return { node, forms: names.flatMap((name) => [[name, ...caption], [name]]) };
+      return { node, dots: dotsOf(node), forms: names.flatMap((name) => [[name, ...caption], [name]]) };
     });
     this.#halo = palette.theme("bg");
     this.#placed = null;
@@ -92,6 +94,15 @@ export class Labels {
 
     context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
     context.clearRect(0, 0, room.width, room.height);
+    const strength = (node: PlacedNode) => (!focus || focus.near.has(node.id) ? 1 : 0.2);
+    context.save();
+    context.transform(scale, 0, 0, scale, origin.x, origin.y);
+    for (const { node, dots } of this.#labels) {
+      context.globalAlpha = strength(node);
+      context.fillStyle = node.colour;
+      context.fill(dots);
+    }
+    context.restore();
     Object.assign(context, { textBaseline: "middle", lineJoin: "round", lineWidth: 4, strokeStyle: this.#halo });
     for (const [index, { node, forms }] of this.#labels.entries()) {
       // The node that is pointed at is named even if its label found no room.
@@ -99,7 +110,7 @@ export class Labels {
       const box =
         this.#placed.boxes[index] ?? (node.id === focus?.id ? { ...lastResort, side: "below", size: 1 } : null);
       if (!box || !overlap(box, { x: -origin.x, y: -origin.y, ...room })) continue;
-      context.globalAlpha = !focus || focus.near.has(node.id) ? 1 : 0.2;
+      context.globalAlpha = strength(node);
       for (const [row, line] of (forms[box.size] ?? []).entries()) {
         const slack = box.width - 2 * PADDING - line.width;
         const indent = box.side === "right" ? 0 : box.side === "left" ? slack : slack / 2;

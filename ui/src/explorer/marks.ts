@@ -1,11 +1,10 @@
-// Turns a placed scene into the graph that sigma draws. A ring, a glow and a community's dots are stacked discs.
+// Turns a placed scene into the graph that sigma draws. A ring and a glow are stacked discs.
 
 import Graph from "graphology";
 import type { Id } from "../api/types.ts";
 import type { PlacedNode } from "./labels.ts";
 import type { Palette } from "./palette.ts";
 import type { SceneLink } from "./scene.ts";
-import { spiral } from "./settle.ts";
 
 /** The node pointed at, and those tied to it. The rest is dimmed. */
 export interface Focus {
@@ -24,19 +23,14 @@ export function marks(nodes: PlacedNode[], links: SceneLink[], focus: Focus | nu
     return resolved;
   };
 
-  for (const { id, at, radius, colour, look, dots = 0 } of nodes) {
+  for (const { id, at, radius, colour, look } of nodes) {
     const strength = !focus || focus.near.has(id) ? 1 : 0.25;
-    const disc = (key: string, size: number, percent: number, zIndex: number, dx = 0, dy = 0) =>
+    const disc = (key: string, size: number, percent: number, zIndex: number) =>
       // Sigma's y axis points up.
-      graph.addNode(key, { x: at.x + dx, y: -at.y - dy, size, color: tint(colour, percent * strength), zIndex });
+      graph.addNode(key, { x: at.x, y: -at.y, size, color: tint(colour, percent * strength), zIndex });
     if (look === "lit" || id === focus?.id) disc(`glow ${id}`, radius + Math.min(7, radius * 0.4), 24, 0);
     disc(id, radius, 100, 1);
     if (look === "ring") disc(`hollow ${id}`, radius - 1.6, 17, 2);
-    const pitch = (radius - 4) / (Math.sqrt(dots) + 0.7);
-    for (let index = 0; index < dots; index++) {
-      const { x, y } = dots > 1 ? spiral(index) : { x: 0, y: 0 };
-      disc(`${index} ${id}`, pitch * (0.7 - (0.25 * index) / dots), 100, 3, x * pitch, y * pitch);
-    }
   }
 
   const byId = new Map(nodes.map((node) => [node.id, node]));
