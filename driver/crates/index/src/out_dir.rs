@@ -45,6 +45,13 @@ impl WriterLock {
     }
 }
 
+impl Drop for WriterLock {
+    /// Closing the file would not do: a child that another thread is starting shares it until the child runs.
+    fn drop(&mut self) {
+        let _ = self.0.unlock();
+    }
+}
+
 impl OutDir {
     pub(crate) fn of(root: &Path) -> Result<Self> {
         let path = root.join(OUT_DIR);
