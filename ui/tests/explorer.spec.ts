@@ -64,6 +64,22 @@ test("communities open to files, then symbols, and the breadcrumb leads back", a
   await shows(frame, "Communities");
 });
 
+test("each community has a colour of its own, in both themes", async ({ host }) => {
+  const packages = Array.from({ length: 14 }, (_, index) => [
+    [`part${index}/store.py`, STORE],
+    [`part${index}/use.py`, `from part${index}.store import save_order\n\nsave_order(1)\n`],
+  ]);
+  await host.graph("shop", Object.fromEntries(packages.flat()));
+  for (const theme of ["light", "dark"]) {
+    const frame = await host.open({ repo: "shop", theme });
+    await expect(names(frame, "Communities")).toHaveCount(14);
+    const colours = await panel(frame)
+      .locator(".swatch")
+      .evaluateAll((all) => all.map((one) => getComputedStyle(one).backgroundColor));
+    expect(new Set(colours).size).toBe(14);
+  }
+});
+
 test("a click on the drawing opens what is under it", async ({ host }) => {
   const frame = await explore(host, { "only.py": STORE });
   await drawing(frame).click();

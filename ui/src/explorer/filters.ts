@@ -1,6 +1,6 @@
 // The filters for relation, confidence and tests: their state, their controls, and what they let through.
 
-import type { Related, Relation } from "../api/types.ts";
+import type { Placed, Related, Relation } from "../api/types.ts";
 import { el } from "../dom.ts";
 
 const RELATIONS: Record<string, Relation[]> = {
@@ -53,11 +53,12 @@ export class Filters {
     return this.#inferred ? "EXTRACTED,INFERRED" : "EXTRACTED";
   }
 
-  passes({ relation, confidence, node }: Related): boolean {
+  /** Whether a neighbour of `centre` is drawn. Tests are always drawn round a test. */
+  passes({ relation, confidence, node }: Related, centre: Placed): boolean {
     return (
       this.relations.includes(relation) &&
       (this.#inferred || confidence === "EXTRACTED") &&
-      (this.#tests || !node.is_test)
+      (this.#tests || centre.is_test || !node.is_test)
     );
   }
 }

@@ -43,7 +43,7 @@ export function symbolScene(details: Details, filters: Filters, palette: Palette
   const centre = details.node;
   const members = (row: Related) => row.relation === "method" || row.relation === "contains";
   const passing = [...details.callers, ...details.callees, ...details.related].filter((row) =>
-    members(row) ? row.direction === "out" : filters.passes(centre.is_test ? asSource(row) : row),
+    members(row) ? row.direction === "out" : filters.passes(row, centre),
   );
   const rows = passing.filter(
     (row, index) => row.node.id !== centre.id && passing.findIndex((other) => other.node.id === row.node.id) === index,
@@ -68,11 +68,6 @@ export function symbolScene(details: Details, filters: Filters, palette: Palette
   const all = rows.length + details.cut.callers + details.cut.callees + details.cut.related;
   const cuts = links.length < all ? [`${links.length} of ${count(all, "neighbour")}`] : [];
   return { nodes, links, legend: "What uses it is on the left, and what it uses is on the right.", cuts };
-}
-
-/** A test's neighbours are drawn even while tests are filtered out. */
-function asSource(row: Related): Related {
-  return { ...row, node: { ...row.node, is_test: false } };
 }
 
 export function pathScene(path: Path, to: Placed, palette: Palette, room: Room): Scene {

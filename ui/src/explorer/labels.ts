@@ -46,7 +46,7 @@ export class Labels {
   readonly canvas = document.createElement("canvas");
   readonly #context = this.canvas.getContext("2d");
   #labels: Label[] = [];
-  #halo = "";
+  #plate = "";
   /** Relative to the projection's origin, so that panning moves labels without placing them again. */
   #placed: { scale: number; boxes: (Granted | null)[] } | null = null;
 
@@ -61,10 +61,10 @@ export class Labels {
     this.#labels = nodes.map((node) => {
       const style = node.look === "disc" || node.outside ? "500 12px" : "600 13px";
       const names = [34, 24, 17].map((most) => line(shorten(node.label, most, "end"), style, text));
-      const caption = node.caption ? [line(shorten(node.caption, node.dots ? 24 : 32, "start"), "11px", muted)] : [];
+      const caption = node.caption ? [line(shorten(node.caption, 32, "start"), "11px", muted)] : [];
       return { node, dots: dotsOf(node), forms: names.flatMap((name) => [[name, ...caption], [name]]) };
     });
-    this.#halo = palette.theme("bg");
+    this.#plate = palette.theme("bg");
     this.#placed = null;
   }
 
@@ -103,22 +103,25 @@ export class Labels {
       context.fill(dots);
     }
     context.restore();
-    Object.assign(context, { textBaseline: "middle", lineJoin: "round", lineWidth: 4, strokeStyle: this.#halo });
+    context.textBaseline = "middle";
     for (const [index, { node, forms }] of this.#labels.entries()) {
       // The node that is pointed at is named even if its label found no room.
       const lastResort = { x: node.at.x * scale, y: (node.at.y + node.radius) * scale + 6, width: 0, height: 0 };
       const box =
         this.#placed.boxes[index] ?? (node.id === focus?.id ? { ...lastResort, side: "below", size: 1 } : null);
       if (!box || !overlap(box, { x: -origin.x, y: -origin.y, ...room })) continue;
-      context.globalAlpha = strength(node);
       for (const [row, line] of (forms[box.size] ?? []).entries()) {
         const slack = box.width - 2 * PADDING - line.width;
         const indent = box.side === "right" ? 0 : box.side === "left" ? slack : slack / 2;
         const x = Math.round(origin.x + box.x + PADDING + indent);
         const y = Math.round(origin.y + box.y + (row + 0.55) * LINE_HEIGHT);
+        // A plate in the background's colour keeps ties from striking through the text.
+        context.globalAlpha = 0.8 * strength(node);
+        context.fillStyle = this.#plate;
+        context.fillRect(x - PADDING, y - LINE_HEIGHT / 2, line.width + 2 * PADDING, LINE_HEIGHT);
+        context.globalAlpha = strength(node);
         context.font = line.font;
         context.fillStyle = line.colour;
-        context.strokeText(line.text, x, y);
         context.fillText(line.text, x, y);
       }
     }

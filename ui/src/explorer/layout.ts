@@ -7,6 +7,9 @@ import type { LayoutJob } from "./settle.ts";
 
 export type Places = Map<Id, Point>;
 
+/** Labels stick out further at the sides than above and below, so the map is made a little narrower than its room. */
+const LABEL_SPILL = 0.86;
+
 export class Layout {
   readonly #url = URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
   readonly #worker = new Worker(this.#url);
@@ -22,7 +25,7 @@ export class Layout {
     if (fixed.size === nodes.length) return fixed;
     // The fewer the nodes, the more room each gets for its label.
     const gap = Math.min(110, Math.max(40, 0.46 * Math.sqrt((room.width * room.height) / nodes.length)));
-    const job: LayoutJob = { nodes, links, aspect: room.width / room.height, gap };
+    const job: LayoutJob = { nodes, links, aspect: (room.width / room.height) * LABEL_SPILL, gap };
     this.#worker.postMessage(job);
     return new Promise((resolve, reject) => this.#waiting.push({ resolve, reject }));
   }

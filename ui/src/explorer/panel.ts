@@ -4,6 +4,7 @@
 import type { Details, Id, Impact, Path, Placed, Related, Slice } from "../api/types.ts";
 import { type Child, el } from "../dom.ts";
 import { type Controls, nodeRow, row, section } from "./rows.ts";
+import { shortFolder } from "./short-names.ts";
 import type { View } from "./view.ts";
 import { count, title, verb } from "./wording.ts";
 
@@ -60,7 +61,7 @@ function contents(heading: string, slice: Slice, community: Id | null, controls:
     .map((node) => {
       const isSymbol = node.kind !== "community" && node.kind !== "file";
       return row(controls, node, {
-        name: controls.palette.name(node.id) ?? node.label,
+        name: node.kind === "community" ? shortFolder(slice.nodes, node) : node.label,
         detail: isSymbol ? undefined : node.detail,
         note: isSymbol ? node.kind : node.kind === "file" ? count(node.size, "symbol") : count(node.files, "file"),
         colour: controls.palette.colour(community ?? node.id),

@@ -13,6 +13,8 @@ const MOST_NODES = 64;
 /** The square pixels that a file or symbol needs, with its label. A community needs twice as many. */
 const AREA_EACH = 9000;
 const MOST_NEIGHBOURS = 8;
+/** In characters. Past this, a caption names only the first hub. */
+const LONGEST_HUBS = 24;
 const MOST_DOTS = 400;
 /** Each node keeps this many of its heaviest ties on show, which is what stops a hairball. */
 const TIES_EACH = 3;
@@ -28,7 +30,7 @@ export function overviewScene(slice: Slice, palette: Palette, room: Room): Scene
     (node): SceneNode => ({
       id: node.id,
       label: shortFolder(slice.nodes, node),
-      caption: node.detail,
+      caption: node.detail.length > LONGEST_HUBS ? node.detail.split(", ")[0] : node.detail,
       radius: radius(node),
       colour: palette.colour(node.id),
       look: "ring",

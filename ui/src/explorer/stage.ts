@@ -94,6 +94,9 @@ export class Stage {
       if (destination) go(destination);
     };
     this.#sigma.on("clickNode", open).on("clickStage", open);
+    // The first click has opened a new view, which the second must not zoom.
+    const ignore = (event: { preventSigmaDefault(): void }) => event.preventSigmaDefault();
+    this.#sigma.on("doubleClickNode", ignore).on("doubleClickStage", ignore);
     container.onpointermove = (event) => {
       if (event.buttons !== 0) return;
       const node = this.#nodeAt({ x: event.offsetX, y: event.offsetY });
@@ -121,7 +124,7 @@ export class Stage {
     };
     const least = own ? 1 : 0.8;
     this.#sigma.setCustomBBox({
-      x: extent("x", 1, own ? 10 : 50, room.width * least),
+      x: extent("x", 1, own ? 10 : 64, room.width * least),
       y: extent("y", -1, own ? 10 : 44, room.height * least),
     });
     this.#sigma.getCamera().cancelAnimation().setState({ x: 0.5, y: 0.5, ratio: 1 });
