@@ -60,7 +60,7 @@ export class Labels {
     };
     this.#labels = nodes.map((node) => {
       const style = node.look === "disc" || node.outside ? "500 12px" : "600 13px";
-      const names = [34, 24, 17].map((most) => line(shorten(node.label, most, "end"), style, text));
+      const names = [node.side ? 48 : 34, 24, 17].map((most) => line(shorten(node.label, most, "end"), style, text));
       const caption = node.caption ? [line(shorten(node.caption, 32, "start"), "11px", muted)] : [];
       return { node, dots: dotsOf(node), forms: names.flatMap((name) => [[name, ...caption], [name]]) };
     });

@@ -13,7 +13,7 @@ export class SearchBox {
   readonly input = el("input", {
     type: "search",
     role: "combobox",
-    placeholder: "Search symbols and files",
+    placeholder: "Search the graph",
     spellcheck: false,
     autocomplete: "off",
     maxLength: 200,
