@@ -125,11 +125,16 @@ fn folders(path: &str) -> impl DoubleEndedIterator<Item = &str> {
 fn store_members(db: &Connection, community: u32, mut files: Vec<&File>) -> Result<String> {
     files.sort_unstable_by_key(|file| &file.path);
     let mut members: Vec<(bool, u32, i64)> = Vec::new();
+    let mut weights = Vec::new();
     for file in &files {
         db.prepare_cached("UPDATE files SET community = ? WHERE id = ?")?.execute([community, file.id.0])?;
         let sql = "SELECT n.is_test, coalesce(d.degree, 0), n.id FROM nodes n LEFT JOIN degrees d ON d.node = n.id
             WHERE n.id BETWEEN ? AND ? AND n.position > 0 ORDER BY n.position";
-        members.extend(select(db, sql, rows::range(file.id), |row| <(bool, u32, i64)>::try_from(row))?);
+        let own = select(db, sql, rows::range(file.id), |row| <(bool, u32, i64)>::try_from(row))?;
+        // Each definition has one link from what contains it, so a folder of unused constants weighs little.
+        let links: u64 = own.iter().map(|&(_, degree, _)| u64::from(degree.saturating_sub(1))).sum();
+        weights.push((file.path.as_str(), 1 + links));
+        members.extend(own);
     }
     members.sort_by_key(|&(is_test, degree, _)| (is_test, Reverse(degree)));
 
@@ -142,22 +147,22 @@ fn store_members(db: &Connection, community: u32, mut files: Vec<&File>) -> Resu
             hubs.extend((!hubs.contains(&name)).then_some(name));
         }
     }
-    let place = main_place(&files);
+    let place = main_place(&weights);
     Ok(if hubs.is_empty() { place.to_owned() } else { format!("{place}: {}", hubs.join(", ")) })
 }
 
-/// The deepest folder that holds at least two fifths of the nodes, else the largest file.
-fn main_place<'a>(files: &[&'a File]) -> &'a str {
-    let total: u64 = files.iter().map(|file| u64::from(file.nodes)).sum();
+/// The deepest folder that holds at least a third of the weight, else the heaviest file.
+fn main_place<'a>(files: &[(&'a str, u64)]) -> &'a str {
+    let total: u64 = files.iter().map(|&(_, weight)| weight).sum();
     let mut shares = BTreeMap::<&str, u64>::new();
-    for file in files {
-        for folder in folders(&file.path) {
-            *shares.entry(folder).or_default() += u64::from(file.nodes);
+    for &(path, weight) in files {
+        for folder in folders(path) {
+            *shares.entry(folder).or_default() += weight;
         }
     }
-    let large = shares.into_iter().filter(|&(_, nodes)| nodes * 5 >= total * 2);
-    match large.max_by_key(|&(folder, nodes)| (folders(folder).count(), nodes)) {
+    let large = shares.into_iter().filter(|&(_, weight)| weight * 3 >= total);
+    match large.max_by_key(|&(folder, weight)| (folders(folder).count(), weight)) {
         Some((folder, _)) => folder.trim_end_matches('/'),
-        None => files.iter().min_by_key(|file| Reverse(file.nodes)).map_or("", |file| &file.path),
+        None => files.iter().min_by_key(|&&(_, weight)| Reverse(weight)).map_or("", |&(path, _)| path),
     }
 }
