@@ -27,6 +27,7 @@ Usage: ./build.sh [COMMAND]
   page                     Bundle the page into ui/dist/page.html, which the plugin embeds
   test                     Run every format check, linter and test
   accuracy                 Score the call edges against six compilers, and print the table
+  bench [--linux]          Time the driver beside its peers and on larger inputs; --linux adds the kernel
   help                     Show this text
 
 DIR is a repo or a directory of repos. It defaults to this checkout.
@@ -121,6 +122,17 @@ accuracy() {
   "$python" tests/accuracy/report.py "$target/release/graphify-driver"
 }
 
+bench() {
+  local python
+  build
+  python=$(find_python)
+  cargo build --locked --package graphify-driver --release --example parse_only
+  step "Timing the driver and its peers"
+  "$python" tests/speed/compare.py --driver "$dist/graphify-driver" --peers codegraph,graphify
+  step "Timing larger inputs"
+  "$python" tests/speed/scale.py "$dist" "$target/release/examples/parse_only" "$@"
+}
+
 case ${1-} in
   '') build ;;
   run)
@@ -139,6 +151,10 @@ case ${1-} in
   accuracy)
     [[ $# -eq 1 ]] || misuse "accuracy takes no arguments"
     accuracy
+    ;;
+  bench)
+    [[ $# -eq 1 || ($# -eq 2 && $2 == --linux) ]] || misuse "bench takes only --linux"
+    bench "${@:2}"
     ;;
   help | -h | --help) usage ;;
   *) misuse "there is no command named $1" ;;

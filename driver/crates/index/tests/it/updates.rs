@@ -70,6 +70,7 @@ fn only_the_readers_of_a_change_are_resolved_again() {
     };
     assert_eq!(work("def added():\n    pass\n\n\ndef greet():\n    pass\n"), (1, 1));
     assert_eq!(repo.callers("greet"), ["main main.py:5"]);
+    assert_eq!(work("def added():\n    pass\n\n\ndef greet():\n    added()\n"), (1, 1));
     assert_eq!(work("def hello():\n    pass\n"), (1, 2));
     assert!(repo.callers("hello").is_empty());
     assert_eq!(work(GREET.1), (1, 2));

@@ -5,6 +5,10 @@ use std::path::PathBuf;
 use graphify_languages::Dialect;
 use rayon::prelude::*;
 
+/// The driver's allocator.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let root = PathBuf::from(std::env::args_os().nth(1).ok_or("usage: parse_only DIR")?);
     let files: Vec<_> = ignore::Walk::new(&root).flatten().map(ignore::DirEntry::into_path).collect();

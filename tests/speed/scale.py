@@ -1,0 +1,106 @@
+#!/usr/bin/env python3
+"""Time the driver against parsing alone, on inputs ten times as large, through the plugin, and on Linux."""
+
+from __future__ import annotations
+
+import argparse
+import json
+import os
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+from statistics import median
+
+from compare import Command, Figures, timed
+
+sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "accuracy"))
+import get
+import manifest
+
+
+def source(name: str) -> Path:
+    return get.ensure(manifest.load(manifest.HERE, [name])[0])
+
+
+def linked_copy(name: str, to: Path) -> Path:
+    """The files are hard links, so one must be replaced before it is edited."""
+    return shutil.copytree(source(name), to, copy_function=os.link, ignore=shutil.ignore_patterns("graphify-out"))
+
+
+def typical(command: Command, tree: Path, runs: int = 3) -> Figures:
+    rounds = [timed([command], tree) for _ in range(runs)]
+    return {key: median(figures[key] for figures in rounds) for key in rounds[0]}
+
+
+def show(what: str, figures: Figures) -> None:
+    print(f"{what:36}{figures['wall']:9.3f} s wall{figures['cpu']:9.3f} s cpu{figures['mb']:7.0f} MB", flush=True)
+
+
+def floors(parse_only: str, work: Path) -> None:
+    for name in ("django", "tokio", "effect"):
+        show(f"{name}, parsing alone", typical([parse_only, str(source(name))], work))
+
+
+def growth(driver: str, work: Path) -> None:
+    for copies in (1, 10):
+        tree = work / f"django-{copies}"
+        for copy in range(copies):
+            linked_copy("django", tree / f"copy{copy}")
+        show(f"django x {copies}", typical([driver, "build", "--full"], tree))
+    for methods in (2_000, 20_000):
+        tree = work / f"namesakes-{methods}"
+        tree.mkdir()
+        for file in range(methods // 20):
+            classes = (f"class C{n}:\n    def run(self, other):\n        other.run()\n" for n in range(20))
+            (tree / f"m{file}.py").write_text("".join(classes))
+        show(f"{methods} methods of one name", typical([driver, "build", "--full"], tree))
+
+
+def through_plugin(driver: str, host: str, work: Path) -> None:
+    """`tools` loads the plugin and runs no driver, which gives the harness's own start-up."""
+    tree = linked_copy("flask", work / "flask")
+    harness = [host, "--data-dir", str(work / "host"), "--folder", str(tree)]
+    timed([[*harness, "on"], [*harness, "build"]], tree)
+    ends = {"source": "Flask.wsgi_app", "target": "SessionInterface.save_session"}
+    call = [*harness, "call", "graphify_path", json.dumps(ends), "--png", str(work / "path.png")]
+    show("path, driver alone", typical([driver, "path", *ends.values()], tree, 9))
+    show("harness start-up", typical([*harness, "tools"], tree, 9))
+    show("path with PNG, harness and plugin", typical(call, tree, 9))
+
+
+def linux(driver: str, parse_only: str, work: Path) -> None:
+    tree = linked_copy("linux", work / "linux")
+    show("linux, parsing alone", timed([[parse_only, "."]], tree))
+    show("linux, cold build", timed([[driver, "build"]], tree))
+    ask = [driver, "explain", "nonseekable_open", "--limit", "500"]
+    show("linux, query", typical(ask, tree))
+    edited = tree / "fs" / "open.c"
+    text = edited.read_text()
+    edited.unlink()
+    edited.write_text(text + "int added_caller(void) { return nonseekable_open(0, 0); }\n")
+    show("linux, edit and query", timed([ask], tree, "added_caller"))
+    for query in (["map"], ["impact", "nonseekable_open"], ["path", "ksys_read", "rw_verify_area"]):
+        show(f"linux, {query[0]}", typical([driver, *query], tree))
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("dist", type=Path, help="the folder with graphify-driver, graphify-host and plugin.wasm")
+    parser.add_argument("parse_only", type=Path, help="the driver's parse_only example")
+    parser.add_argument("--linux", action="store_true", help="also the kernel, which needs 6 GB of disk")
+    args = parser.parse_args()
+    driver, host = (str(args.dist.resolve() / name) for name in ("graphify-driver", "graphify-host"))
+    parse_only = str(args.parse_only.resolve())
+    with tempfile.TemporaryDirectory(prefix=".scale-", dir=source("flask").parent) as temporary:
+        work = Path(temporary)
+        floors(parse_only, work)
+        growth(driver, work)
+        through_plugin(driver, host, work)
+        if args.linux:
+            linux(driver, parse_only, work)
+    return 0
+
+
+if __name__ == "__main__":
+    manifest.run_main(main)
