@@ -132,3 +132,12 @@ fn a_type_s_many_methods_do_not_hide_its_users() {
     let reply = repo.json(&["explain", "Big"]);
     assert_eq!(column(&reply["neighbors"], "symbol")[..4], ["Big.method0", "a.py", "user", "Big.method1"]);
 }
+
+#[test]
+fn a_caller_that_was_just_written_survives_the_cut() {
+    let many: String = (0..60).map(|n| format!("def use{n}():\n    hub()\n")).collect();
+    let many = format!("from m import hub\n{many}");
+    let repo = Repo::built(&[("a.py", &many), ("m.py", "def hub():\n    pass\ndef near():\n    hub()\n")]);
+    repo.write("z.py", "from m import hub\ndef fresh():\n    hub()\n");
+    assert_eq!(column(&repo.json(&["explain", "hub"])["callers"], "symbol")[..3], ["fresh", "near", "use0"]);
+}

@@ -13,25 +13,30 @@ pub struct Query<'a> {
     pub(crate) staleness: Option<Staleness>,
     /// What the edits that the refresh picked up affect.
     pub(crate) edits: Option<String>,
+    /// The files that the refresh found added or changed, sorted.
+    pub(crate) just_edited: Vec<String>,
 }
 
 impl<'a> Query<'a> {
     /// Refreshes `index` within `limits`, then opens its last whole graph.
     pub fn open(index: &Index, viewpoint: &'a Viewpoint, limits: RefreshLimits) -> Result<Self> {
-        let (staleness, since) = match index.refresh(limits)? {
+        let (staleness, update) = match index.refresh(limits)? {
             Refresh::Stale(reason) => (Some(reason), None),
             Refresh::Unchanged => (None, None),
-            Refresh::Updated(update) => (None, Some(update.since)),
+            Refresh::Updated(update) => (None, Some(update)),
         };
         let graph = index.open()?;
-        let edits = since.map(|since| edits::note(&graph, viewpoint, since)).transpose()?.flatten();
-        Ok(Self { graph, viewpoint, staleness, edits })
+        let edits = update.as_ref().map(|update| edits::note(&graph, viewpoint, update.since)).transpose()?.flatten();
+        let mut just_edited =
+            update.map_or_else(Vec::new, |update| [update.changes.added, update.changes.changed].concat());
+        just_edited.sort_unstable();
+        Ok(Self { graph, viewpoint, staleness, edits, just_edited })
     }
 
     /// The same for an operator who looks on. The note on the latest edits is left for the next agent that asks.
     pub fn look_on(index: &Index, viewpoint: &'a Viewpoint, limits: RefreshLimits) -> Result<Self> {
         let staleness = if let Refresh::Stale(reason) = index.refresh_quietly(limits)? { Some(reason) } else { None };
-        Ok(Self { graph: index.open()?, viewpoint, staleness, edits: None })
+        Ok(Self { graph: index.open()?, viewpoint, staleness, edits: None, just_edited: Vec::new() })
     }
 
     pub(crate) fn reply(&self, answer: Answer, notices: Vec<String>) -> Reply {

@@ -25,6 +25,10 @@ impl Explainer<'_> {
             let dispatched = graph.edges(base, Direction::In)?.into_iter();
             edges.extend(dispatched.filter(|edge| edge.source != id && !direct.include(edge.source)));
         }
+        // A long list is cut, and must not lose the caller that the asker has just written.
+        edges.sort_by_cached_key(|edge| {
+            (self.query.just_edited.binary_search(&edge.path).is_err(), edge.path != self.node.path)
+        });
         let rows =
             self.cuts.tests_last(List::Callers, graph, by_node(&edges, calling(self.node.kind), |edge| edge.source))?;
         let calls = rows.into_iter().map(|(caller, sites)| {
