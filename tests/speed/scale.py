@@ -7,10 +7,14 @@ import argparse
 import json
 import os
 import shutil
+import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 from statistics import median
+from urllib.parse import urljoin
+from urllib.request import Request, urlopen
 
 from compare import Command, Figures, timed
 
@@ -69,7 +73,28 @@ def through_plugin(driver: str, host: str, work: Path) -> None:
     show("path with PNG, harness and plugin", typical(call, tree, 9))
 
 
-def linux(driver: str, parse_only: str, work: Path) -> None:
+def page_overview(host: str, tree: Path, work: Path) -> float:
+    """How long the request takes that the page opens a graph with."""
+    harness = [host, "--data-dir", str(work / "host"), "--folder", str(tree)]
+    timed([[*harness, "on"]], tree)
+    with subprocess.Popen(
+        [*harness, "serve", "--port", "0"], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
+    ) as server:
+        try:
+            assert server.stdout
+            page, _, header = (server.stdout.readline().split(maxsplit=1)[1].strip() for _ in range(3))
+            name, value = header.split(": ")
+            request = Request(urljoin(page, "/api/plugin-ui/graphify/slice"), headers={name: value})
+            start = time.perf_counter()
+            with urlopen(request) as response:
+                if not json.load(response).get("nodes"):
+                    raise manifest.CorpusError("the page's overview is empty")
+            return time.perf_counter() - start
+        finally:
+            server.terminate()
+
+
+def linux(driver: str, host: str, parse_only: str, work: Path) -> None:
     tree = linked_copy("linux", work / "linux")
     show("linux, parsing alone", timed([[parse_only, "."]], tree))
     show("linux, cold build", timed([[driver, "build"]], tree))
@@ -82,6 +107,7 @@ def linux(driver: str, parse_only: str, work: Path) -> None:
     show("linux, edit and query", timed([ask], tree, "added_caller"))
     for query in (["map"], ["impact", "nonseekable_open"], ["path", "ksys_read", "rw_verify_area"]):
         show(f"linux, {query[0]}", typical([driver, *query], tree))
+    print(f"{'linux, overview for the page':36}{page_overview(host, tree, work):9.3f} s wall")
 
 
 def main() -> int:
@@ -98,7 +124,7 @@ def main() -> int:
         growth(driver, work)
         through_plugin(driver, host, work)
         if args.linux:
-            linux(driver, parse_only, work)
+            linux(driver, host, parse_only, work)
     return 0
 
 
