@@ -16,6 +16,8 @@ built_plugin=$target/$WASM_TARGET/plugin/graphify_plugin.wasm
 source "$root/scripts/prerequisites.sh"
 # shellcheck source=scripts/checks.sh
 source "$root/scripts/checks.sh"
+# shellcheck source=scripts/install.sh
+source "$root/scripts/install.sh"
 
 usage() {
   cat <<'TEXT'
@@ -28,6 +30,8 @@ Usage: ./build.sh [COMMAND]
   test                     Run every format check, linter and test
   accuracy                 Score the call edges against six compilers, and print the table
   bench [--linux]          Time the driver beside its peers and on larger inputs; --linux adds the kernel
+  install [--peckboard D]  Build, then put the programs on PATH, and the plugin in Peckboard's data directory D
+  package                  Build, then pack the programs, the plugin and the docs into a tarball in dist/
   help                     Show this text
 
 DIR is a repo or a directory of repos. It defaults to this checkout.
@@ -155,6 +159,17 @@ case ${1-} in
   bench)
     [[ $# -eq 1 || ($# -eq 2 && $2 == --linux) ]] || misuse "bench takes only --linux"
     bench "${@:2}"
+    ;;
+  install)
+    [[ $# -eq 1 || ($# -eq 3 && $2 == --peckboard) ]] || misuse "install takes only --peckboard DATA_DIR"
+    data=${3+$(folder_of "$3")}
+    build
+    install_built ${data:+"$data"}
+    ;;
+  package)
+    [[ $# -eq 1 ]] || misuse "package takes no arguments"
+    build
+    package_built
     ;;
   help | -h | --help) usage ;;
   *) misuse "there is no command named $1" ;;

@@ -3,6 +3,7 @@
 mod build;
 mod command_line;
 mod explain;
+mod faults;
 mod find;
 mod freshness;
 mod impact;

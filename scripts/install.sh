@@ -1,0 +1,32 @@
+# shellcheck shell=bash
+# Part of build.sh: takes what is in dist/ out of the checkout.
+
+: "${root:?}" "${dist:?}"
+
+# install_built [PECKBOARD_DATA_DIR]
+install_built() {
+  local bin=${GRAPHIFY_BIN_DIR:-${CARGO_HOME:-$HOME/.cargo}/bin}
+  step "Installing in $bin"
+  mkdir -p "$bin"
+  install -m 755 "$dist/graphify-driver" "$dist/graphify-host" "$bin"
+  # graphify-host loads the plugin that is beside it.
+  install -m 644 "$dist/plugin.wasm" "$bin"
+  [[ :$PATH: == *:"$bin":* ]] || echo "Add $bin to your PATH."
+  if [[ $# -gt 0 ]]; then
+    mkdir -p "$1/plugins"
+    install -m 644 "$dist/plugin.wasm" "$1/plugins/graphify.wasm"
+    echo "Put $bin on the PATH of the Peckboard process, then approve the plugin as an administrator."
+  fi
+}
+
+# Prints the path of the tarball.
+package_built() {
+  local name stage
+  name=graphify-$("$dist/graphify-driver" --version | cut -d ' ' -f 2)-$(uname -s | tr '[:upper:]' '[:lower:]')-$(uname -m)
+  stage=$(mktemp -d)
+  mkdir "$stage/$name"
+  cp -R "$dist"/{graphify-driver,graphify-host,plugin.wasm,LICENSE,LICENSE-FONT} "$root"/{README.md,docs} "$stage/$name"
+  tar -czf "$dist/$name.tar.gz" -C "$stage" "$name"
+  rm -r "$stage"
+  echo "$dist/$name.tar.gz"
+}
