@@ -31,6 +31,8 @@ enum Command {
     Tool(cli::ToolCommand),
     #[command(flatten)]
     Boundary(boundary::Command),
+    /// Write the graph, or what is near one definition, as GraphML, DOT or Mermaid
+    Export(cli::export::Arguments),
 }
 
 fn main() -> ExitCode {
@@ -38,5 +40,6 @@ fn main() -> ExitCode {
     match command {
         Command::Tool(tool) => cli::run(tool, &options),
         Command::Boundary(command) => boundary::run(command),
+        Command::Export(arguments) => cli::export::run(&arguments, &options),
     }
 }

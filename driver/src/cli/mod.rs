@@ -1,5 +1,6 @@
 //! The tools as commands: their arguments, their output and their exit codes.
 
+pub mod export;
 mod progress;
 mod text;
 
@@ -27,6 +28,7 @@ Examples:
   graphify-driver explain Flask.wsgi_app --source
   graphify-driver explain src/flask/app.py:1500 --direction in
   graphify-driver impact --base main
+  graphify-driver export wsgi_app --format mermaid
   graphify-driver path wsgi_app save_session --png chain.png
 
 Exit codes:

@@ -4,6 +4,7 @@ mod build;
 mod command_line;
 mod explain;
 mod faults;
+mod export;
 mod find;
 mod freshness;
 mod impact;

@@ -11,6 +11,7 @@
 mod cuts;
 mod dispatch;
 mod edits;
+mod excerpt;
 mod explain;
 mod find;
 mod graph_view;
@@ -28,6 +29,7 @@ mod test_runs;
 mod upkeep;
 mod viewpoint;
 
+pub use excerpt::Excerpt;
 pub use find::{PatternError, check_pattern};
 pub use query::Query;
 pub use summary::summarize;
