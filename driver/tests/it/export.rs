@@ -95,3 +95,9 @@ fn a_refusal_has_its_exit_code_and_leaves_the_output_alone() {
     }
     assert_eq!(built.run(&["export", "--format", "dot", "-o", "missing/a.dot"]).status.code(), Some(4));
 }
+
+#[test]
+fn mermaid_escapes_only_the_underscores_that_could_mark_emphasis() {
+    let repo = Repo::built(&[("__my_mod__.py", "")]);
+    assert!(repo.text(&["export", "--format", "mermaid"]).contains(r##"["#95;#95;my_mod#95;#95;.py"]"##));
+}

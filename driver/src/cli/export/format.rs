@@ -107,10 +107,15 @@ fn caption(node: &Node, escape: fn(&str) -> String, line_break: &str) -> String 
 
 /// XML cannot hold most control characters even as references. They take the `%` form, which keeps ids distinct.
 fn xml(text: &str) -> String {
-    respell(&quick_xml::escape::escape(text), |character| {
-        (character.is_control() || matches!(character, '\u{fffe}' | '\u{ffff}'))
-            .then(|| character.to_string().bytes().map(|byte| format!("%{byte:02X}")).collect())
-    })
+    let mut spelled = String::with_capacity(text.len());
+    for character in quick_xml::escape::escape(text).chars() {
+        if character.is_control() || matches!(character, '\u{fffe}' | '\u{ffff}') {
+            spelled.extend(character.to_string().bytes().map(|byte| format!("%{byte:02X}")));
+        } else {
+            spelled.push(character);
+        }
+    }
+    spelled
 }
 
 /// Graphviz expands backslash sequences and HTML entities in a label.
@@ -119,19 +124,17 @@ fn dot(text: &str) -> String {
 }
 
 /// Mermaid reads HTML, Markdown, maths, icons and directives inside quotes, so punctuation becomes entity codes.
+/// An underscore inside a word cannot mark emphasis, and is kept so that the source stays readable.
 fn mermaid(text: &str) -> String {
-    respell(text, |character| {
-        (character.is_ascii_punctuation() && !matches!(character, '.' | '/' | '-'))
-            .then(|| format!("#{};", u32::from(character)))
-    })
-}
-
-fn respell(text: &str, spelling: impl Fn(char) -> Option<String>) -> String {
     let mut spelled = String::with_capacity(text.len());
-    for character in text.chars() {
-        match spelling(character) {
-            Some(other) => spelled.push_str(&other),
-            None => spelled.push(character),
+    for (at, character) in text.char_indices() {
+        let inside_word = character == '_'
+            && text[..at].ends_with(char::is_alphanumeric)
+            && text[at + 1..].starts_with(char::is_alphanumeric);
+        if character.is_ascii_punctuation() && !matches!(character, '.' | '/' | '-') && !inside_word {
+            spelled += &format!("#{};", u32::from(character));
+        } else {
+            spelled.push(character);
         }
     }
     spelled
