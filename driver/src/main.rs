@@ -6,6 +6,7 @@
 mod answer;
 mod boundary;
 mod cli;
+mod setup;
 
 use std::process::ExitCode;
 
@@ -30,6 +31,8 @@ enum Command {
     #[command(flatten)]
     Tool(cli::ToolCommand),
     #[command(flatten)]
+    Setup(setup::Command),
+    #[command(flatten)]
     Boundary(boundary::Command),
     /// Write the graph, or what is near one definition, as GraphML, DOT or Mermaid
     Export(cli::export::Arguments),
@@ -39,6 +42,7 @@ fn main() -> ExitCode {
     let Arguments { options, command } = Arguments::parse();
     match command {
         Command::Tool(tool) => cli::run(tool, &options),
+        Command::Setup(command) => setup::run(command, &options),
         Command::Boundary(command) => boundary::run(command),
         Command::Export(arguments) => cli::export::run(&arguments, &options),
     }

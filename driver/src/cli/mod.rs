@@ -2,7 +2,7 @@
 
 pub mod export;
 mod progress;
-mod text;
+pub mod text;
 
 use std::io::{self, Write};
 use std::path::{Component, Path, PathBuf};
@@ -41,10 +41,10 @@ const LOCK_WAIT: Duration = Duration::from_secs(600);
 pub struct Options {
     /// The repo's directory
     #[arg(long, global = true, value_name = "DIR", default_value = ".")]
-    repo: PathBuf,
+    pub repo: PathBuf,
     /// Print what the MCP tool returns, instead of text
     #[arg(long, global = true)]
-    json: bool,
+    pub json: bool,
 }
 
 #[derive(clap::Subcommand)]
@@ -80,7 +80,7 @@ pub enum ToolCommand {
 }
 
 #[derive(Clone, Copy)]
-enum Exit {
+pub enum Exit {
     Answered = 0,
     NotFound = 1,
     BadArguments = 2,
@@ -124,7 +124,7 @@ fn check(request: &Request) -> Result<()> {
     }
 }
 
-fn locate(repo: &Path) -> Result<Location> {
+pub fn locate(repo: &Path) -> Result<Location> {
     let root = repo.canonicalize().with_context(|| format!("cannot open the repo {}", repo.display()))?;
     ensure!(root.is_dir(), "the repo {} is not a directory; give --repo a directory", repo.display());
     let below = std::env::current_dir().ok().and_then(|here| root.strip_prefix(here).ok());
@@ -168,7 +168,7 @@ fn draw(path: &FoundPath, file: &Path) -> Result<()> {
 }
 
 /// A reader that has seen enough, such as `head`, closes the pipe. That is no failure.
-fn print(output: &str) -> Result<()> {
+pub fn print(output: &str) -> Result<()> {
     let mut stdout = io::stdout().lock();
     match stdout.write_all(output.as_bytes()).and_then(|()| stdout.flush()) {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
@@ -176,7 +176,7 @@ fn print(output: &str) -> Result<()> {
     }
 }
 
-fn report(error: &anyhow::Error, options: &Options, exit: Exit) -> Exit {
+pub fn report(error: &anyhow::Error, options: &Options, exit: Exit) -> Exit {
     if !options.json || print(&format!("{}\n", json!({ "error": format!("{error:#}") }))).is_err() {
         complain(error);
     }

@@ -13,4 +13,5 @@ mod lookup;
 mod map;
 mod path;
 mod repo;
+mod setup;
 mod test_runs;

@@ -1,0 +1,58 @@
+//! The commands that set graphify up and look it over: `init`, `doctor` and `completions`.
+
+mod doctor;
+mod init;
+mod merge;
+mod project_file;
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::CommandFactory;
+use clap_complete::Shell;
+
+use crate::cli::{self, Exit, Options};
+
+const PROGRAM: &str = "graphify-driver";
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Add the MCP server and short instructions to a coding agent's config in this project
+    #[command(after_help = "Example:\n  graphify-driver init --agent claude --dry-run")]
+    Init {
+        /// The agent to set up
+        #[arg(long)]
+        agent: init::Agent,
+        /// List what would change, and write nothing
+        #[arg(long)]
+        dry_run: bool,
+    },
+    /// Report the version, the languages, and the index's place and state
+    Doctor,
+    /// Print a shell's completion script
+    #[command(after_help = "Example:\n  source <(graphify-driver completions bash)")]
+    Completions { shell: Shell },
+}
+
+pub fn run(command: Command, options: &Options) -> ExitCode {
+    let done = match (command, cli::locate(&options.repo)) {
+        (Command::Completions { shell }, _) => completions(shell).and_then(|script| cli::print(&script)),
+        (_, Err(error)) => return ExitCode::from(cli::report(&error, options, Exit::BadArguments) as u8),
+        (Command::Init { agent, dry_run }, Ok(location)) => {
+            init::init(&location.root, agent, dry_run).and_then(|outcome| show(&outcome, options))
+        }
+        (Command::Doctor, Ok(location)) => show(&doctor::examine(&location.root), options),
+    };
+    ExitCode::from(done.map_or_else(|error| cli::report(&error, options, Exit::Failed), |()| Exit::Answered) as u8)
+}
+
+fn show(report: &(impl serde::Serialize + ToString), options: &Options) -> Result<()> {
+    cli::print(&if options.json { serde_json::to_string(report)? + "\n" } else { report.to_string() })
+}
+
+fn completions(shell: Shell) -> Result<String> {
+    // The generator panics if a write fails, so it does not get standard output.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut crate::Arguments::command(), PROGRAM, &mut script);
+    Ok(String::from_utf8(script)?)
+}
