@@ -54,5 +54,6 @@ fn completions(shell: Shell) -> Result<String> {
     // The generator panics if a write fails, so it does not get standard output.
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut crate::Arguments::command(), PROGRAM, &mut script);
-    Ok(String::from_utf8(script)?)
+    // For bash it spells the hyphen in the program's name in two ways, and then no subcommand's flags complete.
+    Ok(String::from_utf8(script)?.replace("graphify__subcmd__driver", "graphify__driver"))
 }

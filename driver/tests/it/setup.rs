@@ -126,3 +126,13 @@ fn completions_know_the_flags() {
         assert!(Repo::new(&[]).text(&["completions", shell]).contains("dry-run"), "{shell}");
     }
 }
+
+#[test]
+fn bash_completes_the_arguments_of_a_subcommand() {
+    let script = Repo::new(&[]).text(&["completions", "bash"])
+        + "COMP_WORDS=(graphify-driver init --agent c); COMP_CWORD=3
+           _graphify__driver graphify-driver c --agent; echo ${COMPREPLY[@]}";
+    let repo = Repo::new(&[("complete.sh", &script)]);
+    let output = std::process::Command::new("bash").arg(repo.path().join("complete.sh")).output().unwrap();
+    assert_eq!(String::from_utf8_lossy(&output.stdout), "claude cursor codex\n");
+}
