@@ -3,8 +3,8 @@
 mod build;
 mod command_line;
 mod explain;
-mod faults;
 mod export;
+mod faults;
 mod find;
 mod freshness;
 mod impact;
