@@ -7,6 +7,7 @@ mod answer;
 mod boundary;
 mod cli;
 mod setup;
+mod mcp;
 
 use std::process::ExitCode;
 
@@ -30,6 +31,8 @@ struct Arguments {
 enum Command {
     #[command(flatten)]
     Tool(cli::ToolCommand),
+    /// Serve the tools to an MCP client over stdio, confined to the working directory
+    Mcp,
     #[command(flatten)]
     Setup(setup::Command),
     #[command(flatten)]
@@ -43,6 +46,7 @@ fn main() -> ExitCode {
     match command {
         Command::Tool(tool) => cli::run(tool, &options),
         Command::Setup(command) => setup::run(command, &options),
+        Command::Mcp => mcp::run(&options),
         Command::Boundary(command) => boundary::run(command),
         Command::Export(arguments) => cli::export::run(&arguments, &options),
     }

@@ -17,7 +17,7 @@ use graphify_api::boundary::{Call, MISMATCH_EXIT_CODE, PROTOCOL, SUBCOMMAND, Ver
 use graphify_api::wire;
 use serde::Serialize;
 
-use jail::Folder;
+pub use jail::Folder;
 pub use job::forget;
 
 #[derive(clap::Subcommand)]

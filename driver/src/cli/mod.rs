@@ -114,7 +114,7 @@ pub fn run(command: ToolCommand, options: &Options) -> ExitCode {
     ExitCode::from(exit as u8)
 }
 
-fn check(request: &Request) -> Result<()> {
+pub fn check(request: &Request) -> Result<()> {
     request.check()?;
     match request {
         Request::Find(find) if find.mode == graphify_api::FindMode::Regex => {
@@ -134,7 +134,7 @@ pub fn locate(repo: &Path) -> Result<Location> {
 }
 
 /// A person at a terminal can wait and can interrupt, so nothing here has a deadline.
-fn ask(request: &Request, location: &Location) -> Result<Reply> {
+pub fn ask(request: &Request, location: &Location) -> Result<Reply> {
     let bar = Bar::default();
     let show = |progress| bar.show(progress);
     let effort = Effort {
@@ -183,7 +183,7 @@ pub fn report(error: &anyhow::Error, options: &Options, exit: Exit) -> Exit {
     exit
 }
 
-fn complain(error: &anyhow::Error) {
+pub fn complain(error: &anyhow::Error) {
     // With standard error closed there is nobody left to tell.
     let _ = writeln!(io::stderr(), "graphify-driver: {}", text::harmless(&format!("{error:#}")));
 }

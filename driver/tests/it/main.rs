@@ -11,6 +11,7 @@ mod impact;
 mod impact_diff;
 mod lookup;
 mod map;
+mod mcp;
 mod path;
 mod repo;
 mod setup;
