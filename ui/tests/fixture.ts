@@ -32,7 +32,7 @@ export class Host {
   private readonly temporary = mkdtempSync(join(tmpdir(), "graphify-page-"));
   readonly folder = join(this.temporary, "folder");
   private readonly plugin = join(this.temporary, "plugin.wasm");
-  private readonly driver = join(this.temporary, DRIVER);
+  readonly driver = join(this.temporary, DRIVER);
   private readonly program = built("GRAPHIFY_HOST", "debug/graphify-host");
   private readonly options = ["--folder", this.folder, "--plugin", this.plugin, "--data-dir", `${this.temporary}/data`];
   private readonly children: ChildProcess[] = [];
@@ -83,11 +83,15 @@ export class Host {
     await this.run("build", repo);
   }
 
+  /** Starts the host's server if need be, and gives the page's address, which holds the token. */
+  async serve(): Promise<string> {
+    this.address ??= this.start(this.program, [...this.options, "serve", "--port", "0"]).firstLine;
+    return (await this.address).replace(/^Page:\s*/, "");
+  }
+
   /** Shows the page with these parameters, such as `repo` and `theme`, and gives the sandboxed frame that holds it. */
   async open(query: Record<string, string> = {}): Promise<FrameLocator> {
-    this.address ??= this.start(this.program, [...this.options, "serve", "--port", "0"]).firstLine;
-    const address = (await this.address).replace(/^Page:\s*/, "");
-    await this.page.goto(`${address}&${new URLSearchParams(query)}`);
+    await this.page.goto(`${await this.serve()}&${new URLSearchParams(query)}`);
     return this.page.frameLocator("iframe");
   }
 
