@@ -6,8 +6,8 @@
 mod answer;
 mod boundary;
 mod cli;
-mod setup;
 mod mcp;
+mod setup;
 
 use std::process::ExitCode;
 
