@@ -176,7 +176,10 @@ test("the keyboard alone switches on, builds, explores and comes back", async ({
     for (const key of keys) await page.keyboard.press(key);
   };
   await expect(app).toBeVisible();
-  await press("Tab", "Space", "Tab", "Tab", "Space", "Tab");
+  // Focus enters the frame through another process, and a key pressed before it arrives goes to the host's page.
+  await press("Tab");
+  await expect(folderSwitch(frame)).toBeFocused();
+  await press("Space", "Tab", "Tab", "Space", "Tab");
   await expect(badge(app)).toHaveText("No graph");
   await press("Enter");
   await expect(badge(app)).toHaveText("Ready");
