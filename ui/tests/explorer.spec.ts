@@ -165,6 +165,7 @@ test("a cut view says so, and search still finds what it left out", async ({ hos
 test("the keyboard alone searches, walks the lists and goes up", async ({ host, page }) => {
   const frame = await explore(host);
   await drawing(frame).focus();
+  await expect(drawing(frame)).toBeFocused();
   await page.keyboard.press("/");
   await page.keyboard.type("save_order");
   await page.keyboard.press("Enter");
