@@ -5,14 +5,11 @@ use std::fmt;
 use std::path::Path;
 
 use graphify_index::{Error, Index, OUT_DIR};
-use graphify_languages::{Dialect, FINGERPRINT};
+use graphify_languages::FINGERPRINT;
 use serde::Serialize;
 
 use super::PROGRAM;
 use crate::cli::text::harmless;
-
-/// One for each language. Front ends are found by file name, so each is asked what it calls such a file.
-const EXTENSIONS: &str = "c cpp cs dart go java js kt lua php py r rb rs scala swift ts";
 
 #[derive(Serialize)]
 pub struct Report {
@@ -34,18 +31,11 @@ pub fn examine(root: &Path) -> Report {
         Err(Error::NoGraph) => ("missing", format!("run `{PROGRAM} build`")),
         Err(error) => ("unusable", format!("{:#}", anyhow::Error::from(error))),
     };
-    let mut languages: Vec<_> = EXTENSIONS
-        .split(' ')
-        .filter_map(|extension| Dialect::of(&format!("file.{extension}")))
-        .map(Dialect::name)
-        .collect();
-    languages.sort_unstable();
-    languages.dedup();
     Report {
         version: env!("CARGO_PKG_VERSION"),
         platform: format!("{OS} {ARCH}"),
         analysis: FINGERPRINT,
-        languages,
+        languages: graphify_languages::names(),
         index: root.join(OUT_DIR).to_string_lossy().into_owned(),
         state,
         detail,

@@ -53,7 +53,12 @@ fn show(report: &(impl serde::Serialize + ToString), options: &Options) -> Resul
 fn completions(shell: Shell) -> Result<String> {
     // The generator panics if a write fails, so it does not get standard output.
     let mut script = Vec::new();
-    clap_complete::generate(shell, &mut crate::Arguments::command(), PROGRAM, &mut script);
+    // It would also offer the hidden commands, which only graphify itself runs.
+    let whole = crate::Arguments::command();
+    let shown = whole.get_subcommands().filter(|command| !command.is_hide_set());
+    let mut offered = clap::Command::new(PROGRAM).version(env!("CARGO_PKG_VERSION"));
+    offered = offered.args(whole.get_arguments()).subcommands(shown);
+    clap_complete::generate(shell, &mut offered, PROGRAM, &mut script);
     // For bash it spells the hyphen in the program's name in two ways, and then no subcommand's flags complete.
     Ok(String::from_utf8(script)?.replace("graphify__subcmd__driver", "graphify__driver"))
 }

@@ -121,9 +121,10 @@ fn doctor_follows_the_state_of_the_index() {
 }
 
 #[test]
-fn completions_know_the_flags() {
+fn completions_know_the_flags_and_no_hidden_command() {
     for shell in ["bash", "zsh", "fish"] {
-        assert!(Repo::new(&[]).text(&["completions", shell]).contains("dry-run"), "{shell}");
+        let script = Repo::new(&[]).text(&["completions", shell]);
+        assert!(script.contains("dry-run") && !script.contains("plugin-job"), "{shell}");
     }
 }
 

@@ -63,6 +63,7 @@ const FRONT_ENDS: &[FrontEnd] = &[
 ];
 
 struct FrontEnd {
+    languages: &'static [&'static str],
     /// The dialect of a file with this name and extension, if the front end reads it.
     claims: fn(name: &str, extension: &str) -> Option<&'static str>,
     /// Never fails: what cannot be read becomes a problem, beside the facts of the rest.
@@ -97,6 +98,13 @@ impl Dialect {
     pub fn extract(self, path: &str, text: &str) -> Extraction {
         (front_end(self.language).extract)(self.language, path, text)
     }
+}
+
+/// The languages that are read, in alphabetical order.
+pub fn names() -> Vec<&'static str> {
+    let mut names: Vec<_> = FRONT_ENDS.iter().flat_map(|front_end| front_end.languages).copied().collect();
+    names.sort_unstable();
+    names
 }
 
 /// The rules of the language that made some facts.

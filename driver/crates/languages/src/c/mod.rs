@@ -20,8 +20,12 @@ use crate::FrontEnd;
 use graphify_facts::{Builder, ExprId, Extraction, Language, LanguageId, Name, Space};
 use rustc_hash::FxHashMap;
 
-pub(crate) const FRONT_END: FrontEnd =
-    FrontEnd { claims: |_, extension| matches!(extension, "c" | "h").then_some("c"), extract, rules: &rules::C };
+pub(crate) const FRONT_END: FrontEnd = FrontEnd {
+    languages: &["c"],
+    claims: |_, extension| matches!(extension, "c" | "h").then_some("c"),
+    extract,
+    rules: &rules::C,
+};
 
 /// Also the namespace of the definitions that the linker sees.
 pub(crate) const FAMILY: Name = Name::fixed("c");

@@ -25,6 +25,7 @@ use graphify_facts::{Builder, Extraction, Flags, LanguageId, Name};
 use rustc_hash::FxHashMap;
 
 pub(crate) const FRONT_END: crate::FrontEnd = crate::FrontEnd {
+    languages: &["cpp"],
     claims: |_, extension| {
         matches!(extension, "cpp" | "cc" | "cxx" | "c++" | "hpp" | "hh" | "hxx" | "h++" | "ipp" | "tpp" | "inl")
             .then_some("cpp")

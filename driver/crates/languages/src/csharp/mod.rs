@@ -22,7 +22,8 @@ mod walker;
 
 use graphify_facts::{Builder, Extraction, Language, LanguageId};
 
-pub(crate) const FRONT_END: crate::FrontEnd = crate::FrontEnd { claims, extract, rules: &rules::CSharp };
+pub(crate) const FRONT_END: crate::FrontEnd =
+    crate::FrontEnd { languages: &["csharp"], claims, extract, rules: &rules::CSharp };
 
 fn claims(_name: &str, extension: &str) -> Option<&'static str> {
     match extension {

@@ -27,7 +27,8 @@ const FAMILY: Name = Name::fixed("dart");
 const READ: Space = Space::VALUE;
 const WRITE: Space = Space::FIELD;
 
-pub(crate) const FRONT_END: crate::FrontEnd = crate::FrontEnd { claims, extract, rules: &rules::Dart };
+pub(crate) const FRONT_END: crate::FrontEnd =
+    crate::FrontEnd { languages: &["dart"], claims, extract, rules: &rules::Dart };
 
 fn claims(name: &str, extension: &str) -> Option<&'static str> {
     match (name, extension) {

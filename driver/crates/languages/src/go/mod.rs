@@ -26,6 +26,7 @@ use graphify_facts::{Builder, Extraction, Language, LanguageId};
 use vocabulary::{FAMILY, MODULE_FILE, WORKSPACE_FILE};
 
 pub(crate) const FRONT_END: crate::FrontEnd = crate::FrontEnd {
+    languages: &["go"],
     claims: |name, extension| match (name, extension) {
         (_, "go") => Some("go"),
         (MODULE_FILE | WORKSPACE_FILE, _) => Some("go-module"),

@@ -30,8 +30,12 @@ pub(crate) use vocabulary::{ARRAY, METHOD_REFERENCE, Primitive};
 
 use graphify_facts::{Builder, Extraction, Language, LanguageId};
 
-pub(crate) const FRONT_END: crate::FrontEnd =
-    crate::FrontEnd { claims: |_, extension| (extension == "java").then_some("java"), extract, rules: &rules::Java };
+pub(crate) const FRONT_END: crate::FrontEnd = crate::FrontEnd {
+    languages: &["java"],
+    claims: |_, extension| (extension == "java").then_some("java"),
+    extract,
+    rules: &rules::Java,
+};
 
 fn extract(id: LanguageId, path: &str, text: &str) -> Extraction {
     let language =

@@ -25,6 +25,7 @@ mod walker;
 use graphify_facts::{Builder, Extraction, Language, LanguageId};
 
 pub(crate) const FRONT_END: crate::FrontEnd = crate::FrontEnd {
+    languages: &["kotlin"],
     claims: |_, extension| matches!(extension, "kt" | "kts").then_some("kotlin"),
     extract,
     rules: &rules::Kotlin,

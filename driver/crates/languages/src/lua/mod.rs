@@ -19,8 +19,12 @@ use crate::walk::Walk;
 use graphify_facts::{Builder, DefId, ExprId, Extraction, Language, LanguageId, Name};
 use rustc_hash::FxHashMap;
 
-pub(crate) const FRONT_END: crate::FrontEnd =
-    crate::FrontEnd { claims: |_, extension| (extension == "lua").then_some("lua"), extract, rules: &rules::Lua };
+pub(crate) const FRONT_END: crate::FrontEnd = crate::FrontEnd {
+    languages: &["lua"],
+    claims: |_, extension| (extension == "lua").then_some("lua"),
+    extract,
+    rules: &rules::Lua,
+};
 
 /// The namespace of globals.
 const FAMILY: Name = Name::fixed("lua");

@@ -22,6 +22,7 @@ use graphify_facts::{Builder, ExprId, Extraction, Language, LanguageId, Name};
 use rustc_hash::FxHashSet;
 
 pub(crate) const FRONT_END: crate::FrontEnd = crate::FrontEnd {
+    languages: &["php"],
     claims: |_, extension| matches!(extension, "php" | "phtml").then_some("php"),
     extract,
     rules: &rules::Php,

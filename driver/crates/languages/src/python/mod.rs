@@ -22,6 +22,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use std::ops::Range;
 
 pub(crate) const FRONT_END: FrontEnd = FrontEnd {
+    languages: &["python"],
     claims: |_, extension| matches!(extension, "py" | "pyi" | "pyw").then_some("python"),
     extract,
     rules: &rules::Python,

@@ -13,6 +13,7 @@ use crate::paths;
 use graphify_facts::{Builder, ExprId, Extraction, Flags, Language, LanguageId, Name, Space};
 
 pub(crate) const FRONT_END: crate::FrontEnd = crate::FrontEnd {
+    languages: &["r"],
     claims: |name, extension| (matches!(extension, "R" | "r") || name == DESCRIPTION).then_some("r"),
     extract,
     rules: &rules::R,

@@ -20,7 +20,7 @@ use crate::walk::Walk;
 use graphify_facts::{Builder, DefId, ExprId, Extraction, Kind, Language, LanguageId, Name, Space};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub(crate) const FRONT_END: FrontEnd = FrontEnd { claims, extract, rules: &rules::Ruby };
+pub(crate) const FRONT_END: FrontEnd = FrontEnd { languages: &["ruby"], claims, extract, rules: &rules::Ruby };
 
 static GRAMMAR: Grammar = Grammar::new(|| tree_sitter_ruby::LANGUAGE.into());
 

@@ -30,6 +30,7 @@ use graphify_facts::{Builder, Extraction, Language, LanguageId};
 const MANIFEST: &str = "Cargo.toml";
 
 pub(crate) const FRONT_END: crate::FrontEnd = crate::FrontEnd {
+    languages: &["rust"],
     claims: |name, extension| match (name, extension) {
         (_, "rs") => Some("rust"),
         (MANIFEST, _) => Some("cargo"),

@@ -25,6 +25,7 @@ mod walker;
 use graphify_facts::{Builder, Extraction, Language, LanguageId};
 
 pub(crate) const FRONT_END: crate::FrontEnd = crate::FrontEnd {
+    languages: &["scala"],
     claims: |_, extension| matches!(extension, "scala" | "sc").then_some("scala"),
     extract,
     rules: &rules::Scala,

@@ -25,8 +25,12 @@ mod walker;
 
 use graphify_facts::{Builder, Extraction, Language, LanguageId};
 
-pub(crate) const FRONT_END: crate::FrontEnd =
-    crate::FrontEnd { claims: |_, extension| (extension == "swift").then_some("swift"), extract, rules: &rules::Swift };
+pub(crate) const FRONT_END: crate::FrontEnd = crate::FrontEnd {
+    languages: &["swift"],
+    claims: |_, extension| (extension == "swift").then_some("swift"),
+    extract,
+    rules: &rules::Swift,
+};
 
 fn extract(id: LanguageId, path: &str, text: &str) -> Extraction {
     let language =

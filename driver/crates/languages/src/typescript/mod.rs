@@ -30,7 +30,12 @@ use graphify_facts::{Builder, Extraction, Flags, Language, LanguageId, Name, Spa
 use oxc_span::SourceType;
 use walker::Walker;
 
-pub(crate) const FRONT_END: crate::FrontEnd = crate::FrontEnd { claims, extract, rules: &rules::TypeScript };
+pub(crate) const FRONT_END: crate::FrontEnd = crate::FrontEnd {
+    languages: &["javascript", "svelte", "typescript", "vue"],
+    claims,
+    extract,
+    rules: &rules::TypeScript,
+};
 
 const FAMILY: Name = Name::fixed("javascript");
 /// What classic scripts define. Only other scripts see it.
