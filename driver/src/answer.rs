@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use graphify_api::limits::DEFAULT_ROWS;
 use graphify_api::{Answer, Reply, Request};
-use graphify_index::{BuildOptions, Error, Index, RefreshLimits};
+use graphify_index::{BuildOptions, Error, RefreshLimits};
 use graphify_query::{Query, Viewpoint, describe_drift, describe_forgotten, summarize};
 
-use crate::boundary;
+use crate::{boundary, trial};
 
 /// Where a repo is, and how the caller sees it.
 pub struct Location {
@@ -32,7 +32,7 @@ pub struct Effort<'a> {
 
 /// Answers a checked request. The reply's lines are whole: [`Reply::shorten`] is the caller's last step.
 pub fn answer(request: &Request, location: &Location, effort: &Effort) -> anyhow::Result<Reply> {
-    let index = Index::new(&location.root)?;
+    let index = trial::index(&location.root)?;
     let viewpoint = Viewpoint::new(&location.repo, index.root());
     let query = || Query::open(&index, &viewpoint, effort.refresh);
     let files = if effort.whole_lists { usize::MAX } else { DEFAULT_ROWS as usize };

@@ -8,6 +8,7 @@ mod boundary;
 mod cli;
 mod mcp;
 mod setup;
+mod trial;
 
 use std::process::ExitCode;
 
@@ -39,6 +40,8 @@ enum Command {
     Boundary(boundary::Command),
     /// Write the graph, or what is near one definition, as GraphML, DOT or Mermaid
     Export(cli::export::Arguments),
+    #[command(name = trial::SUBCOMMAND, hide = true)]
+    Trial { path: String },
 }
 
 fn main() -> ExitCode {
@@ -49,5 +52,6 @@ fn main() -> ExitCode {
         Command::Mcp => mcp::run(&options),
         Command::Boundary(command) => boundary::run(command),
         Command::Export(arguments) => cli::export::run(&arguments, &options),
+        Command::Trial { path } => trial::run(&options.repo, &path),
     }
 }

@@ -64,6 +64,6 @@ impl Folder {
         let root = root.with_context(|| format!("cannot open the repo {path:?}; give a directory in the folder"))?;
         ensure!(root.starts_with(&self.0), "the repo {path:?} is a link that leads out of the folder");
         ensure!(root.is_dir(), "the repo {path:?} is not a directory");
-        Ok(Index::new(&root)?)
+        Ok(crate::trial::index(&root)?)
     }
 }

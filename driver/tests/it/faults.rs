@@ -32,15 +32,6 @@ fn assert_whole_or_absent(repo: &Repo) {
     assert!(asks_for_build || reply["callers"].as_array().is_some_and(|callers| callers.len() == 100), "{reply}");
 }
 
-#[track_caller]
-fn assert_a_build_repairs(repo: &Repo) {
-    let export = |arguments: &[&str]| {
-        assert!(repo.run(arguments).status.success());
-        fs::read(repo.path().join("graphify-out/graph.json")).unwrap()
-    };
-    assert!(export(&["build"]) == export(&["build", "--full"]));
-}
-
 #[test]
 fn a_killed_build_or_refresh_leaves_a_whole_graph_or_none() {
     let repo = wide_repo();
@@ -53,7 +44,7 @@ fn a_killed_build_or_refresh_leaves_a_whole_graph_or_none() {
         writer.wait().unwrap();
         assert_whole_or_absent(&repo);
     }
-    assert_a_build_repairs(&repo);
+    repo.assert_a_build_repairs();
 }
 
 #[test]
@@ -68,7 +59,7 @@ fn builds_and_queries_can_race_while_files_change() {
             scope.spawn(|| (0..5).for_each(|_| assert_whole_or_absent(repo)));
         }
     });
-    assert_a_build_repairs(repo);
+    repo.assert_a_build_repairs();
 }
 
 #[test]

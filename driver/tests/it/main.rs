@@ -14,5 +14,6 @@ mod map;
 mod mcp;
 mod path;
 mod repo;
+mod scarcity;
 mod setup;
 mod test_runs;

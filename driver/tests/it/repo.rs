@@ -7,6 +7,8 @@ use std::process::{Command, Output};
 use serde_json::Value;
 use tempfile::TempDir;
 
+pub const DRIVER: &str = env!("CARGO_BIN_EXE_graphify-driver");
+
 /// A small program with a call chain, a base class, namesakes and a call that cannot be resolved.
 pub const SHOP: &[(&str, &str)] = &[
     ("shop/__init__.py", ""),
@@ -73,7 +75,11 @@ pub struct Repo {
 
 impl Repo {
     pub fn new(files: &[(&str, &str)]) -> Self {
-        let repo = Self { dir: TempDir::new().unwrap() };
+        Self::inside(TempDir::new().unwrap(), files)
+    }
+
+    pub fn inside(dir: TempDir, files: &[(&str, &str)]) -> Self {
+        let repo = Self { dir };
         files.iter().for_each(|(path, text)| repo.write(path, text));
         repo
     }
@@ -96,7 +102,7 @@ impl Repo {
     }
 
     pub fn command(&self, arguments: &[&str]) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_graphify-driver"));
+        let mut command = Command::new(DRIVER);
         command.args(arguments).current_dir(self.path());
         command
     }
@@ -112,6 +118,16 @@ impl Repo {
     pub fn json(&self, arguments: &[&str]) -> Value {
         let output = self.command(arguments).arg("--json").output().unwrap();
         serde_json::from_slice(&output.stdout).unwrap_or_else(|error| panic!("{error}: {output:?}"))
+    }
+
+    /// Whatever state the index is in, a build must export what a build from nothing does.
+    #[track_caller]
+    pub fn assert_a_build_repairs(&self) {
+        let export = |arguments: &[&str]| {
+            assert!(self.run(arguments).status.success());
+            fs::read(self.path().join("graphify-out/graph.json")).unwrap()
+        };
+        assert!(export(&["build"]) == export(&["build", "--full"]));
     }
 }
 

@@ -10,12 +10,13 @@ use crate::database::{self, DATABASE, Replacement, State};
 use crate::out_dir::{OutDir, WriterLock};
 use crate::source::Tree;
 use crate::survey::{self, Records, Survey};
+use crate::suspects::Suspects;
 use crate::update::Updater;
 use crate::walk::{self, Entry};
 use crate::workers::Workers;
 use crate::{
-    BuildOptions, Built, Error, Index, OUT_DIR, Phase, Refresh, RefreshLimits, Result, Revision, Staleness, Update,
-    communities, community_ties, export, store, summary,
+    BuildOptions, Built, Error, Index, OUT_DIR, Phase, Refresh, RefreshLimits, Result, Revision, Staleness, Trial,
+    Update, communities, community_ties, export, store, summary,
 };
 
 /// An update in place is held in memory until it commits, so a larger one is made in a new file.
@@ -64,6 +65,7 @@ pub(crate) fn refresh(index: &Index, limits: RefreshLimits, reporting: Reporting
 /// A tree that has been walked, and the means to bring its index up to date.
 struct Job<'a> {
     root: &'a Path,
+    trial: Option<Trial>,
     options: &'a BuildOptions<'a>,
     out: OutDir,
     tree: Tree,
@@ -77,7 +79,7 @@ impl<'a> Job<'a> {
         let (root, workers) = (index.root(), Workers::new(options.threads)?);
         let tree = Tree::open(root)?;
         let entries = walk::walk(root, &tree, &workers)?;
-        Ok(Self { root, options, out: index.out_dir()?, tree, workers, entries })
+        Ok(Self { root, trial: index.trial, options, out: index.out_dir()?, tree, workers, entries })
     }
 
     fn build_on_own_graph(&self, lock: &WriterLock, notices: &mut Vec<String>) -> Result<Built> {
@@ -206,8 +208,13 @@ impl<'a> Job<'a> {
         if survey.differences() == 0 && !first_load {
             return Ok(Update::default());
         }
-        let updater = Updater::new(db, first_load, &self.workers, self.options);
+        let mut suspects = Suspects::open(&self.out)?;
+        if let Some(trial) = self.trial {
+            suspects.try_each(survey, self.root, trial, self.options)?;
+        }
+        let updater = Updater::new(db, first_load, &self.workers, &suspects, self.options);
         let update = updater.apply(survey, &self.tree, &mut state.summary.links)?;
+        suspects.acquit(survey);
         summary::recompute(db, &mut state.summary)?;
         Ok(update)
     }

@@ -33,6 +33,8 @@ pub enum Error {
     Io { path: PathBuf, cause: io::Error },
     #[error("cannot start worker threads ({0}); allow more memory or use fewer threads")]
     Threads(String),
+    #[error("{path} may have killed the last build, and no process could be started to try it alone: {cause}")]
+    Trial { path: String, cause: io::Error },
     #[error("finding communities failed ({0}), which is a bug in graphify")]
     Clustering(String),
     #[error("graphify-out/graph.db failed ({0}); check that the folder is writable and the disk is not full")]

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use crate::database::{DATABASE, SIDE_FILES};
 use crate::out_dir::{IGNORE_ALL, IGNORE_FILE, LOCK};
+use crate::suspects::SUSPECTS;
 use crate::{Error, GRAPH_JSON, Index, REPORT, Result, export, words};
 
 /// What became of the files in `graphify-out/`, by name.
@@ -30,14 +31,14 @@ impl Index {
 
         let mut ours = Vec::from_iter(out.metadata(DATABASE)?.map(|_| DATABASE));
         ours.extend(export::signed(&out)?);
-        for name in [DATABASE, GRAPH_JSON, REPORT] {
+        for name in [DATABASE, GRAPH_JSON, REPORT, SUSPECTS] {
             out.draft(name)?;
         }
         ours.iter()
             .chain(&SIDE_FILES)
             .chain(&words::cache::FILES)
             .chain(also)
-            .chain(&[LOCK])
+            .chain(&[SUSPECTS, LOCK])
             .try_for_each(|name| out.remove(name))?;
         forgotten.removed = ours.into_iter().map(str::to_owned).collect();
 

@@ -1,22 +1,37 @@
 //! A repo's index: the entry to building, refreshing and reading it.
 
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use crate::build::Reporting;
 use crate::out_dir::OutDir;
 use crate::source::Tree;
-use crate::{BuildOptions, Built, Error, Graph, Refresh, RefreshLimits, Result, build, database};
+use crate::workers::Workers;
+use crate::{BuildOptions, Built, Error, Graph, Refresh, RefreshLimits, Result, Trial, build, database, parse};
 
 /// The index of one repo, which need not have been built yet.
 #[derive(Clone, Debug)]
 pub struct Index {
     root: PathBuf,
+    pub(crate) trial: Option<Trial>,
 }
 
 impl Index {
     /// Names the index of the repo at `root`. Nothing is written.
     pub fn new(root: &Path) -> Result<Self> {
-        Ok(Self { root: root.canonicalize().map_err(Error::at(root))? })
+        Ok(Self { root: root.canonicalize().map_err(Error::at(root))?, trial: None })
+    }
+
+    /// Gives the means to try a file that may have killed an earlier build. Without them, no such file is skipped.
+    pub fn with_trial(self, trial: Trial) -> Self {
+        Self { trial: Some(trial), ..self }
+    }
+
+    /// Parses and resolves one file by itself, and keeps nothing.
+    pub fn try_file(&self, path: &str) -> Result<()> {
+        let tree = Tree::open(&self.root)?;
+        Workers::new(Some(NonZeroUsize::MIN))?.run(|| parse::try_alone(&tree, path));
+        Ok(())
     }
 
     /// The repo's folder, with links resolved.

@@ -31,6 +31,7 @@ mod source;
 mod store;
 mod summary;
 mod survey;
+mod suspects;
 mod update;
 mod walk;
 mod words;
@@ -55,4 +56,5 @@ pub use model::{
 };
 pub use options::{BuildOptions, Built, Changes, Phase, Progress, Refresh, RefreshLimits, Staleness, Update};
 pub use out_dir::{GRAPH_JSON, OUT_DIR, REPORT};
+pub use suspects::Trial;
 pub use words::{Passage, WordMatches, WordSearch, split_words, stem};

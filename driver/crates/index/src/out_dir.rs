@@ -3,9 +3,9 @@
 //! The repo may have planted anything here. So the folder must be a real one, a file is opened only if it is a regular
 //! one, and new content is made under a fresh name and renamed into place, which replaces a link and does not follow it.
 
-use std::fs::{self, File, Metadata, TryLockError};
+use std::fs::{self, File, Metadata, Permissions, TryLockError};
 use std::io::{self, BufWriter, Read, Write};
-use std::os::unix::fs::{FileExt, MetadataExt};
+use std::os::unix::fs::{FileExt, MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
@@ -80,8 +80,17 @@ impl OutDir {
 
     pub(crate) fn create(&self) -> Result<()> {
         fs::create_dir_all(&self.0).map_err(Error::at(&self.0))?;
+        if self.metadata(IGNORE_FILE)?.is_some() {
+            return Ok(());
+        }
+        // One that exists is left alone, so it must never exist empty. No lock is held yet, so the name is a random one.
         let ignore = self.join(IGNORE_FILE);
-        match File::create_new(&ignore).and_then(|mut file| file.write_all(IGNORE_ALL.as_bytes())) {
+        let draft = tempfile::Builder::new().permissions(Permissions::from_mode(0o666)).tempfile_in(&self.0);
+        let written = draft.and_then(|mut draft| {
+            draft.write_all(IGNORE_ALL.as_bytes())?;
+            Ok(draft.persist_noclobber(&ignore).map(drop)?)
+        });
+        match written {
             Err(error) if error.kind() == io::ErrorKind::AlreadyExists => Ok(()),
             written => written.map_err(Error::at(&ignore)),
         }

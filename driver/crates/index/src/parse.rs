@@ -3,10 +3,13 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use graphify_facts::{Facts, Problem, Symbol};
+use graphify_languages::Dialect;
+use graphify_resolve::{InMemory, Resolver};
 
 use crate::edits;
 use crate::source::{Decoded, Skip, Tree};
 use crate::survey::{Content, Digest};
+use crate::suspects::Suspects;
 use crate::walk::{Entry, Stamp};
 
 /// One entry, ready to be stored.
@@ -28,15 +31,29 @@ pub(crate) struct Parsed {
     pub note: Option<String>,
 }
 
-pub(crate) fn read(tree: &Tree, entry: &Entry) -> Reading {
+pub(crate) fn read(tree: &Tree, entry: &Entry, suspects: &Suspects) -> Reading {
     let Content { bytes, digest, stamp } = Content::read(tree, entry);
-    Reading { digest, stamp, parsed: bytes.and_then(|bytes| parse(entry, &bytes)) }
+    let parsed = bytes.and_then(|bytes| {
+        let dialect = entry.dialect.clone()?;
+        if suspects.is_deadly(&entry.path) {
+            return Err(Skip::Deadly);
+        }
+        suspects.watch(&entry.path, || parse(dialect, &entry.path, &bytes))
+    });
+    Reading { digest, stamp, parsed }
 }
 
-fn parse(entry: &Entry, bytes: &[u8]) -> Result<Parsed, Skip> {
-    let dialect = entry.dialect.clone()?;
+/// Does what a build does with a file, as if the repo had no other.
+pub(crate) fn try_alone(tree: &Tree, path: &str) {
+    let read = |dialect| tree.bytes(path).and_then(|bytes| parse(dialect, path, &bytes)).ok();
+    let workspace = InMemory::new(Dialect::of(path).and_then(read).map(|read| (path.to_owned(), read.facts.into())));
+    let resolver = Resolver::new(&workspace, graphify_languages::rules);
+    workspace.ids().for_each(|file| drop(resolver.resolve(file)));
+}
+
+fn parse(dialect: Dialect, path: &str, bytes: &[u8]) -> Result<Parsed, Skip> {
     let source = Decoded::from(bytes).into_source()?;
-    let extraction = catch_unwind(AssertUnwindSafe(|| dialect.extract(&entry.path, &source.text)));
+    let extraction = catch_unwind(AssertUnwindSafe(|| dialect.extract(path, &source.text)));
     let extraction = extraction.map_err(|_| Skip::ParserFailed)?;
     Ok(Parsed {
         language: dialect.name(),

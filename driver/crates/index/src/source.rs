@@ -38,6 +38,8 @@ pub(crate) enum Skip {
     Unreadable(io::ErrorKind),
     #[error("the parser failed on it, which is a bug in graphify")]
     ParserFailed,
+    #[error("it killed a build: reading it takes more memory, stack or time than there is")]
+    Deadly,
 }
 
 impl From<io::Error> for Skip {

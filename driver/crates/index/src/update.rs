@@ -12,6 +12,7 @@ use rusqlite::Connection;
 use crate::degrees::Recount;
 use crate::source::Tree;
 use crate::survey::Survey;
+use crate::suspects::Suspects;
 use crate::workers::Workers;
 use crate::workspace::StoredWorkspace;
 use crate::{
@@ -22,6 +23,7 @@ use crate::{
 pub(crate) struct Updater<'a> {
     workspace: StoredWorkspace<'a>,
     workers: &'a Workers,
+    suspects: &'a Suspects<'a>,
     options: &'a BuildOptions<'a>,
     /// The tables are empty and have no indexes.
     first_load: bool,
@@ -37,12 +39,14 @@ impl<'a> Updater<'a> {
         db: &'a mut Connection,
         first_load: bool,
         workers: &'a Workers,
+        suspects: &'a Suspects,
         options: &'a BuildOptions,
     ) -> Self {
         let workspace = StoredWorkspace::new(db);
         Self {
             workspace,
             workers,
+            suspects,
             options,
             first_load,
             recount: Recount::default(),
@@ -97,9 +101,10 @@ impl<'a> Updater<'a> {
     /// Reads and stores the pending files, and returns those that were not skipped, with how many of them are source.
     fn parse(&mut self, survey: &'a Survey, tree: &Tree) -> Result<(Vec<FileId>, usize)> {
         let (mut indexed, mut sources) = (Vec::new(), 0);
+        let suspects = self.suspects;
         self.workers.pipe(
             &survey.pending,
-            |file| parse::read(tree, file.entry),
+            |file| parse::read(tree, file.entry, suspects),
             |file, reading, done| {
                 let path = file.entry.path.as_str();
                 let digests = reading.parsed.as_ref().map_or(&[][..], |parsed| &parsed.digests);
@@ -139,9 +144,10 @@ impl<'a> Updater<'a> {
 
     fn resolve(&mut self, files: &[FileId]) -> Result<()> {
         let resolver = Resolver::new(&self.workspace, graphify_languages::rules);
+        let resolve = |file| catch_unwind(AssertUnwindSafe(|| resolver.resolve(file))).ok();
         self.workers.pipe(
             files,
-            |&file| catch_unwind(AssertUnwindSafe(|| resolver.resolve(file))).ok(),
+            |&file| self.suspects.watch(self.workspace.path(file), || resolve(file)),
             |&file, resolution, done| {
                 let db = self.workspace.db();
                 if !self.first_load {

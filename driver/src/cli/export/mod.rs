@@ -10,7 +10,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use graphify_api::{Answer, ExplainRequest, Reply, Request};
-use graphify_index::{Error, Index, RefreshLimits};
+use graphify_index::{Error, RefreshLimits};
 use graphify_query::{Excerpt, Query, Viewpoint};
 
 use super::{Exit, Options, locate, report, text};
@@ -54,7 +54,7 @@ fn check(arguments: &Arguments, options: &Options) -> Result<()> {
 }
 
 fn export(arguments: &Arguments, location: &Location) -> Result<Exit> {
-    let index = Index::new(&location.root)?;
+    let index = crate::trial::index(&location.root)?;
     let viewpoint = Viewpoint::new(&location.repo, index.root());
     let query = match Query::look_on(&index, &viewpoint, RefreshLimits { max_files: usize::MAX, deadline: None }) {
         Err(Error::NoGraph) => return Ok(decline(&Reply::new(&location.repo, Answer::NoGraph), Exit::NoGraph)),

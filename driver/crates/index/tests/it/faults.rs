@@ -3,8 +3,9 @@
 use std::cell::{Cell, RefCell};
 use std::fs;
 use std::os::unix::fs::symlink;
+use std::time::Instant;
 
-use graphify_index::{BuildOptions, Error, Phase, Progress, Refresh, Staleness};
+use graphify_index::{BuildOptions, Error, Phase, Progress, Refresh, RefreshLimits, Staleness};
 
 use crate::repo::{GREET, MAIN, Repo, callers};
 
@@ -80,6 +81,24 @@ fn a_build_stopped_at_any_step_changes_nothing() {
 }
 
 #[test]
+fn past_its_deadline_a_build_or_a_refresh_keeps_the_last_graph() {
+    let repo = Repo::new(&[GREET]);
+    let deadline = Some(Instant::now());
+    let late_build = || repo.index.build(&BuildOptions { deadline, ..BuildOptions::default() });
+    assert!(matches!(late_build(), Err(Error::Stopped)));
+    assert!(matches!(repo.index.open(), Err(Error::NoGraph)));
+
+    repo.build();
+    repo.write(MAIN.0, MAIN.1);
+    assert!(matches!(late_build(), Err(Error::Stopped)));
+    let late_refresh = repo.index.refresh(RefreshLimits { deadline, ..RefreshLimits::default() });
+    assert_eq!(late_refresh.unwrap(), Refresh::Stale(Staleness::OutOfTime));
+    assert_eq!(repo.indexed(), ["greet.py"]);
+    repo.build();
+    assert_eq!(repo.callers("greet"), ["main main.py:5"]);
+}
+
+#[test]
 fn during_a_build_readers_see_the_last_graph_and_writers_are_turned_away() {
     for full in [false, true] {
         let repo = Repo::built(&[GREET]);
@@ -122,8 +141,17 @@ fn an_output_folder_that_is_a_link_is_refused() {
 
 #[test]
 fn nothing_is_written_through_a_link_in_the_output_folder() {
-    let names =
-        ["graph.db", "graph.db.tmp", "graph.db-journal", "graph.json", "graph.json.tmp", ".gitignore", "graph.lock"];
+    let names = [
+        "graph.db",
+        "graph.db.tmp",
+        "graph.db-journal",
+        "graph.json",
+        "graph.json.tmp",
+        ".gitignore",
+        "graph.lock",
+        "graph.suspects",
+        "graph.suspects.tmp",
+    ];
     for name in names {
         let (repo, outside) = (Repo::new(&[GREET]), Repo::new(&[("precious", "keep")]));
         fs::create_dir(repo.path("graphify-out")).unwrap();

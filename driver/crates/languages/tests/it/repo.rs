@@ -1,8 +1,8 @@
 //! A repo in memory, written as one string in which each file starts with a line `//- path`.
 
-use graphify_facts::{Extraction, Facts, Name, Problem, Relation, Symbol};
+use graphify_facts::{Extraction, Facts, Problem, Relation, Symbol};
 use graphify_languages::{Dialect, rules};
-use graphify_resolve::{FileId, Resolution, Resolver, SymbolId, Tally, Workspace};
+use graphify_resolve::{InMemory, Resolution, Resolver, SymbolId, Tally};
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
@@ -37,13 +37,14 @@ pub struct File {
 
 pub struct Repo {
     pub files: Vec<File>,
+    pub workspace: InMemory,
 }
 
 impl Repo {
     pub fn new(files: &str) -> Self {
         let mut files: Vec<_> = files.split("//- ").skip(1).map(read).collect();
         files.sort_by(|a, b| a.path.cmp(&b.path));
-        Self { files }
+        Self { workspace: InMemory::new(files.iter().map(|file| (file.path.clone(), file.facts.clone()))), files }
     }
 
     /// The first definition with this qualified name.
@@ -61,8 +62,8 @@ impl Repo {
     }
 
     pub fn resolutions(&self) -> Vec<Resolution> {
-        let resolver = Resolver::new(self, rules);
-        on_large_stack(|| (0..self.files.len() as u32).map(|file| resolver.resolve(FileId(file))).collect())
+        let resolver = Resolver::new(&self.workspace, rules);
+        on_large_stack(|| self.workspace.ids().map(|file| resolver.resolve(file)).collect())
     }
 
     pub fn tally(&self) -> Tally {
@@ -107,23 +108,4 @@ fn read(file: &str) -> File {
 fn on_large_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
     let thread = std::thread::Builder::new().stack_size(256 << 20);
     std::thread::scope(|scope| thread.spawn_scoped(scope, work).unwrap().join().unwrap())
-}
-
-impl Workspace for Repo {
-    fn file(&self, path: &str) -> Option<FileId> {
-        self.files.iter().position(|file| file.path == path).map(|at| FileId(at as u32))
-    }
-
-    fn path(&self, file: FileId) -> &str {
-        &self.files[file.0 as usize].path
-    }
-
-    fn facts(&self, file: FileId) -> Option<Arc<Facts>> {
-        Some(self.files[file.0 as usize].facts.clone())
-    }
-
-    fn publishers(&self, key: Name) -> Vec<FileId> {
-        let files = (0..).map(FileId).zip(&self.files);
-        files.filter(|(_, file)| !file.facts.shared(key).is_empty()).map(|(id, _)| id).collect()
-    }
 }

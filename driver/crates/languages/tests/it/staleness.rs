@@ -36,7 +36,7 @@ fn check_readers(old: &str, new: &str, expected: &[&str]) {
     let changes: Vec<_> = (versions.iter().filter(|(.., after)| after.is_some()))
         .map(|(path, before, after)| Change { path, before: before.as_deref(), after: after.as_deref() })
         .collect();
-    let stale = stale_reads(&after, &changes);
+    let stale = stale_reads(&after.workspace, &changes);
     let readers = before.files.iter().zip(before.resolutions()).filter(|(file, _)| file.path != "pets.py");
     let readers = readers.filter(|(_, resolution)| resolution.reads.iter().any(|read| stale.contains(read)));
     assert_eq!(readers.map(|(file, _)| file.path.as_str()).collect::<Vec<_>>(), expected);
