@@ -18,6 +18,8 @@ source "$root/scripts/prerequisites.sh"
 source "$root/scripts/checks.sh"
 # shellcheck source=scripts/install.sh
 source "$root/scripts/install.sh"
+# shellcheck source=scripts/fuzz.sh
+source "$root/scripts/fuzz.sh"
 
 usage() {
   cat <<'TEXT'
@@ -30,6 +32,7 @@ Usage: ./build.sh [COMMAND]
   test                     Run every format check, linter and test
   accuracy                 Score the call edges against six compilers, and print the table
   bench [--linux]          Time the driver beside its peers and on larger inputs; --linux adds the kernel
+  fuzz [SECONDS]           Fuzz the wire format, the repo-path rule and the front ends, each for 180 s by default
   install [--peckboard D]  Build, then put the programs on PATH, and the plugin in Peckboard's data directory D
   package                  Build, then pack the programs, the plugin and the docs into a tarball in dist/
   help                     Show this text
@@ -159,6 +162,10 @@ case ${1-} in
   bench)
     [[ $# -eq 1 || ($# -eq 2 && $2 == --linux) ]] || misuse "bench takes only --linux"
     bench "${@:2}"
+    ;;
+  fuzz)
+    [[ $# -le 2 && ${2-1} =~ ^[1-9][0-9]*$ ]] || misuse "fuzz takes only a number of seconds"
+    fuzz "${2-180}"
     ;;
   install)
     [[ $# -eq 1 || ($# -eq 3 && $2 == --peckboard) ]] || misuse "install takes only --peckboard DATA_DIR"

@@ -1,0 +1,31 @@
+"""Writes the repos of the cases and of the languages' tests into a folder, as first inputs for the front ends."""
+
+import hashlib
+import re
+import sys
+import tomllib
+from collections.abc import Iterator
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+# A Rust string that starts with a file's header: raw, or with escapes.
+REPO_LITERAL = re.compile(r'r#"\s*(//- .*?)"#|"\s*(//- (?:[^"\\]|\\.)*)"', re.DOTALL)
+
+
+def repos() -> Iterator[str]:
+    for case in (ROOT / "tests/cases").glob("*.toml"):
+        files = tomllib.loads(case.read_text(encoding="utf-8")).get("files", {})
+        yield "".join(f"//- {path}\n{text}" for path, text in files.items() if isinstance(text, str))
+    for tests in (ROOT / "driver/crates/languages/tests").rglob("*.rs"):
+        for raw, escaped in REPO_LITERAL.findall(tests.read_text(encoding="utf-8")):
+            yield raw or re.sub(r"\\(.)", lambda escape: "\n" if escape[1] == "n" else escape[1], escaped)
+
+
+def main() -> None:
+    folder = Path(sys.argv[1])
+    for repo in repos():
+        (folder / hashlib.sha256(repo.encode()).hexdigest()).write_text(repo, encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main()
