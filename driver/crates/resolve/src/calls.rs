@@ -54,6 +54,13 @@ impl<'a> Evaluator<'a> {
         if result.is_generic() { self.substitute(result, &self.infer(chosen, args, None)) } else { result }
     }
 
+    /// What a call into a library gives. It can only hand back a type of the repo's that it was given, by `args` or
+    /// by a receiver that is not foreign.
+    pub fn outside_result(&self, is_foreign: bool, args: Args<'a>) -> Ty<'a> {
+        let mut given = args.values.iter().map(|arg| arg.value).chain(args.types.iter().copied());
+        if is_foreign && given.all(|it| self.value(args.unit, it).is_foreign()) { Ty::OUTSIDE } else { Ty::Unknown }
+    }
+
     /// What a function returns or a variable holds: its written type, or else what its body gives.
     pub fn result(&self, bound: Bound<'a>) -> Ty<'a> {
         let decl = bound.decl;

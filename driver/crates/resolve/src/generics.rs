@@ -142,6 +142,15 @@ impl<'a> Evaluator<'a> {
         inference.unify(pattern, actual, 0);
         inference.found
     }
+
+    /// The type `to`, with the arguments that follow from its being a `value`, if none are written.
+    pub fn downcast(&self, value: Ty<'a>, to: Ty<'a>) -> Ty<'a> {
+        let Ty::Instance(class, []) = to else { return to };
+        let own = self.own_instance(class);
+        let seen = value.class().and_then(|base| Some(Ty::Instance(base, self.seen_as(own, base)?)));
+        let env = self.matched(seen.unwrap_or(own), value);
+        if env.is_empty() { to } else { self.substitute(own, &env) }
+    }
 }
 
 fn free_variables<'a>(ty: Ty<'a>, found: &mut SmallVec<[Decl<'a>; 4]>) {

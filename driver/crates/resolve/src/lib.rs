@@ -39,6 +39,7 @@ pub use overloads::{Chosen, Fit};
 pub use reads::ReadKey;
 pub use resolver::{Resolver, RulesOf};
 pub use rules::{BaseOrder, Members, Rules, Style};
+pub use scopes::MAX_OVERLOADS;
 pub use staleness::{Change, stale_reads};
 pub use ty::{Bound, Env, Ty};
 pub use unit::{Decl, Unit};

@@ -8,6 +8,8 @@ use smallvec::SmallVec;
 
 /// How many equally near files may define one shared name before it counts as unknown.
 const MAX_TWINS: usize = 4;
+/// A name with more meanings than this is unknown, since each of its calls would weigh them all.
+pub const MAX_OVERLOADS: usize = 512;
 
 /// Entries, each with the unit that it stands in.
 pub(crate) type Found<'a> = SmallVec<[(&'a Unit<'a>, &'a Entry); 4]>;
@@ -170,14 +172,18 @@ impl<'a> Evaluator<'a> {
 
     /// Joins the meanings of one name: functions into one set, and the rest into a union.
     pub fn combine(&self, meanings: impl IntoIterator<Item = Ty<'a>>) -> Option<Ty<'a>> {
-        let mut meanings: Tys<'a> = meanings.into_iter().collect();
+        let mut meanings: Tys<'a> = meanings.into_iter().take(MAX_OVERLOADS + 1).collect();
         if meanings.len() <= 1 {
             return meanings.pop();
         }
+        let is_crowded = meanings.len() > MAX_OVERLOADS;
         let class = |ty: &Ty<'a>| if let Ty::Type(value) = ty { value.class() } else { None };
         prefer(&mut meanings, |ty| !class(ty).is_some_and(|decl| decl.has(Flags::DECLARATION)));
         if let Some(first_part) = meanings.iter().find(|ty| class(ty).is_some_and(|decl| decl.has(Flags::OPEN))) {
             return Some(*first_part);
+        }
+        if is_crowded {
+            return Some(Ty::Unknown);
         }
         let mut defs = SmallVec::<[Bound<'a>; 4]>::new();
         let mut seen = FxHashSet::default();

@@ -1,6 +1,6 @@
 //! Making expressions, and marking the ones that become edges.
 
-use super::Builder;
+use super::{Builder, Head};
 use crate::{Arg, DefId, Expr, ExprId, Kind, List, Name, Relation, Site, Space};
 
 /// A value with more alternatives than this, such as a literal table, is described by the first of them.
@@ -191,6 +191,13 @@ impl Builder<'_> {
         if let Some(def) = self.awaits_context(value) {
             self.def_mut(def).context = expected;
         }
+    }
+
+    /// An anonymous variable that holds `value`, and what its place expects of it. Only a definition has a context.
+    pub fn placeholder(&mut self, at: u32, value: ExprId) -> (ExprId, ExprId) {
+        let variable = self.open(Head::anonymous(Kind::Variable, at));
+        self.returned(value);
+        (self.close(), self.intern(Expr::Context(variable)))
     }
 
     pub(super) fn awaits_context(&self, value: ExprId) -> Option<DefId> {

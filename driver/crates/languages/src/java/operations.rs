@@ -113,15 +113,10 @@ fn mentions<'a>(ty: Ty<'a>, test: &impl Fn(Decl<'a>) -> bool) -> bool {
 
 pub fn call<'a>(ev: &Evaluator<'a>, callee: Ty<'a>, args: Args<'a>) -> Ty<'a> {
     let values = || args.values.iter().map(|arg| ev.value(args.unit, arg.value));
-    // A library can only hand back a type of the repo's that it was given.
-    let outside = |is_foreign: bool| match is_foreign && args.types.is_empty() && values().all(Ty::is_foreign) {
-        true => Ty::OUTSIDE,
-        false => Ty::Unknown,
-    };
     let result = match (callee, ev.call_result(callee, args)) {
-        (Ty::External(..), _) => return outside(callee.is_foreign()),
+        (Ty::External(..), _) => return ev.outside_result(callee.is_foreign(), args),
         (Ty::Defs([first, ..]), Ty::Unknown) if first.decl.is_library() => {
-            return outside(first.env.iter().all(|(_, ty)| ty.is_foreign()));
+            return ev.outside_result(first.env.iter().all(|(_, ty)| ty.is_foreign()), args);
         }
         (_, result) => result,
     };
