@@ -1,6 +1,7 @@
 //! Classes, interfaces, objects and enums, named or not.
 
 use super::members::Parameter;
+use super::tokens::is_word;
 use super::vocabulary::{COMPANION, NESTED, OBJECT};
 use super::walker::{Walker, after, head, word};
 use crate::jvm;
@@ -65,8 +66,10 @@ impl Walker<'_> {
         let members = || body_of(node).into_iter().flat_map(Node::children);
         let parameters = self.primary_constructor(node, class);
         self.generated_members(class, is_data.then_some(&parameters));
-        let outer =
-            std::mem::replace(&mut self.constructor, parameters.iter().map(|it| (it.name.into(), it.value)).collect());
+        let outer = std::mem::replace(
+            &mut self.constructor,
+            parameters.iter().map(|it| (Name::of(it.name), it.value)).collect(),
+        );
         for specifier in specifiers(node) {
             self.initialiser(specifier, |walker| walker.base_arguments(specifier, class));
         }
@@ -179,13 +182,19 @@ impl Walker<'_> {
     /// Walks code that runs during construction, and so sees the primary constructor's parameters.
     pub fn initialiser(&mut self, node: Node<'_>, walk: impl FnOnce(&mut Self)) {
         self.define(Head::anonymous(Kind::Function, node.start()), Name::NONE, |walker, _| {
-            walker.declare_constructor_parameters();
+            walker.declare_constructor_parameters(node);
             walk(walker);
         });
     }
 
-    pub fn declare_constructor_parameters(&mut self) {
-        self.constructor.iter().for_each(|(name, value)| self.b.declare(name, *value));
+    /// Declares those that `code` mentions, since all of them for each property would be quadratic.
+    pub fn declare_constructor_parameters(&mut self, code: Node<'_>) {
+        let words = code.text().split(|c: char| c.is_ascii() && !is_word(c as u8));
+        for name in words.chain(code.text().split('`')).filter(|word| !word.is_empty()) {
+            if let Some(&value) = self.constructor.get(&Name::of(name)) {
+                self.b.declare(name, value);
+            }
+        }
     }
 
     pub fn enum_entry(&mut self, node: Node<'_>) {

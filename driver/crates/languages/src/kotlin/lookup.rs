@@ -153,7 +153,8 @@ impl<'e, 'a> Search<'e, 'a> {
                 Level::Receiver(receiver) => {
                     self.members(receiver);
                     if !self.is_settled() {
-                        self.extend(receiver, extensions.get_or_insert_with(|| self.extensions(&levels)));
+                        let extensions = extensions.get_or_insert_with(|| self.extensions(&levels));
+                        self.extend(receiver, extensions);
                     }
                 }
             }
@@ -250,7 +251,7 @@ impl<'e, 'a> Search<'e, 'a> {
             file.entries(ask.name).iter().filter(|entry| entry.reach == Reach::Inside && entry.space.meets(ask.space));
         let mut found: Vec<_> = own.filter_map(|entry| ev.entry_value(ask.unit, entry, ask.space)).collect();
         found.extend(ev.published(file.def().shared, ask));
-        for glob in file.entries(Name::GLOB) {
+        for glob in file.entries(Name::GLOB).iter().take(jvm::MAX_IMPORTS) {
             found.extend(match ev.value(ask.unit, glob.value) {
                 Ty::Namespace(package) => ev.published(package, ask),
                 class => ev.find_member(class, ask),
@@ -261,7 +262,7 @@ impl<'e, 'a> Search<'e, 'a> {
     }
 
     /// The extensions of this name that are in scope, the nearest first.
-    fn extensions(&self, levels: &[(Level<'a>, bool)]) -> Vec<Bound<'a>> {
+    fn extensions(&mut self, levels: &[(Level<'a>, bool)]) -> Vec<Bound<'a>> {
         let (ev, ask) = (self.ev, self.ask);
         let inner = levels.iter().filter_map(|&(level, _)| match level {
             Level::Body(body) => ev.in_scope(body, ask.name, ask.space),
@@ -270,6 +271,7 @@ impl<'e, 'a> Search<'e, 'a> {
         });
         let mut extensions = Vec::new();
         for found in ev.aside(|| inner.chain(self.top_level()).collect::<Vec<_>>()).0 {
+            self.is_doubtful |= found == Ty::Unknown;
             for &ty in found.alternatives() {
                 if let Ty::Defs(defs) = ty {
                     extensions.extend(defs.iter().filter(|bound| is_extension(bound.decl)));

@@ -134,7 +134,7 @@ impl Walker<'_> {
             let ty = walker.type_in(variable);
             walker.b.typed(ty);
             walker.b.open_block();
-            walker.declare_constructor_parameters();
+            walker.declare_constructor_parameters(node);
             let mut value = walker.initial_value(node, ty);
             walker.b.close_block();
             let field = walker.b.def(def);

@@ -9,6 +9,7 @@
 //! as its only base.
 
 mod branches;
+mod breaks;
 mod calls;
 mod classes;
 mod exprs;
@@ -18,6 +19,7 @@ mod operations;
 mod overloads;
 mod prepare;
 mod rules;
+mod tokens;
 mod types;
 mod vocabulary;
 mod walker;

@@ -27,7 +27,7 @@ pub fn operate<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, op: Name, operands: &
             }
         }
         (CAST, &[tested, to]) => {
-            let (tested, to) = (value(tested), value(to));
+            let (tested, to) = (value(tested), ev.downcast(value(tested), value(to)));
             ev.deduce();
             Some(match tested.class() {
                 Some(_) if ev.is_a(tested, to) => tested,

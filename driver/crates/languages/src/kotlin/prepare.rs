@@ -3,14 +3,19 @@
 //! Kotlin's modifiers are also identifiers, and the grammar takes some `public class A {}` for infix calls without
 //! reporting an error. So the modifiers and annotations of declarations are read here and blanked, as are comments. The
 //! grammar also wants a line break after a class's last member, so a space before `}` becomes one. It wants none before
-//! `->`.
+//! `->`, and a semicolon before a statement that starts with `(`.
 
+use super::breaks::Breaks;
+use super::tokens::{is_word, string_extent, token_end};
+use graphify_facts::Builder;
 use rustc_hash::FxHashMap;
 use std::ops::Range;
 
 const MODIFIERS: &str = "public private internal protected override open abstract final sealed data inner value \
     annotation const lateinit suspend inline operator infix tailrec external expect actual vararg";
 const DECLARATIONS: &str = "fun val var class object interface companion enum constructor typealias";
+/// The grammar aborts the program on strings that nest a few hundred deep.
+const MAX_STRING_DEPTH: usize = 200;
 
 /// What stands before a declaration's keyword.
 #[derive(Default)]
@@ -36,11 +41,11 @@ impl Modifiers<'_> {
 }
 
 /// The text to parse, and the modifiers taken out of it by the position of their keyword.
-pub fn prepare(text: &str) -> (String, FxHashMap<u32, Modifiers<'_>>) {
+pub fn prepare<'s>(text: &'s str, b: &mut Builder<'_>) -> (String, FxHashMap<u32, Modifiers<'s>>) {
     let source = text.as_bytes();
     let (mut plain, mut found, mut pending) = (source.to_vec(), FxHashMap::default(), Modifiers::default());
     let is_among = |words: &str, word: &str| words.split(' ').any(|known| known == word);
-    let mut at = 0;
+    let (mut at, mut breaks) = (0, Breaks::default());
     while let Some(&byte) = source.get(at) {
         let mut end = token_end(source, at);
         let token = text.get(at..end).unwrap_or_default();
@@ -63,6 +68,13 @@ pub fn prepare(text: &str) -> (String, FxHashMap<u32, Modifiers<'_>>) {
                 pending.words.push(token);
             }
             _ => {
+                if let Some(semicolon) = breaks.next(source, token, at).filter(|_| pending.start.is_none()) {
+                    plain[semicolon] = b';';
+                }
+                if byte == b'"' && string_extent(&source[at..]).1 > MAX_STRING_DEPTH {
+                    b.problem(at as u32, format!("a string nested more than {MAX_STRING_DEPTH} deep is left out"));
+                    plain[at..end].fill(b'_');
+                }
                 if byte == b'}' && at > 0 && plain[at - 1] == b' ' {
                     plain[at - 1] = b'\n';
                 }
@@ -84,6 +96,11 @@ pub fn prepare(text: &str) -> (String, FxHashMap<u32, Modifiers<'_>>) {
                     } else if is_accessor || is_among(DECLARATIONS, token) {
                         blank(&mut plain, start..at);
                         found.insert(at as u32, modifiers);
+                    } else if modifiers.words.is_empty()
+                        && (byte == b'(' || plain[..start].trim_ascii_end().ends_with(b":"))
+                    {
+                        // The grammar takes the parameters in `@Marked () -> Unit` for the annotation's arguments.
+                        blank(&mut plain, start..at);
                     }
                 }
             }
@@ -97,10 +114,6 @@ fn blank(plain: &mut [u8], range: Range<usize>) {
     plain[range].iter_mut().filter(|byte| **byte != b'\n').for_each(|byte| *byte = b' ');
 }
 
-fn is_word(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || byte == b'_' || !byte.is_ascii()
-}
-
 /// The name and the arguments of the annotation whose `@` stands before `at`.
 fn annotation(source: &[u8], at: usize) -> Range<usize> {
     let name_end = |at: usize| at + source[at..].iter().take_while(|&&byte| is_word(byte) || byte == b'.').count();
@@ -112,64 +125,4 @@ fn annotation(source: &[u8], at: usize) -> Range<usize> {
         end = token_end(source, end);
     }
     start..end
-}
-
-/// The end of the word, comment, literal or mark that starts at `at`.
-fn token_end(source: &[u8], at: usize) -> usize {
-    let rest = &source[at..];
-    let until =
-        |skip: usize, stop: u8| skip + rest.iter().skip(skip).take_while(|&&it| it != stop && it != b'\n').count();
-    let len = match rest {
-        [b'/', b'/', ..] => until(2, b'\n'),
-        [b'/', b'*', ..] => comment_len(rest),
-        [b'"', ..] => string_len(rest),
-        [b'\'', ..] => until(if rest.get(1) == Some(&b'\\') { 3 } else { 2 }, b'\'') + 1,
-        [b'`', ..] => until(1, b'`') + 1,
-        [b' ', ..] => rest.iter().take_while(|&&byte| byte == b' ').count(),
-        _ => rest.iter().take_while(|&&byte| is_word(byte)).count().max(1),
-    };
-    at + len.min(rest.len())
-}
-
-/// Block comments nest.
-fn comment_len(source: &[u8]) -> usize {
-    let (mut at, mut depth) = (2, 1);
-    while depth > 0 && at < source.len() {
-        (at, depth) = match source[at..] {
-            [b'/', b'*', ..] => (at + 2, depth + 1),
-            [b'*', b'/', ..] => (at + 2, depth - 1),
-            _ => (at + 1, depth),
-        };
-    }
-    at
-}
-
-/// A string's templates hold code, which may hold strings.
-fn string_len(source: &[u8]) -> usize {
-    enum Inside {
-        Line,
-        Raw,
-        Code,
-    }
-    let (mut open, mut at) = (Vec::new(), 0);
-    while at < source.len() && (at == 0 || !open.is_empty()) {
-        let rest = &source[at..];
-        let (len, opens, closes) = match (open.last(), rest) {
-            (None | Some(Inside::Code), [b'"', b'"', b'"', ..]) => (3, Some(Inside::Raw), false),
-            (None | Some(Inside::Code), [b'"', ..]) => (1, Some(Inside::Line), false),
-            (Some(Inside::Code), [b'{', ..]) => (1, Some(Inside::Code), false),
-            (Some(Inside::Code), [b'}', ..]) | (Some(Inside::Line), [b'"' | b'\n', ..]) => (1, None, true),
-            (Some(Inside::Code), _) => (token_end(rest, 0), None, false),
-            (Some(Inside::Raw), [b'"', b'"', b'"', ..]) => {
-                (rest.iter().take_while(|&&it| it == b'"').count(), None, true)
-            }
-            (Some(Inside::Line), [b'\\', ..]) => (2, None, false),
-            (_, [b'$', b'{', ..]) => (2, Some(Inside::Code), false),
-            _ => (1, None, false),
-        };
-        open.extend(opens);
-        open.truncate(open.len() - usize::from(closes));
-        at += len;
-    }
-    at
 }

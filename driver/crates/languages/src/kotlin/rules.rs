@@ -8,8 +8,20 @@ use graphify_facts::{ExprId, Facts, Name, Space};
 use graphify_resolve::{Args, Ask, Bound, Chosen, Decl, Evaluator, Fit, Members, Rules, Style, Ty, Unit};
 
 /// The packages that the stubs describe and that a file imports from by name.
-const STUBBED: [&str; 5] =
-    ["kotlin.collections", "kotlin.properties", "kotlin.reflect", "kotlinx.coroutines", "kotlinx.coroutines.flow"];
+const STUBBED: &[&str] = &[
+    "androidx.activity",
+    "androidx.compose.runtime",
+    "androidx.compose.runtime.saveable",
+    "androidx.fragment.app",
+    "androidx.lifecycle",
+    "androidx.lifecycle.compose",
+    "kotlin.collections",
+    "kotlin.properties",
+    "kotlin.reflect",
+    "kotlinx.coroutines",
+    "kotlinx.coroutines.channels",
+    "kotlinx.coroutines.flow",
+];
 
 pub struct Kotlin;
 
@@ -61,10 +73,7 @@ impl Rules for Kotlin {
     }
 
     fn call<'a>(&self, ev: &Evaluator<'a>, callee: Ty<'a>, args: Args<'a>) -> Ty<'a> {
-        // `findViewById<View>(id)` is given nothing of the repo's, though it has a type argument.
-        let is_outside =
-            matches!(callee, Ty::External(..)) && ev.values(args.unit, args.types).iter().all(|ty| ty.is_foreign());
-        java::call(ev, callee, if is_outside { Args { types: &[], ..args } } else { args })
+        java::call(ev, callee, args)
     }
 
     fn can_override(&self, method: Decl<'_>) -> bool {

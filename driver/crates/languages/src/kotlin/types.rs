@@ -5,6 +5,7 @@ use crate::jvm;
 use crate::syntax::Node;
 use crate::walk::Walk;
 use graphify_facts::{Arg, Expr, ExprId, Flags, Head, Kind, Name, Passing, Space};
+use rustc_hash::FxHashMap;
 
 fn is_type(node: &Node<'_>) -> bool {
     matches!(node.kind(), "user_type" | "nullable_type" | "function_type" | "parenthesized_type" | "not_nullable_type")
@@ -77,15 +78,15 @@ impl Walker<'_> {
     /// Gives the current definition the type parameters of `declaration`. Any bound may name any of them.
     pub fn type_parameters(&mut self, declaration: Node<'_>) {
         let Some(list) = declaration.child("type_parameters") else { return };
-        let mut params = Vec::new();
+        let mut params = FxHashMap::default();
         for name in list.children().filter_map(|param| param.child("type_identifier")) {
-            params.push((word(name), self.b.open_type_param(word(name), name.start())));
+            params.insert(word(name), self.b.open_type_param(word(name), name.start()));
             self.b.close();
         }
         for bounded in list.children().chain(declaration.child("type_constraints").into_iter().flat_map(Node::children))
         {
             let (name, bound) = (bounded.child("type_identifier").map(word), self.type_in(bounded));
-            if let Some(&(_, param)) = params.iter().find(|param| Some(param.0) == name && bound.is_known()) {
+            if let Some(&param) = name.and_then(|name| params.get(name)).filter(|_| bound.is_known()) {
                 self.b.bound_of(param, bound);
             }
         }

@@ -22,7 +22,7 @@ pub struct Walker<'s> {
     /// The class in which Java sees the file's functions and properties.
     pub facade: DefId,
     /// The parameters of the primary constructor of the open class.
-    pub constructor: Vec<(String, ExprId)>,
+    pub constructor: FxHashMap<Name, ExprId>,
     /// The innermost named class, if it is a companion object.
     pub companion: Option<DefId>,
     /// How many branches and loops are open.
@@ -38,7 +38,7 @@ impl<'s> Walk<'s> for Walker<'s> {
 }
 
 pub fn read<'s>(mut b: Builder<'s>, path: &str, text: &'s str) -> Extraction {
-    let (plain, modifiers) = prepare(text);
+    let (plain, modifiers) = prepare(text, &mut b);
     let Some(tree) = GRAMMAR.parse_file(&plain, &mut b) else { return b.finish() };
     let root = tree.root();
     jvm::enter_package(&mut b, &root.child("package_header").map(path_in).unwrap_or_default());
@@ -51,7 +51,7 @@ pub fn read<'s>(mut b: Builder<'s>, path: &str, text: &'s str) -> Extraction {
         labels: Vec::new(),
         result,
         facade,
-        constructor: Vec::new(),
+        constructor: FxHashMap::default(),
         companion: None,
         blocks: 0,
         modifiers,

@@ -373,3 +373,66 @@ fn a_library_call_with_library_type_arguments_stays_outside() {
 fn an_arrow_may_start_a_line() {
     check_band("fun a(d: Drum) = d.let { drum\n -> drum.tune() }", "a -> Drum.tune");
 }
+
+#[test]
+fn a_line_that_starts_with_a_parenthesis_starts_a_statement() {
+    check_band(
+        "fun a(it: Any) {
+            val one = 1
+            (it as Drum).tune()
+        }
+        fun b(it: Any, loud: Boolean) {
+            if (loud)
+                (it as Harp).tune()
+            else println()
+        }
+        class Player
+        (val harp: Harp) { fun c() = harp.tune() }",
+        "a -> Drum.tune\n b -> Harp.tune\n Player.c -> Harp.tune",
+    );
+}
+
+#[test]
+fn a_function_type_can_be_annotated() {
+    check_band(
+        "fun frame(top: @Composable Harp.() -> Unit, side: (@Composable () -> Unit)?, body: @Composable (Drum) -> Unit) {}
+        fun a() = frame({ tune() }, null) { it.tune() }",
+        "a -> frame\n a -> Harp.tune\n a -> Drum.tune",
+    );
+}
+
+#[test]
+fn a_smart_cast_keeps_the_type_arguments() {
+    check_band(
+        "sealed class Outcome<T> { class Ok<V>(val value: V) : Outcome<V>() }
+        fun a(it: Outcome<Harp>) { if (it is Outcome.Ok) it.value.tune() }",
+        "a -> Harp.tune",
+    );
+}
+
+#[test]
+fn types_pass_through_flows_and_observable_state() {
+    check_band(
+        "import androidx.compose.runtime.remember
+        import androidx.lifecycle.LiveData
+        fun a() { val held by remember { mutableStateOf<Harp?>(null) }; held?.tune() }
+        fun b(drums: Flow<Drum>, harps: Flow<Harp>) = combine(harps, drums) { _, last -> last.tune() }
+        fun c(live: LiveData<Harp>) = live.observe(owner) { it.tune() }",
+        "a -> Harp.tune\n b -> Drum.tune\n c -> Harp.tune",
+    );
+}
+
+#[test]
+fn a_string_too_deep_for_the_grammar_costs_only_itself() {
+    let string = "\"${".repeat(600) + "1" + &"}\"".repeat(600);
+    let repo = Repo::new(&format!("{BAND}//- Main.kt\nval deep = {string}\nfun a(it: Harp) = it.tune()\n"));
+    assert_eq!(Vec::from_iter(repo.problems().iter().map(|problem| problem.line)), [1]);
+    assert_eq!(Vec::from_iter(repo.edges(&[Relation::Calls])), ["a -> Harp.tune"]);
+}
+
+#[test]
+fn a_name_with_too_many_overloads_is_unknown() {
+    let overloads = "fun play(it: Drum) {}\n".repeat(600);
+    let repo = Repo::new(&format!("{BAND}//- Main.kt\n{overloads}fun a(it: Drum) = play(it)\n"));
+    assert_eq!((repo.tally().resolved, repo.tally().unknown), (0, 1));
+}
