@@ -140,7 +140,7 @@ impl Walker<'_> {
         let Some((&first, rest)) = pieces.split_first() else { return ExprId::UNKNOWN };
         match first {
             Piece::Implicit(name) => {
-                let (placeholder, expected) = self.placeholder(name.start(), ExprId::UNKNOWN);
+                let (placeholder, expected) = self.b.placeholder(name.start(), ExprId::UNKNOWN);
                 if let Expr::Def(scope) = self.b.expr(placeholder) {
                     // The choice among overloads needs the name before the type can be known.
                     self.b.bind(Entry { scope, ..self.b.entry(Name::of(word(name)), Space::ALL, ExprId::UNKNOWN) });

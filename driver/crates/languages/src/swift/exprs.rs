@@ -6,7 +6,7 @@ use super::vocabulary::TRAILING;
 use super::walker::{Walker, word};
 use crate::syntax::Node;
 use crate::walk::Walk;
-use graphify_facts::{Arg, Expr, ExprId, Flags, Head, Kind, Name};
+use graphify_facts::{Arg, Expr, ExprId, Flags, Name};
 
 /// How many of a literal's elements or a switch's arms are asked for its type.
 const MAX_ALTERNATIVES: usize = 4;
@@ -82,7 +82,7 @@ impl Walker<'_> {
         if !self.awaits(element) {
             return array;
         }
-        let (placeholder, expected) = self.placeholder(node.start(), array);
+        let (placeholder, expected) = self.b.placeholder(node.start(), array);
         let expected = self.b.element(expected);
         self.b.expect(element, expected);
         placeholder
@@ -137,13 +137,6 @@ impl Walker<'_> {
         def.name == Name::NONE && !def.context.is_known()
     }
 
-    /// An anonymous variable that holds `value`, since only a definition can be given a context, and that context.
-    pub fn placeholder(&mut self, at: u32, value: ExprId) -> (ExprId, ExprId) {
-        let variable = self.b.open(Head::anonymous(Kind::Variable, at));
-        self.b.def_mut(variable).inferred = value;
-        (self.b.close(), self.b.intern(Expr::Context(variable)))
-    }
-
     /// The value of a choice among `values`, which all have one type.
     pub fn either(&mut self, values: &[ExprId]) -> ExprId {
         let (waiting, typed): (Vec<_>, Vec<_>) = values.iter().partition(|&&value| self.awaits(value));
@@ -152,7 +145,7 @@ impl Walker<'_> {
         if waiting.is_empty() {
             return value;
         }
-        let (placeholder, expected) = self.placeholder(0, value);
+        let (placeholder, expected) = self.b.placeholder(0, value);
         let expected = self.b.or(expected, value);
         waiting.into_iter().for_each(|value| self.b.expect(value, expected));
         placeholder

@@ -3,7 +3,7 @@
 use super::walker::{Walker, after, is_static, word};
 use crate::syntax::Node;
 use crate::walk::Walk;
-use graphify_facts::{ExprId, Flags, Kind, Passing};
+use graphify_facts::{ExprId, Flags, Kind, Name, Passing, Space};
 
 impl Walker<'_> {
     pub fn function(&mut self, node: Node<'_>) {
@@ -33,7 +33,10 @@ impl Walker<'_> {
                 None => {}
             }
         });
-        self.b.close();
+        let function = self.b.close();
+        if name.text() == "callAsFunction" {
+            self.b.bind(self.b.entry(Name::CALL, Space::VALUE, function));
+        }
     }
 
     /// In a static member, `self` is the type.

@@ -1,6 +1,7 @@
 //! Swift.
 //!
-//! The front end parses with tree-sitter and walks the tree once (`walker`). The rules find names in the types around
+//! The front end respells what the grammar cannot read (`prepare`), parses with tree-sitter and
+//! walks the tree once (`walker`). The rules find names in the types around
 //! them and then in the modules that a file can see (`rules`, `modules`), and choose among overloads by their labels
 //! (`overloads`).
 //!
@@ -16,6 +17,7 @@ mod modules;
 mod operations;
 mod overloads;
 mod patterns;
+mod prepare;
 mod properties;
 mod rules;
 mod statements;

@@ -1,6 +1,6 @@
 //! The values of the operations that the front end writes, and of calls.
 
-use super::vocabulary::{CHOSEN, EXPECTED, OWN_INSTANCE, PARAMETER, PAYLOAD, SELF, UNSEEN};
+use super::vocabulary::{CHOSEN, EXPECTED, MODIFIER, OWN_INSTANCE, PARAMETER, PAYLOAD, SELF, UNSEEN};
 use graphify_facts::{ExprId, Kind, Name};
 use graphify_resolve::{Args, Evaluator, Ty, Unit};
 
@@ -42,7 +42,8 @@ pub fn tuple_items<'a>(ty: Ty<'a>) -> Option<&'a [Ty<'a>]> {
 
 pub fn call<'a>(ev: &Evaluator<'a>, callee: Ty<'a>, args: Args<'a>) -> Ty<'a> {
     match callee {
-        Ty::External(Name::NONE, _) => outside_result(ev, callee, args),
+        Ty::External(MODIFIER, &[view]) => view,
+        Ty::External(Name::NONE, _) => ev.outside_result(callee.is_foreign(), args),
         Ty::External(..) => callee,
         Ty::Defs(all @ [first, ..]) if ev.select(all, args).first().is_some_and(|it| it.decl.name() == UNSEEN) => {
             if first.decl.kind() == Kind::Constructor {
@@ -53,10 +54,4 @@ pub fn call<'a>(ev: &Evaluator<'a>, callee: Ty<'a>, args: Args<'a>) -> Ty<'a> {
         }
         _ => ev.call_result(callee, args),
     }
-}
-
-/// A library's function gives a value of the repo's only if one went in.
-fn outside_result<'a>(ev: &Evaluator<'a>, callee: Ty<'a>, args: Args<'a>) -> Ty<'a> {
-    let is_foreign = callee.is_foreign() && args.values.iter().all(|arg| ev.value(args.unit, arg.value).is_foreign());
-    if is_foreign { Ty::OUTSIDE } else { Ty::Unknown }
 }

@@ -3,7 +3,7 @@
 use super::walker::{Walker, is_static, word};
 use crate::syntax::Node;
 use crate::walk::Walk;
-use graphify_facts::{ExprId, Flags, Head, Kind, Passing, Reach};
+use graphify_facts::{Arg, DefId, Entry, Expr, ExprId, Flags, Head, Kind, Name, Passing, Reach, Space};
 
 /// One of the names of a `let` or `var`, with what follows it.
 struct Binding<'t> {
@@ -61,7 +61,9 @@ impl Walker<'_> {
             let ty = binding.annotation.map_or(ExprId::UNKNOWN, |annotation| self.ty(annotation));
             self.b.typed(ty);
             let value = binding.value.map_or(ExprId::UNKNOWN, |value| self.expr(value));
-            self.b.returned(value);
+            if value.is_known() {
+                self.b.returned(value);
+            }
             if let Some(accessors) = binding.accessors {
                 let held = self.b.or(ty, value);
                 self.with_receiver_of(node, |walker| walker.accessors(accessors, held));
@@ -77,6 +79,21 @@ impl Walker<'_> {
                 });
             }
         }
+    }
+
+    /// A wrapper's arguments may give `property` its type, and `$name` is what the wrapper projects.
+    pub fn wrap(&mut self, property: DefId, name: &str, attribute: &[ExprId]) {
+        let Some((&wrapper, args)) = attribute.split_first() else { return };
+        let Expr::Instance { of: class, .. } = self.b.expr(wrapper) else { return };
+        if !args.is_empty() {
+            let made = self.b.invoke(class, &args.iter().copied().map(Arg::from).collect::<Vec<_>>());
+            self.b.def_mut(property).inferred = self.b.member(made, "wrappedValue", Space::FIELD);
+        }
+        let held = self.b.def(property);
+        let wrapper = self.b.instance(class, &[held.into()]);
+        let projected = self.b.member(wrapper, "projectedValue", Space::FIELD);
+        let scope = self.b.facts().def(property).parent;
+        self.b.bind(Entry { scope, ..self.b.entry(Name::of(&["$", name].concat()), Space::FIELD, projected) });
     }
 
     pub fn locals(&mut self, node: Node<'_>) {

@@ -1,6 +1,6 @@
 //! Swift's answers to the evaluator's questions.
 
-use super::vocabulary::{CONSTRAINED, EXTENDED, UNSEEN};
+use super::vocabulary::{CONSTRAINED, EXTENDED, MODIFIER, UNSEEN};
 use super::{modules, operations, overloads};
 use graphify_facts::{Expr, ExprId, Facts, Flags, Kind, Name, Relation, Space};
 use graphify_resolve::{Args, Ask, Bound, Chosen, Decl, Edges, Evaluator, Fit, Rules, Style, Ty, Unit};
@@ -52,7 +52,7 @@ impl Rules for Swift {
             let optional = ev.builtin_type(ask.unit, Name::fixed("Optional")).filter(|_| !matches!(of, Ty::Type(_)))?;
             ev.own_member(Ty::Instance(optional, ev.list(&[of])), ask)
         };
-        declared(ev, of, ask).or_else(of_optional).or_else(|| absent(ev, of, ask))
+        declared(ev, of, ask).or_else(of_optional).or_else(|| modifier(ev, of, ask)).or_else(|| absent(ev, of, ask))
     }
 
     fn element<'a>(&self, ev: &Evaluator<'a>, unit: &'a Unit<'a>, of: Ty<'a>) -> Ty<'a> {
@@ -172,6 +172,13 @@ fn outside_type<'a>(ev: &Evaluator<'a>, ask: Ask<'a>) -> Ty<'a> {
     Ty::Defs(ev.list(&added.iter().copied().chain(unseen(ev, ask.unit)).collect::<Vec<_>>()))
 }
 
+/// A view has hundreds of methods that give a view. Some of those of a library's view give one of the same type.
+fn modifier<'a>(ev: &Evaluator<'a>, of: Ty<'a>, ask: Ask<'a>) -> Option<Ty<'a>> {
+    let view = ev.lineage(of).into_iter().find(|base| ask.space == Space::VALUE && base.is_stub("View"))?;
+    let result = of.class().filter(|class| class.is_library()).map_or(view, |class| Ty::Instance(class, &[]));
+    (!may_be_added(ev, of, ask)).then(|| Ty::External(MODIFIER, ev.list(&[result])))
+}
+
 /// What to make of a member that nothing declares.
 fn absent<'a>(ev: &Evaluator<'a>, of: Ty<'a>, ask: Ask<'a>) -> Option<Ty<'a>> {
     Some(match ev.absent_member(of, ask)? {
@@ -185,10 +192,14 @@ fn absent<'a>(ev: &Evaluator<'a>, of: Ty<'a>, ask: Ask<'a>) -> Option<Ty<'a>> {
 
 /// The bases of a type outside the repo are not known, so the repo's extension of any such type may apply to it.
 fn may_be_added<'a>(ev: &Evaluator<'a>, of: Ty<'a>, ask: Ask<'a>) -> bool {
-    let is_nameless = matches!(of, Ty::External(Name::NONE, _) | Ty::Type(Ty::External(Name::NONE, _)));
+    let value = if let Ty::Type(&value) = of { value } else { of };
+    let may_be_a = |class: Decl<'a>| match class.kind() {
+        Kind::Class | Kind::Interface => ev.lineage(value).iter().any(|base| base.class().is_none()),
+        _ => matches!(value, Ty::External(Name::NONE, _)),
+    };
     ev.shared_entries(EXTENDED, ask).into_iter().any(|(unit, entry)| {
         let Expr::Def(member) = unit.expr(entry.value) else { return false };
         let extended = unit.decl(member).parent().and_then(|extension| ev.aside(|| ev.this(extension)).0.class());
-        extended.is_none_or(|class| is_nameless && class.is_library())
+        extended.is_none_or(|class| class.is_library() && may_be_a(class))
     })
 }

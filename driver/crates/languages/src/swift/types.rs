@@ -4,7 +4,9 @@ use super::vocabulary::SELF;
 use super::walker::{Walker, after, word};
 use crate::syntax::Node;
 use crate::walk::Walk;
-use graphify_facts::{Arg, DefId, Expr, ExprId, Flags, Head, Kind, Name, Passing, Space};
+use graphify_facts::{Arg, Expr, ExprId, Flags, Head, Kind, Name, Passing, Space};
+use rustc_hash::FxHashMap;
+use std::collections::hash_map::Entry as Slot;
 
 pub fn is_type(node: Node<'_>) -> bool {
     node.kind().ends_with("_type") || node.kind() == "metatype"
@@ -126,13 +128,13 @@ impl Walker<'_> {
         let associated = node.child("protocol_body").into_iter().flat_map(Node::children);
         let written = (list.into_iter().flat_map(Node::children).filter(|it| it.kind() == "type_parameter"))
             .chain(associated.filter(|it| it.kind() == "associatedtype_declaration"));
-        let mut params: Vec<(&str, DefId)> = Vec::new();
+        let mut params = FxHashMap::default();
         let mut bounds = Vec::new();
         for param in written {
             let Some(name) = param.child("type_identifier") else { continue };
             bounds.extend(after(param, ":").map(|bound| (word(name), bound)));
-            if params.iter().all(|&(known, _)| known != word(name)) {
-                params.push((word(name), self.b.open_type_param(word(name), name.start())));
+            if let Slot::Vacant(slot) = params.entry(word(name)) {
+                slot.insert(self.b.open_type_param(word(name), name.start()));
                 let value = self.b.close();
                 // Extensions find a type's parameters as its members.
                 if self.b.current_kind().is_type() {
@@ -143,7 +145,7 @@ impl Walker<'_> {
         let mut bounds: Vec<_> = bounds.into_iter().map(|(name, bound)| (name, self.ty(bound))).collect();
         bounds.extend(self.constraints(node));
         for (name, bound) in bounds {
-            if let Some(&(_, param)) = params.iter().find(|&&(known, _)| known == name) {
+            if let Some(&param) = params.get(name) {
                 self.b.bound_of(param, bound);
             }
         }

@@ -14,6 +14,8 @@ pub const IMPORTED: Name = Name::fixed("<imported>");
 pub const CONSTRAINED: Name = Name::fixed("<constrained>");
 /// The function of the stubs that stands for the overloads of a type outside the repo.
 pub const UNSEEN: Name = Name::fixed("_unseen");
+/// The name of a view's method that the stubs lack. Its one part is the view that it gives.
+pub const MODIFIER: Name = Name::fixed("<modifier>");
 pub const MANIFEST: &str = "Package.swift";
 
 /// A closure written after a call's parentheses.

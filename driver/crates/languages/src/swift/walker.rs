@@ -1,11 +1,11 @@
 //! The state of the walk over one file, its imports, and the modifiers of its declarations.
 
+use super::prepare::respell;
 use super::vocabulary::{EXPORTED, EXTENDED, FAMILY, IMPORTED, MANIFEST};
 use crate::paths;
 use crate::syntax::{Grammar, Node};
 use crate::walk::Walk;
 use graphify_facts::{Builder, DefId, Entry, ExprId, Extraction, Flags, Head, Kind, Name, Reach, Space};
-use std::borrow::Cow;
 
 static GRAMMAR: Grammar = Grammar::new(|| tree_sitter_swift::LANGUAGE.into());
 
@@ -38,22 +38,6 @@ pub fn read<'s>(mut b: Builder<'s>, path: &str, text: &'s str) -> Extraction {
     };
     walker.members(tree.root());
     walker.b.finish()
-}
-
-/// What the grammar cannot read in every place, each with a text of the same length that it can. Every branch of an
-/// `#if` is whole code, so all of them are read.
-const RESPELLINGS: [(&str, &str); 6] = [
-    ("#if ", "//  "),
-    ("#else", "//   "),
-    ("#endif", "//    "),
-    ("nonisolated(unsafe) ", "@nonisolated_unsafe "),
-    ("-> sending ", "->         "),
-    (": sending @", ":         @"),
-];
-
-fn respell(text: &str) -> Cow<'_, str> {
-    let present = RESPELLINGS.iter().filter(|(written, _)| text.contains(written));
-    present.fold(text.into(), |text: Cow<'_, str>, (written, known)| text.replace(written, known).into())
 }
 
 /// An identifier without the backticks that let a keyword be one.
@@ -132,15 +116,17 @@ impl Walker<'_> {
         }
         // A macro's attributes list the names that it adds, in the form of calls.
         for attribute in parts(node).filter(|part| part.kind() == "attribute" && kind != Kind::Macro) {
-            self.attribute(attribute);
+            let wrapper = self.attribute(attribute);
+            if kind.holds_value() && attribute.text().trim_start_matches('@').starts_with(char::is_uppercase) {
+                self.wrap(def, word(name), &wrapper);
+            }
         }
         def
     }
 
-    /// Marks a property wrapper, a result builder or a macro, and the calls among its arguments.
-    fn attribute(&mut self, node: Node<'_>) {
-        for part in node.children().filter(|part| part.kind() != "simple_identifier") {
-            self.expr(part);
-        }
+    /// Marks a property wrapper, a result builder or a macro, and the calls among its arguments. Gives its type,
+    /// then its arguments.
+    fn attribute(&mut self, node: Node<'_>) -> Vec<ExprId> {
+        node.children().filter(|part| part.kind() != "simple_identifier").map(|part| self.expr(part)).collect()
     }
 }

@@ -259,3 +259,52 @@ fn every_branch_of_a_compiler_condition_is_read() {
         "a -> A.go\na -> B.go",
     );
 }
+
+#[test]
+fn everyday_syntax_that_the_grammar_lacks_is_read() {
+    check_with_types(
+        "func pick(_ first: () -> Void, other: (B) -> Void) {}
+        func a(done: (Result<Void, Error>) -> (), x: A) async {
+            done(.success(()))
+            if await x.isReady { x.go() }
+            pick { return () }
+            other: { $0.go() }
+        }",
+        "a -> A.go\n a -> pick\n a -> B.go",
+    );
+}
+
+#[test]
+fn a_value_is_called_through_call_as_function() {
+    check_with_types(
+        "struct Maker { func callAsFunction() -> B { fatalError() } }
+        func a(make: Maker) { make().go() }",
+        "a -> Maker.callAsFunction\n a -> B.go",
+    );
+}
+
+#[test]
+fn a_property_wrapper_gives_a_type_and_a_projection() {
+    check_with_types(
+        "class Model {
+            @Environment(A.self) var shared
+            @Published var picked: B
+            func a() { shared.go() }
+            func b() { $picked.receive(on: queue).sink { $0.go() } }
+        }",
+        "Model.a -> A.go\n Model.b -> B.go",
+    );
+}
+
+#[test]
+fn extensions_of_views_apply_through_modifiers_and_subclasses() {
+    check_with_types(
+        "extension View { func card() -> some View { self } }
+        extension UIView { func pin() {} }
+        struct Row: View { func pin() {} }
+        func a() { Text(name).padding().font(.title).card() }
+        func b(row: Row) { row.padding().card() }
+        func c(button: UIButton) { button.pin() }",
+        "a -> View.card\n b -> View.card\n c -> UIView.pin",
+    );
+}

@@ -1,0 +1,47 @@
+//! Respells what the grammar cannot read in every place, with every position kept.
+
+/// Every branch of an `#if` is whole code, so all of them are read. In a condition, the grammar takes the block after
+/// `await` or `consume` for a trailing closure.
+const RESPELLINGS: [(&str, &str); 13] = [
+    ("#if ", "//  "),
+    ("#else", "//   "),
+    ("#endif", "//    "),
+    ("nonisolated(unsafe) ", "@nonisolated_unsafe "),
+    ("-> sending ", "->         "),
+    (": sending @", ":         @"),
+    ("if await ", "if       "),
+    ("while await ", "while       "),
+    ("try await ", "try       "),
+    (", await ", ",       "),
+    ("switch await ", "switch       "),
+    ("switch consume ", "switch         "),
+    ("[~", "[-"),
+];
+
+pub fn respell(text: &str) -> String {
+    let present = RESPELLINGS.iter().filter(|(written, _)| text.contains(written));
+    let mut plain = present.fold(text.to_owned(), |text, (written, known)| text.replace(written, known)).into_bytes();
+    for (at, _) in text.match_indices("()").filter(|&(at, _)| is_empty_tuple(&text[..at], &text[at + 2..])) {
+        plain[at..at + 2].fill(b'_');
+    }
+    for (at, _) in text.match_indices('}') {
+        plain[at + 1..][..gap_before_label(&text[at + 1..])].fill(b' ');
+    }
+    String::from_utf8(plain).unwrap_or_else(|_| text.to_owned())
+}
+
+/// Whether the `()` between these is a value or a type, and no list of parameters or arguments.
+fn is_empty_tuple(before: &str, after: &str) -> bool {
+    let (before, after) = (before.trim_end(), after.trim_start());
+    (before.ends_with(['(', ',', ':', '='])
+        || before.strip_suffix("return").is_some_and(|it| it.ends_with(char::is_whitespace)))
+        && !["->", "async", "throws"].iter().any(|word| after.starts_with(word))
+}
+
+/// The length of the white space before `label: {`, since a further trailing closure must start on the same line.
+fn gap_before_label(text: &str) -> usize {
+    let label = text.trim_ascii_start();
+    let rest = label.trim_start_matches(|c: char| c.is_alphanumeric() || c == '_');
+    let is_label = rest.len() < label.len() && rest.starts_with(": {") && !label.starts_with("default:");
+    if is_label { text.len() - label.len() } else { 0 }
+}
