@@ -12,6 +12,11 @@ enum Term<'t> {
     Named { receiver: Option<ExprId>, name: Node<'t> },
 }
 
+/// The `+` of `+=`. Without a method of its own, `a += b` means `a = a + b`.
+fn assigned_with(operator: &str) -> Option<&str> {
+    operator.strip_suffix('=').filter(|plain| !matches!(*plain, "<" | ">") && !plain.starts_with('='))
+}
+
 impl Walker<'_> {
     /// The value of a keyword or a local.
     pub fn known_value(&mut self, name: &str) -> Option<ExprId> {
@@ -162,7 +167,11 @@ impl Walker<'_> {
                 name if name.ends_with(':') => (self.operand(right), vec![left.into()]),
                 _ => (left, self.arguments(right)),
             };
-            let callee = self.b.member(receiver, spelled(operator), APPLIED);
+            let mut callee = self.b.member(receiver, spelled(operator), APPLIED);
+            if let Some(plain) = assigned_with(spelled(operator)) {
+                let plain = self.b.member(receiver, plain, APPLIED);
+                callee = self.b.op(Name::LOOK_UP, &[callee, plain]);
+            }
             self.b.call(callee, &args, operator.start())
         })
     }

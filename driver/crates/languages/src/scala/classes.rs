@@ -1,9 +1,9 @@
 //! Classes, traits, objects, enums and givens, and how companions belong together.
 
-use super::vocabulary::{COMPANION, EXTENSIONS, FACTORY, OBJECT, PACKAGE_OBJECT, RECEIVER, TERM};
+use super::vocabulary::{COMPANION, EXTENSIONS, OBJECT, PACKAGE_OBJECT, RECEIVER, TERM};
 use super::walker::{Place, Template, Walker, has_modifier, head, spelled};
 use crate::syntax::Node;
-use graphify_facts::{DefId, Entry, Expr, ExprId, Flags, Head, Kind, Name, Passing, Relation, Space};
+use graphify_facts::{DefId, Entry, Expr, ExprId, Flags, Head, Kind, Name, Relation, Space};
 use std::ops::Range;
 
 /// A class or object that has been read, with the rows of the entries made meanwhile.
@@ -22,18 +22,30 @@ impl Walker<'_> {
         let first_entry = self.b.facts().entries.len();
         let class = self.b.open(head(kind, node, spelled(name), name.start(), body).flags(flags));
         self.annotations(node);
-        let generics = self.type_parameters(node.field("type_parameters"));
-        if let (Place::Member(enumeration), "full_enum_case", None) = (place, node.kind(), node.field("extend")) {
-            let base = self.own_type(enumeration, &[]);
-            self.b.bound(base);
+        let mut generics = self.type_parameters(node.field("type_parameters"));
+        if let (Place::Member(enumeration), "full_enum_case") = (place, node.kind()) {
+            // A case without type parameters has those of its enum.
+            if let (true, Some(around)) = (generics.is_empty(), self.templates.last()) {
+                generics.clone_from(&around.generics);
+                generics.iter().for_each(|&param| self.b.generic(param));
+            }
+            if node.field("extend").is_none() {
+                let base = self.own_type(enumeration, &generics);
+                self.b.bound(base);
+            }
         }
         let constructor = self.constructor(node, class);
         if node.child("case").is_some() || node.kind() == "full_enum_case" {
             self.case_members(class, constructor, &generics);
         }
-        self.template(class, body);
-        let value = self.b.close();
+        self.template(class, generics, body);
         let entries = first_entry..self.b.facts().entries.len();
+        match kind {
+            Kind::Enum => self.enum_members(class),
+            Kind::Trait => self.single_abstract_method(class, entries.clone()),
+            _ => {}
+        }
+        let value = self.b.close();
         if has_modifier(node, "implicit") && !flags.has(OBJECT) {
             self.implicit_class(class, constructor, entries.clone());
         }
@@ -50,7 +62,7 @@ impl Walker<'_> {
         self.scope = outer;
     }
 
-    fn own_type(&mut self, class: DefId, generics: &[ExprId]) -> ExprId {
+    pub fn own_type(&mut self, class: DefId, generics: &[ExprId]) -> ExprId {
         let args: Vec<_> = generics.iter().map(|&param| self.b.instance(param, &[]).into()).collect();
         let class = self.b.def(class);
         self.b.instance(class, &args)
@@ -131,12 +143,12 @@ impl Walker<'_> {
         }
         let class = self.b.open(Head::anonymous(Kind::Class, node.start()));
         self.inherit(&bases);
-        self.template(class, body);
+        self.template(class, Vec::new(), body);
         self.b.close();
         self.b.intern(Expr::This(class))
     }
 
-    fn template(&mut self, class: DefId, body: Option<Node<'_>>) {
+    fn template(&mut self, class: DefId, generics: Vec<ExprId>, body: Option<Node<'_>>) {
         let Some(body) = body else { return };
         let mut this = self.b.intern(Expr::This(class));
         if let Some(own) = body.child("self_type") {
@@ -151,31 +163,13 @@ impl Walker<'_> {
         }
         let outer = self.scope;
         self.enter(this, Flags::NONE);
-        self.templates.push(Template { class, this });
+        self.templates.push(Template { class, generics, this });
         self.statements(body.children(), Place::Member(class));
         self.templates.pop();
         self.scope = outer;
     }
 
-    /// `copy`, and the companion's `apply`, for which the class's node stands.
-    fn case_members(&mut self, class: DefId, constructor: DefId, generics: &[ExprId]) {
-        let factory = self.b.open(Head::anonymous(Kind::Function, 0));
-        let own = self.own_type(class, generics);
-        self.b.typed(own);
-        let value = self.b.close();
-        self.b.def_mut(factory).params = self.b.facts().def(constructor).params;
-        self.b.def_mut(factory).node = self.b.facts().def(class).node;
-        self.note(class, FACTORY, TERM, value);
-
-        self.b.open(Head::anonymous(Kind::Function, 0));
-        self.b.param("", ExprId::UNKNOWN, Passing::Rest);
-        self.b.param("", ExprId::UNKNOWN, Passing::RestLabelled);
-        self.b.typed(own);
-        let copy = self.b.close();
-        self.define(Place::Member(class), Name::fixed("copy"), TERM, copy);
-    }
-
-    fn members_of(&self, class: DefId, entries: Range<usize>) -> Vec<Entry> {
+    pub fn members_of(&self, class: DefId, entries: Range<usize>) -> Vec<Entry> {
         let is_member = |it: &&Entry| it.scope == class && it.reach.outside() && it.name != Name::CONSTRUCTOR;
         self.b.facts().entries[entries].iter().filter(is_member).copied().collect()
     }
@@ -250,7 +244,7 @@ impl Walker<'_> {
         if members.is_some() {
             let bases = self.parents(written(), false);
             self.inherit(&bases);
-            self.template(given, members);
+            self.template(given, Vec::new(), members);
         } else {
             let ty = self.ty(ty);
             self.result(ty, body);

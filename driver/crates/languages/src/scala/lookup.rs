@@ -1,9 +1,10 @@
 //! The members of values, objects and packages, and those that extensions add to them.
 
 use super::scopes::{builtin, named, or_class, taken_in};
-use super::vocabulary::{COMPANION, EXTENSIONS, FACTORY, PACKAGE_OBJECT, RECEIVER, SCALA, SCOPES, TERM};
+use super::vocabulary::{COMPANION, CONTAINER, EXTENSIONS, FACTORY, PACKAGE_OBJECT, RECEIVER, SCALA, SCOPES, TERM};
+use crate::jvm;
 use graphify_facts::{Expr, Flags, Kind, Name, Space};
-use graphify_resolve::{Ask, Bound, Decl, Evaluator, Ty};
+use graphify_resolve::{Ask, Bound, Decl, Evaluator, MAX_OVERLOADS, Ty};
 
 const COLLECTION: Name = SCALA.child(Name::fixed("collection"));
 /// The packages that the stubs describe. The stubs themselves are one flat scope.
@@ -27,7 +28,7 @@ pub fn member<'a>(ev: &Evaluator<'a>, of: Ty<'a>, ask: Ask<'a>) -> Option<Ty<'a>
             let inner = package.child(ask.name);
             let stub = || STUBBED.contains(&package).then(|| builtin(ev, ask))?;
             let stubbed = STUBBED.contains(&inner).then_some(Ty::Namespace(inner));
-            stubbed.or_else(stub).or(Some(Ty::External(ask.name, &[])))
+            stubbed.or_else(stub).or_else(|| Some(jvm::package_member(ev, package, ask)))
         }
         _ if ask.space != TERM => ev.absent_member(of, ask),
         _ => {
@@ -35,8 +36,19 @@ pub fn member<'a>(ev: &Evaluator<'a>, of: Ty<'a>, ask: Ask<'a>) -> Option<Ty<'a>
             component(of, ask.name)
                 .or_else(any)
                 .or_else(|| extension(ev, of, ask))
+                .or_else(|| of_container(ev, of, ask))
                 .or_else(|| ev.absent_member(of, ask))
         }
+    }
+}
+
+/// What a for-comprehension needs of a library's `F[A]`. As in inference, its last argument is the one that is mapped.
+fn of_container<'a>(ev: &Evaluator<'a>, of: Ty<'a>, ask: Ask<'a>) -> Option<Ty<'a>> {
+    match of {
+        Ty::External(_, &[.., last]) if !last.is_foreign() => {
+            ev.find_member(ev.instance(builtin(ev, type_named(ask, CONTAINER))?, &[last]), ask)
+        }
+        _ => of.is_stub(CONTAINER).then_some(Ty::Unknown),
     }
 }
 
@@ -106,11 +118,14 @@ pub fn factory(class: Decl<'_>) -> Option<Bound<'_>> {
 
 /// The members of extensions and implicit classes that take `of` as their receiver, the most specific first.
 fn extension<'a>(ev: &Evaluator<'a>, of: Ty<'a>, ask: Ask<'a>) -> Option<Ty<'a>> {
-    let mut found = Vec::new();
+    let (published, mut found) = (ev.shared_entries(EXTENSIONS, ask), Vec::new());
+    if published.len() > MAX_OVERLOADS {
+        return Some(Ty::Unknown);
+    }
     let stubs = ev.library(ask.unit).into_iter();
     let stubs =
         stubs.flat_map(|library| library.shared(EXTENSIONS, ask.name).iter().map(move |entry| (library, entry)));
-    for (unit, entry) in stubs.chain(ev.shared_entries(EXTENSIONS, ask)) {
+    for (unit, entry) in stubs.chain(published) {
         let Expr::Def(holder) = unit.expr(entry.value) else { continue };
         let holder = unit.decl(holder);
         let Some(receiver) = holder.entries(RECEIVER).first().map(|it| ev.value(unit, it.value)) else { continue };

@@ -11,6 +11,7 @@
 mod calls;
 mod classes;
 mod exprs;
+mod generated;
 mod imports;
 mod lookup;
 mod members;

@@ -74,6 +74,10 @@ impl Rules for Scala {
                 _ => NO_CALL,
             },
             (OPTIONAL, _) => Some(found()).filter(|found| matches!(found, Ty::Defs(_))).unwrap_or(NO_CALL),
+            (Name::LOOK_UP, &[_, plain]) => {
+                let mut methods = [first, plain].into_iter().filter_map(|it| ev.find(unit, it));
+                methods.find(|found| matches!(found, Ty::Defs(_))).unwrap_or_else(found)
+            }
             (UNAPPLY, _) => uses::unapply(ev, unit, found()).unwrap_or(NO_CALL),
             (PARTS, &[_, value]) => uses::parts(ev, unit, found(), ev.value(unit, value))
                 .map_or(Ty::Unknown, |parts| Ty::Tuple(ev.list(&parts))),

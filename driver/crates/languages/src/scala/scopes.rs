@@ -11,7 +11,10 @@ use graphify_resolve::{Ask, Decl, Evaluator, Ty};
 /// A wildcard import gives way to the named imports beside it, and to what this file defines at the same level.
 pub fn look_up<'a>(ev: &Evaluator<'a>, scope: Decl<'a>, ask: Ask<'a>) -> Option<Ty<'a>> {
     let mut wildcard = None;
-    for around in scope.outwards() {
+    for (distance, around) in scope.outwards().enumerate() {
+        if distance > jvm::MAX_IMPORTS {
+            return Some(Ty::Unknown);
+        }
         if let Some(found) = or_class(ask, |ask| named(ev, around, ask)) {
             return Some(found);
         }

@@ -1,6 +1,6 @@
 //! Written types, type parameters, aliases and annotations.
 
-use super::vocabulary::{READ, SCALA};
+use super::vocabulary::{CONTAINER, READ, SCALA};
 use super::walker::{Place, Walker, head, spelled};
 use crate::syntax::Node;
 use crate::walk::Walk;
@@ -13,6 +13,10 @@ impl Walker<'_> {
             "type_identifier" | "stable_type_identifier" | "projected_type" | "generic_type" => {
                 let (class, args) = walker.class_and_arguments(node);
                 walker.b.reference(class, node.start());
+                // Only a type parameter is named without a look-up.
+                if let (Expr::Def(_), Some(&last)) = (walker.b.expr(class), args.last()) {
+                    return walker.library_type(CONTAINER, &[last]);
+                }
                 walker.b.instance(class, &args.into_iter().map(Arg::from).collect::<Vec<_>>())
             }
             "function_type" => walker.function_type(node),

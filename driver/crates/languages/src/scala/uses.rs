@@ -69,13 +69,8 @@ pub fn apply<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, value: Ty<'a>) -> Ty<'a
 }
 
 pub fn call<'a>(ev: &Evaluator<'a>, callee: Ty<'a>, args: Args<'a>) -> Ty<'a> {
-    // A library can only hand back a type of the repo's that it was given.
-    let outside = |is_foreign: bool| {
-        let mut given = args.values.iter().map(|arg| arg.value).chain(args.types.iter().copied());
-        if is_foreign && given.all(|it| ev.value(args.unit, it).is_foreign()) { Ty::OUTSIDE } else { Ty::Unknown }
-    };
     match callee {
-        Ty::External(..) => outside(callee.is_foreign()),
+        Ty::External(..) => ev.outside_result(callee.is_foreign(), args),
         // The arguments are implicit ones, or a constructor's further list.
         Ty::Instance(..) => callee,
         Ty::Defs(methods) if !args.values.is_empty() && methods.iter().all(|it| it.decl.has(PARAMETERLESS)) => {
@@ -103,12 +98,11 @@ pub fn parts<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, found: Ty<'a>, value: T
     }
     let Ty::Type(&Ty::Instance(named, _)) = found else { return None };
     let class = noted(named, COMPANION).unwrap_or(named);
-    let (factory, own) = (factory(class)?, ev.own_instance(class));
-    let seen = value.class().and_then(|base| Some(Ty::Instance(base, ev.seen_as(own, base)?)));
-    let env = ev.list(&ev.matched(seen.unwrap_or(own), value));
+    let (factory, whole) = (factory(class)?, ev.downcast(value, Ty::Instance(class, &[])));
+    let env = ev.list(&ev.env_of(class, whole));
     let parts: Vec<_> =
         (0..factory.decl.params().len()).map(|at| ev.param_type(Bound { env, ..factory }, at)).collect();
-    Some([ev.substitute(own, env), Ty::Tuple(ev.list(&parts))])
+    Some([whole, Ty::Tuple(ev.list(&parts))])
 }
 
 /// Whether a method takes arguments that its first parameter list does not show.

@@ -5,6 +5,9 @@ use graphify_facts::{Flags, Name, Space};
 /// The root package of the standard library.
 pub const SCALA: Name = crate::jvm::FAMILY.child(Name::fixed("scala"));
 
+/// The class of the stubs for `F[A]`, where nothing is known of `F`.
+pub const CONTAINER: &str = "<container>";
+
 /// A class with one instance, for which its name stands.
 pub const OBJECT: Flags = Flags::own(4);
 /// A method without a parameter list, other than an implicit one.

@@ -20,6 +20,7 @@ pub enum Place {
 /// A class whose body is open.
 pub struct Template {
     pub class: DefId,
+    pub generics: Vec<ExprId>,
     /// `this`, with its self type.
     pub this: ExprId,
 }

@@ -280,3 +280,49 @@ fn broken_and_deep_code_costs_only_itself() {
     assert_eq!(repo.problems().len(), 2);
     assert_eq!(Vec::from_iter(repo.edges(&[Relation::Calls])), ["f -> g", "h -> f"]);
 }
+
+#[test]
+fn an_enum_has_values_and_its_cases_have_its_type_parameters() {
+    check_shop(
+        "enum Phase[+A] { case Loaded(value: A) }
+enum Size { case S; def cost = 1 }
+def a(it: Phase[Item]) = it match { case Phase.Loaded(held) => held.price }
+def b = Size.values.map(_.cost)",
+        "a -> Item.price\n b -> Size.cost",
+    );
+}
+
+#[test]
+fn a_compound_assignment_falls_back_on_the_plain_operator() {
+    check_shop(
+        "class Sum { def +(n: Int): Sum = this }
+class Bag { def +(n: Int): Bag = this; def +=(n: Int): Unit = () }
+def a(start: Sum) = { var sum = start; sum += 1 }
+def b(bag: Bag) = bag += 1",
+        "a -> Sum.+\n b -> Bag.+=",
+    );
+}
+
+#[test]
+fn a_closure_takes_its_types_from_a_single_abstract_method() {
+    check_shop("trait Rule { def check(it: Other): Int }\ndef a: Rule = it => it.price", "a -> Other.price");
+}
+
+#[test]
+fn an_effect_is_mapped_over_and_is_not_what_it_holds() {
+    check_shop(
+        "class Box { def map(f: Other => Int): Int = 1; def price: Int = 3 }
+def a[F[_]](box: F[Box]) = box.map(_.price)
+def b(item: IO[Item], other: Task[Error, Other]) = for { x <- item; y <- other } yield x.price + y.price",
+        "a -> Box.price\n b -> Item.price\n b -> Other.price",
+    );
+}
+
+#[test]
+fn types_pass_through_java_collections() {
+    check_shop(
+        "def a(all: java.util.List[Item]) = all.get(0).price
+def b(all: java.util.Set[Other]) = all.asScala.map(_.price)",
+        "a -> Item.price\n b -> Other.price",
+    );
+}
