@@ -14,6 +14,9 @@ impl Walker<'_> {
             types = self.type_arguments(function);
             function = function.field("function").unwrap_or(function);
         }
+        if function.kind() == "static_member_shorthand" {
+            return self.shorthand(function, node);
+        }
         let is_first = node.field("function").is_none();
         let (callee, at) = match (function.kind(), function.field("property")) {
             ("identifier", _) => (self.name(function.text(), READ), function.start()),
@@ -29,6 +32,18 @@ impl Walker<'_> {
         };
         let args = self.arguments(node.field("arguments"));
         self.b.call_with(callee, &args, &types, at)
+    }
+
+    /// `.name` is a member of the type that its place expects. It is called if `call` holds arguments.
+    pub fn shorthand(&mut self, node: Node<'_>, call: Node<'_>) -> ExprId {
+        let (placeholder, expected) = self.b.placeholder(node.start(), ExprId::UNKNOWN);
+        let (class, name) = (self.b.type_of(expected), node.child("identifier"));
+        if call.child("arguments").is_some() {
+            self.construct(class, name, call, node.start());
+        } else if let Some(name) = name {
+            self.used_member(class, name.text(), READ, name.start());
+        }
+        placeholder
     }
 
     /// What stands before the `.` or `[` of `node`.

@@ -1,6 +1,7 @@
 //! Type tests and patterns, and the variables that they promote or declare.
 
 use super::READ;
+use super::rules::DOWNCAST;
 use super::walker::{Walker, operands};
 use crate::syntax::Node;
 use crate::walk::Walk;
@@ -118,7 +119,10 @@ impl Walker<'_> {
         self.nested(node.start(), |w| {
             let written = if node.kind() == "object_pattern" { Some(w.named_type(node)) } else { w.written_type(node) };
             let value = match written {
-                Some(ty) if node.kind() == "object_pattern" => w.b.narrow(value, ty),
+                Some(ty) if node.kind() == "object_pattern" => {
+                    let ty = w.b.op(DOWNCAST, &[value, ty]);
+                    w.b.narrow(value, ty)
+                }
                 written => written.unwrap_or(value),
             };
             match node.kind() {

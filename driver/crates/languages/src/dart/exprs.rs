@@ -46,7 +46,8 @@ impl Walker<'_> {
             "true" | "false" => self.b.builtin("bool", &[]),
             "decimal_integer_literal" | "hex_integer_literal" => self.b.builtin("int", &[]),
             "decimal_floating_point_literal" => self.b.builtin("double", &[]),
-            "symbol_literal" | "static_member_shorthand" | "label" => self.each_of(node.child("arguments")),
+            "symbol_literal" | "label" => ExprId::UNKNOWN,
+            "static_member_shorthand" => self.shorthand(node, node),
             "string_literal" => {
                 self.each_of(node.children().flat_map(|piece| children_of(piece, "template_substitution")));
                 self.b.builtin("String", &[])

@@ -1,9 +1,10 @@
 //! Choosing the extension that gives a value a member.
 
+use super::FAMILY;
 use super::libraries::{self, ANY_IMPORT};
 use super::rules::OBJECT;
 use graphify_facts::{Expr, Flags, Kind, Name};
-use graphify_resolve::{Ask, Decl, Evaluator, Ty};
+use graphify_resolve::{Ask, Decl, Evaluator, MAX_OVERLOADS, Ty};
 
 /// The entry by which a named extension finds its members.
 pub const BODY: Name = Name::fixed("<body>");
@@ -12,6 +13,9 @@ const FAR: usize = 1_000;
 
 /// The member of the most specific extension that the asker sees and that applies to `of`.
 pub fn member<'a>(ev: &Evaluator<'a>, of: Ty<'a>, ask: Ask<'a>) -> Option<Ty<'a>> {
+    if ev.shared_entries(FAMILY.extensions_of(Name::ANY), ask).len() > MAX_OVERLOADS {
+        return Some(Ty::Unknown);
+    }
     let candidates = ev.blanket_members(of, ask).into_iter();
     let rated = candidates.filter_map(|(extension, member)| {
         let distance = ev.aside(|| distance(ev, of, ev.this(extension))).0?;

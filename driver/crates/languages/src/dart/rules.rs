@@ -9,6 +9,8 @@ pub const OBJECT: Name = Name::fixed("Object");
 pub const AWAIT: Name = Name::fixed("await");
 /// The nearest type that all operands have, as for the arms of `?:` or the items of a list.
 pub const COMMON: Name = Name::fixed("<common>");
+/// `[value, class]`: the class of an object pattern, with the type arguments that the value implies.
+pub const DOWNCAST: Name = Name::fixed("<downcast>");
 pub const SETTER: Flags = Flags::own(0);
 
 pub struct Dart;
@@ -60,10 +62,12 @@ impl Rules for Dart {
     }
 
     fn operate<'a>(&self, ev: &Evaluator<'a>, unit: &'a Unit<'a>, op: Name, operands: &'a [ExprId]) -> Ty<'a> {
-        let values = ev.union(ev.values(unit, operands).iter().copied());
-        match op {
-            AWAIT => ev.each(values, |ty| ev.library_argument(unit, ty, Name::fixed("Future"), 0).unwrap_or(ty)),
-            _ => common_type(ev, values),
+        match (op, ev.values(unit, operands)) {
+            (AWAIT, &[value]) => {
+                ev.each(value, |ty| ev.library_argument(unit, ty, Name::fixed("Future"), 0).unwrap_or(ty))
+            }
+            (DOWNCAST, &[value, class]) => ev.downcast(value, class),
+            (_, values) => common_type(ev, ev.union(values.iter().copied())),
         }
     }
 

@@ -241,3 +241,26 @@ fn broken_and_deep_code_costs_only_itself() {
     }
     check_code(&format!("void f(A a) {{ a.go(){}; }}", " + 1".repeat(3_000)), "f -> A.go");
 }
+
+#[test]
+fn a_dot_shorthand_is_a_member_of_the_expected_type() {
+    check_code(
+        "class C { C(); C.named(); static C parse() => throw 1; }
+        class D { static D parse() => throw 1; }
+        void take({C? it}) {}
+        void a() { D held = .parse(); }
+        C b() => .named();
+        void c() => take(it: .new());",
+        "a -> D.parse, b -> C.named, c -> take, c -> C.C",
+    );
+}
+
+#[test]
+fn an_object_pattern_keeps_the_type_arguments() {
+    check_code(
+        "sealed class Phase<T> {}
+        class Loaded<V> extends Phase<V> { late V value; }
+        a(Phase<B> it) => switch (it) { Loaded(:final value) => value.go() };",
+        "a -> B.go",
+    );
+}
