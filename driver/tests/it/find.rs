@@ -50,6 +50,52 @@ fn a_question_meets_split_names_stemmed_comments_and_docs() {
 }
 
 #[test]
+fn a_word_meets_its_synonyms_abbreviations_irregular_forms_and_doers() {
+    let names = ["write", "erase", "conf", "walker", "load"];
+    let source: String = names.iter().map(|name| format!("def {name}():\n    pass\n")).collect();
+    let repo = Repo::built(&[("m.py", &source)]);
+    for (word, name) in ["written", "deleted", "configuration", "walking", "loader"].into_iter().zip(names) {
+        assert_eq!(symbols(&repo, &[word]), [name]);
+    }
+}
+
+#[test]
+fn all_of_a_question_s_words_beat_one_of_them_repeated() {
+    let source = "def first(a):\n    a.quota(a.quota, a.quota, a.quota, a.quota)\n\n\
+                  def second(a):\n    a.quota(a.tenant, a.monthly, a.x, a.y)\n\n\
+                  def third(a):\n    a.tenant(a.monthly)\n";
+    assert_eq!(symbols(&Repo::built(&[("m.py", source)]), &["monthly quota of a tenant"])[0], "second");
+}
+
+#[test]
+fn a_function_has_the_words_of_its_local_functions_and_a_class_not_those_of_its_methods() {
+    let source = "def outer():\n    def inner():\n        return 'walrus'\n\n\
+                  class Zoo:\n    def feed(self):\n        return 'narwhal'\n";
+    let repo = Repo::built(&[("m.py", source)]);
+    assert_eq!(symbols(&repo, &["walrus"]), ["outer", "outer.inner"]);
+    assert_eq!(symbols(&repo, &["narwhal"]), ["Zoo.feed"]);
+}
+
+#[test]
+fn a_type_comes_first_when_it_is_asked_for_or_spelled_out() {
+    let source = "struct RateLimit {\n    tokens: Bucket,\n}\n\n\
+                  fn check_rate_limit() {\n    tokens(Bucket);\n    go();\n}\n";
+    let repo = Repo::built(&[("m.rs", source)]);
+    assert_eq!(symbols(&repo, &["where is the bucket of the rate limit?"])[0], "check_rate_limit");
+    assert_eq!(symbols(&repo, &["which struct has the bucket of the rate limit?"])[0], "RateLimit");
+    assert_eq!(symbols(&repo, &["rate limit"])[0], "RateLimit");
+}
+
+#[test]
+fn the_best_of_more_matches_than_are_ranked_is_found_and_the_rest_counted() {
+    let crowd: String = (0..1000).map(|n| format!("def f{n}():\n    return 'walrus'\n")).collect();
+    let repo = Repo::built(&[("a.py", &crowd), ("z.py", "def last():\n    return 'walrus tusk'\n")]);
+    let reply = repo.json(&["find", "walrus tusk", "--limit", "1"]);
+    assert_eq!(column(&reply["results"], "symbol"), ["last"]);
+    assert_eq!(reply["omitted"][0]["count"], 1000);
+}
+
+#[test]
 fn quotes_and_operators_are_text() {
     let repo = Repo::built(MAIL);
     for query in

@@ -57,4 +57,4 @@ pub use model::{
 pub use options::{BuildOptions, Built, Changes, Phase, Progress, Refresh, RefreshLimits, Staleness, Update};
 pub use out_dir::{GRAPH_JSON, OUT_DIR, REPORT};
 pub use suspects::Trial;
-pub use words::{Passage, WordMatches, WordSearch, split_words, stem};
+pub use words::{Passage, WordMatches, WordSearch, Wording, split_words, stem};

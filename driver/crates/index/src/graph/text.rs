@@ -44,6 +44,11 @@ impl Graph {
         select(&self.db, "SELECT path, digest FROM files WHERE nodes > 0 ORDER BY path", [], |row| row.try_into())
     }
 
+    /// The node of a file that has `key` as the low half of its id, which no rebuild changes.
+    pub(crate) fn node_with_key(&self, path: &str, key: u32) -> Result<Option<Node>> {
+        Ok(self.nodes("WHERE n.id = (SELECT id << 32 | ? FROM files WHERE path = ?)", (key, path))?.pop())
+    }
+
     pub(crate) fn tree(&self) -> &Tree {
         &self.tree
     }

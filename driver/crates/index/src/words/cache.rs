@@ -10,6 +10,7 @@ use rusqlite::{Connection, OpenFlags, Transaction, TransactionBehavior, params};
 use rustc_hash::FxHashMap;
 
 use super::passage::passages;
+use super::shortlist::{frequencies, shortlist};
 use super::{Passage, WordMatches, WordSearch};
 use crate::database::{self, select};
 use crate::out_dir::OutDir;
@@ -20,14 +21,12 @@ use crate::{Error, Graph, Node, Result};
 const CACHE: &str = "words.db";
 pub(crate) const FILES: [&str; 4] = [CACHE, "words.db-journal", "words.db-wal", "words.db-shm"];
 /// Raise this when the same text would give other passages.
-const FORMAT: u32 = 2;
+const FORMAT: u32 = 3;
 /// A passage's rowid is `file << 32 | position << 1 | is_test`. Its text is stored, since FTS5 cannot otherwise take a
 /// deleted row out of its statistics, and ranks would depend on the cache's history.
 const TABLES: &str = "CREATE TABLE origin (mark TEXT NOT NULL);
     CREATE TABLE files (id INTEGER PRIMARY KEY, path TEXT NOT NULL UNIQUE, digest BLOB NOT NULL);
-    CREATE VIRTUAL TABLE passages USING fts5 (name, place, summary, doc, body, tokenize = 'ascii');";
-/// Negative, and lowest for the best passage.
-const ROUGH_RANK: &str = "bm25(passages, 4.0, 1.0, 2.0, 1.0, 1.0) * iif(rowid & 1, 0.5, 1.0)";
+    CREATE VIRTUAL TABLE passages USING fts5 (name, owner, path, summary, doc, body, key UNINDEXED, tokenize = 'ascii');";
 const BATCH_FILES: usize = 256;
 /// The longest wait for another process's batch.
 const PATIENCE: Duration = Duration::from_secs(10);
@@ -35,6 +34,9 @@ const PATIENCE: Duration = Duration::from_secs(10);
 const LEAST_PATIENCE: Duration = Duration::from_millis(500);
 
 pub(super) struct Cache(Connection);
+
+/// A path, and the digest of its text.
+type FileDigest = (String, Vec<u8>);
 
 struct Indexed {
     id: i64,
@@ -79,16 +81,17 @@ impl Cache {
         FILES.iter().try_for_each(|name| out.remove(name))
     }
 
-    /// Indexes what differs from the graph, the files that are wanted `first` before the rest. Says whether it finished.
+    /// Indexes what differs from the graph's `files`, those wanted `first` before the rest. Says whether it finished.
     pub(super) fn update(
         &self,
         graph: &Graph,
+        files: &[FileDigest],
         first: &dyn Fn(&str) -> bool,
         deadline: Option<Instant>,
     ) -> Result<bool> {
         let mut gone = self.indexed()?;
-        let mut due = graph.file_digests()?;
-        due.retain(|(path, digest)| gone.remove(path).is_none_or(|indexed| indexed.digest != *digest));
+        let due = files.iter().filter(|(path, digest)| gone.remove(path).is_none_or(|known| known.digest != *digest));
+        let mut due: Vec<FileDigest> = due.cloned().collect();
         // A path that has left the graph has no nodes, and so loses its rows.
         due.extend(gone.into_keys().map(|path| (path, Vec::new())));
         if due.is_empty() {
@@ -105,7 +108,7 @@ impl Cache {
     fn write_batch(
         &self,
         graph: &Graph,
-        batch: &[(String, Vec<u8>)],
+        batch: &[FileDigest],
         workers: &Workers,
         deadline: Option<Instant>,
     ) -> Result<()> {
@@ -153,57 +156,36 @@ impl Cache {
     fn store(&self, path: &str, digest: &[u8], nodes: &[Node], passages: &[Passage]) -> Result<()> {
         let mut add_file = self.0.prepare_cached("INSERT INTO files (path, digest) VALUES (?, ?)")?;
         let file = add_file.insert(params![path, digest])?;
-        let sql = "INSERT INTO passages (rowid, name, place, summary, doc, body) VALUES (?, ?, ?, ?, ?, ?)";
-        let mut add = self.0.prepare_cached(sql)?;
-        for (position, (node, Passage { name, place, summary, doc, body })) in (0_i64..).zip(nodes.iter().zip(passages))
-        {
-            add.execute(params![
-                file << 32 | position << 1 | i64::from(node.is_test),
-                name,
-                place,
-                summary,
-                doc,
-                body
-            ])?;
+        let mut add = self.0.prepare_cached(
+            "INSERT INTO passages (rowid, name, owner, path, summary, doc, body, key) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+        )?;
+        for (position, (node, passage)) in (0_i64..).zip(nodes.iter().zip(passages)) {
+            let Passage { name, owner, path, summary, doc, body } = passage;
+            let id = file << 32 | position << 1 | i64::from(node.is_test);
+            add.execute(params![id, name, owner, path, summary, doc, body, node.id.0 as u32])?;
         }
         Ok(())
     }
 
-    pub(super) fn search(&self, graph: &Graph, search: &WordSearch) -> Result<WordMatches> {
+    pub(super) fn search(&self, graph: &Graph, files: &[FileDigest], search: &WordSearch) -> Result<WordMatches> {
         let _snapshot = self.0.unchecked_transaction()?;
         let indexed = self.indexed()?;
-        let mut wanted = graph.file_digests()?;
-        wanted.retain(|(path, _)| (search.admits)(path));
+        let wanted: Vec<_> = files.iter().filter(|(path, _)| (search.admits)(path)).collect();
         let paths: FxHashMap<i64, &str> = (wanted.iter())
             .filter_map(|(path, digest)| Some((indexed.get(path).filter(|file| file.digest == *digest)?.id, &**path)))
             .collect();
+        let frequencies = frequencies(&self.0, search.terms)?;
+        let (rows, total) = shortlist(&self.0, search, &frequencies, &paths)?;
+        let passages = rows.into_iter().map(|(path, id)| self.read(graph, path, id)).collect::<Result<_>>()?;
+        Ok(WordMatches { passages, total, frequencies, pending_files: wanted.len() - paths.len() })
+    }
 
-        // In quotes, a term is never an operator.
-        let phrases: Vec<String> =
-            search.terms.iter().map(|term| format!("\"{}\"", term.replace('"', "\"\""))).collect();
-        let mut count = self.0.prepare("SELECT count(*) FROM passages WHERE passages MATCH ?")?;
-        let frequencies = phrases.iter().map(|phrase| Ok(count.query_row([phrase], |row| row.get(0))?));
-        let frequencies = frequencies.collect::<Result<_>>()?;
-
-        let sql = format!("SELECT rowid, {ROUGH_RANK} FROM passages WHERE passages MATCH ?");
-        let rows: Vec<(i64, f64)> = select(&self.0, &sql, [phrases.join(" OR ")], |row| row.try_into())?;
-        let mut rows: Vec<(f64, &str, i64)> =
-            rows.into_iter().filter_map(|(id, rank)| Some((rank, *paths.get(&(id >> 32))?, id))).collect();
-        rows.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then_with(|| (a.1, a.2).cmp(&(b.1, b.2))));
-
-        let mut read = self.0.prepare("SELECT name, place, summary, doc, body FROM passages WHERE rowid = ?")?;
-        let mut files: FxHashMap<&str, Vec<Node>> = FxHashMap::default();
-        let mut passages = Vec::new();
-        for &(_, path, id) in rows.iter().take(search.limit) {
-            if !files.contains_key(path) {
-                files.insert(path, graph.nodes_in_file(path)?);
-            }
-            let node = files.get(path).and_then(|nodes| nodes.get((id as u32 >> 1) as usize));
-            let node = node.ok_or_else(|| Error::Unusable(format!("{CACHE} does not fit the graph")))?;
-            let (name, place, summary, doc, body) = read.query_row([id], |row| row.try_into())?;
-            passages.push((node.clone(), Passage { name, place, summary, doc, body }));
-        }
-        Ok(WordMatches { passages, total: rows.len(), frequencies, pending_files: wanted.len() - paths.len() })
+    fn read(&self, graph: &Graph, file: &str, id: i64) -> Result<(Node, Passage)> {
+        let mut read = self.0.prepare_cached("SELECT * FROM passages WHERE rowid = ?")?;
+        let (name, owner, path, summary, doc, body, key) = read.query_row([id], |row| row.try_into())?;
+        let node = graph.node_with_key(file, key)?;
+        let node = node.ok_or_else(|| Error::Unusable(format!("{CACHE} does not fit the graph")))?;
+        Ok((node, Passage { name, owner, path, summary, doc, body }))
     }
 
     fn indexed(&self) -> Result<FxHashMap<String, Indexed>> {

@@ -5,6 +5,7 @@
 
 pub(crate) mod cache;
 mod passage;
+mod shortlist;
 mod terms;
 
 use std::time::{Duration, Instant};
@@ -22,6 +23,8 @@ const WARMING_SLICE: Duration = Duration::from_millis(100);
 pub struct WordSearch<'a> {
     /// Stems, of which a passage must have at least one.
     pub terms: &'a [String],
+    /// For each thing that is asked about, the ways to say it.
+    pub topics: &'a [Vec<Wording>],
     /// Whether a file is to be searched.
     pub admits: &'a dyn Fn(&str) -> bool,
     /// How many passages to return.
@@ -30,10 +33,19 @@ pub struct WordSearch<'a> {
     pub deadline: Option<Instant>,
 }
 
+/// One way to say a topic.
+pub struct Wording {
+    /// An index in [`WordSearch::terms`].
+    pub term: usize,
+    /// 1 for the word that was asked for.
+    pub weight: f64,
+}
+
 /// The passages that fit a search best by a rough measure, for the caller to rank.
 pub struct WordMatches {
+    /// In source order.
     pub passages: Vec<(Node, Passage)>,
-    /// How many passages have any of the terms.
+    /// How many passages have any of the terms, leaving aside those too common to have been looked up.
     pub total: usize,
     /// For each term, how many passages of the whole repo have it.
     pub frequencies: Vec<u32>,
@@ -44,15 +56,19 @@ pub struct WordMatches {
 impl Index {
     /// Searches the definitions of `graph`, which this index opened.
     pub fn search_words(&self, graph: &Graph, search: &WordSearch) -> Result<WordMatches> {
+        let files = graph.file_digests()?;
         self.with_cache(|cache| {
-            cache.update(graph, search.admits, search.deadline)?;
-            cache.search(graph, search)
+            cache.update(graph, &files, search.admits, search.deadline)?;
+            cache.search(graph, &files, search)
         })
     }
 
     /// Indexes ahead of the first search, until that is done or `stop` says so.
     pub fn warm_words(&self, stop: &dyn Fn() -> bool) -> Result<()> {
-        let slice = |cache: &Cache| cache.update(&self.open()?, &|_| true, Some(Instant::now() + WARMING_SLICE));
+        let slice = |cache: &Cache| {
+            let graph = self.open()?;
+            cache.update(&graph, &graph.file_digests()?, &|_| true, Some(Instant::now() + WARMING_SLICE))
+        };
         while !stop() && !self.with_cache(slice)? {}
         Ok(())
     }

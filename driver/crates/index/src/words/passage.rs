@@ -1,21 +1,26 @@
 //! Dividing a file's text among its definitions.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::terms::Stems;
 use crate::{Kind, Node};
+
+/// How many functions around a definition share its lines, so that deep nesting cannot multiply a file's size.
+const MOST_SHARERS: usize = 3;
 
 /// The terms of one definition, field by field. Each term is followed by a space.
 #[derive(Default)]
 pub struct Passage {
     pub name: String,
-    /// Its owners and its file's path.
-    pub place: String,
+    /// The names of the definitions that it belongs to.
+    pub owner: String,
+    pub path: String,
     /// The first paragraph of its doc.
     pub summary: String,
     /// The rest of its doc.
     pub doc: String,
-    /// Its other lines and the comment above them, without those of the definitions inside it.
+    /// Its other lines and the comment above them. A function has the lines of what is defined inside it; a type or
+    /// a file does not.
     pub body: String,
 }
 
@@ -29,8 +34,8 @@ pub(super) fn passages(nodes: &[Node], text: &str) -> Vec<Passage> {
         let path = node.path.rsplit_once('.').map_or(node.path.as_str(), |(path, _extension)| path);
         let name = if node.kind == Kind::File { path.rsplit('/').next().unwrap_or(path) } else { &node.name };
         stems.append(name, &mut passage.name);
-        stems.append(node.qualified.strip_suffix(&node.name).unwrap_or_default(), &mut passage.place);
-        stems.append(path, &mut passage.place);
+        stems.append(node.qualified.strip_suffix(&node.name).unwrap_or_default(), &mut passage.owner);
+        stems.append(path, &mut passage.path);
         let (summary, doc) = node.doc.split_once("\n\n").unwrap_or((&node.doc, ""));
         stems.append(summary, &mut passage.summary);
         stems.append(doc, &mut passage.doc);
@@ -43,7 +48,22 @@ pub(super) fn passages(nodes: &[Node], text: &str) -> Vec<Passage> {
             stems.append(line, &mut passage.body);
         }
     }
+    share_with_enclosing_functions(nodes, &mut passages);
     passages
+}
+
+/// What a local function does is part of what the function around it does.
+fn share_with_enclosing_functions(nodes: &[Node], passages: &mut [Passage]) {
+    let functions = nodes.iter().zip(0..).filter(|(node, _)| node.kind.is_callable());
+    let functions: FxHashMap<_, usize> = functions.map(|(node, index)| (node.id, index)).collect();
+    let around = |&index: &usize| functions.get(&nodes[index].parent?).copied();
+    for inner in 0..nodes.len() {
+        for outer in std::iter::successors(around(&inner), around).take(MOST_SHARERS) {
+            if let Ok([inner, outer]) = passages.get_disjoint_mut([inner, outer]) {
+                outer.body.extend([&*inner.summary, &inner.body]);
+            }
+        }
+    }
 }
 
 /// A line without the marks that make it a comment or a string.

@@ -1,15 +1,17 @@
 //! How well a definition answers a question.
 //!
-//! Its own text is scored by BM25 over weighted fields, with more for words that stand together as in the question.
-//! The graph adds the rest: what kind of definition it is, how well connected, and what its callers and its owner say,
-//! since a behaviour is often described in one function and done in the one that it calls.
+//! Its own text is scored by BM25 over weighted fields, flattened so that touching on all of the question's words counts
+//! for more than repeating its rarest one. The graph adds the rest: what kind of definition it is, and what its callers,
+//! its owner and its file say, since a behaviour is often described in one function and done in the one that it calls.
+//!
+//! The numbers were fitted to the tuning questions in `tests/questions/`.
 
 use std::cmp::Ordering;
 
-use graphify_index::{Direction, Graph, Kind, Node, NodeId, Passage, Relation, Result, split_words, stem};
+use graphify_index::{Direction, Graph, Kind, Node, NodeId, Passage, Relation, Result, Wording, split_words};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::question::{Question, Wording};
+use super::question::Question;
 
 /// What a term is worth in one field of a passage.
 struct Field {
@@ -20,32 +22,42 @@ struct Field {
     length_matters: f64,
 }
 
-const NAME: Field = Field { weight: 4.0, usual_length: 2.0, length_matters: 0.5 };
-const PLACE: Field = Field { weight: 1.0, usual_length: 4.0, length_matters: 0.2 };
-const SUMMARY: Field = Field { weight: 2.0, usual_length: 15.0, length_matters: 0.6 };
-const DOC: Field = Field { weight: 0.3, usual_length: 50.0, length_matters: 0.6 };
-const BODY: Field = Field { weight: 1.0, usual_length: 80.0, length_matters: 0.6 };
-/// The weighted count at which a term has half of all that it can give.
-const SATURATION: f64 = 1.2;
+const NAME: Field = Field { weight: 5.0, usual_length: 2.0, length_matters: 0.5 };
+const OWNER: Field = Field { weight: 8.0, usual_length: 2.0, length_matters: 0.2 };
+const PATH: Field = Field { weight: 2.0, usual_length: 3.0, length_matters: 0.2 };
+const SUMMARY: Field = Field { weight: 2.0, usual_length: 15.0, length_matters: 0.3 };
+const DOC: Field = Field { weight: 0.6, usual_length: 50.0, length_matters: 0.8 };
+const BODY: Field = Field { weight: 1.0, usual_length: 80.0, length_matters: 0.8 };
+/// The weighted count at which a term is half saturated.
+const SATURATION: f64 = 8.0;
 /// Two words stand together if they are at most this many terms apart.
 const NEAR: usize = 2;
 /// What two of the question's words gain by standing together, as a share of the commoner one's worth.
-const TOGETHER_BONUS: f64 = 0.3;
+const TOGETHER_BONUS: f64 = 0.22;
 /// For a test or an example, unless the question asks for one.
 const ASIDE_WEIGHT: f64 = 0.5;
 const ASIDE_FOLDERS: [&str; 7] = ["bench", "benches", "benchmarks", "docs", "example", "examples", "samples"];
-/// For each e-fold of a definition's links.
-const LINK_BONUS: f64 = 0.04;
+/// For a type or a variable, unless the question asks for one: most ask where something is done.
+const DATA_WEIGHT: f64 = 0.65;
+const DATA_WORDS: [&str; 7] = ["class", "constant", "enum", "interface", "struct", "structure", "trait"];
+const FILE_WEIGHT: f64 = 0.55;
+/// For a local function, whose words the function around it has too.
+const LOCAL_WEIGHT: f64 = 0.8;
 /// For a definition whose very name is in the question, written as code or standing alone.
 const NAMED_WEIGHT: f64 = 2.0;
-/// A score grows with this power of the body's length, since a behaviour is seldom in a getter or a wrapper.
-const SUBSTANCE: f64 = 0.1;
-/// In terms. Bodies outside this range count as if at its ends.
-const BODY_LENGTHS: (usize, usize) = (10, 200);
+/// A score grows with this power of the body's length up to [`ENOUGH_TERMS`], since a behaviour is seldom in a
+/// declaration, a getter or a wrapper.
+const SUBSTANCE: f64 = 0.15;
+const ENOUGH_TERMS: usize = 60;
+/// It falls with this power of the length past [`MANY_TERMS`], since a huge function touches on everything.
+const SPRAWL: f64 = 0.08;
+const MANY_TERMS: usize = 200;
 /// How many of the best definitions lend context to their callees and members.
 const LENDERS: usize = 100;
 /// The share that a definition gains of what its caller or its owner says and it does not.
-const CONTEXT_SHARE: f64 = 0.5;
+const CONTEXT_SHARE: f64 = 0.4;
+/// The same, of what the rest of its file says.
+const FILE_SHARE: f64 = 0.1;
 /// For a definition that has the name of a better one, and so adds less to the list.
 const NAMESAKE_WEIGHT: f64 = 0.85;
 
@@ -56,12 +68,13 @@ pub(super) struct Ranking<'a> {
     rarities: Vec<f64>,
     names: Vec<&'a str>,
     wants_asides: bool,
+    wants_data: bool,
 }
 
 impl<'a> Ranking<'a> {
     /// `frequencies` says for each term how many of the repo's `passages` have it.
     pub(super) fn new(text: &'a str, question: &'a Question, frequencies: &[u32], passages: u64) -> Self {
-        let rarity = |&count: &u32| ((passages as f64 + 1.0) / (f64::from(count) + 0.5)).ln().max(0.0);
+        let rarity = |&count: &u32| ((passages as f64 + 1.0) / (f64::from(count) + 0.5)).ln().max(0.0).sqrt();
         let names = text.split(|character: char| !character.is_alphanumeric() && character != '_');
         let mut names: Vec<&str> = names.filter(|name| !name.is_empty()).collect();
         if names.len() > 1 {
@@ -72,7 +85,8 @@ impl<'a> Ranking<'a> {
             terms: question.terms.iter().map(String::as_str).zip(0..).collect(),
             rarities: frequencies.iter().map(rarity).collect(),
             names,
-            wants_asides: ["test", "example"].iter().any(|word| question.terms.contains(&stem(word))),
+            wants_asides: question.mentions(&["test", "example"]),
+            wants_data: question.mentions(&DATA_WORDS),
         }
     }
 
@@ -81,6 +95,12 @@ impl<'a> Ranking<'a> {
         let mut ranked: Vec<Candidate> = passages.iter().map(|(node, passage)| self.candidate(node, passage)).collect();
         ranked.sort_by(Candidate::best_first);
         lend_context(graph, &mut ranked)?;
+        lend_file_context(&mut ranked);
+        let functions: FxHashSet<NodeId> =
+            passages.iter().filter(|(node, _)| is_function(node)).map(|(node, _)| node.id).collect();
+        for local in ranked.iter_mut().filter(|local| local.node.parent.is_some_and(|id| functions.contains(&id))) {
+            local.standing *= LOCAL_WEIGHT;
+        }
         ranked.sort_by(Candidate::best_first);
         let mut names = FxHashSet::default();
         for candidate in ranked.iter_mut().filter(|candidate| !names.insert(&candidate.node.name)) {
@@ -91,23 +111,26 @@ impl<'a> Ranking<'a> {
     }
 
     /// How likely a definition is to be what is asked for, whatever its text says.
-    fn standing(&self, node: &Node) -> f64 {
+    fn standing(&self, node: &Node, passage: &Passage) -> f64 {
         let kind = match node.kind {
-            Kind::Function | Kind::Method | Kind::Constructor | Kind::Macro => 1.0,
-            Kind::File | Kind::Module | Kind::Namespace => 0.6,
-            _ => 0.85,
+            Kind::File | Kind::Module | Kind::Namespace => FILE_WEIGHT,
+            _ if is_function(node) || self.wants_data => 1.0,
+            _ => DATA_WEIGHT,
         };
         let is_aside = node.is_test || node.path.split('/').any(|folder| ASIDE_FOLDERS.contains(&folder));
         let aside = if is_aside && !self.wants_asides { ASIDE_WEIGHT } else { 1.0 };
-        let named = if self.names.contains(&node.name.as_str()) { NAMED_WEIGHT } else { 1.0 };
-        kind * aside * named * (1.0 + LINK_BONUS * f64::from(node.degree).ln_1p())
+        let is_named =
+            self.names.contains(&node.name.as_str()) || passage.name.split_terminator(' ').eq(self.question.words());
+        // What is asked for by name is the answer however short it is.
+        kind * aside * if is_named { NAMED_WEIGHT } else { size_weight(node, passage) }
     }
 
     fn candidate<'n>(&self, node: &'n Node, passage: &Passage) -> Candidate<'n> {
         let mut counts = vec![0.0; self.rarities.len()];
         let mut together = FxHashSet::default();
-        let Passage { name, place, summary, doc, body } = passage;
-        for (field, text) in [(NAME, name), (PLACE, place), (SUMMARY, summary), (DOC, doc), (BODY, body)] {
+        let Passage { name, owner, path, summary, doc, body } = passage;
+        for (field, text) in [(NAME, name), (OWNER, owner), (PATH, path), (SUMMARY, summary), (DOC, doc), (BODY, body)]
+        {
             let terms: Vec<_> = text.split_terminator(' ').map(|term| self.terms.get(term).copied()).collect();
             let worth = field.weight / (1.0 + field.length_matters * (terms.len() as f64 / field.usual_length - 1.0));
             for (at, &term) in terms.iter().enumerate() {
@@ -122,8 +145,7 @@ impl<'a> Ranking<'a> {
         let pairs = words.clone().zip(words.skip(1)).filter(|pair| together.contains(pair));
         let phrases: f64 = pairs.map(|(a, b)| self.rarities[a].min(self.rarities[b])).sum();
         let relevance = topics.iter().sum::<f64>() + TOGETHER_BONUS * phrases;
-        let length = body.split_terminator(' ').count().clamp(BODY_LENGTHS.0, BODY_LENGTHS.1) as f64;
-        Candidate { node, topics, relevance, context: 0.0, standing: self.standing(node) * length.powf(SUBSTANCE) }
+        Candidate { node, topics, relevance, context: 0.0, standing: self.standing(node, passage) }
     }
 
     /// What a passage with these weighted `counts` of terms says of one topic, in its best wording.
@@ -131,10 +153,22 @@ impl<'a> Ranking<'a> {
         // Another wording is never better evidence than the word itself, which comes first.
         let most = wordings.first().map_or(0.0, |word| self.rarities[word.term]);
         let worth = |&Wording { term, weight }: &Wording| {
-            weight * self.rarities[term].min(most) * counts[term] / (counts[term] + SATURATION)
+            weight * self.rarities[term].min(most) * (counts[term] / (counts[term] + SATURATION)).sqrt()
         };
         wordings.iter().map(worth).fold(0.0, f64::max)
     }
+}
+
+fn is_function(node: &Node) -> bool {
+    matches!(node.kind, Kind::Function | Kind::Method | Kind::Constructor | Kind::Macro)
+}
+
+/// 1 for a body of ordinary length, and less for a slight or a huge one.
+fn size_weight(node: &Node, passage: &Passage) -> f64 {
+    let terms = passage.body.split_terminator(' ').count().saturating_sub(split_words(&node.signature).count());
+    let substance = terms.clamp(3, ENOUGH_TERMS) as f64 / ENOUGH_TERMS as f64;
+    let sprawl = terms.max(MANY_TERMS) as f64 / MANY_TERMS as f64;
+    substance.powf(SUBSTANCE) / sprawl.powf(SPRAWL)
 }
 
 struct Candidate<'n> {
@@ -143,7 +177,7 @@ struct Candidate<'n> {
     topics: Vec<f64>,
     /// The score of its own text.
     relevance: f64,
-    /// What its best caller or its owner adds to that.
+    /// What its best caller or its owner, and its file, add to that.
     context: f64,
     standing: f64,
 }
@@ -152,6 +186,11 @@ impl Candidate<'_> {
     fn score(&self) -> f64 {
         // Without the cap, a helper that everything calls would answer every question.
         (self.relevance + self.context.min(self.relevance)) * self.standing
+    }
+
+    /// How much more than its own text another text says, given that one's evidence for each topic.
+    fn lacks(&self, topics: &[f64]) -> f64 {
+        topics.iter().zip(&self.topics).map(|(other, own)| (other - own).max(0.0)).sum()
     }
 
     fn best_first(a: &Self, b: &Self) -> Ordering {
@@ -169,10 +208,21 @@ fn lend_context(graph: &Graph, ranked: &mut [Candidate]) -> Result<()> {
         }
         for link in graph.links_of(node.id, Direction::Out, &[Relation::Calls, Relation::Method, Relation::Contains])? {
             let Some(&borrower) = places.get(&link.target) else { continue };
-            let topics = ranked[lender].topics.iter().zip(&ranked[borrower].topics);
-            let surplus: f64 = topics.map(|(lent, own)| (lent - own).max(0.0)).sum();
+            let surplus = ranked[borrower].lacks(&ranked[lender].topics);
             ranked[borrower].context = ranked[borrower].context.max(CONTEXT_SHARE * surplus);
         }
     }
     Ok(())
+}
+
+/// Credits each candidate with the topics on which another in its file says more than it does.
+fn lend_file_context(ranked: &mut [Candidate]) {
+    let mut files: FxHashMap<&str, Vec<f64>> = FxHashMap::default();
+    for Candidate { node, topics, .. } in ranked.iter() {
+        let file = files.entry(&node.path).or_insert_with(|| topics.clone());
+        file.iter_mut().zip(topics).for_each(|(most, &own)| *most = most.max(own));
+    }
+    for candidate in ranked {
+        candidate.context += FILE_SHARE * candidate.lacks(&files[candidate.node.path.as_str()]);
+    }
 }

@@ -10,7 +10,7 @@ use super::ranking::Ranking;
 use super::{Finder, unless_empty};
 
 /// How many of the index's rough best are ranked. It does not follow `limit`, so a longer list starts as a shorter one.
-const CANDIDATES: usize = 600;
+const CANDIDATES: usize = 300;
 
 impl Finder<'_> {
     pub(super) fn words(&mut self, index: &Index, text: &str) -> Result<Findings> {
@@ -24,7 +24,8 @@ impl Finder<'_> {
             self.notices.push(format!("Only the query's first {MOST_WORDS} distinct words were searched for."));
         }
         let admits = |path: &str| self.scope.admits(path);
-        let search = WordSearch { terms: &question.terms, admits: &admits, limit: CANDIDATES, deadline: self.deadline };
+        let Question { terms, topics, .. } = &question;
+        let search = WordSearch { terms, topics, admits: &admits, limit: CANDIDATES, deadline: self.deadline };
         let matches = index.search_words(graph, &search)?;
 
         let ranking = Ranking::new(text, &question, &matches.frequencies, graph.summary().nodes);
