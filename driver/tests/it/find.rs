@@ -96,6 +96,22 @@ fn the_best_of_more_matches_than_are_ranked_is_found_and_the_rest_counted() {
 }
 
 #[test]
+fn a_word_too_common_to_look_up_still_is_when_nothing_else_matches() {
+    let words = "ant bee cat dog eel fox gnu hen ibis jay koi lynx mole newt owl pig ram seal toad vole yak";
+    let crowd: String = (0..3000).map(|n| format!("def f{n}():\n    return '{words}'\n")).collect();
+    let repo = Repo::built(&[("a.py", &crowd), ("z.py", "def last():\n    return 'yak'\n")]);
+    assert_eq!(symbols(&repo, &[words, "--in", "z.py"]), ["last"]);
+}
+
+#[test]
+fn of_the_definitions_with_the_name_asked_for_the_most_used_leads() {
+    let save = "def save():\n    pass\n";
+    let user = "from z import save\n\ndef go():\n    save()\n";
+    let repo = Repo::built(&[("a.py", save), ("m.py", user), ("z.py", save)]);
+    assert_eq!(repo.json(&["find", "save"])["results"][0]["at"], "z.py:1-2");
+}
+
+#[test]
 fn quotes_and_operators_are_text() {
     let repo = Repo::built(MAIL);
     for query in

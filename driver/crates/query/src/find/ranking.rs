@@ -45,6 +45,8 @@ const FILE_WEIGHT: f64 = 0.55;
 const LOCAL_WEIGHT: f64 = 0.8;
 /// For a definition whose very name is in the question, written as code or standing alone.
 const NAMED_WEIGHT: f64 = 2.0;
+/// What such a definition gains for each e-fold of its links, so that the best known of its namesakes leads.
+const LINK_BONUS: f64 = 0.3;
 /// A score grows with this power of the body's length up to [`ENOUGH_TERMS`], since a behaviour is seldom in a
 /// declaration, a getter or a wrapper.
 const SUBSTANCE: f64 = 0.15;
@@ -96,8 +98,8 @@ impl<'a> Ranking<'a> {
         ranked.sort_by(Candidate::best_first);
         lend_context(graph, &mut ranked)?;
         lend_file_context(&mut ranked);
-        let functions: FxHashSet<NodeId> =
-            passages.iter().filter(|(node, _)| is_function(node)).map(|(node, _)| node.id).collect();
+        let functions = passages.iter().filter(|(node, _)| is_function(node));
+        let functions: FxHashSet<NodeId> = functions.map(|(node, _)| node.id).collect();
         for local in ranked.iter_mut().filter(|local| local.node.parent.is_some_and(|id| functions.contains(&id))) {
             local.standing *= LOCAL_WEIGHT;
         }
@@ -121,8 +123,11 @@ impl<'a> Ranking<'a> {
         let aside = if is_aside && !self.wants_asides { ASIDE_WEIGHT } else { 1.0 };
         let is_named =
             self.names.contains(&node.name.as_str()) || passage.name.split_terminator(' ').eq(self.question.words());
-        // What is asked for by name is the answer however short it is.
-        kind * aside * if is_named { NAMED_WEIGHT } else { size_weight(node, passage) }
+        if is_named {
+            kind * aside * (NAMED_WEIGHT + LINK_BONUS * f64::from(node.degree).ln_1p())
+        } else {
+            kind * aside * size_weight(node, passage)
+        }
     }
 
     fn candidate<'n>(&self, node: &'n Node, passage: &Passage) -> Candidate<'n> {

@@ -10,7 +10,7 @@ use super::ranking::Ranking;
 use super::{Finder, unless_empty};
 
 /// How many of the index's rough best are ranked. It does not follow `limit`, so a longer list starts as a shorter one.
-const CANDIDATES: usize = 300;
+const CANDIDATES: usize = 600;
 
 impl Finder<'_> {
     pub(super) fn words(&mut self, index: &Index, text: &str) -> Result<Findings> {
