@@ -148,7 +148,8 @@ impl<'a> Evaluator<'a> {
     /// Every entry that files publish under a name, in the order of their paths.
     pub fn shared_entries(&self, namespace: Name, ask: Ask<'a>) -> Found<'a> {
         let units = self.files.publishers(namespace, ask.name).into_iter().filter_map(|file| self.unit(file));
-        let entries = units.flat_map(|unit| unit.shared(namespace, ask.name).iter().map(move |entry| (unit, entry)));
+        let in_unit = |unit: &'a Unit<'a>| unit.shared(namespace, ask.name).iter().take(weighed(ask.name));
+        let entries = units.flat_map(|unit| in_unit(unit).map(move |entry| (unit, entry)));
         entries.filter(|(_, entry)| entry.space.meets(ask.space)).collect()
     }
 
@@ -199,7 +200,12 @@ impl<'a> Evaluator<'a> {
 
 pub(crate) fn own_entries<'a>(scope: Decl<'a>, name: Name, space: Space, seen: fn(Reach) -> bool) -> Found<'a> {
     let entries = scope.entries(name).iter().filter(|entry| entry.space.meets(space) && seen(entry.reach));
-    entries.map(|entry| (scope.unit, entry)).collect()
+    entries.take(weighed(name)).map(|entry| (scope.unit, entry)).collect()
+}
+
+/// How many of one file's entries of a name are read: enough to tell that they are too many, and every glob.
+fn weighed(name: Name) -> usize {
+    if name == Name::GLOB { usize::MAX } else { MAX_OVERLOADS + 1 }
 }
 
 /// Keeps the items that pass `test`, if any do.

@@ -22,6 +22,8 @@ use source::Source;
 
 /// How deep a front end follows nested syntax. What lies deeper is reported and left out.
 pub const MAX_NESTING: u32 = 2_000;
+/// How many namespaces one scope may import wholesale. Each is searched for every name that the scope lacks.
+const MAX_WHOLESALE_IMPORTS: u32 = 256;
 /// A broken file has many errors that follow from the first few.
 const MAX_PROBLEMS: usize = 3;
 
@@ -129,6 +131,17 @@ impl<'s> Builder<'s> {
 
     pub fn ascend(&mut self) {
         self.nesting -= 1;
+    }
+
+    /// Asks to import one more namespace wholesale into `scope`.
+    pub fn may_import_all(&mut self, scope: DefId, at: u32) -> bool {
+        let count = self.namesakes.entry((scope, Name::GLOB)).or_default();
+        *count += 1;
+        let allowed = *count <= MAX_WHOLESALE_IMPORTS;
+        if !allowed {
+            self.problem(at, format!("imports of more than {MAX_WHOLESALE_IMPORTS} whole namespaces are left out"));
+        }
+        allowed
     }
 
     /// Records something for the language's rules to read.

@@ -7,6 +7,8 @@ use std::ops::Range;
 /// masks a secret only when it sees all of it.
 const SIGNATURE_BYTES: usize = 400;
 const DOC_BYTES: usize = 1_500;
+/// A line that ends later than this is left out of a signature. Every name that it declares would get a copy.
+const SIGNATURE_WINDOW: usize = 4_096;
 /// How far above a definition its comment may start.
 const COMMENT_LINES: usize = 400;
 
@@ -37,11 +39,14 @@ impl<'s> Source<'s> {
     /// The text of `span` on one line.
     pub fn signature(&self, span: Range<u32>) -> String {
         let text = self.slice(span).trim_end().trim_end_matches(['{', ':', ';', '=']);
+        let (text, is_cut) = match text.as_bytes().get(..SIGNATURE_WINDOW) {
+            Some(window) => (&text[..window.iter().rposition(|&byte| byte == b'\n').unwrap_or(0)], true),
+            None => (text, false),
+        };
         let mut signature = String::new();
         for line in text.lines().map(str::trim).filter(|line| !line.is_empty()) {
             if signature.len() > SIGNATURE_BYTES {
-                signature.push_str(" …");
-                break;
+                return signature + " …";
             }
             if line.starts_with(')') {
                 signature.truncate(signature.trim_end_matches(',').len());
@@ -50,7 +55,7 @@ impl<'s> Source<'s> {
             }
             signature.push_str(line);
         }
-        signature
+        if is_cut { (signature + " …").trim_start().to_owned() } else { signature }
     }
 
     /// The comment that ends directly above `at`, if `at` starts its line.
