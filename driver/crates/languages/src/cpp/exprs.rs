@@ -125,6 +125,8 @@ impl Walker<'_> {
                 let character = self.b.builtin("char", &[]);
                 self.pointer(character)
             }
+            "user_defined_literal" if node.text().ends_with("\"s") => self.b.builtin("string", &[]),
+            "user_defined_literal" if node.text().ends_with("\"sv") => self.b.builtin("string_view", &[]),
             "number_literal" => self.b.builtin(if node.text().contains('.') { "double" } else { "int" }, &[]),
             "char_literal" => self.b.builtin("char", &[]),
             "true" | "false" => self.b.builtin("bool", &[]),
@@ -195,7 +197,12 @@ impl Walker<'_> {
             _ => (self.expr(function), Vec::new(), name),
         };
         let args = self.arguments(list);
-        Some(self.apply(callee, name, &types, &args))
+        let result = self.apply(callee, name, &types, &args);
+        let (true, &[ty], [whole]) = (function.text().starts_with("std::get<"), &types[..], &args[..]) else {
+            return Some(result);
+        };
+        let position = name.field("arguments").and_then(Node::first).and_then(|index| index.text().parse().ok());
+        Some(position.map_or(ty, |index| self.b.item(whole.value, index)))
     }
 
     /// The result of `name<types>(args)`, which may be a cast.

@@ -3,7 +3,7 @@
 use super::items::has;
 use super::rules::{INITIALISED, SCOPE, SUITE};
 use super::types::{Declarator, Path, spelling};
-use super::{CONST, Prefix, Walker};
+use super::{CONST, Prefix, VIRTUAL, Walker};
 use crate::syntax::Node;
 use graphify_facts::{Arg, DefId, ExprId, Flags, Head, Kind, Name, Passing, Reach, Space};
 
@@ -33,6 +33,7 @@ impl Walker<'_> {
             || declarator.value.or(node.field("default_value")).is_some_and(|value| value.text() == "0");
         let flags = (Flags::HIDDEN | Flags::DECLARATION).when(body.is_none() && !is_pure)
             | Flags::ABSTRACT.when(is_pure)
+            | VIRTUAL.when(node.child("virtual").or(function.child("virtual_specifier")).is_some())
             | CONST.when(has(function, "const"));
         let start = prefix.start.unwrap_or(node.start());
         let head = Head::new(kind, &text, path.last.start(), start..node.end());
@@ -61,15 +62,22 @@ impl Walker<'_> {
     /// The function that a macro starts. `TEST_F(Fixture, name)` is a method of its fixture.
     fn made_function(&mut self, node: Node<'_>, maker: Node<'_>, words: &[&str]) {
         let (outer, is_test) = (self.b.current(), maker.text().contains("TEST") || maker.text() == "SCENARIO");
-        let name = match *words {
-            [suite, name] if is_test && !suite.starts_with('"') => {
+        let in_suite = match (maker.text(), words) {
+            ("BOOST_FIXTURE_TEST_CASE", &[name, suite, ..]) | ("TEST_CASE_METHOD", &[suite, name, ..]) => {
+                Some((suite, name))
+            }
+            (_, &[suite, name]) if is_test && !suite.starts_with('"') => Some((suite, name)),
+            _ => None,
+        };
+        let name = match (in_suite, words) {
+            (Some((suite, name)), _) => {
                 let fixture = self.b.name(suite, Space::TYPE);
                 let fixture = self.b.op(if maker.text() == "TEST" { SUITE } else { SCOPE }, &[fixture]);
                 self.b.open(Head::new(Kind::Extension, suite, maker.start(), node.span()));
                 self.b.typed(fixture);
                 name
             }
-            [name, ..] if name.len() > 2 => name,
+            (_, &[name, ..]) if name.len() > 2 => name,
             _ => maker.text(),
         };
         let signature = node.start()..node.field("body").map_or(node.end(), Node::start);

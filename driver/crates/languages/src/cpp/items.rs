@@ -5,12 +5,18 @@ use super::types::{Declarator, Path, spelling};
 use super::{FIELDS, INTERNAL, Prefix, REFERENCE, USING, Walker};
 use crate::c::{FAMILY, IN_HEADERS};
 use crate::syntax::Node;
+use crate::walk::Walk;
 use graphify_facts::{DefId, Entry, Expr, ExprId, Flags, Head, Kind, Name, Reach, Relation, Space};
+
+/// How many parts of a declaration are searched for a specifier. Any number of declarators may follow them.
+const MAX_SPECIFIERS: usize = 16;
+/// How many qualifiers of a definition become a part of its name.
+const MAX_OWNERS: usize = 64;
 
 /// Whether a declaration has this storage class or qualifier.
 pub fn has(declaration: Node<'_>, keyword: &str) -> bool {
     let is_specifier = |part: &Node<'_>| matches!(part.kind(), "storage_class_specifier" | "type_qualifier");
-    declaration.children().filter(is_specifier).any(|part| part.text() == keyword)
+    declaration.children().take(MAX_SPECIFIERS).filter(is_specifier).any(|part| part.text() == keyword)
 }
 
 impl Walker<'_> {
@@ -92,12 +98,15 @@ impl Walker<'_> {
             self.bind(Name::of(name.text()), Space::TYPE, around, false);
             return self.children(body);
         }
-        let outer = self.b.current();
-        for part in name.text().split("::").map(str::trim).filter(|part| !part.starts_with("inline ")) {
-            self.b.open(Head::new(Kind::Namespace, part, name.start(), node.span()));
-        }
-        self.children(body);
-        self.close_to(outer);
+        let mut parts = name.text().split("::").map(str::trim).filter(|part| !part.starts_with("inline "));
+        self.in_namespaces(&mut parts, name.start(), body);
+    }
+
+    fn in_namespaces<'t>(&mut self, names: &mut impl Iterator<Item = &'t str>, at: u32, body: Node<'_>) {
+        let Some(name) = names.next() else { return self.children(body) };
+        self.b.open(Head::new(Kind::Namespace, name, at, body.span()));
+        self.nested(at, |this| this.in_namespaces(names, at, body));
+        self.b.close();
     }
 
     pub fn close_to(&mut self, outer: DefId) {
@@ -109,8 +118,10 @@ impl Walker<'_> {
     fn using(&mut self, node: Node<'_>) {
         let Some(target) = node.first() else { return };
         if node.child("namespace").is_some() {
-            let namespace = self.namespace_path(target.text());
-            self.bind(USING, Space::TYPE, namespace, false);
+            if self.b.may_import_all(self.b.current(), node.start()) {
+                let namespace = self.namespace_path(target.text());
+                self.bind(USING, Space::TYPE, namespace, false);
+            }
         } else if !self.b.current_kind().is_type() {
             // In a class it names members of a base, which are found there.
             let (value, _) = self.path(target, Space::ALL);
@@ -121,13 +132,16 @@ impl Walker<'_> {
     /// Opens an extension for each qualifier of a name that is being defined. Gives the templates that are left.
     pub fn open_owners<'p, 't>(&mut self, path: &Path<'t>, mut templates: &'p [Node<'t>]) -> &'p [Node<'t>] {
         let mut owner = path.is_global.then(|| self.b.intern(Expr::Namespace(FAMILY)));
-        for &scope in &path.scopes {
+        for (index, &scope) in path.scopes.iter().enumerate() {
             let name = spelling(scope);
             let named = match owner {
                 Some(owner) => self.b.member(owner, &name, Space::TYPE),
                 None => self.b.name(&name, Space::TYPE),
             };
             owner = Some(named);
+            if index + MAX_OWNERS < path.scopes.len() {
+                continue;
+            }
             self.b.open(Head::new(Kind::Extension, &name, scope.start(), scope.span()));
             let ty = match templates {
                 [own, rest @ ..] if scope.kind() == "template_type" => {
@@ -265,7 +279,8 @@ impl Walker<'_> {
 
     fn declaration<'t>(&mut self, node: Node<'t>, prefix: Prefix<'_, 't>) {
         let defined = node.field("type").filter(|ty| ty.field("body").is_some()).map(|ty| self.class(ty, None, prefix));
-        for part in node.fields("declarator") {
+        let mut parts = node.children();
+        while let Some(part) = parts.find(|part| part.role() == "declarator") {
             let mut declarator = Declarator::of(Some(part));
             let Some(name) = declarator.name else { continue };
             let is_local = self.b.current_kind().is_callable();
@@ -273,7 +288,8 @@ impl Walker<'_> {
                 self.function(node, name, &declarator, prefix);
                 continue;
             }
-            declarator.value = declarator.value.or(node.field("value")).or(node.field("default_value"));
+            let mut own = parts.clone().take_while(|next| next.role() != "declarator");
+            declarator.value = declarator.value.or(own.find(|next| matches!(next.role(), "value" | "default_value")));
             if is_local {
                 let base = defined.unwrap_or_else(|| self.type_field(node));
                 self.local(node, base, &declarator);

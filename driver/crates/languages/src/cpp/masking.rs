@@ -3,6 +3,7 @@
 //! Directives and comments become blanks, as do the macros that stand where the grammar allows no name. A macro is
 //! known by its capitals and its place.
 
+use super::rewrites::rewritten;
 use crate::c::tokens::{Code, Tok};
 use rustc_hash::FxHashMap;
 
@@ -48,9 +49,16 @@ pub(super) fn mask<'s>(code: Code<'_, 's>) -> (String, FxHashMap<u32, Vec<&'s st
     // `coming` is what the next brace opens, and `last` the last token that was kept.
     let (mut scopes, mut coming, mut has_bases) = (Vec::new(), Scope::Code, false);
     let (mut at, mut last, mut statement_end) = (0, usize::MAX, usize::MAX);
+    let mut brackets = Vec::new();
     while at < code.len() {
         let scope = scopes.last().copied().unwrap_or(Scope::Namespace);
-        if let Some(end) = unreadable(code, at) {
+        while brackets.pop_if(|open| code.partner(*open) < at).is_some() {}
+        let bracket = brackets.last().copied().unwrap_or(code.len());
+        if let Some((stand_in, end)) = rewritten(code, at, bracket, scope == Scope::Code) {
+            if !stand_in.is_empty() {
+                put(&mut text, code, at, stand_in);
+                last = at;
+            }
             at = end;
             continue;
         }
@@ -67,8 +75,8 @@ pub(super) fn mask<'s>(code: Code<'_, 's>) -> (String, FxHashMap<u32, Vec<&'s st
                 Treatment::Maker => {
                     let words = code.list(code.inside(at + 1)).map(|argument| code.text(argument.start));
                     makers.insert(code.offset(at), words.collect());
-                    put(&mut text, code, at);
-                    put(&mut text, code, at + 1);
+                    put(&mut text, code, at, code.text(at));
+                    put(&mut text, code, at + 1, "(");
                     at = code.partner(at + 1);
                     next = at + 1;
                 }
@@ -87,8 +95,9 @@ pub(super) fn mask<'s>(code: Code<'_, 's>) -> (String, FxHashMap<u32, Vec<&'s st
         }
         // Another branch of an `#if` has the bracket that counts.
         if code.kind(at) != Tok::Other || !matches!(code.text(at), "(" | ")" | "{" | "}" | "[" | "]") {
-            put(&mut text, code, at);
+            put(&mut text, code, at, code.text(at));
         }
+        brackets.extend(code.kind(at).opens().then_some(at));
         if next == statement_end && text.len() < code.offset(next) as usize {
             text.push(';');
         }
@@ -97,44 +106,13 @@ pub(super) fn mask<'s>(code: Code<'_, 's>) -> (String, FxHashMap<u32, Vec<&'s st
     (text, makers)
 }
 
-fn put(text: &mut String, code: Code<'_, '_>, at: usize) {
+/// Writes `token` at the offset of the token `at`.
+fn put(text: &mut String, code: Code<'_, '_>, at: usize, token: &str) {
     let gap = (code.offset(at) as usize).saturating_sub(text.len());
     // The parser recovers from an error at the end of its line.
     let breaks = usize::from(gap > 0 && code.breaks(at) > 0);
     text.extend(std::iter::repeat_n('\n', breaks).chain(std::iter::repeat_n(' ', gap - breaks)));
-    text.push_str(code.text(at));
-}
-
-/// The end of the tokens from `at` on that the grammar has no rule for, and that name nothing to call.
-fn unreadable(code: Code<'_, '_>, at: usize) -> Option<usize> {
-    let is_string = |at| code.kind(at) == Tok::Literal && code.text(at).ends_with('"');
-    let length = match (code.kind(at), code.kind(at + 1)) {
-        // `new T*[n]` and `enable_if_t<..>* = nullptr`
-        (Tok::STAR, Tok::INDEX | Tok::ASSIGN) if code.text(at.wrapping_sub(1)) != "operator" => 1,
-        (Tok::Const, _) if code.text(at.wrapping_sub(1)) == "new" => 1,
-        // Pointers to members.
-        (Tok::Access, Tok::STAR) if code.text(at.wrapping_sub(1)) != "operator" => 1,
-        (Tok::Word | Tok::Other, _) if is_member_pointer(code, at) => {
-            code.level(at..code.len()).position(|at| code.kind(at) == Tok::STAR)?
-        }
-        // `"a" SEPARATOR "b"`
-        (Tok::Word, next)
-            if next != Tok::OPEN
-                && is_string(at.wrapping_sub(1))
-                && code.text(at.wrapping_sub(2)) != "extern"
-                && code.is_capitals(at) =>
-        {
-            1
-        }
-        _ => return None,
-    };
-    Some(at + length)
-}
-
-/// Whether the `Owner::*` of a pointer to a member starts here.
-fn is_member_pointer(code: Code<'_, '_>, at: usize) -> bool {
-    let owner = at + usize::from(code.text(at) == "::");
-    code.kind(owner + 2) == Tok::STAR && code.kind(owner) == Tok::Word && code.text(owner + 1) == "::"
+    text.push_str(token);
 }
 
 enum Treatment {
@@ -179,7 +157,13 @@ fn treatment(code: Code<'_, '_>, at: usize, last: usize, starts: bool, scope: Sc
         },
         _ if starts => {
             let ends_scope = scope != Scope::Code && matches!(next, Tok::BLOCK_END | Tok::End | Tok::Mark(b'~'));
-            ends_scope || (is_word && (code.breaks(end) > 1 || is_whole_declaration(code, end)))
+            // `Q_OBJECT`, with another macro on the line below.
+            let heads_macros = scope == Scope::Class
+                && code.breaks(end) > 0
+                && next == Tok::Word
+                && code.is_capitals(end)
+                && code.text(end).contains('_');
+            ends_scope || heads_macros || (is_word && (code.breaks(end) > 1 || is_whole_declaration(code, end)))
         }
         _ if ends_parameters(code, last) => {
             is_word || matches!(next, Tok::BLOCK | Tok::SEMICOLON | Tok::ASSIGN | Tok::COLON)

@@ -1,8 +1,8 @@
 //! C++.
 //!
-//! Directives, includes and the global namespace are C's, so the two languages call each other. `masking` hides from
-//! the grammar the macros that it cannot read, and one walk over the tree gives the facts (`items`, `functions`,
-//! `types`, `exprs`). `names` and `overloads` are the look-up rules.
+//! Directives, includes and the global namespace are C's, so the two languages call each other. `masking` and
+//! `rewrites` hide from the grammar what it cannot read, and one walk over the tree gives the facts (`items`,
+//! `functions`, `types`, `exprs`). `names` and `overloads` are the look-up rules.
 //!
 //! A declaration without a body is a hidden definition that carries the default arguments. Each qualifier of an
 //! out-of-line definition is an extension. A pointer or array is a class of the stubs, and a reference is its target.
@@ -13,6 +13,7 @@ mod items;
 mod masking;
 mod names;
 mod overloads;
+mod rewrites;
 mod rules;
 mod types;
 
@@ -27,8 +28,9 @@ use rustc_hash::FxHashMap;
 pub(crate) const FRONT_END: crate::FrontEnd = crate::FrontEnd {
     languages: &["cpp"],
     claims: |_, extension| {
-        matches!(extension, "cpp" | "cc" | "cxx" | "c++" | "hpp" | "hh" | "hxx" | "h++" | "ipp" | "tpp" | "inl")
-            .then_some("cpp")
+        let is_plain =
+            matches!(extension, "cpp" | "cc" | "cxx" | "c++" | "hpp" | "hh" | "hxx" | "h++" | "ipp" | "tpp" | "inl");
+        (is_plain || MODULE_INTERFACES.contains(&extension)).then_some("cpp")
     },
     extract,
     rules: &rules::Cpp,
@@ -36,6 +38,8 @@ pub(crate) const FRONT_END: crate::FrontEnd = crate::FrontEnd {
 
 static GRAMMAR: Grammar = Grammar::new(|| tree_sitter_cpp::LANGUAGE.into());
 
+/// The extensions of files that show their names to others as a header does, but through `import`.
+const MODULE_INTERFACES: [&str; 2] = ["cppm", "ixx"];
 /// The class of the stubs that stands for pointers and arrays.
 const POINTER: &str = "__pointer";
 /// Names the entries of `using namespace`.
@@ -48,6 +52,8 @@ const INTERNAL: Name = Name::fixed("<internal>");
 const REFERENCE: Flags = Flags::own(0);
 /// Marks a `const` method.
 const CONST: Flags = Flags::own(1);
+/// Marks a method that is written with `virtual`, `override` or `final`.
+const VIRTUAL: Flags = Flags::own(2);
 
 /// The state of the walk over one file.
 struct Walker<'s> {
@@ -78,7 +84,9 @@ fn extract(id: LanguageId, path: &str, text: &str) -> Extraction {
     let source = preprocess::read(text, &["__ASSEMBLER__", "__OBJC__"], &mut b);
     let (masked, makers) = masking::mask(source.code());
     let b = c::directives(b, path, &source);
-    let mut walker = Walker { b, is_header: includes::is_header(path), in_anonymous_namespace: false, makers };
+    let is_header =
+        includes::is_header(path) || path.rsplit('.').next().is_some_and(|it| MODULE_INTERFACES.contains(&it));
+    let mut walker = Walker { b, is_header, in_anonymous_namespace: false, makers };
     if let Some(tree) = GRAMMAR.parse_file(&masked, &mut walker.b) {
         walker.children(tree.root());
     }

@@ -25,8 +25,8 @@ pub fn global<'a>(ev: &Evaluator<'a>, scope: Decl<'a>, name: Name, space: Space)
     if space == Space::TYPE && ev.files.exists(FAMILY.child(name)) {
         return Some(Ty::Namespace(FAMILY.child(name)));
     }
-    let own = scope.outwards().flat_map(|around| around.entries(USING)).map(|using| ev.value(scope.unit, using.value));
-    let used = through(ev, own, ask);
+    let own = scope.outwards().flat_map(|around| around.entries(USING));
+    let used = through(ev, own.map(|using| ev.value(scope.unit, using.value)), ask);
     let declared = declared_globally(ev, ask);
     let found = ev.combine(declared.filter(|ty| ty.is_known()).into_iter().chain(used));
     // A header's directives hold in the files that include it.

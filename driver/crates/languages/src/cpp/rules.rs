@@ -1,12 +1,12 @@
 //! The rules of C++, and the operations that its front end writes.
 
 use super::overloads::{self, pointee};
-use super::{FIELDS, REFERENCE, names};
+use super::{FIELDS, REFERENCE, VIRTUAL, names};
 use crate::c::FAMILY;
 use crate::c::rules::C;
-use graphify_facts::{ExprId, Facts, Kind, Name, Space};
+use graphify_facts::{ExprId, Facts, Kind, Name, Relation, Space};
 use graphify_resolve::{
-    Args, Ask, Bound, Chosen, Decl, Evaluator, Files, Fit, Located, Members, Rules, Style, Ty, Unit,
+    Args, Ask, Bound, Chosen, Decl, Edges, Evaluator, Files, Fit, Located, Members, Rules, Style, Ty, Unit,
 };
 
 /// The object that `->`, `*` or `[]` reaches. Each is named after the method that a class has for it.
@@ -104,6 +104,31 @@ impl Rules for Cpp {
             _ => ev.call_result(callee, args),
         }
     }
+
+    /// That depends on the method in the base, so `implied_edges` decides.
+    fn can_override(&self, _method: Decl<'_>) -> bool {
+        false
+    }
+
+    fn implied_edges<'a>(&self, ev: &Evaluator<'a>, decl: Decl<'a>, edges: &mut Edges) {
+        let class = decl.parent().filter(|_| decl.kind() == Kind::Method && decl.symbol().is_some());
+        let bases = class.and_then(|class| ev.this(class).class()).map(|class| ev.bases(class)).unwrap_or_default();
+        for overridden in bases.into_iter().filter_map(|base| overridden(ev, decl, base)) {
+            edges.add(decl, Relation::Overrides, overridden, false, decl.def().line);
+        }
+    }
+}
+
+/// The method of `base` that `method` overrides. One that is not virtual is only hidden.
+fn overridden<'a>(ev: &Evaluator<'a>, method: Decl<'a>, base: Ty<'a>) -> Option<Decl<'a>> {
+    let ask = Ask { unit: method.unit, name: method.name(), space: Space::VALUE };
+    let Ty::Defs(inherited) = ev.find_member(base, ask)? else { return None };
+    let with =
+        |test: fn(Decl<'a>) -> bool| ev.same_signature(method, inherited.iter().copied().filter(|it| test(it.decl)));
+    let is_virtual = method.has(VIRTUAL)
+        || with(|other| other.has(VIRTUAL)).is_some()
+        || ev.lineage(base).iter().any(|unseen| unseen.class().is_none());
+    with(|other| other.symbol().is_some()).filter(|_| is_virtual).map(|found| found.decl)
 }
 
 fn constructed<'a>(ev: &Evaluator<'a>, value: Ty<'a>) -> Ty<'a> {

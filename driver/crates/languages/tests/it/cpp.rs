@@ -312,3 +312,90 @@ fn a_call_that_its_arguments_do_not_place_is_kept_by_name() {
     let names: Vec<_> = repo.resolutions()[0].unresolved.iter().map(|site| site.name).collect();
     assert_eq!(names, [graphify_facts::Name::of("process")]);
 }
+
+#[test]
+fn syntax_that_the_grammar_lacks_is_rewritten() {
+    check_calls(
+        r#"//- a.cpp
+struct Name { bool operator==(Name); int size() { return 0; } };
+void take(Name name = {}, Name other = {1, 2}) { name.size(); name.operator==(other); }
+void take(int&&) = delete;
+int next(va_list rest) { CHECK_TYPE(const Name, Name*, bool); take(); return va_arg(rest, int); }
+struct Self { void run(this Self& self) { self.stop(); } void stop() {} int a = 1, b = next(0); };
+//- shop.cppm
+export module shop.core;
+import std;
+export namespace shop { struct Cart { void pay() {} }; }
+//- main.cpp
+import shop.core;
+void buy(shop::Cart& cart) { cart.pay(); }
+"#,
+        "take -> Name.size
+         next -> take
+         Self.run -> Self.stop
+         Self -> next
+         buy -> Cart.pay",
+    );
+}
+
+#[test]
+fn qt_names_slots_without_calling_them_and_has_containers() {
+    let files = "//- a.cpp
+struct Engine { void start() {} void stop() {} void tick() {} };
+class View : public QWidget {
+    Q_OBJECT
+    Q_PROPERTY(int size READ size)
+    void tick(int) {}
+    void done() {}
+    void wire(Engine* other) {
+        connect(other, SIGNAL(done()), SLOT(tick(int)));
+        connect(this, SIGNAL(changed(bool)), other, SLOT(done()));
+    }
+    void run() { foreach (Engine* engine, all) { engine->start(); } all.first()->stop(); }
+    QList<Engine*> all;
+};
+";
+    check_calls(files, "View.run -> Engine.start\nView.run -> Engine.stop");
+    let references = Repo::new(files).edges(&[Relation::References]);
+    assert!(references.contains("View.wire references View.tick"));
+    assert!(!references.contains("View.wire references View.done"));
+}
+
+#[test]
+fn only_a_virtual_method_is_overridden() {
+    check(
+        "//- a.hpp
+struct Base { virtual void run(); void plain() {} };
+struct Left : Base { void run() {} void plain() {} };
+struct Right : Left { void run() {} };
+//- a.cpp
+#include \"a.hpp\"
+void Base::run() {}
+",
+        &[Relation::Overrides],
+        "Left.run overrides Base.run
+         Right.run overrides Left.run",
+    );
+}
+
+#[test]
+fn std_get_takes_a_position_or_a_type_and_a_test_has_its_fixture() {
+    check_calls(
+        r#"//- a.cpp
+struct A { void go() {} };
+struct B { void go() {} };
+void second(std::tuple<A, B> both) { std::get<1>(both).go(); }
+void typed(std::variant<A, B> one) { std::get<A>(one).go(); }
+TEST_CASE_METHOD(B, "goes", "[tag]") { go(); }
+"#,
+        "second -> B.go
+         typed -> A.go
+         B.goes -> B.go",
+    );
+}
+
+#[test]
+fn a_very_long_path_makes_a_short_name() {
+    let repo = Repo::new(&format!("//- a.cpp\nvoid {}f() {{}}\n", "a::".repeat(1_000)));
+    assert_eq!(repo.symbol(&format!("{}f", "a.".repeat(64))).name, "f");
+}
