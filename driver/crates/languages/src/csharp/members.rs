@@ -70,7 +70,10 @@ impl Walker<'_> {
         if let Some(initialiser) = node.child("constructor_initializer") {
             self.constructor_initialiser(initialiser);
         }
-        let expected = if has_modifier(node, "async") { self.awaited(result) } else { result };
+        // An asynchronous iterator's result is no task.
+        let is_task = has_modifier(node, "async")
+            && node.field("returns").or(node.field("type")).is_none_or(|ty| !ty.text().starts_with("IAsyncEnumera"));
+        let expected = if is_task { self.awaited(result) } else { result };
         self.bodies(node, expected);
         let method = self.b.close();
 

@@ -1,7 +1,7 @@
 //! C#.
 //!
-//! The front end parses with tree-sitter and walks the tree once (`walker`). Namespaces are shared between files, and a
-//! project file only says how far global usings reach (`namespaces`). The rules find members and extension methods
+//! The front end parses with tree-sitter and walks the tree once (`walker`). Namespaces are shared between files
+//! (`namespaces`), and global usings within a project (`project`). The rules find members and extension methods
 //! (`rules`) and choose among overloads (`overloads`).
 //!
 //! A generic type is bound under its name and arity, as in ``List`1``. A method that can be called in another form, as
@@ -14,6 +14,7 @@ mod members;
 mod namespaces;
 mod overloads;
 mod patterns;
+mod project;
 mod rules;
 mod statements;
 mod types;
@@ -37,5 +38,5 @@ fn extract(id: LanguageId, path: &str, text: &str) -> Extraction {
     let language =
         Language { id, family: vocabulary::FAMILY, hoists: false, line_comments: &["//"], block_comments: true };
     let b = Builder::new(language, path, text);
-    if path.ends_with(".csproj") { namespaces::project(b, path) } else { walker::read(b, path, text) }
+    if path.ends_with(".csproj") { project::read(b, path, text) } else { walker::read(b, path, text) }
 }

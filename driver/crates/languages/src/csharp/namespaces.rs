@@ -3,23 +3,15 @@
 use super::vocabulary::{FAMILY, VISIBLE};
 use super::walker::Walker;
 use crate::syntax::Node;
-use graphify_facts::{Builder, DefId, Entry, Expr, ExprId, Extraction, Head, Kind, Name, Reach, Relation, Space};
+use graphify_facts::{DefId, Entry, Expr, ExprId, Head, Kind, Name, Reach, Relation, Space};
 use graphify_resolve::{Ask, Decl, Evaluator, Ty, Unit};
 
 const PROJECT: Name = Name::fixed("<project>");
 
 /// The shared namespaces of the folders around a file, from the nearest to the repo's root.
-fn folders(path: &str) -> impl Iterator<Item = Name> {
+pub fn folders(path: &str) -> impl Iterator<Item = Name> {
     let folders = path.rmatch_indices('/').map(|(at, _)| &path[..at]).chain([""]);
     folders.map(|folder| FAMILY.child(PROJECT).child(Name::of(folder)))
-}
-
-/// Marks the folder of a project file.
-pub fn project(mut b: Builder<'_>, path: &str) -> Extraction {
-    if let Some(folder) = folders(path).next() {
-        b.publish(folder, Name::EXISTS, Space::ALL, ExprId::UNKNOWN);
-    }
-    b.finish_config()
 }
 
 impl Walker<'_> {
@@ -60,6 +52,9 @@ impl Walker<'_> {
         };
         self.in_directive = false;
         let name = node.field("name").map_or(Name::GLOB, |alias| Name::of(alias.text()));
+        if name == Name::GLOB && !self.b.may_import_all(self.b.current(), node.start()) {
+            return;
+        }
         let is_static = node.child("static").is_some();
         let space = if is_static { Space::ALL } else { Space::TYPE };
         self.b.site(Relation::ImportsFrom, target, node.start());

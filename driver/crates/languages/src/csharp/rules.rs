@@ -180,6 +180,9 @@ fn absent_member<'a>(ev: &Evaluator<'a>, of: Ty<'a>, ask: Ask<'a>) -> Option<Ty<
     match ev.absent_member(of, ask) {
         // `T?` is read as `T`, so its `Value` is the value itself.
         None if ask.name == Name::fixed("Value") => Some(of),
+        None if ask.name == Name::fixed("GetValueOrDefault") => {
+            ev.find_member(Ty::Instance(ev.builtin_type(ask.unit, Name::fixed("Nullable`1"))?, ev.list(&[of])), ask)
+        }
         Some(outside @ Ty::External(..)) if matches!(ask.space, Space::FIELD | Space::ALL) => {
             Some(if outside.is_foreign() { Ty::OUTSIDE } else { Ty::Unknown })
         }

@@ -341,3 +341,55 @@ fn broken_and_deep_code_costs_only_itself() {
         assert!(repo.edges(&[Relation::Calls]).contains("A.F -> A.F"));
     }
 }
+
+#[test]
+fn a_project_file_has_global_usings() {
+    check_calls(
+        r#"//- app/App.csproj
+<Project><ItemGroup>
+  <!-- <Using Include="Old" /> -->
+  <Using Include="Text" />
+  <Using Static='true'
+         Include = 'Text.Guard' />
+  <Using Include="Old.Slug" Alias="Legacy" />
+</ItemGroup></Project>
+//- app/A.cs
+class A { void Run() { Slug.Of(); Check(); Legacy.Was(); Gone.Call(); } }
+//- other/Other.csproj
+<Project />
+//- other/B.cs
+class B { void Run() { Slug.Of(); } }
+//- lib/Text.cs
+namespace Text { class Slug { public static void Of() {} } class Guard { public static void Check() {} } }
+namespace Old { class Slug { public static void Was() {} } class Gone { public static void Call() {} } }
+"#,
+        "A.Run -> Slug.Of
+         A.Run -> Guard.Check
+         A.Run -> Slug.Was",
+    );
+}
+
+#[test]
+fn types_pass_through_asynchronous_iterators_and_nullables() {
+    check_calls(
+        "//- A.cs
+struct Money { public void Show() {} }
+class A {
+  async IAsyncEnumerable<Money> All() { yield return new(); }
+  void Use(Money? money) { money.GetValueOrDefault().Show(); }
+}
+",
+        "A.All -> Money
+         A.Use -> Money.Show",
+    );
+}
+
+#[test]
+fn what_would_take_quadratic_time_is_bounded() {
+    let usings: String = (0..257).map(|n| format!("using N{n};\n")).collect();
+    let names: String = (0..2_000).map(|n| format!("a{n}, ")).collect();
+    let repo = Repo::new(&format!("//- A.cs\n{usings}class A {{ static int {names}last; }}\n"));
+    let problems: Vec<_> = repo.problems().iter().map(|problem| (problem.line, &*problem.message)).collect();
+    assert_eq!(problems, [(257, "imports of more than 256 whole namespaces are left out")]);
+    assert_eq!((&*repo.symbol("A.a0").signature, &*repo.symbol("A.last").signature), ("static int a0", "…"));
+}
