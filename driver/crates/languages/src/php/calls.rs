@@ -1,7 +1,7 @@
 //! Calls, `new`, and the files that `require` and `include` name.
 
 use super::Walker;
-use super::exprs::plain_string;
+use super::exprs::{method_name, plain_string};
 use super::names::{CLASS, FUNCTION, folded};
 use super::rules::FOLDED;
 use super::types::is_name;
@@ -42,14 +42,36 @@ impl<'t> Walker<'_, 't> {
     pub fn function_call(&mut self, node: Node<'t>) -> Option<ExprId> {
         let (function, arguments) = (node.field("function")?, node.field("arguments"));
         let callee = if is_name(function) { self.named(function.text(), FUNCTION) } else { self.expr(function) };
-        if function.text().trim_start_matches('\\') != "assert" {
-            return Some(self.call(callee, arguments, function.start()));
+        match (function.text().trim_start_matches('\\'), arguments.and_then(Node::first).and_then(Node::first)) {
+            ("assert", _) => {
+                for argument in arguments?.children() {
+                    let learned = self.test(argument);
+                    self.assume(&learned.if_true);
+                }
+                Some(self.b.call(callee, &[], function.start()))
+            }
+            ("call_user_func" | "call_user_func_array", Some(written)) => {
+                let given = self.arguments(arguments).first()?.value;
+                let target = self.callable(written, given);
+                Some(self.b.call(target, &[Arg { label: Name::SPREAD, value: ExprId::UNKNOWN }], written.start()))
+            }
+            _ => Some(self.call(callee, arguments, function.start())),
         }
-        for argument in arguments?.children() {
-            let learned = self.test(argument);
-            self.assume(&learned.if_true);
-        }
-        Some(self.b.call(callee, &[], function.start()))
+    }
+
+    /// What calling `value` runs. It may be `written` as `'function'`, `'Class::method'` or `[$owner, 'method']`.
+    fn callable(&mut self, written: Node<'t>, value: ExprId) -> ExprId {
+        // No `use` line applies to a name in a string.
+        let full = plain_string(written).map(|name| format!("\\{name}"));
+        let (owner, name) = match (&full, method_name(written)) {
+            (Some(full), _) => match full.split_once("::") {
+                Some((class, name)) => (self.named(class, CLASS), name),
+                None => return self.named(full, FUNCTION),
+            },
+            (None, Some(name)) if written.kind() == "array_creation_expression" => (self.b.item(value, 0), name),
+            _ => return value,
+        };
+        self.method(owner, name)
     }
 
     /// Calls `callee`, or with `(...)` takes it as a value.
@@ -89,7 +111,7 @@ impl<'t> Walker<'_, 't> {
     pub fn include(&mut self, path: Node<'t>) {
         self.expr(path);
         if let Some(specifier) = self.constant_path(path) {
-            let file = self.b.module(&specifier);
+            let file = self.b.module(&specifier.replace('\\', "/"));
             self.b.site(Relation::Imports, file, path.start());
         }
     }
@@ -109,6 +131,7 @@ impl<'t> Walker<'_, 't> {
                 let levels = arguments.next().map_or(Some(1), |levels| levels.text().parse::<u8>().ok())?;
                 Some(path + &"/..".repeat(levels.into()))
             }
+            ("string", text) => Some(text.trim_matches('\'').to_owned()),
             _ => plain_string(node).map(str::to_owned),
         })
     }

@@ -10,10 +10,15 @@ use graphify_facts::{DefId, Entry, ExprId, Flags, Head, Kind, Name, Reach, Relat
 /// The head of a declaration, whose signature runs from after its attributes to its body.
 pub fn head<'t>(kind: Kind, node: Node<'t>, name: Node<'t>) -> Head<'t> {
     let start = node.tokens().find(|token| token.kind() != "attribute_list").unwrap_or(node).start();
-    let is_private = node.child("visibility_modifier").is_some_and(|it| it.text().eq_ignore_ascii_case("private"));
+    let body = if kind.holds_value() { None } else { node.field("body") };
     Head::new(kind, name.text().trim_start_matches('$'), name.start(), node.span())
-        .signature(start..node.field("body").map_or(node.end(), Node::start))
-        .flags(Flags::PRIVATE.when(is_private) | Flags::STATIC.when(node.child("static_modifier").is_some()))
+        .signature(start..body.map_or(node.end(), Node::start))
+        .flags(Flags::PRIVATE.when(has_modifier(node, "private")) | Flags::STATIC.when(has_modifier(node, "static")))
+}
+
+fn has_modifier(declaration: Node<'_>, word: &str) -> bool {
+    let is_modifier = |token: &Node<'_>| token.kind() == "attribute_list" || token.kind().ends_with("_modifier");
+    declaration.tokens().take_while(is_modifier).any(|modifier| modifier.text().eq_ignore_ascii_case(word))
 }
 
 fn names_in<'t>(clause: Option<Node<'t>>) -> impl Iterator<Item = Node<'t>> {
@@ -46,6 +51,7 @@ impl<'t> Walker<'_, 't> {
             let ty = self.doc_type(ty, at);
             self.declare_property(self.b.current(), property, ty);
         }
+        self.declare_magic(doc, at);
         members.for_each(|member| self.member(member));
         let rules = uses.filter_map(|traits| traits.child("use_list")).flat_map(Node::children);
         rules.for_each(|rule| _ = self.trait_rule(rule));
@@ -130,7 +136,7 @@ impl<'t> Walker<'_, 't> {
         for element in node.children().filter(|element| element.kind() == "property_element") {
             let Some(name) = element.field("name") else { continue };
             let kind = if hooks.is_some() { Kind::Property } else { Kind::Variable };
-            let has_node = hooks.is_some() || node.child("static_modifier").is_some();
+            let has_node = hooks.is_some() || has_modifier(node, "static");
             if has_node {
                 self.b.open(head(kind, node, name).space(DATA));
                 self.b.typed(ty);

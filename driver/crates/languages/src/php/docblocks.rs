@@ -1,8 +1,13 @@
 //! The tags of a docblock, and the types that they spell.
 
 use super::Walker;
+use super::names::{FUNCTION, folded};
+use super::rules::{MAGIC, RECORD};
 use crate::walk::Walk;
 use graphify_facts::{Arg, ExprId, Flags, Head, Kind, Passing};
+
+/// Each level of a type reads its text again, so a longer one is unknown.
+const MAX_TYPE_BYTES: usize = 4_096;
 
 /// The text inside a comment.
 #[derive(Clone, Copy, Default)]
@@ -13,6 +18,11 @@ impl<'t> Docblock<'t> {
     pub fn before(text: &'t str, at: u32) -> Self {
         let inside = text.get(..at as usize).and_then(|before| before.trim_end().strip_suffix("*/"));
         Self(inside.and_then(|inside| Some(&inside[inside.rfind("/*")?..])).unwrap_or_default())
+    }
+
+    /// The comments of a template's opening `<?php ... ?>`, which precede no statement. The first starts at `at`.
+    pub fn heading(text: &'t str, at: u32) -> Self {
+        Self(text.get(..at as usize).and_then(|before| before.split_once("?>")).map_or("", |(inside, _)| inside))
     }
 
     /// What follows each tag of this name. The forms of static analysers count as the plain one.
@@ -86,6 +96,9 @@ impl<'t> Walker<'_, 't> {
 
     /// A value of the type that a docblock at `at` spells as `text`.
     pub fn doc_type(&mut self, text: &str, at: u32) -> ExprId {
+        if text.len() > MAX_TYPE_BYTES {
+            return ExprId::UNKNOWN;
+        }
         self.nested(at, |w| {
             for separator in ['|', '&'] {
                 let parts = split(text, separator);
@@ -116,7 +129,44 @@ impl<'t> Walker<'_, 't> {
                     split(inside, ',').into_iter().map(|arg| Arg::from(self.doc_type(arg, at))).collect();
                 self.named_type(name, &args, at)
             }
+            '{' => self.shape(inside, at),
             _ => ExprId::UNKNOWN,
+        }
+    }
+
+    /// `array{A, B}` is a tuple, and `array{key: A}` a record.
+    fn shape(&mut self, fields: &str, at: u32) -> ExprId {
+        let fields = split(fields, ',').into_iter().map(|field| field.trim_start_matches(['*', ' ', '\t']));
+        let fields: Vec<_> = (fields.filter(|field| !field.is_empty()))
+            .map(|field| match outermost(field).find(|&(_, c)| c == ':') {
+                Some((colon, _)) => (field[..colon].trim_matches(['?', '\'', '"', ' ']), field[colon + 1..].trim()),
+                None => ("", field),
+            })
+            .map(|(key, ty)| (key, self.doc_type(ty, at)))
+            .collect();
+        if fields.iter().enumerate().all(|(index, (key, _))| key.is_empty() || key.parse() == Ok(index)) {
+            return self.b.tuple(&fields.into_iter().map(|(_, ty)| ty).collect::<Vec<_>>());
+        }
+        let record = self.b.open(Head::anonymous(RECORD, at));
+        fields.into_iter().for_each(|(key, ty)| self.declare_property(record, key, ty));
+        let record = self.b.close();
+        self.b.instance(record, &[])
+    }
+
+    /// Declares what the open class answers through `__call`: its `@method`s, and the methods of its `@mixin`s.
+    pub fn declare_magic(&mut self, doc: Docblock<'t>, at: u32) {
+        for tag in doc.tags("method") {
+            let (result, rest) = split_type(tag.strip_prefix("static ").unwrap_or(tag).trim_start());
+            let Some((name, _)) = rest.split_once('(') else { continue };
+            self.b.open(Head::anonymous(Kind::Function, at).flags(Flags::DECLARATION));
+            let result = self.doc_type(result, at);
+            self.b.typed(result);
+            let method = self.b.close();
+            self.b.bind(self.b.entry(MAGIC.child(folded(name.trim())), FUNCTION, method));
+        }
+        for (mixin, _) in doc.typed("mixin") {
+            let mixin = self.doc_type(mixin, at);
+            self.b.bind(self.b.entry(MAGIC, FUNCTION, mixin));
         }
     }
 

@@ -17,6 +17,11 @@ pub fn plain_string<'t>(node: Node<'t>) -> Option<&'t str> {
     node.first().filter(|content| is_plain && content.kind() == "string_content").map(Node::text)
 }
 
+/// The name in an array that may be the callable `[$owner, 'name']`.
+pub fn method_name<'t>(array: Node<'t>) -> Option<&'t str> {
+    array.children().nth(1).and_then(Node::first).and_then(plain_string)
+}
+
 impl<'t> Walker<'_, 't> {
     pub fn optional_expr(&mut self, node: Option<Node<'t>>) -> ExprId {
         node.map_or(ExprId::UNKNOWN, |node| self.expr(node))
@@ -113,8 +118,7 @@ impl<'t> Walker<'_, 't> {
 
     fn array(&mut self, node: Node<'t>) -> ExprId {
         let items: Vec<_> = node.children().map(|item| self.expr(item)).collect();
-        let name = node.children().nth(1).and_then(Node::first).and_then(plain_string);
-        if let (&[owner, _], Some(name)) = (&items[..], name)
+        if let (&[owner, _], Some(name)) = (&items[..], method_name(node))
             && owner != ExprId::NOTHING
         {
             let callable = self.method(owner, name);
@@ -134,7 +138,13 @@ impl<'t> Walker<'_, 't> {
             return Some(self.b.item(of, index.into()));
         }
         self.expr(key);
-        of.is_known().then(|| self.b.op(if plain_string(key).is_some() { AT_KEY } else { INDEX }, &[of]))
+        of.is_known().then(|| self.at_key(of, key))
+    }
+
+    fn at_key(&mut self, array: ExprId, key: Node<'t>) -> ExprId {
+        let Some(key) = plain_string(key) else { return self.b.op(INDEX, &[array]) };
+        let key = self.b.intern(Expr::Namespace(Name::of(key)));
+        self.b.op(AT_KEY, &[array, key])
     }
 
     fn assignment(&mut self, node: Node<'t>) -> Option<ExprId> {
@@ -170,12 +180,17 @@ impl<'t> Walker<'_, 't> {
     }
 
     fn destructure(&mut self, list: Node<'t>, value: ExprId) {
-        let (mut index, is_keyed) = (0, list.child("=>").is_some());
+        let (mut index, mut key, is_keyed) = (0, None, list.child("=>").is_some());
         for token in list.tokens() {
             match token.kind() {
-                "," => index += 1,
+                "," => (index, key) = (index + 1, None),
+                "string" | "encapsed_string" if plain_string(token).is_some() => key = Some(token),
                 "variable_name" | "list_literal" | "by_ref" | "member_access_expression" => {
-                    let item = if is_keyed { ExprId::UNKNOWN } else { self.b.item(value, index) };
+                    let item = match key {
+                        Some(key) => self.at_key(value, key),
+                        None if is_keyed => ExprId::UNKNOWN,
+                        None => self.b.item(value, index),
+                    };
                     self.assign(token, item);
                 }
                 _ => _ = self.expr(token),

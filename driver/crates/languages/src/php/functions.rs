@@ -6,6 +6,7 @@ use super::docblocks::Docblock;
 use super::names::{FUNCTION, folded};
 use crate::syntax::Node;
 use graphify_facts::{DefId, Entry, ExprId, Flags, Head, Kind, Name, Passing, Reach, Space};
+use rustc_hash::FxHashMap;
 
 impl<'t> Walker<'_, 't> {
     /// Reads any kind of function. One without a `name` gets no node.
@@ -28,8 +29,9 @@ impl<'t> Walker<'_, 't> {
         let doc = Docblock::before(self.text, at);
         self.declare_templates(doc, at);
         self.attributes(node);
+        let documented = doc.typed("param").map(|(ty, variable)| (variable, ty)).collect();
         for parameter in node.field("parameters").into_iter().flat_map(Node::children) {
-            self.parameter(parameter, doc, outer);
+            self.parameter(parameter, &documented, outer);
         }
         let result = self.declared_type(node.field("return_type"), doc.last("return"), at);
         self.b.typed(result);
@@ -75,11 +77,11 @@ impl<'t> Walker<'_, 't> {
         used.map(variable_name).map(|name| (name, self.variable(name))).collect()
     }
 
-    fn parameter(&mut self, node: Node<'t>, doc: Docblock<'t>, class: DefId) {
+    fn parameter(&mut self, node: Node<'t>, documented: &FxHashMap<&str, &'t str>, class: DefId) {
         let Some(name) = node.field("name").map(variable_name) else { return };
         self.attributes(node);
-        let documented = doc.typed("param").rfind(|&(_, variable)| variable == name).map(|(ty, _)| ty);
-        let documented = documented.or_else(|| Docblock::before(self.text, node.start()).last("var"));
+        let documented =
+            documented.get(name).copied().or_else(|| Docblock::before(self.text, node.start()).last("var"));
         let ty = self.declared_type(node.field("type"), documented, node.start());
         let default = node.field("default_value").map(|default| self.expr(default));
         let passing = match (node.kind(), default) {

@@ -16,7 +16,7 @@ mod rules;
 mod statements;
 mod types;
 
-use crate::syntax::Grammar;
+use crate::syntax::{Grammar, Node};
 use crate::walk::Walk;
 use graphify_facts::{Builder, ExprId, Extraction, Language, LanguageId, Name};
 use rustc_hash::FxHashSet;
@@ -66,6 +66,8 @@ fn extract(id: LanguageId, path: &str, text: &str) -> Extraction {
         variables: FxHashSet::default(),
         yields: Vec::new(),
     };
+    let start = tree.root().children().find(|child| !matches!(child.kind(), "php_tag" | "text")).map_or(0, Node::start);
+    walker.documented_variables(docblocks::Docblock::heading(text, start), 0);
     walker.block(tree.root());
     walker.b.finish()
 }

@@ -14,8 +14,13 @@ pub const FOLDED: Name = Name::fixed("folded");
 pub const CLASS_OF: Name = Name::fixed("::class");
 /// `[array]`: the value at a computed key.
 pub const INDEX: Name = Name::fixed("[]");
-/// `[array]`: the value at a written key, which is known only if all values are alike.
+/// `[array, key]`: the value at a written key, which is known only in a record or if all values are alike.
 pub const AT_KEY: Name = Name::fixed("['']");
+
+/// The entries of a class for its `@mixin`s, and under their names for its `@method`s.
+pub const MAGIC: Name = Name::fixed("<magic>");
+/// An array whose keys a docblock lists. They are its properties.
+pub const RECORD: Kind = Kind::Struct;
 
 pub const TRAVERSABLE: &str = "traversable";
 
@@ -42,7 +47,7 @@ impl Rules for Php {
             Ty::Namespace(namespace) => Some(in_namespace(ev, namespace, ask)),
             Ty::Assoc(&receiver, name) => ev.member(receiver, Ask { name, ..ask }),
             _ if ask.space == DATA => property(ev, of, ask),
-            _ => ev.find_member(of, ask).or_else(|| ev.absent_member(of, ask)),
+            _ => ev.find_member(of, ask).or_else(|| magic(ev, of, ask)).or_else(|| ev.absent_member(of, ask)),
         }
     }
 
@@ -84,6 +89,9 @@ impl Rules for Php {
         match (op, operands.get(1).map(|&name| unit.expr(name))) {
             (FOLDED, Some(Expr::Namespace(name))) => Ty::Assoc(&ev.list(&[value])[0], name),
             (CLASS_OF, _) => ev.each(value, |of| if matches!(of, Ty::Type(_)) { of } else { ev.type_of(of) }),
+            (AT_KEY, Some(Expr::Namespace(name))) if value.alternatives().iter().any(|&of| is_record(of)) => {
+                ev.member(value, Ask { unit, name, space: DATA }).unwrap_or(Ty::Unknown)
+            }
             _ => match ev.each(value, |of| indexed(ev, unit, of)) {
                 Ty::Union(_) if op == AT_KEY => Ty::Unknown,
                 element => element,
@@ -97,6 +105,19 @@ fn in_namespace<'a>(ev: &Evaluator<'a>, namespace: Name, ask: Ask<'a>) -> Ty<'a>
     let global = || ev.published(FAMILY, ask).or_else(|| ev.builtin(ask.unit, ask.name, ask.space));
     (ev.published(namespace, ask).or_else(|| may_be_global.then(global)?))
         .unwrap_or(Ty::External(namespace.child(ask.name), &[]))
+}
+
+fn is_record(value: Ty<'_>) -> bool {
+    value.class().is_some_and(|class| class.kind() == RECORD)
+}
+
+/// A method that only a docblock gives to `of`.
+fn magic<'a>(ev: &Evaluator<'a>, of: Ty<'a>, ask: Ask<'a>) -> Option<Ty<'a>> {
+    ev.find_member(of, Ask { name: MAGIC.child(ask.name), ..ask }).or_else(|| {
+        let mixins = ev.find_member(of, Ask { name: MAGIC, ..ask })?;
+        ev.deduce();
+        mixins.alternatives().iter().find_map(|&mixin| ev.find_member(mixin, ask))
+    })
 }
 
 /// A property or a class constant. One that a library declares may hold one of the repo's objects.

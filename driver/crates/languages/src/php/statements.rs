@@ -68,7 +68,7 @@ impl<'t> Walker<'_, 't> {
     }
 
     /// Applies `@var Type $name`.
-    fn documented_variables(&mut self, doc: Docblock<'t>, at: u32) {
+    pub fn documented_variables(&mut self, doc: Docblock<'t>, at: u32) {
         for (ty, name) in doc.typed("var").filter(|(_, name)| !name.is_empty()) {
             let value = self.doc_type(ty, at);
             self.set_variable(name, value);

@@ -220,3 +220,57 @@ fn collections_give_what_they_iterate_over() {
         "a -> A.run\nb -> items\nb -> B.run",
     );
 }
+
+#[test]
+fn docblocks_give_shapes_magic_methods_and_a_templates_variables() {
+    check_calls(
+        "//- a.php
+<?php
+class A { function go() {} }
+class B { function go() {} function help() {} }
+/**
+ * @method static A first(int $id)
+ * @mixin B
+ */
+class Model {}
+/** @param array{a: A, b?: B} $row */
+function keyed($row) { $row['b']->go(); $row['c']->go(); }
+/** @param array{a: A, b: B} $row */
+function apart($row) { ['a' => $a] = $row; $a->go(); }
+/** @param array{A, B} $pair */
+function placed($pair) { $pair[1]->go(); }
+function magic(Model $model) { Model::first(1)->go(); $model->help(); }
+//- view.phtml
+<?php /** @var A $a */ ?>
+<p><?= $a->go() ?></p>
+",
+        "keyed -> B.go
+         apart -> A.go
+         placed -> B.go
+         magic -> A.go
+         magic -> B.help
+         view.phtml -> A.go",
+    );
+}
+
+#[test]
+fn call_user_func_calls_what_a_string_or_a_pair_names() {
+    check_calls(
+        r"//- a.php
+<?php
+namespace App { function go() {} class A { static function make() {} function run() {} }
+function all(A $a) { call_user_func('go'); call_user_func('App\A::make'); call_user_func_array([$a, 'run'], []); } }
+//- b.php
+<?php function go() {}
+",
+        "all -> b.php::go
+         all -> A.make
+         all -> A.run",
+    );
+}
+
+#[test]
+fn a_required_path_may_have_backslashes() {
+    let files = "//- a.php\n<?php require __DIR__ . '\\\\lib\\\\b.php';\n//- lib/b.php\n<?php\n";
+    check(files, &[Relation::Imports], "a.php imports lib/b.php");
+}
