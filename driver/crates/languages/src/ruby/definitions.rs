@@ -7,6 +7,9 @@ use crate::syntax::Node;
 use crate::walk::Walk;
 use graphify_facts::{DefId, Entry, Expr, ExprId, Flags, Head, Kind, Name, Passing, Reach, Relation, Space};
 
+/// How many names of a path become a part of the qualified names of what is defined there.
+const MAX_OWNERS: usize = 64;
+
 impl Reader<'_> {
     /// Runs `walk` in another context. Control goes on after it, whatever it does.
     pub fn within<T>(&mut self, context: Context, walk: impl FnOnce(&mut Self) -> T) -> T {
@@ -49,7 +52,7 @@ impl Reader<'_> {
     pub fn reopened<T: Default>(&mut self, path: Node<'_>, walk: impl FnOnce(&mut Self) -> T) -> T {
         let this = self.constant(path, CONSTANT);
         let names = std::iter::successors(Some(path), |path| path.field("scope"));
-        let names: Vec<_> = names.map(|path| path.field("name").unwrap_or(path)).collect();
+        let names: Vec<_> = names.take(MAX_OWNERS).map(|path| path.field("name").unwrap_or(path)).collect();
         self.nested(path.start(), |reader| {
             // The outer extensions only lend their names to the qualified names of what is defined here.
             for name in names.iter().rev() {
@@ -76,7 +79,9 @@ impl Reader<'_> {
         match (path.field("scope"), path.field("name")) {
             (Some(scope), Some(name)) if scope.kind() != "self" => self.reopened(scope, |reader| define(reader, name)),
             (None, Some(name)) => self.within(Context { holder: DefId::FILE, ..self.context }, |it| define(it, name)),
-            (_, name) => define(self, name.unwrap_or(path)),
+            (_, Some(name)) => define(self, name),
+            // A block changes where methods go, but not constants.
+            (_, None) => self.within(Context { holder: self.context.nesting, ..self.context }, |it| define(it, path)),
         }
     }
 
@@ -165,7 +170,8 @@ impl Reader<'_> {
         let module = self.constant(node, OWN_CONSTANT);
         let value = self.b.instance(module, &[]);
         self.add(how, side, value);
-        if self.b.current_kind().is_type() {
+        let current = self.b.facts().def(self.b.current());
+        if current.kind.is_type() && current.node.is_some() {
             let is_base = how == INCLUDES && side == INSTANCE;
             self.b.site(Relation::Implements, if is_base { value } else { module }, node.start());
         } else {

@@ -26,6 +26,7 @@ impl Reader<'_> {
     pub fn directive(&mut self, call: Node<'_>, name: &str) -> bool {
         let is_mixin = matches!(name, "include" | "prepend" | "extend") && arguments(call).all(is_constant);
         match call.field("receiver").filter(|receiver| receiver.kind() != "self") {
+            _ if self.spec_directive(call, name) => true,
             None => self.import(call, name) || (self.context.method.is_none() && self.definer(call, name)),
             Some(class) if is_constant(class) && is_mixin => self.reopened(class, |reader| reader.definer(call, name)),
             Some(class) if is_constant(class) && matches!(name, "class_eval" | "module_eval" | "class_exec") => {
@@ -101,7 +102,7 @@ impl Reader<'_> {
                     reader.block(block, None);
                 });
             }
-            _ => return false,
+            _ => return self.rails_directive(call, name),
         }
         true
     }

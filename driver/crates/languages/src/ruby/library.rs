@@ -4,6 +4,7 @@
 //! of its element, a hash an external `Hash` of its key and value, and a proc an external `Proc` of its result.
 
 use super::lookup::Lookup;
+use super::rails::RELATION;
 use super::{BLOCK, INSTANCE, YIELDS};
 use graphify_facts::Name;
 use graphify_resolve::{Args, Ask, Ty};
@@ -92,7 +93,7 @@ static METHODS: LazyLock<FxHashMap<Name, Gives>> = LazyLock::new(|| {
         (Gives::Converted, "Array"),
         (
             Gives::Collection,
-            "each each_pair reverse_each select filter reject select! reject! keep_if delete_if compact compact! lazy \
+            "each each_pair find_each reverse_each select filter reject select! reject! keep_if delete_if compact compact! lazy \
              sort! sort_by! uniq! reverse! << push append unshift prepend add - & merge merge! update except clear",
         ),
         (
@@ -147,7 +148,7 @@ impl<'a> Lookup<'_, 'a> {
     pub fn element(self, of: Ty<'a>) -> Ty<'a> {
         match of {
             Ty::Tuple(_) | Ty::Union(_) => self.ev.element(self.unit, of),
-            Ty::External(ARRAY, [element]) => *element,
+            Ty::External(ARRAY | RELATION, [element]) => *element,
             Ty::External(HASH, pair @ [_, _]) => Ty::Tuple(pair),
             _ if of.class().is_some() => {
                 let each = self.method(of, Ask { unit: self.unit, name: Name::fixed("each"), space: INSTANCE });
@@ -210,6 +211,7 @@ impl<'a> Lookup<'_, 'a> {
         let is_hash = matches!(of, Ty::External(HASH, _));
         let is_collection = matches!(of, Ty::Tuple(_) | Ty::External(ARRAY | HASH, _));
         let result = match METHODS.get(&name) {
+            _ if let Some(found) = self.query_result(name, of) => Some(found),
             Some(Gives::Receiver) => Some(of),
             Some(Gives::Class) => Some(ev.type_of(of)),
             Some(Gives::Instance) => matches!(of, Ty::Type(_)).then(|| ev.instance(of, &[])),

@@ -3,6 +3,7 @@
 //! An *owner* is a class or module, as a value of it. One that the repo never opens by its own name, such as a gem's
 //! class or a namespace that only a folder makes, is external, and can still have members in the repo.
 
+use super::rails::RELATION;
 use super::{ANCESTORS, BARE, CONSTANT, FAMILY, HOME, INCLUDES, INSTANCE, LENDS, MODULE, PREPENDS, SINGLETON};
 use super::{SUPERCLASS, library};
 use graphify_facts::{Entry, Expr, Flags, Kind, Name, Space};
@@ -115,7 +116,7 @@ impl<'a> Lookup<'_, 'a> {
     }
 
     /// `owner` among its ancestors, nearest first.
-    fn ancestors(self, owner: Ty<'a>) -> Vec<Ty<'a>> {
+    pub fn ancestors(self, owner: Ty<'a>) -> Vec<Ty<'a>> {
         let kept = owner.class().and_then(|class| Some((class.unit, class.entries(ANCESTORS).first()?)));
         match kept.map(|(unit, entry)| self.ev.aside(|| self.ev.value(unit, entry.value)).0) {
             Some(Ty::Tuple(ancestors)) => ancestors.to_vec(),
@@ -205,6 +206,12 @@ impl<'a> Lookup<'_, 'a> {
 
     /// The method that a send runs. One of a library is external, with the receiver as its part.
     pub fn method(self, of: Ty<'a>, ask: Ask<'a>) -> Option<Ty<'a>> {
+        // A relation passes what it lacks on to the class of its model.
+        if let Ty::External(RELATION, &[model]) = of {
+            let scope =
+                self.method(self.ev.type_of(model), ask).filter(|found| matches!(found, Ty::Defs(_) | Ty::Type(_)));
+            return scope.or(Some(Ty::External(ask.name, self.ev.list(&[of]))));
+        }
         let (places, receiver) = self.search(of);
         let is_class = matches!(receiver, Ty::Type(_));
         let in_place = |&place: &Place<'a>| self.method_in(place, ask.name, receiver);
@@ -238,10 +245,22 @@ impl<'a> Lookup<'_, 'a> {
         let ends_in_object = is_super && receiver.class().is_none_or(|class| class.kind() != MODULE);
         let is_outside =
             |&(owner, _): &Place<'a>| matches!(owner, Ty::External(..)) && library::may_have(owner, ask.name);
-        if ends_in_object || library::is_universal(ask.name, is_class) || places.iter().any(is_outside) {
+        if ends_in_object
+            || library::is_universal(ask.name, is_class)
+            || places.iter().any(is_outside)
+            || self.has_from_library(receiver, ask.name)
+        {
             return Some(Ty::External(ask.name, self.ev.list(&[receiver])));
         }
         (is_super || places.iter().any(|(owner, _)| *owner == Ty::Unknown)).then_some(Ty::Unknown)
+    }
+
+    /// Whether a class gets a method from a library's class or module that is not among its singleton's ancestors.
+    fn has_from_library(self, class: Ty<'a>, name: Name) -> bool {
+        let is_singleton =
+            |&value: &Ty<'a>| self.ancestors(owner_of(value)).contains(&Ty::External(Name::fixed("Singleton"), &[]));
+        matches!(class, Ty::Type(value) if name == Name::fixed("instance") && is_singleton(value))
+            || self.query_result(name, class).is_some()
     }
 
     /// Every value that a variable of `of` is given.

@@ -3,6 +3,7 @@
 //! Every class and module is open: each `class` or `module` statement is one part, which publishes what it adds, and
 //! `lookup` joins the parts in the order of Ruby's ancestors. `definitions` and `directives` read what a body defines,
 //! `sends`, `expressions` and `flow` what runs, and `library` says what passes through Ruby's own classes.
+//! `rails` and `specs` know the sends by which the usual frameworks define methods and classes.
 
 mod definitions;
 mod directives;
@@ -10,8 +11,10 @@ mod expressions;
 mod flow;
 mod library;
 mod lookup;
+mod rails;
 mod rules;
 mod sends;
+mod specs;
 mod yard;
 
 use crate::FrontEnd;

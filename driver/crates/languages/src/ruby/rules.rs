@@ -1,6 +1,7 @@
 //! What Ruby tells the evaluator.
 
 use super::lookup::Lookup;
+use super::rails::{MODEL, RELATION};
 use super::{ANCESTORS, BLOCK_PARAM, CONSTANT, OWN_CONSTANT, VARIABLE};
 use crate::paths::{ancestors, file_name, join, parent};
 use graphify_facts::{ExprId, Flags, Name, Space};
@@ -60,6 +61,12 @@ impl Rules for Ruby {
             return lookup.linearise(operand(0));
         }
         ev.deduce();
+        if op == MODEL {
+            return (0..operands.len()).map(operand).find(|model| model.class().is_some()).unwrap_or(Ty::Unknown);
+        }
+        if op == RELATION {
+            return ev.each(operand(0), |model| Ty::External(RELATION, ev.list(&[model])));
+        }
         // Several parameters take a single value apart.
         ev.each(ev.each(operand(0), |callee| lookup.yielded(callee, operand(1))), |values| match values.parts() {
             [first, rest @ ..] if op == BLOCK_PARAM || rest.is_empty() => *first,

@@ -2,9 +2,10 @@
 
 use super::directives::{arguments, is_constant, literal};
 use super::{BARE, BLOCK, BLOCK_PARAM, BLOCK_PARAMS, CONSTANT, Context, INSTANCE, Reader, SINGLETON, YIELDS};
+use super::{rails, specs};
 use crate::syntax::Node;
 use crate::walk::Walk;
-use graphify_facts::{Arg, DefId, Entry, Expr, ExprId, Head, Kind, Reach};
+use graphify_facts::{Arg, DefId, Entry, Expr, ExprId, Head, Kind, Name, Reach};
 
 impl Reader<'_> {
     /// A name alone: a local, or else a send to `self`.
@@ -69,7 +70,12 @@ impl Reader<'_> {
         if let Some(block) = call.field("block") {
             let source: Vec<_> = std::iter::once(callee).chain(args.first().map(|arg| arg.value)).collect();
             let this = if matches!(name, "instance_eval" | "instance_exec") { of } else { self.context.this };
-            let value = self.within(Context { this, ..self.context }, |reader| reader.block(block, Some(&source)));
+            let in_class_body =
+                receiver.is_none() && self.context.holder != DefId::FILE && self.context.method.is_none();
+            let value = match in_class_body && (specs::is_example(name) || rails::is_callback(name)) {
+                true => self.instance_block(block),
+                false => self.within(Context { this, ..self.context }, |reader| reader.block(block, Some(&source))),
+            };
             args.push(Arg { label: BLOCK, value });
         }
         let result = self.b.call(callee, &args, at);
@@ -149,6 +155,13 @@ impl Reader<'_> {
             reader.optional(body)
         };
         self.within(self.context, |reader| reader.maybe(|reader| reader.in_block(walk)))
+    }
+
+    /// Reads a block in the body of a class, which a framework runs as it would a method of the instances.
+    pub fn instance_block(&mut self, block: Node<'_>) -> ExprId {
+        let context =
+            Context { this: self.receiver_on(INSTANCE), method: Some((Name::NONE, INSTANCE)), ..self.context };
+        self.within(context, |reader| reader.block(block, None))
     }
 
     pub fn yielded(&mut self, node: Node<'_>) -> ExprId {

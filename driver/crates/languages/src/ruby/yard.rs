@@ -38,7 +38,8 @@ impl Reader<'_> {
         if values.is_empty() { ExprId::UNKNOWN } else { self.b.union(&values) }
     }
 
-    fn documented_class(&mut self, path: &str) -> ExprId {
+    /// A value of the class that `path` spells.
+    pub fn documented_class(&mut self, path: &str) -> ExprId {
         let is_name = |name: &str| name.starts_with(char::is_uppercase) && name.chars().all(char::is_alphanumeric);
         let (scope, path) = path.strip_prefix("::").map_or((self.context.nesting, path), |it| (Default::default(), it));
         if !path.split("::").all(is_name) || path == "Object" {

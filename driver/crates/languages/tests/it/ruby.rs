@@ -288,3 +288,73 @@ fn what_ruby_itself_gives_is_external() {
     let repo = Repo::new("//- a.rb\ndef go(x); x.to_s.strip; $stdout.flush; OptionParser.new { |it| it.on }; end");
     assert_eq!((repo.tally().external, repo.tally().unknown), (4, 1));
 }
+
+#[test]
+fn a_spec_is_a_class_for_each_group() {
+    check_calls(
+        r#"//- lib/a.rb
+class Cart; def pay; end; def self.empty; end; def size; end; end
+class Card; def pay; end; def void; end; end
+//- spec/a_spec.rb
+RSpec.describe Cart do
+  class Fake; def poke; end; end
+  let(:card) { Card.new }
+  def help; card.void; end
+  context "inside" do
+    def check; help; subject.pay; described_class.empty; Fake.new.poke; end
+  end
+end
+describe "another" do
+  def apart; help; card.pay; end
+end
+//- test/cart_test.rb
+class CartTest < ActiveSupport::TestCase
+  setup { @cart = Cart.new }
+  test("size") { @cart.size }
+end
+"#,
+        "spec/a_spec.rb -> Card
+         help -> Card.void
+         check -> help
+         check -> Cart.pay
+         check -> Cart.empty
+         check -> Fake
+         check -> Fake.poke
+         CartTest -> Cart
+         CartTest -> Cart.size",
+    );
+}
+
+#[test]
+fn rails_models_have_associations_scopes_and_callbacks() {
+    let files = r#"//- a.rb
+class Record < ActiveRecord::Base; end
+class Reply < Record
+  scope :recent, -> { order(:id) }
+  def hide; end
+end
+class Team < Record; def name; end; end
+class Owner < Record; def name; end; end
+class Post < Record
+  has_many :replies
+  belongs_to :group, class_name: "Team"
+  belongs_to :owner, polymorphic: true
+  delegate :name, to: :group
+  before_save :tidy
+  def tidy; replies.recent.where(a: 1).each(&:hide); owner.name; end
+end
+class Plain < Other::Base; def tidy; end; end
+def show; Post.find(1).tidy; Plain.find(1).tidy; end
+"#;
+    check_calls(
+        files,
+        "Post.name -> Post.group
+         Post.name -> Team.name
+         Post.tidy -> Post.replies
+         Post.tidy -> Reply.recent
+         Post.tidy -> Reply.hide
+         Post.tidy -> Post.owner
+         show -> Post.tidy",
+    );
+    assert!(Repo::new(files).edges(&[Relation::References]).contains("Post references Post.tidy"));
+}
