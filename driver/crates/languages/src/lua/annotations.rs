@@ -3,6 +3,7 @@
 use super::rules::{ELEMENTS, METATABLE};
 use super::{FAMILY, Walker};
 use graphify_facts::{DefId, Expr, ExprId, Head, Kind, Name, Space};
+use rustc_hash::FxHashMap;
 
 /// The text before a statement that starts its line.
 #[derive(Clone, Copy, Default)]
@@ -14,10 +15,23 @@ impl<'t> Annotations<'t> {
         Self(if before.ends_with('\n') { before } else { "" })
     }
 
+    /// The text of the block comment that ends on the line above.
+    pub fn block_comment(self) -> Option<&'t str> {
+        let last_line = self.0.strip_suffix('\n')?.trim_end_matches([' ', '\t', '\r']);
+        let inside = last_line.trim_end_matches('-').strip_suffix("]]")?;
+        // An earlier `]]` would have ended the comment.
+        let inside = inside.rsplit("]]").next()?;
+        let (before, comment) = inside.rsplit_once("[[")?;
+        let starts_line =
+            before.strip_suffix("--")?.trim_end_matches([' ', '\t']).chars().last().is_none_or(|c| c == '\n');
+        starts_line.then(|| comment.trim_matches('-'))
+    }
+
     /// What follows each tag of this name, the last first.
     fn tags(self, name: &'static str) -> impl Iterator<Item = &'t str> {
         let comments = self.0.lines().rev().map_while(|line| line.trim_start().strip_prefix("---"));
-        comments.filter_map(move |line| line.trim_start().strip_prefix('@')?.strip_prefix(name)?.strip_prefix(' '))
+        comments
+            .filter_map(move |line| line.trim_start().strip_prefix('@')?.strip_prefix(name)?.strip_prefix([' ', '\t']))
     }
 
     /// The first tag of this name.
@@ -25,15 +39,16 @@ impl<'t> Annotations<'t> {
         self.tags(name).last()
     }
 
-    pub fn param(self, name: &str) -> Option<&'t str> {
-        self.tags("param").filter_map(named).find(|&(param, _)| param == name).map(|(_, ty)| ty)
+    /// The type of each parameter, by its name.
+    pub fn params(self) -> FxHashMap<&'t str, &'t str> {
+        self.tags("param").filter_map(named).collect()
     }
 }
 
 /// The name and the type in a `@param` or a `@field`.
 fn named(tag: &str) -> Option<(&str, &str)> {
     let tag = ["private ", "protected ", "public "].iter().fold(tag, |tag, word| tag.trim_start_matches(word));
-    tag.trim_start().split_once(' ').map(|(name, ty)| (name.trim_end_matches('?'), ty))
+    tag.trim_start().split_once([' ', '\t']).map(|(name, ty)| (name.trim_end_matches('?'), ty))
 }
 
 impl<'t> Walker<'_, 't> {

@@ -57,8 +57,10 @@ impl<'t> Walker<'_, 't> {
             self.local("self", receiver);
         }
         let annotations = Annotations::above(self.text, at);
+        annotations.block_comment().inspect(|comment| self.b.doc(comment));
+        let types = annotations.params();
         for name in names {
-            let ty = self.annotated(annotations.param(name), at);
+            let ty = self.annotated(types.get(name).copied(), at);
             self.b.param("", ty, Passing::Optional);
             self.local(name, ty);
         }
@@ -113,6 +115,7 @@ impl<'t> Walker<'_, 't> {
         let first_line = statement.text().lines().next().map_or(0, str::len) as u32;
         let def = self.b.open(head(kind, name, statement).signature(at..at + first_line));
         if is_class {
+            annotations.block_comment().inspect(|comment| self.b.doc(comment));
             self.fill(def, source);
             self.annotate_class(def, annotations, at);
             return self.b.close();

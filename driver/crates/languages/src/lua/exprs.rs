@@ -112,6 +112,11 @@ impl<'t> Walker<'_, 't> {
                 let module = self.require(arguments.children().last()?)?;
                 self.b.tuple(&[ExprId::NOTHING, module])
             }
+            ("pcall" | "xpcall", [protected, ..]) => {
+                let passed = [Arg { label: Name::SPREAD, value: ExprId::UNKNOWN }];
+                let result = self.b.call(protected.value, &passed, arguments.first()?.start());
+                self.b.tuple(&[ExprId::NOTHING, result])
+            }
             ("table.remove", [table, ..]) => self.b.element(table.value),
             ("table.insert", [table, .., element]) => {
                 self.store_element(table.value, element.value);

@@ -132,7 +132,7 @@ impl<'t> Walker<'_, 't> {
             self.instances.insert(class, table);
         }
         let object = self.b.intersection(&[value, metatable]);
-        if target.kind() == "identifier" && target.text() != "self" {
+        if target.kind() == "identifier" && !matches!(self.b.expr(value), Expr::This(_)) {
             self.b.assign(target.text(), object);
         }
         object

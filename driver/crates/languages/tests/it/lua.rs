@@ -184,3 +184,38 @@ fn a_written_key_is_a_field_and_no_element() {
         "a -> add",
     );
 }
+
+#[test]
+fn a_constructor_can_reclass_its_bases_object_and_pcall_calls() {
+    check_calls(
+        "//- a.lua
+local Base = {}
+Base.__index = Base
+function Base.new() return setmetatable({}, Base) end
+local Kid = setmetatable({}, Base)
+Kid.__index = Kid
+function Kid.new() local self = Base.new(); setmetatable(self, Kid); return self end
+function Kid:own() end
+function run() local ok, kid = pcall(Kid.new); kid:own() end
+",
+        "Kid.new -> Base.new
+         run -> Kid.new
+         run -> Kid.own",
+    );
+}
+
+#[test]
+fn a_block_comment_is_a_doc() {
+    let repo = Repo::new(
+        "//- a.lua\n--[[\nRuns it\nonce.\n--]]\nfunction run() end\nlocal x = t[u[1]]\nfunction bare() end\n",
+    );
+    assert_eq!((&*repo.symbol("run").doc, &*repo.symbol("bare").doc), ("Runs it\nonce.", ""));
+}
+
+#[test]
+fn tabs_may_part_an_annotation() {
+    check_calls(
+        "//- a.lua\n---@class A\nlocal A = {}\nfunction A:go() end\n---@param\ta\tA\nfunction f(a) a:go() end\n",
+        "f -> A.go",
+    );
+}
