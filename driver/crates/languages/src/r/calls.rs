@@ -1,6 +1,6 @@
 //! Calls, and the functions of the base library that load code or define things.
 
-use super::walker::{Walker, spelled};
+use super::walker::{Walker, spelled, string};
 use super::{GENERIC, NAMES, PACKAGE_MARK, SOURCED};
 use crate::paths;
 use crate::syntax::Node;
@@ -29,10 +29,11 @@ pub(super) fn callee_name(call: Node<'_>) -> &str {
 
 /// The path that a string, or `file.path` or `here` of strings, spells. Parts that are no strings stand for the root.
 fn written_path(node: Node<'_>) -> Option<String> {
-    let text = |node: Node<'_>| spelled(node).filter(|_| node.kind() == "string").map(str::to_owned);
     match callee_name(node) {
-        "file.path" | "here" => Some(arguments(node).filter_map(|(_, part)| text(part)).collect::<Vec<_>>().join("/")),
-        _ => text(node),
+        "file.path" | "here" => {
+            Some(arguments(node).filter_map(|(_, part)| string(part)).collect::<Vec<_>>().join("/"))
+        }
+        _ => string(node).map(str::to_owned),
     }
 }
 
@@ -44,7 +45,7 @@ impl Walker<'_> {
             ("source" | "sys.source", Some(file)) => self.source(file),
             ("library" | "require", Some(package)) => {
                 let module = self.b.module(&[spelled(package).unwrap_or(""), PACKAGE_MARK].concat());
-                self.import_all(module);
+                self.import_all(module, node.start());
                 return ExprId::UNKNOWN;
             }
             ("return", Some(value)) => {
@@ -64,14 +65,18 @@ impl Walker<'_> {
                     return defined;
                 }
             }
+            ("setClass", Some(name)) if let Some(text) = string(name) => {
+                let head = Head::new(Kind::Class, text, name.start(), node.span()).signature(node.start()..name.end());
+                return self.class(node, head.reach(Reach::Nowhere)).unwrap_or_default();
+            }
+            _ if let Some(class) = self.added_methods(node) => return class,
             _ => {}
         }
 
-        let mut callee = self.named(function);
-        // A call passes over variables that hold no function.
-        if let (ExprId::NOTHING, Some(name)) = (callee, spelled(function)) {
-            callee = self.b.intern(Expr::Name { scope: DefId::FILE, name: Name::of(name), space: NAMES });
-        }
+        let callee = match (callee_name(node), first.and_then(string)) {
+            ("new", Some(class)) => self.s4_class(class),
+            _ => self.callee(function),
+        };
         let read = |(label, value): Argument<'_>| Arg {
             label: if label.is_empty() { Name::NONE } else { Name::of(label) },
             value: self.expr(value),
@@ -81,24 +86,59 @@ impl Walker<'_> {
         match (callee_name(node), first, args.first()) {
             ("structure", _, Some(object)) => object.value,
             ("do.call", Some(target), Some(given)) => {
-                let target = if target.kind() == "string" { self.named(target) } else { given.value };
+                let target = if target.kind() == "string" { self.callee(target) } else { given.value };
                 self.b.call(target, &[Arg { label: Name::SPREAD, value: ExprId::UNKNOWN }], node.start())
             }
             _ => result,
         }
     }
 
+    /// What `function` means where it is called.
+    pub fn callee(&mut self, function: Node<'_>) -> ExprId {
+        match spelled(function) {
+            Some(name) => self.function_named(name),
+            None => self.named(function),
+        }
+    }
+
+    fn function_named(&mut self, name: &str) -> ExprId {
+        let mut value = self.b.name(name, NAMES);
+        // A call passes over a local that holds no function, and what a variable of the file holds is not known yet.
+        let is_variable =
+            matches!(self.b.expr(value), Expr::Def(def) if self.b.facts().def(def).kind == Kind::Variable);
+        if value == ExprId::NOTHING || is_variable {
+            value = self.b.intern(Expr::Name { scope: DefId::FILE, name: Name::of(name), space: NAMES });
+        }
+        if matches!(self.b.expr(value), Expr::Name { .. }) { self.b.op(Name::LOOK_UP, &[value]) } else { value }
+    }
+
+    /// `name(x) <- value`, which calls the function `name<-`.
+    pub fn replacement(&mut self, target: Node<'_>, value: Node<'_>) -> ExprId {
+        let name = format!("{}<-", callee_name(target));
+        let callee = match target.field("function").and_then(|function| function.field("lhs")) {
+            Some(package) => self.in_package(package, &name),
+            None => self.function_named(&name),
+        };
+        let mut args: Vec<_> = arguments(target).map(|(_, argument)| Arg::from(self.expr(argument))).collect();
+        let value = self.expr(value);
+        args.push(value.into());
+        self.b.call(callee, &args, target.start());
+        value
+    }
+
     fn source(&mut self, file: Node<'_>) {
-        let Some(path) = written_path(file) else { return };
+        let Some(path) = written_path(file).map(|path| path.replace('\\', "/")) else { return };
         let module = self.b.module(&path);
-        self.import_all(module);
+        self.import_all(module, file.start());
         self.b.publish(SOURCED, Name::of(paths::file_name(&path)), NAMES, ExprId::UNKNOWN);
         self.b.site(Relation::Imports, module, file.start());
     }
 
     /// Wherever they stand, `source` and `library` load into the global environment.
-    fn import_all(&mut self, module: ExprId) {
-        self.b.bind(Entry { scope: DefId::FILE, ..self.b.entry(Name::GLOB, NAMES, module) });
+    fn import_all(&mut self, module: ExprId, at: u32) {
+        if self.b.may_import_all(DefId::FILE, at) {
+            self.b.bind(Entry { scope: DefId::FILE, ..self.b.entry(Name::GLOB, NAMES, module) });
+        }
     }
 
     fn s4_function(&mut self, call: Node<'_>, name: Node<'_>, is_generic: bool) -> Option<ExprId> {

@@ -1,8 +1,8 @@
 //! R.
 //!
 //! A function is whatever name it is assigned to. The files of a package's `R` folder share one namespace, and
-//! `source` and `library` import everything that they reach. R6 and reference classes are classes; an S3 or S4 method
-//! overrides its generic.
+//! `source` and `library` import everything that they reach. R6, S4, S7 and reference classes are classes; an S3 or
+//! S4 method overrides its generic.
 
 mod calls;
 mod classes;
@@ -31,6 +31,8 @@ const PACKAGE_MARK: &str = "::";
 const GENERIC: Flags = Flags::own(0);
 /// The operation that gives its operand only if that is a generic.
 const IF_GENERIC: Name = Name::fixed("if generic");
+/// Marks a reference class or an extension of one, whose methods call each other by their plain names.
+const REFERENCE_CLASS: Flags = Flags::own(1);
 const NAMES: Space = Space::ALL;
 
 fn folder_namespace(folder: &str) -> Name {

@@ -1,9 +1,9 @@
 //! Where R finds a name that its own file lacks.
 
-use super::{DESCRIPTION, GENERIC, IF_GENERIC, PACKAGE_MARK, PACKAGES, SOURCED, folder_namespace};
+use super::{DESCRIPTION, GENERIC, IF_GENERIC, PACKAGE_MARK, PACKAGES, REFERENCE_CLASS, SOURCED, folder_namespace};
 use crate::paths;
-use graphify_facts::{ExprId, Name, Space};
-use graphify_resolve::{Ask, Decl, Evaluator, Files, Located, Rules, Style, Ty, Unit};
+use graphify_facts::{Expr, ExprId, Name, Space};
+use graphify_resolve::{Args, Ask, Decl, Evaluator, Files, Located, Rules, Style, Ty, Unit};
 
 /// How many of the scripts that source a file are searched for what it uses.
 const MAX_SOURCING: usize = 16;
@@ -14,7 +14,7 @@ pub(super) struct R;
 
 impl Rules for R {
     fn style(&self) -> Style {
-        Style::DEFAULT
+        Style { extensions: true, ..Style::DEFAULT }
     }
 
     fn module(&self, files: Files<'_>, from: &str, specifier: &str) -> Located {
@@ -45,18 +45,47 @@ impl Rules for R {
         match of {
             Ty::Type(_) if ask.name == Name::fixed("new") => Some(of),
             _ => ev.find_member(of, ask).or_else(|| match ask.name {
-                CLONE => Some(Ty::OUTSIDE),
+                CLONE => Some(Ty::External(CLONE, ev.list(&[of]))),
                 _ => ev.absent_member(of, ask),
             }),
         }
     }
 
     fn operate<'a>(&self, ev: &Evaluator<'a>, unit: &'a Unit<'a>, op: Name, operands: &'a [ExprId]) -> Ty<'a> {
-        match (op, operands.first().map(|&operand| ev.value(unit, operand))) {
-            (IF_GENERIC, Some(function @ Ty::Defs([first, ..]))) if first.decl.has(GENERIC) => function,
+        let Some(&operand) = operands.first() else { return Ty::Unknown };
+        if let (Name::LOOK_UP, Expr::Name { scope, name, space }) = (op, unit.expr(operand)) {
+            return function_named(ev, unit.decl(scope), Ask { unit, name, space }).unwrap_or(Ty::External(name, &[]));
+        }
+        match (op, ev.value(unit, operand)) {
+            (IF_GENERIC, function @ Ty::Defs([first, ..])) if first.decl.has(GENERIC) => function,
             _ => Ty::Unknown,
         }
     }
+
+    fn call<'a>(&self, ev: &Evaluator<'a>, callee: Ty<'a>, args: Args<'a>) -> Ty<'a> {
+        if let Ty::External(CLONE, &[object]) = callee { object } else { ev.call_result(callee, args) }
+    }
+}
+
+/// What a call of a plain name runs. It passes over variables that hold no function, or that are not assigned yet.
+fn function_named<'a>(ev: &Evaluator<'a>, scope: Decl<'a>, ask: Ask<'a>) -> Option<Ty<'a>> {
+    let may_be_function = |found: &Ty<'a>| match *found {
+        Ty::Defs([variable]) if variable.decl == scope && scope.kind().holds_value() => false,
+        _ => !matches!(ev.aside(|| ev.settle(*found)).0, Ty::Nothing | Ty::Instance(..)),
+    };
+    let bound_in = |around: Decl<'a>| match around.kind().has_members() {
+        true => around.has(REFERENCE_CLASS).then(|| ev.find_member(ev.this(around), ask))?,
+        false => ev.in_scope(around, ask.name, ask.space),
+    };
+    // The locals that the function has assigned so far never get here.
+    let scopes = scope.outwards().skip(usize::from(scope.kind().is_callable()));
+    let found = scopes.filter_map(bound_in).find(may_be_function);
+    // A variable of the file hides what the file has loaded from every other look-up.
+    let loaded = || {
+        let root = Some(ask.unit.root()).filter(|root| !root.entries(ask.name).is_empty())?;
+        root.entries(Name::GLOB).iter().find_map(|glob| ev.find_member(ev.value(ask.unit, glob.value), ask))
+    };
+    found.or_else(|| loaded().or_else(|| R.global(ev, scope, ask.name, ask.space)).filter(may_be_function))
 }
 
 /// The namespace of the package or app in `folder`.

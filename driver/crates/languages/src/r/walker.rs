@@ -1,5 +1,6 @@
 //! Expressions, assignments and functions. In R everything is an expression.
 
+use super::calls::{arguments, callee_name};
 use super::{IF_GENERIC, NAMES, PACKAGE_MARK};
 use crate::syntax::{Grammar, Node};
 use crate::walk::Walk;
@@ -30,6 +31,10 @@ pub(super) fn read<'s>(mut b: Builder<'s>, text: &'s str) -> Extraction {
 /// The name that an identifier or a string spells.
 pub(super) fn spelled(node: Node<'_>) -> Option<&str> {
     matches!(node.kind(), "identifier" | "string").then(|| node.text().trim_matches(['`', '"', '\'']))
+}
+
+pub(super) fn string(node: Node<'_>) -> Option<&str> {
+    spelled(node).filter(|_| node.kind() == "string")
 }
 
 impl Walker<'_> {
@@ -78,9 +83,10 @@ impl Walker<'_> {
                 let owner = self.expr(owner);
                 self.b.member(owner, name, NAMES)
             }
-            ("namespace_operator", Some((package, name))) => {
-                let package = self.b.module(&[package.text(), PACKAGE_MARK].concat());
-                self.b.member(package, name, NAMES)
+            ("namespace_operator", Some((package, name))) => self.in_package(package, name),
+            ("subset2", _) if let Some(name) = arguments(node).next().and_then(|(_, key)| string(key)) => {
+                let owner = self.field(node, "function");
+                self.b.member(owner, name, NAMES)
             }
             ("extract_operator" | "namespace_operator", None) => ExprId::UNKNOWN,
             _ => match spelled(node) {
@@ -88,6 +94,11 @@ impl Walker<'_> {
                 None => self.expr(node),
             },
         }
+    }
+
+    pub fn in_package(&mut self, package: Node<'_>, name: &str) -> ExprId {
+        let package = self.b.module(&[package.text(), PACKAGE_MARK].concat());
+        self.b.member(package, name, NAMES)
     }
 
     fn if_chain(&mut self, first: Node<'_>) -> ExprId {
@@ -126,7 +137,7 @@ impl Walker<'_> {
             let (Some(mark), Some(right)) = (link.field("operator"), link.field("rhs")) else { return ExprId::UNKNOWN };
             match mark.text() {
                 "|>" | "%>%" | "%<>%" | "%T>%" if matches!(right.kind(), "identifier" | "namespace_operator") => {
-                    let callee = self.named(right);
+                    let callee = self.callee(right);
                     self.b.call(callee, &[left.into()], right.start())
                 }
                 "|>" | "%>%" | "%<>%" | "%T>%" => self.expr(right),
@@ -143,6 +154,9 @@ impl Walker<'_> {
     }
 
     fn assignment(&mut self, whole: Node<'_>, target: Node<'_>, value: Node<'_>, is_outer: bool) -> ExprId {
+        if !callee_name(target).is_empty() {
+            return self.replacement(target, value);
+        }
         let is_member = target.kind() == "extract_operator";
         let named = if is_member { target.field("rhs") } else { Some(target) };
         let Some((name, at)) = named.and_then(|named| Some((spelled(named)?, named.start()))) else {

@@ -157,3 +157,59 @@ fn deep_nesting_costs_only_itself() {
     assert_eq!(repo.problems().len(), 1);
     assert_eq!(Vec::from_iter(repo.edges(&[Relation::Calls])), ["b -> a"]);
 }
+
+#[test]
+fn a_call_passes_over_the_variable_that_it_is_assigned_to() {
+    check_calls(
+        r#"//- lib.R
+clean <- function(x) x
+tidy <- function(x) x
+label <- function(x) 1
+`label<-` <- function(x, value) x
+//- a.R
+source("lib.R")
+summary <- summary(1)
+clean <- clean(1)
+n <- 3
+n()
+main <- function(x) {
+  tidy <- tidy(x)
+  label(x) <- "a"
+}
+"#,
+        "a.R::clean -> lib.R::clean
+         main -> tidy
+         main -> label<-",
+    );
+}
+
+#[test]
+fn s4_classes_are_made_by_name_and_classes_gain_methods_later() {
+    check(
+        r#"//- a.R
+setClass("Account", representation())
+setClass("Savings", contains = c("Account"))
+open <- function() new("Savings")
+Log <- R6Class("Log", list(size = function() 1))
+Log$set("public", "twice", function() self$size())
+count <- function() Log$new()$clone()[["twice"]]()
+Person <- setRefClass("Person", methods = list(greet = function() 1))
+Pupil <- setRefClass("Pupil", contains = "Person", methods = list(greet = function() callSuper()))
+Pupil$methods(wave = function() greet())
+"#,
+        &[Relation::Calls, Relation::Instantiates, Relation::Inherits],
+        "Savings inherits Account
+         open -> Savings
+         Log.twice -> Log.size
+         count -> Log
+         count -> Log.twice
+         Pupil inherits Person
+         Pupil.greet -> Person.greet
+         Pupil.wave -> Pupil.greet",
+    );
+}
+
+#[test]
+fn a_sourced_path_may_have_backslashes() {
+    check("//- a.R\nsource('lib\\\\b.R')\n//- lib/b.R\n", &[Relation::Imports], "a.R imports lib/b.R");
+}
