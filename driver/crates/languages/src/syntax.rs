@@ -54,6 +54,21 @@ impl Grammar {
         tree
     }
 
+    /// [`Grammar::parse_file`] for a language that has outgrown its grammar. A file with errors is parsed once more, as
+    /// `repair` rewrites it into `repaired`.
+    pub fn parse_repaired<'t>(
+        &'static self,
+        text: &'t str,
+        repair: fn(&str) -> String,
+        repaired: &'t mut String,
+        builder: &mut Builder<'_>,
+    ) -> Option<Tree<'t>> {
+        self.parse(text, 0).filter(|tree| tree.errors.is_empty()).or_else(|| {
+            *repaired = repair(text);
+            self.parse_file(repaired, builder)
+        })
+    }
+
     /// Parses a piece of text, whose positions are to be reported `shift` bytes further on.
     pub fn parse<'t>(&'static self, text: &'t str, shift: i32) -> Option<Tree<'t>> {
         let grammar = self.loaded();

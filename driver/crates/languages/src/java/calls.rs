@@ -3,6 +3,7 @@
 //! A lambda takes its types from its place, and that may be an argument of a generic call, which takes its own from
 //! further out. Such a call is wrapped in an anonymous variable, since only a definition can be given a context.
 
+use super::repair::{SUPER_CALL, THIS_CALL};
 use super::vocabulary::{DIAMOND, GIVES_NOTHING, GIVES_VALUE, METHOD_REFERENCE, REFERENCED, RESULT, TARGETED};
 use super::walker::Walker;
 use crate::syntax::Node;
@@ -15,7 +16,11 @@ impl Walker<'_> {
             let receiver = self.receiver(node);
             self.b.member(receiver, name.text(), Space::VALUE)
         } else {
-            self.look_up(name.text(), Space::VALUE)
+            match name.text() {
+                SUPER_CALL => self.b.base_of_this(),
+                THIS_CALL => self.own_constructor(),
+                name => self.look_up(name, Space::VALUE),
+            }
         };
         let (types, args) = (self.type_arguments(node), self.arguments(node));
         self.b.call_with(callee, &args, &types, name.start())

@@ -1,75 +1,60 @@
-//! Members that the compiler or Lombok writes. They carry types along call chains, and have no nodes.
+//! Members that the compiler writes. They carry types along call chains, and have no nodes.
 
 use super::classes::members;
-use super::vocabulary::{STRING, VOID};
-use super::walker::{Modifiers, Walker};
+use super::vocabulary::STRING;
+use super::walker::Walker;
 use crate::syntax::Node;
-use graphify_facts::{ExprId, Flags, Head, Kind, Passing};
+use graphify_facts::{Builder, ExprId, Flags, Head, Kind, Passing};
+use rustc_hash::FxHashSet;
 
-fn capitalised(name: &str) -> String {
-    let mut letters = name.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+/// Adds methods to the open class.
+pub struct Generator<'t> {
+    body: Node<'t>,
+    /// The name and arity of each method that is written out, and so is not generated.
+    written: FxHashSet<(&'t str, usize)>,
 }
 
-/// Whether a class body declares this method itself.
-fn declares(body: Node<'_>, name: &str, arity: usize) -> bool {
-    members(body).filter(|member| member.kind() == "method_declaration").any(|method| {
-        method.field("name").is_some_and(|written| written.text() == name)
-            && method.field("parameters").is_some_and(|list| list.children().count() == arity)
-    })
+impl<'t> Generator<'t> {
+    /// For a class that has no text of its own, inside the one with this body.
+    pub fn at(body: Node<'t>) -> Self {
+        Self { body, written: FxHashSet::default() }
+    }
+
+    fn of(body: Node<'t>) -> Self {
+        let methods = members(body).filter(|member| member.kind() == "method_declaration");
+        let shape = |it: Node<'t>| Some((it.field("name")?.text(), it.field("parameters")?.children().count()));
+        Self { body, written: methods.filter_map(shape).collect() }
+    }
+
+    pub fn method(&self, b: &mut Builder<'_>, name: &str, param: Option<ExprId>, result: ExprId) {
+        if self.written.contains(&(name, usize::from(param.is_some()))) {
+            return;
+        }
+        b.open(Head::new(Kind::Method, name, self.body.start(), self.body.span()).flags(Flags::HIDDEN));
+        if let Some(param) = param {
+            b.param("", param, Passing::Required);
+        }
+        b.typed(result);
+        b.close();
+    }
 }
 
 impl Walker<'_> {
     pub fn generated_members(&mut self, class: Node<'_>, body: Node<'_>) {
         if class.kind() == "enum_declaration" {
             let (own, text) = (self.own_type(self.scope), self.b.builtin(STRING, &[]));
-            let all = self.array_of(own);
-            self.generated(body, "values", None, all);
-            self.generated(body, "valueOf", Some(text), own);
+            let (all, generator) = (self.array_of(own), Generator::at(body));
+            generator.method(&mut self.b, "values", None, all);
+            generator.method(&mut self.b, "valueOf", Some(text), own);
         }
+        let generator = Generator::of(body);
         for component in class.field("parameters").into_iter().flat_map(Node::children) {
             let Some(component) = self.parameter(component) else { continue };
             // A record's components are its parameters, by which a pattern finds them in order.
             self.b.param(component.name, component.ty, Passing::Required);
             self.instance_field(component.name, component.ty);
-            if !declares(body, component.name, 0) {
-                self.generated(body, component.name, None, component.ty);
-            }
+            generator.method(&mut self.b, component.name, None, component.ty);
         }
-        self.lombok_accessors(Modifiers::of(class), body);
-    }
-
-    fn lombok_accessors(&mut self, class: Modifiers<'_>, body: Node<'_>) {
-        let (gets_all, sets_all) =
-            (class.annotated(&["Getter", "Data", "Value"]), class.annotated(&["Setter", "Data"]));
-        for field in members(body).filter(|member| member.kind() == "field_declaration") {
-            let modifiers = Modifiers::of(field);
-            let gets = modifiers.annotated(&["Getter"]) || (gets_all && !modifiers.has("static"));
-            let sets = modifiers.annotated(&["Setter"]) || (sets_all && !modifiers.has("static"));
-            if !gets && !sets {
-                continue;
-            }
-            let (ty, void) = (self.field_type(field, "type"), self.b.builtin(VOID, &[]));
-            let verb = if field.child("boolean_type").is_some() { "is" } else { "get" };
-            for name in field.fields("declarator").filter_map(|declarator| declarator.field("name")) {
-                let property = capitalised(name.text());
-                let (getter, setter) = (format!("{verb}{property}"), format!("set{property}"));
-                if gets && !declares(body, &getter, 0) {
-                    self.generated(body, &getter, None, ty);
-                }
-                if sets && !declares(body, &setter, 1) {
-                    self.generated(body, &setter, Some(ty), void);
-                }
-            }
-        }
-    }
-
-    fn generated(&mut self, body: Node<'_>, name: &str, param: Option<ExprId>, result: ExprId) {
-        self.b.open(Head::new(Kind::Method, name, body.start(), body.span()).flags(Flags::HIDDEN));
-        if let Some(param) = param {
-            self.b.param("", param, Passing::Required);
-        }
-        self.b.typed(result);
-        self.b.close();
+        self.lombok_members(class, body, &generator);
     }
 }

@@ -22,7 +22,7 @@ pub fn operate<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, op: Name, operands: &
         },
         (REFERENCED, &[member, context]) => referenced(ev, unit, member, value(context)),
         (TARGETED, &[expected, call, context]) => {
-            Some(targeted(ev, unit, value(expected), call, context).unwrap_or_else(|| value(expected)))
+            Some(targeted(ev, unit, expected, call, context).unwrap_or_else(|| value(expected)))
         }
         _ => None,
     }
@@ -84,7 +84,7 @@ fn referenced<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, member: ExprId, contex
 fn targeted<'a>(
     ev: &Evaluator<'a>,
     unit: &'a Unit<'a>,
-    expected: Ty<'a>,
+    expected: ExprId,
     call: ExprId,
     context: ExprId,
 ) -> Option<Ty<'a>> {
@@ -94,6 +94,13 @@ fn targeted<'a>(
         _ => (method.decl, ev.result(method)),
     };
     let is_own = |param: Decl<'a>| param.parent() == Some(generic);
+    let expected = match (ev.value(unit, expected), unit.expr(expected)) {
+        // In `groupingBy(lambda, toList())`, the other argument only passes the question on.
+        (found, Expr::Expected { index, .. }) if mentions(found, &|param| is_open(param) && !is_own(param)) => {
+            ev.param_type(method, index as usize)
+        }
+        (found, _) => found,
+    };
     if !mentions(expected, &is_own) {
         return None;
     }
@@ -102,6 +109,11 @@ fn targeted<'a>(
     let mut found = ev.matched(seen.unwrap_or(result), target);
     found.retain(|(param, _)| is_own(*param));
     Some(ev.substitute(expected, &found))
+}
+
+/// Whether `param` belongs to a library's method, and so is found in a type only where a call left it open.
+fn is_open(param: Decl<'_>) -> bool {
+    param.is_library() && param.parent().is_some_and(|it| it.kind() == Kind::Method)
 }
 
 fn mentions<'a>(ty: Ty<'a>, test: &impl Fn(Decl<'a>) -> bool) -> bool {
@@ -121,7 +133,6 @@ pub fn call<'a>(ev: &Evaluator<'a>, callee: Ty<'a>, args: Args<'a>) -> Ty<'a> {
         (_, result) => result,
     };
     // In `stream.collect(toList())`, the argument's own type parameter is settled by the parameter that takes it.
-    let is_open = |param: Decl<'a>| param.is_library() && param.parent().is_some_and(|it| it.kind() == Kind::Method);
     if !mentions(result, &is_open) {
         return result;
     }

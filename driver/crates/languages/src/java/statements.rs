@@ -1,5 +1,6 @@
 //! Statements, local variables and patterns. A variable keeps its declared type, so control flow matters only to scope.
 
+use super::repair::PATTERN_DOT;
 use super::vocabulary::{EITHER, RESULT};
 use super::walker::Walker;
 use crate::syntax::Node;
@@ -180,14 +181,25 @@ impl Walker<'_> {
     /// Declares the variables of a pattern. `matched` is the value that it is tried on.
     pub fn pattern(&mut self, node: Node<'_>, matched: ExprId) {
         let Some(written) = node.first().filter(|first| first.kind() != "underscore_pattern") else { return };
-        let ty = self.ty(written);
         let Some(components) = node.child("record_pattern_body") else {
+            let ty = self.ty(written);
             return self.declare(node.children().nth(1), if ty.is_known() { ty } else { matched });
         };
+        let ty = self.record_type(written);
         for (index, component) in components.children().enumerate() {
             let value = self.b.item(ty, index);
             self.nested(component.start(), |walker| walker.pattern(component, value));
         }
+    }
+
+    fn record_type(&mut self, written: Node<'_>) -> ExprId {
+        let name = written.first().unwrap_or(written).text();
+        if !name.contains(PATTERN_DOT) {
+            return self.ty(written);
+        }
+        let class = self.dotted_class(&name.split(PATTERN_DOT).collect::<Vec<_>>());
+        self.b.reference(class, written.start());
+        self.with_arguments(class, written)
     }
 
     /// The nearest type that all of `values` have.

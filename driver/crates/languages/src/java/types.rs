@@ -8,10 +8,10 @@ use crate::walk::Walk;
 use graphify_facts::{Arg, Expr, ExprId, Name, Space};
 
 impl Walker<'_> {
-    /// A value of a written type. Of `var` and `?`, nothing is known.
+    /// A value of a written type. Of `var`, Lombok's `val` and `?`, nothing is known.
     pub fn ty(&mut self, node: Node<'_>) -> ExprId {
         self.nested(node.start(), |walker| match node.kind() {
-            "type_identifier" if node.text() == "var" => ExprId::UNKNOWN,
+            _ if matches!(node.text(), "var" | "val" | "lombok.val") => ExprId::UNKNOWN,
             "type_identifier" | "scoped_type_identifier" | "generic_type" | "identifier" => {
                 let ty = walker.unmarked_type(node);
                 if let Expr::Instance { of: class, .. } = walker.b.expr(ty) {
@@ -44,6 +44,11 @@ impl Walker<'_> {
     /// A value of a class type, for a place that makes its own edge to the class.
     pub fn unmarked_type(&mut self, node: Node<'_>) -> ExprId {
         let class = self.class_path(node);
+        self.with_arguments(class, node)
+    }
+
+    /// A value of `class`, with the type arguments that are written in `node`.
+    pub fn with_arguments(&mut self, class: ExprId, node: Node<'_>) -> ExprId {
         let args: Vec<_> = self.type_arguments(node).into_iter().map(Arg::from).collect();
         self.b.instance(class, &args)
     }
@@ -71,7 +76,7 @@ impl Walker<'_> {
         self.b.reference(class, name.start());
     }
 
-    fn dotted_class(&mut self, parts: &[&str]) -> ExprId {
+    pub fn dotted_class(&mut self, parts: &[&str]) -> ExprId {
         let (local, scope) = (parts.first().and_then(|first| self.local_type(first)), self.scope);
         jvm::dotted_class(&mut self.b, parts, |b, first, space| {
             local.unwrap_or_else(|| b.intern(Expr::Name { scope, name: Name::of(first), space }))

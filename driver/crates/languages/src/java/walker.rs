@@ -1,5 +1,6 @@
 //! The state of the walk over one file, its package and imports, and the modifiers of its declarations.
 
+use super::repair::repair;
 use crate::jvm;
 use crate::syntax::{Grammar, Node};
 use crate::walk::Walk;
@@ -27,7 +28,8 @@ impl<'s> Walk<'s> for Walker<'s> {
 }
 
 pub fn read<'s>(mut b: Builder<'s>, text: &'s str) -> Extraction {
-    let Some(tree) = GRAMMAR.parse_file(text, &mut b) else { return b.finish() };
+    let mut repaired = String::new();
+    let Some(tree) = GRAMMAR.parse_repaired(text, repair, &mut repaired, &mut b) else { return b.finish() };
     jvm::enter_package(&mut b, &[]);
     let mut walker =
         Walker { b, scope: DefId::FILE, local_types: FxHashSet::default(), returns: Vec::new(), yields: Vec::new() };

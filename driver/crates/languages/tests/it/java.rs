@@ -251,3 +251,47 @@ fn broken_and_deep_code_costs_only_itself() {
         assert!(repo.edges(&[Relation::Calls]).contains("M.b -> M.a"));
     }
 }
+
+#[test]
+fn syntax_that_is_newer_than_the_grammar() {
+    check_speakers(
+        "interface Home { record Bed(Cat cat) {} record Room<T>(Bed bed, T other) {} }
+         void nested(Object o) { switch (o) { case Home.Room(Home.Bed(var c), _) when c.speak() == null -> {} } }
+         void generic(Object o) { if (o instanceof Home.Room<Dog>(var bed, var other) && Objects.isNull(o)) other.speak(); }
+         void constant(Object o) { switch (o) { case final Dog pet -> pet.speak(); } }
+         void several(Object o, Cat pet) { switch (o) { case Dog _, Home.Bed(_) -> pet.speak(); } }
+         void annotated(Dog @Nullable ... pets) { pets[0].speak(); }",
+        "nested -> Cat, generic -> Dog, constant -> Dog, several -> Cat, annotated -> Dog",
+    );
+    check_calls(
+        "//- A.java
+        import module java.base;
+        class Base { Base(int size) {} }
+        class A extends Base { A(int size) { check(); super(size); } static void check() {} }",
+        "A.A -> A.check\nA.A -> Base.Base",
+    );
+}
+
+#[test]
+fn lombok_s_builders_and_copies_carry_types() {
+    check_speakers(
+        "@Value @With @Builder(toBuilder = true) static class Home { Cat cat; Dog dog; }
+         @Builder record Bed(Dog dog) {}
+         void built() { Home.builder().dog(null).build().getCat().speak(); }
+         void rebuilt(Home home) { home.toBuilder().build().withCat(null).getDog().speak(); }
+         void component() { val bed = Bed.builder().dog(null).build(); bed.dog().speak(); }",
+        "built -> Cat, rebuilt -> Dog, component -> Dog",
+    );
+}
+
+#[test]
+fn a_collector_s_lambda_is_typed_beside_another_collector() {
+    check_speakers(
+        "List<Cat> cats;
+         void key() { cats.stream().collect(Collectors.groupingBy(c -> c.speak(), Collectors.counting())); }
+         void inner() {
+             cats.stream().collect(Collectors.groupingBy(c -> 1, Collectors.mapping(c -> c.rival().speak(), Collectors.toSet())));
+         }",
+        "key -> Cat, inner -> Dog",
+    );
+}
