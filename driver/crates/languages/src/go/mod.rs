@@ -16,6 +16,7 @@ mod members;
 mod modules;
 mod operations;
 mod packages;
+mod repair;
 mod rules;
 mod statements;
 mod types;

@@ -18,8 +18,19 @@ pub fn operate<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, op: Name, operands: &
 pub fn call<'a>(ev: &Evaluator<'a>, callee: Ty<'a>, args: Args<'a>) -> Ty<'a> {
     match underlying(ev, callee) {
         outside @ Ty::External(..) => opaque(outside),
+        Ty::Defs(&[function]) if args.values.len() == 1 && function.decl.params().len() > 1 => {
+            ev.call_result(Ty::Defs(ev.list(&[given_results(ev, function, args)])), args)
+        }
         function => ev.call_result(function, args),
     }
+}
+
+/// In `f(g())`, each result of `g` is an argument of `f`, and settles the type parameters that it meets.
+fn given_results<'a>(ev: &Evaluator<'a>, function: Bound<'a>, args: Args<'a>) -> Bound<'a> {
+    let only = args.values.first().filter(|_| !function.decl.def().generics.is_empty());
+    let Some(Ty::Tuple(results)) = only.map(|only| ev.value(args.unit, only.value)) else { return function };
+    let found = results.iter().enumerate().flat_map(|(at, &result)| ev.matched(ev.param_type(function, at), result));
+    Bound { env: ev.list(&function.env.iter().copied().chain(found).collect::<Vec<_>>()), ..function }
 }
 
 /// What comes out of a value whose insides cannot be seen. Only a type argument lets a type of the repo through.

@@ -32,8 +32,10 @@ pub fn global<'a>(ev: &Evaluator<'a>, ask: Ask<'a>) -> Option<Ty<'a>> {
         (name == ask.name).then_some(package)
     };
     let dotted = |entry: &Entry| declared(ev, ev.value(unit, entry.value), ask);
+    // A package is nearly always named after its path, which spares trying every import.
+    let mut imports = [UNNAMED_IMPORTS.child(ask.name), UNNAMED_IMPORTS].into_iter().flat_map(|key| root.entries(key));
     declared(ev, Ty::Module(root), ask)
-        .or_else(|| root.entries(UNNAMED_IMPORTS).iter().find_map(import))
+        .or_else(|| imports.find_map(import))
         .or_else(|| declared(ev, Ty::Namespace(stubbed("builtin")), ask))
         .or_else(|| root.entries(DOT_IMPORTS).iter().find_map(dotted))
 }

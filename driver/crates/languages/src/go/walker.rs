@@ -1,6 +1,7 @@
 //! The state of the walk over one file, its package clause and imports, and how names are declared and found.
 
 use super::constraints::{EVERYWHERE, platforms};
+use super::repair::repair;
 use super::vocabulary::{COMMAND_FILES, DOT_IMPORTS, FILES, IMPORT, PLATFORMS, UNNAMED_IMPORTS};
 use super::vocabulary::{folder_namespace, likely_name};
 use crate::paths;
@@ -25,7 +26,8 @@ pub struct Walker<'s> {
 }
 
 pub fn read<'s>(mut b: Builder<'s>, path: &'s str, text: &'s str) -> Extraction {
-    let Some(tree) = GRAMMAR.parse_file(text, &mut b) else { return b.finish() };
+    let mut repaired = String::new();
+    let Some(tree) = GRAMMAR.parse_repaired(text, repair, &mut repaired, &mut b) else { return b.finish() };
     // A file with no package clause is a package of its own.
     let package = folder_namespace(path);
     let mut walker = Walker { b, path, text, package, block: 0, blocks: 0, variables: FxHashSet::default() };
@@ -71,7 +73,10 @@ impl Walker<'_> {
         self.b.typed(package);
         let import = self.b.close();
         match spec.field("name").map(Node::text) {
-            None => self.b.import(UNNAMED_IMPORTS, import, Reach::Inside),
+            None => {
+                self.b.import(UNNAMED_IMPORTS, import, Reach::Inside);
+                self.b.import(UNNAMED_IMPORTS.child(Name::of(likely_name(path))), import, Reach::Inside);
+            }
             Some(".") => self.b.import(DOT_IMPORTS, package, Reach::Inside),
             Some("_") => {}
             Some(name) => self.b.import(Name::of(name), package, Reach::Inside),

@@ -370,3 +370,32 @@ fn long_chains_and_cycles_are_read_and_deep_nesting_is_reported() {
     let repo = Repo::new(&format!("//- a.go\npackage p\nvar x = {}1{}\n", "(".repeat(5_000), ")".repeat(5_000)));
     assert!(repo.problems()[0].message.contains("nested"));
 }
+
+#[test]
+fn the_results_of_a_call_settle_the_type_parameters_that_they_are_passed_for() {
+    check_calls(
+        "//- a.go
+        package a
+        type Cat struct{}
+        func (Cat) Speak() {}
+        func Load() (*Cat, error) { return nil, nil }
+        func Must[T any](value T, err error) T { return value }
+        func run() { Must(Load()).Speak() }",
+        "run -> Must\nrun -> Load\nrun -> Cat.Speak",
+    );
+}
+
+#[test]
+fn new_takes_a_value_or_a_type() {
+    check_calls(
+        "//- a.go
+        package a
+        type Cat struct{}
+        func (Cat) Speak() {}
+        func Adopt() Cat { return Cat{} }
+        func value() { _ = new(1); new(Adopt()).Speak() }
+        func named() { new(Cat).Speak() }
+        func literal() { (*new([]Cat))[0].Speak() }",
+        "value -> Adopt\nvalue -> Cat.Speak\nnamed -> Cat.Speak\nliteral -> Cat.Speak",
+    );
+}
