@@ -1,11 +1,19 @@
 //! Calls and struct literals.
 
 use super::types::last_segment;
-use super::vocabulary::{CALLBACK, FILLED, QUALIFIED};
+use super::vocabulary::{CALLBACK, FILLED, METHOD, QUALIFIED};
 use super::walker::{Walker, identifier, is_capitalised};
 use crate::syntax::Node;
 use crate::walk::Walk;
-use graphify_facts::{Arg, ExprId, Name, Space};
+use graphify_facts::{Arg, ExprId, Head, Kind, Name, Passing, Space};
+
+/// The library's methods whose result holds what their one argument, a function of one value, gives.
+const MAPPING: [&str; 7] = ["map", "map_err", "map_while", "filter_map", "flat_map", "find_map", "and_then"];
+
+/// Whether `node` is a path that cannot be a variable.
+fn is_path(node: Node<'_>) -> bool {
+    node.kind() == "scoped_identifier" || (node.kind() == "identifier" && is_capitalised(node.text()))
+}
 
 impl Walker<'_> {
     pub fn call(&mut self, node: Node<'_>, want: ExprId) -> ExprId {
@@ -26,7 +34,14 @@ impl Walker<'_> {
         }
         let name = last_segment(function);
         let args = self.arguments(arguments);
-        let callee = match function.field("path") {
+        let callee = self.callee(function, &args, want);
+        self.call_path(callee, name, &args, &types)
+    }
+
+    /// What `function` means when it is given `args`, in a place that expects a `want`.
+    fn callee(&mut self, function: Node<'_>, args: &[Arg], want: ExprId) -> ExprId {
+        let name = last_segment(function);
+        match function.field("path") {
             Some(owner) if owner.text() != "Self" && is_capitalised(last_segment(owner).text()) => {
                 // The owner may be a trait, in which case the receiver or the place of the call chooses the impl.
                 let makes_self = matches!(name.text(), "default" | "from" | "from_iter");
@@ -40,8 +55,17 @@ impl Walker<'_> {
             }
             _ if matches!(function.kind(), "identifier" | "scoped_identifier") => self.path(function, Space::VALUE),
             _ => self.expr(function),
-        };
-        self.call_path(callee, name, &args, &types)
+        }
+    }
+
+    /// The closure `|value| function(value)`, so that a generic function takes its type arguments from the value.
+    fn as_closure(&mut self, function: Node<'_>) -> ExprId {
+        self.b.open(Head::anonymous(Kind::Function, function.start()));
+        let args = [self.b.param("", ExprId::UNKNOWN, Passing::Required).into()];
+        let callee = self.callee(function, &args, ExprId::UNKNOWN);
+        let result = self.b.invoke(callee, &args);
+        self.b.returned(result);
+        self.b.close()
     }
 
     /// `Self { .. }` and `Self(..)` name no type, so the type that they make is only referred to.
@@ -62,12 +86,16 @@ impl Walker<'_> {
             return ExprId::UNKNOWN;
         };
         let receiver = self.expr(written);
-        let space = if name.kind() == "integer_literal" { Space::FIELD } else { Space::VALUE };
+        let space = if name.kind() == "integer_literal" { Space::FIELD } else { METHOD };
         let callee = self.b.member(receiver, identifier(name), space);
         let args = match arguments.children().next() {
             Some(only) if only.kind() == "closure_expression" && arguments.children().count() == 1 => {
                 let passed = self.b.op(CALLBACK, &[callee]);
                 vec![self.nested(only.start(), |walker| walker.closure(only, passed)).into()]
+            }
+            Some(only) if MAPPING.contains(&name.text()) && is_path(only) && arguments.children().count() == 1 => {
+                self.expr(only);
+                vec![self.as_closure(only).into()]
             }
             _ => self.arguments(arguments),
         };

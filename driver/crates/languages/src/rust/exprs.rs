@@ -1,10 +1,15 @@
 //! Expressions other than calls.
 
-use super::vocabulary::{AWAIT, CAST, DEREF, INDEX, STAR, TRY};
+use super::vocabulary::{AWAIT, CAST, DEREF, INDEX, OPERATOR, STAR, TRY};
 use super::walker::{Walker, identifier};
 use crate::syntax::Node;
 use crate::walk::Walk;
-use graphify_facts::{ExprId, Head, Kind, Name, Space};
+use graphify_facts::{Arg, ExprId, Head, Kind, Name, Space};
+
+/// Operators with their methods. Outside the repo the first kind may give any type, and the second keeps its operand's.
+const ARITHMETIC: [(&str, &str); 4] = [("+", "add"), ("-", "sub"), ("*", "mul"), ("/", "div")];
+const BITWISE: [(&str, &str); 6] =
+    [("%", "rem"), ("&", "bitand"), ("|", "bitor"), ("^", "bitxor"), ("<<", "shl"), (">>", "shr")];
 
 impl Walker<'_> {
     pub fn expr(&mut self, node: Node<'_>) -> ExprId {
@@ -75,6 +80,7 @@ impl Walker<'_> {
                 let output = node.child("block").map_or(ExprId::UNKNOWN, |block| self.expr(block));
                 self.b.builtin("Future", &[output])
             }
+            "block" if node.first().is_some_and(|first| first.kind() == "label") => self.breakable(node, node, want),
             "block" => self.block(|walker| walker.statements(node, want)),
             "if_expression" => self.conditional(node, want),
             "match_expression" => self.match_expression(node, want),
@@ -92,16 +98,12 @@ impl Walker<'_> {
                 ExprId::NOTHING
             }),
             "return_expression" => self.return_expression(node),
-            "loop_expression" => {
-                let outer = self.breaks.len();
-                self.field_expr(node, "body");
-                let values = self.breaks.split_off(outer);
-                self.same(&values)
-            }
-            "break_expression" | "continue_expression" => {
-                // A labelled one may leave any loop or block.
-                let values = self.operands(node);
-                self.breaks.extend(values.first().filter(|_| node.child("label").is_none()));
+            "loop_expression" => node.field("body").map_or(ExprId::UNKNOWN, |body| self.breakable(node, body, want)),
+            "break_expression" => {
+                let given = node.children().find(|part| part.kind() != "label").map(|value| self.expr(value));
+                let label = label(node);
+                let left = self.breaks.iter_mut().rfind(|(open, _)| label == Name::NONE || *open == label);
+                left.into_iter().for_each(|(_, values)| values.extend(given));
                 ExprId::NOTHING
             }
             "ERROR" => self.statements(node, ExprId::UNKNOWN),
@@ -123,6 +125,15 @@ impl Walker<'_> {
         let value = walk(self);
         self.b.close_block();
         value
+    }
+
+    /// A `loop` or a labelled block, which gives the value of a `break` that leaves it.
+    fn breakable(&mut self, node: Node<'_>, body: Node<'_>, want: ExprId) -> ExprId {
+        self.breaks.push((label(node), Vec::new()));
+        let last = self.block(|walker| walker.statements(body, want));
+        let (_, mut values) = self.breaks.pop().unwrap_or_default();
+        values.extend((node.kind() == "block").then_some(last));
+        self.same(&values)
     }
 
     fn bind_pattern(&mut self, node: Node<'_>, matched: impl FnOnce(&mut Self, ExprId) -> ExprId) {
@@ -153,15 +164,36 @@ impl Walker<'_> {
         match node.text().as_bytes() {
             [b'*', b'*', ..] => self.operation(DEREF, node),
             [b'*', ..] if node.text() != "*self" => self.operation(STAR, node),
-            _ => node.first().map_or(ExprId::UNKNOWN, |inner| self.expr(inner)),
+            text => {
+                let operand = node.first().map_or(ExprId::UNKNOWN, |inner| self.expr(inner));
+                match text {
+                    [b'-', ..] => self.operator("neg", operand, &[]),
+                    [b'!', ..] => self.operator("not", operand, &[]),
+                    _ => operand,
+                }
+            }
         }
+    }
+
+    /// An operator that gives the type of its first operand, except where the repo's impl says otherwise.
+    fn operator(&mut self, method: &str, first: ExprId, others: &[Arg]) -> ExprId {
+        if !first.is_known() {
+            return first;
+        }
+        let method = self.b.member(first, method, Space::VALUE);
+        let call = self.b.invoke(method, others);
+        self.b.op(OPERATOR, &[call, first])
     }
 
     fn index(&mut self, node: Node<'_>) -> ExprId {
         let operands = self.operands(node);
         match operands[..] {
-            [of, _] if node.child("range_expression").is_some() => of,
-            [of, _] => self.b.op(INDEX, &[of]),
+            [of, at] => {
+                let element = self.b.op(if node.child("range_expression").is_some() { DEREF } else { INDEX }, &[of]);
+                let method = self.b.member(of, "index", Space::VALUE);
+                let call = self.b.invoke(method, &[at.into()]);
+                self.b.op(OPERATOR, &[call, element])
+            }
             _ => ExprId::UNKNOWN,
         }
     }
@@ -172,19 +204,17 @@ impl Walker<'_> {
         let mut value = chain.last().map_or(ExprId::UNKNOWN, |&first| self.field_expr(first, "left"));
         for &link in chain.iter().rev() {
             let right = self.field_expr(link, "right");
-            let method = match link.field("operator").map_or("", Node::kind) {
-                "+" => "add",
-                "-" => "sub",
-                "*" => "mul",
-                "/" => "div",
-                "%" | "&" | "|" | "^" | "<<" | ">>" => continue,
-                _ => {
-                    value = self.b.builtin("bool", &[]);
-                    continue;
-                }
+            let operator = link.field("operator").map_or("", Node::kind);
+            let method_in =
+                |table: &[(&str, &'static str)]| table.iter().find(|row| row.0 == operator).map(|row| row.1);
+            value = if let Some(method) = method_in(&ARITHMETIC) {
+                let method = self.b.member(value, method, Space::VALUE);
+                self.b.invoke(method, &[right.into()])
+            } else if let Some(method) = method_in(&BITWISE) {
+                self.operator(method, value, &[right.into()])
+            } else {
+                self.b.builtin("bool", &[])
             };
-            let method = self.b.member(value, method, Space::VALUE);
-            value = self.b.invoke(method, &[right.into()]);
         }
         value
     }
@@ -193,11 +223,25 @@ impl Walker<'_> {
     fn assignment(&mut self, node: Node<'_>) -> ExprId {
         let before = self.field_expr(node, "left");
         let value = node.field("right").map_or(ExprId::UNKNOWN, |right| self.expr_as(right, before));
-        if let Some(name) = node.field("left").map(identifier).filter(|name| self.b.is_local(name)) {
+        match node.field("left") {
+            Some(places) if places.kind() == "tuple_expression" && places.child("range_expression").is_none() => {
+                for (index, place) in places.children().enumerate() {
+                    let item = self.b.item(value, index);
+                    self.assign(place, item);
+                }
+            }
+            place => place.into_iter().for_each(|place| self.assign(place, value)),
+        }
+        ExprId::NOTHING
+    }
+
+    fn assign(&mut self, place: Node<'_>, value: ExprId) {
+        let name = identifier(place);
+        if place.kind() == "identifier" && self.b.is_local(name) {
+            let before = self.b.name(name, Space::VALUE);
             let known = self.same(&[before, value]);
             self.b.refine(name, known);
         }
-        ExprId::NOTHING
     }
 
     fn conditional(&mut self, node: Node<'_>, want: ExprId) -> ExprId {
@@ -250,4 +294,8 @@ impl Walker<'_> {
         self.b.returned(result);
         self.b.close()
     }
+}
+
+fn label(node: Node<'_>) -> Name {
+    node.child("label").map_or(Name::NONE, |label| Name::of(label.text()))
 }

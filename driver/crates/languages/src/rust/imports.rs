@@ -132,7 +132,7 @@ impl Walker<'_> {
         self.b.site(prefix.relation(Relation::Imports), source, at);
         if !is_capitalised(prefix.last) {
             self.b.import(INNER_GLOB, source, Reach::Nowhere);
-            self.note_import(Name::GLOB);
+            self.note_in_file(Name::GLOB, source);
         }
     }
 
@@ -173,7 +173,11 @@ impl Walker<'_> {
 
     /// Records that the methods of a trait called `name` can be called in this file.
     pub fn note_import(&mut self, name: Name) {
-        let entry = self.b.entry(IMPORTED.child(name), Space::TYPE, ExprId::UNKNOWN);
+        self.note_in_file(name, ExprId::UNKNOWN);
+    }
+
+    fn note_in_file(&mut self, imported: Name, source: ExprId) {
+        let entry = self.b.entry(IMPORTED.child(imported), Space::TYPE, source);
         self.b.bind(Entry { scope: DefId::FILE, reach: Reach::Nowhere, ..entry });
     }
 }

@@ -5,7 +5,7 @@
 
 use super::simplify::{declares_local_keys, starts_item};
 use super::types::last_segment;
-use super::vocabulary::MACROS;
+use super::vocabulary::{AWAIT, MACROS};
 use super::walker::{GRAMMAR, Item, Walker, identifier, is_capitalised};
 use crate::syntax::Node;
 use graphify_facts::{Arg, ExprId, Kind, Name, Passing, Space};
@@ -15,7 +15,7 @@ const MAX_MACRO_DEPTH: u32 = 24;
 
 /// Text to parse, and where it starts in the file.
 #[derive(Clone, Copy)]
-struct Snippet<'t> {
+pub struct Snippet<'t> {
     text: &'t str,
     at: u32,
 }
@@ -25,6 +25,16 @@ impl<'t> Snippet<'t> {
     fn inside(tokens: Node<'t>) -> Self {
         let text = tokens.text();
         Self { text: text.get(1..text.len().saturating_sub(1)).unwrap_or_default(), at: tokens.start() + 1 }
+    }
+
+    /// A run of the tokens of `tree`.
+    pub fn of(tree: Node<'t>, tokens: &[Node<'t>]) -> Self {
+        let at = tokens.first().map_or(tree.start(), |first| first.start());
+        let end = tokens.last().map_or(at, |last| last.end());
+        Self {
+            text: tree.text().get((at - tree.start()) as usize..(end - tree.start()) as usize).unwrap_or_default(),
+            at,
+        }
     }
 }
 
@@ -97,7 +107,13 @@ impl Walker<'_> {
         if matches!(name, "pin" | "pin_mut") {
             self.pin_variables(tokens);
         }
-        self.macro_call(path, &args)
+        let result = self.macro_call(path, &args);
+        if name != "join" {
+            return result;
+        }
+        let outputs: Vec<_> = args.iter().map(|future| self.b.op(AWAIT, &[future.value])).collect();
+        let outputs = self.b.tuple(&outputs);
+        self.b.or(result, outputs)
     }
 
     /// `pin!(a, b)` hides each of these variables behind a `Pin` of itself.
@@ -150,9 +166,20 @@ impl Walker<'_> {
 
     /// Reads the blocks and the chains of calls in arguments that have a syntax of their own.
     fn salvage(&mut self, tree: Node<'_>) {
-        let tokens: Vec<_> = tree.tokens().collect();
-        let mut rest = &tokens[..];
+        self.salvage_tokens(tree, &tree.tokens().collect::<Vec<_>>());
+    }
+
+    pub fn salvage_tokens<'t>(&mut self, tree: Node<'t>, mut rest: &[Node<'t>]) {
+        let mut may_start_arm = false;
         while let [first, ..] = *rest {
+            if may_start_arm
+                && first.kind() != ","
+                && let Some(after) = self.in_macro(first.start(), |walker| walker.waiting_arm(tree, rest)).flatten()
+            {
+                rest = after;
+                continue;
+            }
+            may_start_arm = self.b.in_body() && matches!(first.kind(), "{" | "," | ";");
             let (chain, after) = rest.split_at(chain_length(rest));
             rest = after;
             let is_pattern = is_capitalised(first.text()) && after.first().is_some_and(|next| next.kind() == "=>");
@@ -168,12 +195,7 @@ impl Walker<'_> {
                 "fn" | "struct" => true,
                 _ if is_pattern => true,
                 _ if groups().next().is_none() || !self.b.in_body() => false,
-                _ => {
-                    let end = chain.last().map_or(first.end(), |last| last.end());
-                    let range = (first.start() - tree.start()) as usize..(end - tree.start()) as usize;
-                    let snippet = Snippet { text: tree.text().get(range).unwrap_or_default(), at: first.start() };
-                    self.parsed(["", ";"], snippet, Self::macro_body).is_some()
-                }
+                _ => self.parsed(["", ";"], Snippet::of(tree, chain), Self::macro_body).is_some(),
             };
             for group in groups().filter(|_| !is_read) {
                 self.in_macro(group.start(), |walker| walker.salvage(group));
@@ -189,7 +211,7 @@ impl Walker<'_> {
     }
 
     /// Parses `snippet` between two pieces of text, and walks it if it has no error.
-    fn parsed<T>(
+    pub fn parsed<T>(
         &mut self,
         [before, after]: [&str; 2],
         snippet: Snippet<'_>,

@@ -1,13 +1,14 @@
 //! Fields, methods and the segments of paths.
 
-use super::vocabulary::{IMPLEMENTED, PINNED, TRAIT_METHODS};
+use super::visibility::methods_in_scope;
+use super::vocabulary::{IMPLEMENTED, METHOD, PINNED, TRAIT_METHODS};
 use super::{modules, operations, traits};
 use graphify_facts::{Flags, Kind, Name, Space};
 use graphify_resolve::{Ask, Bound, Decl, Evaluator, Ty, Unit};
 
 /// How many `Deref`s are followed. They can form a circle.
 const MAX_DEREFS: usize = 8;
-const POSITIONS: [&str; 8] = ["0", "1", "2", "3", "4", "5", "6", "7"];
+const CHANNELS: Name = Name::fixed("mpsc");
 const MAP_MODULES: [Name; 3] = [Name::fixed("map"), Name::fixed("hash_map"), Name::fixed("btree_map")];
 
 pub fn member<'a>(ev: &Evaluator<'a>, of: Ty<'a>, ask: Ask<'a>) -> Option<Ty<'a>> {
@@ -27,6 +28,8 @@ pub fn member<'a>(ev: &Evaluator<'a>, of: Ty<'a>, ask: Ask<'a>) -> Option<Ty<'a>
             let of_maps = ev.builtin(ask.unit, Name::fixed("maps"), Space::TYPE).and_then(|maps| ev.member(maps, ask));
             of_maps.or_else(|| ev.member(Ty::Library(Name::NONE), ask))
         }
+        // Another crate's channels are taken to be made as the standard ones are.
+        Ty::External(CHANNELS, []) if ask.space == Space::VALUE => ev.member(Ty::Library(CHANNELS), ask),
         Ty::Library(module) => {
             let declared = ev.find_member(of, ask);
             declared.or_else(|| associated(ev, Ty::External(module, &[]), ask)).or(Some(Ty::Library(ask.name)))
@@ -75,9 +78,14 @@ pub fn deref<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, value: Ty<'a>) -> Optio
     ev.library_argument(unit, value, Name::fixed("Deref"), 0)
 }
 
+/// The number that a field of a tuple is named by.
+pub fn position(name: Name) -> Option<usize> {
+    ["0", "1", "2", "3", "4", "5", "6", "7"].iter().position(|&digit| Name::of(digit) == name)
+}
+
 fn field<'a>(ev: &Evaluator<'a>, of: Ty<'a>, ask: Ask<'a>) -> Option<Ty<'a>> {
     let found = autoderef(ev, ask.unit, of).find_map(|step| match step {
-        Ty::Tuple(items) => items.get(POSITIONS.iter().position(|&digit| Name::of(digit) == ask.name)?).copied(),
+        Ty::Tuple(items) => items.get(position(ask.name)?).copied(),
         Ty::Union(_) => ev.member(step, ask),
         _ if step.class()?.entries(ask.name).iter().any(|entry| entry.space == Space::FIELD) => {
             ev.find_member(step, ask)
@@ -93,30 +101,35 @@ fn method<'a>(ev: &Evaluator<'a>, of: Ty<'a>, ask: Ask<'a>) -> Option<Ty<'a>> {
         if let Ty::Union(_) | Ty::Unknown = step {
             return ev.member(step, ask);
         }
-        // A path into another crate looks like a value from there, and can name a function without a receiver.
-        let is_path = matches!(step, Ty::External(_, []));
+        // A path into another crate can name a function without a receiver, and may be a module's, which no impl is for.
+        let is_path = matches!(step, Ty::External(_, [])) && ask.space != METHOD;
         // An impl for a pointer wants a `Pin` around that pointer. Elsewhere a macro may have pinned the value unseen.
         let is_pointer = step.class().is_some_and(Decl::is_library);
         let accepts = |function: Decl<'a>| {
             (is_path || function.has(Flags::RECEIVER)) && !(is_pointer && !is_pinned && function.has(PINNED))
         };
         let found = ev.find_member(step, ask).or_else(|| traits::of_projection(ev, step, ask));
+        let found = found.or_else(|| traits::of_tuple(ev, step, ask));
         let found = found.and_then(|found| applicable(ev, found, step, ask, accepts));
         let found = found.or_else(|| applicable(ev, traits::through_alias(ev, step, ask, false)?, step, ask, accepts));
         let is_stub = |found: &Ty<'a>| matches!(found, Ty::Defs([first, ..]) if traits::is_assumed(first.decl));
-        let blanket = || traits::blanket(ev, step, ask, false);
+        let blanket = || (!is_path).then(|| traits::blanket(ev, step, ask, false))?;
         if let Some(found) = found.filter(|found| !is_stub(found)).or_else(blanket).or(found) {
             return Some(found);
         }
         is_pinned |= step.is_stub("Pin");
         last = step;
     }
-    traits::universal(ev, of, ask).or_else(|| absent(ev, last, ask))
+    traits::assumed(ev, "Universal", of, ask).or_else(|| match absent(ev, last, ask)? {
+        unseen @ Ty::External(..) if last == Ty::OUTSIDE => traits::assumed(ev, "Unseen", of, ask).or(Some(unseen)),
+        found => Some(found),
+    })
 }
 
 /// A function, constant, variant or type that is named through the type of `value`.
 pub fn associated<'a>(ev: &Evaluator<'a>, value: Ty<'a>, ask: Ask<'a>) -> Option<Ty<'a>> {
     let found = ev.find_member(ev.type_of(value), ask).and_then(|found| applicable(ev, found, value, ask, |_| true));
+    let found = found.or_else(|| traits::of_projection(ev, value, ask).filter(|_| ask.space == Space::VALUE));
     found.or_else(|| traits::through_alias(ev, value, ask, true)).or_else(|| traits::blanket(ev, value, ask, true))
 }
 
@@ -138,12 +151,20 @@ fn applicable<'a>(
     (!kept.is_empty()).then(|| Ty::Defs(ev.list(&kept)))
 }
 
+fn has_own<'a>(ev: &Evaluator<'a>, value: Ty<'a>, ask: Ask<'a>) -> bool {
+    matches!(ev.find_member(value, ask), Some(Ty::Defs([first, ..])) if !first.decl.is_library())
+}
+
 /// What to make of a member that neither the repo nor the stubs give to `value`.
 fn absent<'a>(ev: &Evaluator<'a>, value: Ty<'a>, ask: Ask<'a>) -> Option<Ty<'a>> {
     match value {
         // Its type is not known by name, so a trait of the repo may be implemented for it.
         Ty::External(Name::NONE, _) if !ev.files.publishers(TRAIT_METHODS, ask.name).is_empty() => {
-            Some(if traits::may_be_called(ev, ask) { Ty::Unknown } else { outside(ask, &[]) })
+            Some(if methods_in_scope(ev, ask).next().is_some() { Ty::Unknown } else { outside(ask, &[]) })
+        }
+        // Another crate's wrapper may dereference to what it holds.
+        Ty::External(_, &[held]) if held.class().is_some_and(|class| !class.is_library()) && has_own(ev, held, ask) => {
+            Some(Ty::Unknown)
         }
         _ => ev.absent_member(value, ask).map(|found| match found {
             Ty::External(..) => outside(ask, ev.list(&[value])),

@@ -7,6 +7,7 @@
 //! References are transparent, an `impl` is an extension, and a trait's associated types are its last
 //! type parameters. Conditional compilation is not evaluated: every branch is read, and twins are alternatives.
 
+mod arms;
 mod calls;
 mod exprs;
 mod impls;
@@ -22,6 +23,7 @@ mod rules;
 mod simplify;
 mod traits;
 mod types;
+mod visibility;
 mod vocabulary;
 mod walker;
 

@@ -1,9 +1,11 @@
 //! The values of operators, patterns and calls.
 
-use super::members::{autoderef, deref};
+use super::members::{autoderef, deref, position};
 use super::modules;
+use super::traits::is_trait_impl;
 use super::vocabulary::{
-    AWAIT, CALLBACK, CAST, CRATE, DEREF, EXTERN, FIELD, FILLED, INDEX, QUALIFIED, SAME, STAR, SUPER, TRY,
+    AWAIT, CALLBACK, CAST, CRATE, DEREF, EXTERN, FIELD, FILLED, FROM_END, INDEX, OPERATOR, QUALIFIED, SAME, STAR,
+    SUPER, TRY,
 };
 use graphify_facts::{Expr, ExprId, Flags, Kind, Name, Space};
 use graphify_resolve::{Args, Ask, Bound, Decl, Evaluator, Ty, Unit};
@@ -30,6 +32,11 @@ pub fn operate<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, op: Name, operands: &
             callee @ Ty::External(..) => opaque(callee),
             _ => Ty::Unknown,
         },
+        OPERATOR => overloaded(ev, unit, *operands.first()?).unwrap_or_else(|| value(1)),
+        FROM_END => match value(0) {
+            Ty::Tuple(items) => *items.iter().nth_back(position(name(1)?)?)?,
+            other => opaque(other),
+        },
         CAST => match value(0) {
             Ty::Instance(pointer, _) => Ty::Instance(pointer, ev.list(&[pointee(value(1)).unwrap_or(value(1))])),
             _ => Ty::Unknown,
@@ -55,6 +62,14 @@ pub fn operate<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, op: Name, operands: &
         }
         _ => Ty::Unknown,
     })
+}
+
+/// The result of `call`, which an operator implies, if it runs a trait's method that the repo implements.
+fn overloaded<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, call: ExprId) -> Option<Ty<'a>> {
+    let (callee, args) = Args::of(unit, call)?;
+    let Ty::Defs(methods) = ev.aside(|| ev.value(unit, callee)).0 else { return None };
+    let chosen = *ev.select(methods, args).first()?;
+    (!chosen.decl.is_library() && chosen.decl.parent().is_some_and(is_trait_impl)).then(|| ev.value(unit, call))
 }
 
 fn pointee(of: Ty<'_>) -> Option<Ty<'_>> {
@@ -189,7 +204,14 @@ fn field<'a>(ev: &Evaluator<'a>, path: Ty<'a>, matched: impl Fn() -> Ty<'a>, ask
             let value = complete(ev, named, || named.class().and_then(|of| step_of(of, matched())).unwrap_or(named));
             ev.member(value, ask).unwrap_or(Ty::Unknown)
         }
-        _ => opaque(matched()),
+        // Another crate's `Wrapper(inner): Wrapper<T>` is taken to hold its one type argument.
+        _ => match (path, matched()) {
+            (Ty::External(named, _), Ty::External(of, &[held])) if named == of && position(ask.name) == Some(0) => {
+                ev.deduce();
+                held
+            }
+            (_, matched) => opaque(matched),
+        },
     }
 }
 
@@ -225,6 +247,16 @@ fn is_foreign_argument<'a>(ev: &Evaluator<'a>, arg: Ty<'a>) -> bool {
     }
 }
 
+/// In `Type::method(value)`, the value gives the type arguments that the path leaves out.
+fn with_receiver<'a>(ev: &Evaluator<'a>, method: Bound<'a>, receiver: impl Fn() -> Ty<'a>) -> Option<Ty<'a>> {
+    let scope = method.decl.parent().filter(|scope| scope.kind() == Kind::Extension && !is_trait_impl(*scope))?;
+    if !method.through_type || !method.decl.has(Flags::RECEIVER) || scope.def().generics.is_empty() {
+        return None;
+    }
+    let env: Vec<_> = ev.env_of(scope, receiver()).into_iter().chain(method.env.iter().copied()).collect();
+    Some(Ty::Defs(ev.list(&[Bound { env: ev.list(&env), ..method }])))
+}
+
 pub fn call<'a>(ev: &Evaluator<'a>, callee: Ty<'a>, args: Args<'a>) -> Ty<'a> {
     let unit = args.unit;
     let first = || args.values.first().map_or(Ty::Unknown, |arg| ev.value(unit, arg.value));
@@ -240,6 +272,7 @@ pub fn call<'a>(ev: &Evaluator<'a>, callee: Ty<'a>, args: Args<'a>) -> Ty<'a> {
             }
         }
         Ty::Defs(&[function, ..]) => {
+            let callee = with_receiver(ev, function, first).unwrap_or(callee);
             let result = settled(ev, ev.call_result(callee, args), function.decl);
             match args.types.first() {
                 Some(&ty) if result.is_stub("Collected") => complete(ev, ev.value(unit, ty), || result),

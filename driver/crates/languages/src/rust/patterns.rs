@@ -1,10 +1,16 @@
 //! Patterns, and the `let` that binds one.
 
-use super::vocabulary::{FIELD, SAME};
+use super::vocabulary::{FIELD, FROM_END, SAME};
 use super::walker::{Walker, identifier, is_capitalised};
 use crate::syntax::Node;
 use crate::walk::Walk;
 use graphify_facts::{ExprId, Space};
+
+/// Where a part of a tuple stands. Those after `..` count from its end.
+enum Position {
+    FromStart(usize),
+    FromEnd(usize),
+}
 
 impl Walker<'_> {
     pub fn let_declaration(&mut self, node: Node<'_>) {
@@ -43,11 +49,20 @@ impl Walker<'_> {
                 "identifier" if !is_capitalised(node.text()) => walker.b.declare(identifier(node), value),
                 "identifier" | "scoped_identifier" => drop(walker.expr(node)),
                 "tuple_pattern" if node.child(",").is_some() => {
-                    walker.positions(node, |walker, index| walker.b.item(value, index));
+                    walker.positions(node, |walker, position| match position {
+                        Position::FromStart(index) => walker.b.item(value, index),
+                        Position::FromEnd(count) => {
+                            let count = walker.operand(&count.to_string());
+                            walker.b.op(FROM_END, &[value, count])
+                        }
+                    });
                 }
                 "tuple_struct_pattern" => {
                     let path = walker.pattern_path(node, Space::VALUE);
-                    walker.positions(node, |walker, index| walker.field_of(path, value, &index.to_string()));
+                    walker.positions(node, |walker, position| match position {
+                        Position::FromStart(index) => walker.field_of(path, value, &index.to_string()),
+                        Position::FromEnd(_) => ExprId::UNKNOWN,
+                    });
                 }
                 "struct_pattern" => walker.struct_pattern(node, value),
                 "slice_pattern" => {
@@ -74,13 +89,17 @@ impl Walker<'_> {
         named
     }
 
-    /// Matches the parts of a tuple. Those after `..` count from its end, so their position is not known.
-    fn positions(&mut self, node: Node<'_>, part_at: impl Fn(&mut Self, usize) -> ExprId) {
+    /// Matches the parts of a tuple.
+    fn positions(&mut self, node: Node<'_>, part_at: impl Fn(&mut Self, Position) -> ExprId) {
         let mut is_counted = true;
         let parts = node.tokens().filter(|part| part.role() != "type" && !matches!(part.kind(), "(" | "," | ")"));
+        let count = parts.clone().count();
         for (index, part) in parts.enumerate().filter(|(_, part)| part.kind() != "_") {
             is_counted &= part.kind() != "remaining_field_pattern";
-            let value = if is_counted { part_at(self, index) } else { ExprId::UNKNOWN };
+            let value = part_at(
+                self,
+                if is_counted { Position::FromStart(index) } else { Position::FromEnd(count - index - 1) },
+            );
             self.pattern(part, value);
         }
     }

@@ -4,7 +4,7 @@
 //! items is blanked, leaving the items, and a standard macro that takes expressions loses its `!` and becomes a call.
 //! Comments are blanked too, since the parser would build nodes for each.
 
-use memchr::{memchr, memchr2, memmem};
+use memchr::{memchr, memchr_iter, memchr2, memmem};
 
 pub fn simplify(text: &str) -> String {
     let mut scanner = Scanner { text: text.as_bytes(), out: text.into(), group: Group::file(), outer: Vec::new() };
@@ -60,6 +60,7 @@ impl Scanner<'_> {
         while let Some(&byte) = self.text.get(at) {
             at = match byte {
                 b'/' => self.comment(at),
+                b'@' if self.group.holds_items && !self.group.in_code => self.directive(at),
                 b'"' => self.after_string(at + 1),
                 b'\'' => self.after_quote(at + 1),
                 _ if is_word(byte) => {
@@ -95,6 +96,17 @@ impl Scanner<'_> {
             }
             _ => {}
         }
+    }
+
+    /// No item starts with `@`, so among a macro's items it starts a line that is meant for the macro.
+    fn directive(&mut self, start: usize) -> usize {
+        let end = self.skip(start + 1, |byte| is_word(byte) || matches!(byte, b' ' | b'[' | b']'));
+        let count = |bracket| memchr_iter(bracket, &self.text[start..end]).count();
+        if !matches!(self.text.get(end), Some(b'\r' | b'\n')) || count(b'[') != count(b']') {
+            return start + 1;
+        }
+        self.out[start..end].fill(b' ');
+        end
     }
 
     fn open(&mut self, group: Group) {

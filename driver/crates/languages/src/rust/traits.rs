@@ -1,8 +1,9 @@
 //! Which impl, or which trait, gives a function to a type.
 
-use super::vocabulary::{ALIASES, ASSOCIATED, BLANKET_IMPLS, FAMILY, FOR_REFERENCE, IMPORTED, TRAIT_METHODS};
+use super::visibility::{is_imported, is_in_scope, methods_in_scope};
+use super::vocabulary::{ALIASES, ASSOCIATED, BLANKET_IMPLS, FAMILY, FOR_REFERENCE, METHOD_BOUNDS};
 use super::{members, operations};
-use graphify_facts::{Entry, Expr, Flags, Kind, Name, Space};
+use graphify_facts::{Entry, Expr, ExprId, Flags, Kind, Name, Space};
 use graphify_resolve::{Args, Ask, Bound, Chosen, Decl, Evaluator, Fit, Ty, Unit};
 
 /// How many blanket impls may rest on each other.
@@ -34,34 +35,15 @@ fn name_of(ty: Ty<'_>) -> Option<Name> {
 }
 
 fn is_same_type<'a>(a: Ty<'a>, b: Ty<'a>) -> bool {
-    a.class() == b.class() && name_of(a) == name_of(b)
+    match (a, b) {
+        (Ty::Tuple(a), Ty::Tuple(b)) => a.len() == b.len(),
+        (Ty::Tuple(_), _) | (_, Ty::Tuple(_)) => false,
+        _ => a.class() == b.class() && name_of(a) == name_of(b),
+    }
 }
 
 fn is_outside(value: Ty<'_>) -> bool {
-    matches!(value, Ty::External(..)) || value.class().is_some_and(Decl::is_library)
-}
-
-fn is_imported<'a>(unit: &'a Unit<'a>, name: Name) -> bool {
-    !unit.root().entries(IMPORTED.child(name)).is_empty()
-}
-
-/// Whether the methods of a trait may be called in `unit`. A glob is taken to import any trait.
-fn is_in_scope<'a>(unit: &'a Unit<'a>, of: Decl<'a>) -> bool {
-    of.is_library() || of.unit.root() == unit.root() || is_imported(unit, of.name()) || is_imported(unit, Name::GLOB)
-}
-
-/// The methods of this name in the repo's traits that are in scope, each with its trait.
-fn methods_in_scope<'a>(ev: &Evaluator<'a>, ask: Ask<'a>) -> impl Iterator<Item = (Decl<'a>, Decl<'a>)> + use<'a> {
-    ev.shared_entries(TRAIT_METHODS, ask).into_iter().filter_map(move |(unit, entry)| match unit.expr(entry.value) {
-        Expr::Def(method) if is_in_scope(ask.unit, unit.decl(entry.scope)) => {
-            Some((unit.decl(entry.scope), unit.decl(method)))
-        }
-        _ => None,
-    })
-}
-
-pub fn may_be_called<'a>(ev: &Evaluator<'a>, ask: Ask<'a>) -> bool {
-    methods_in_scope(ev, ask).next().is_some()
+    matches!(value, Ty::External(..) | Ty::Tuple(_)) || value.class().is_some_and(Decl::is_library)
 }
 
 /// Whether `function`, which was found by the name of a type or of one of its traits, is there for `value`.
@@ -69,7 +51,7 @@ pub fn provides<'a>(ev: &Evaluator<'a>, function: Decl<'a>, value: Ty<'a>, ask: 
     let Some(scope) = function.parent().filter(|_| !function.is_library()) else { return true };
     // A library type has methods that the stubs leave out, which a trait that is not in scope must not replace.
 
-    if is_outside(value) && trait_of(ev, scope).and_then(Ty::class).is_some_and(|of| !is_in_scope(ask.unit, of)) {
+    if is_outside(value) && trait_of(ev, scope).and_then(Ty::class).is_some_and(|of| !is_in_scope(ev, ask.unit, of)) {
         return false;
     }
     if scope.kind() != Kind::Extension {
@@ -87,13 +69,14 @@ pub fn provides<'a>(ev: &Evaluator<'a>, function: Decl<'a>, value: Ty<'a>, ask: 
 fn may_match<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, pattern: Ty<'a>, value: Ty<'a>, depth: u32) -> bool {
     let is_concrete = |ty: Ty<'a>| match ty {
         Ty::External(name, _) => name != Name::NONE && name != Name::fixed("{integer}"),
+        Ty::Tuple(_) => true,
         _ => ty.class().is_some(),
     };
     match pattern {
         _ if !is_concrete(value) => true,
         Ty::Var(param) if param.kind() == Kind::TypeParam => {
-            let mut of_repo = ev.written_bases(param).iter().filter(|b| b.class().is_some_and(|of| !of.is_library()));
-            of_repo.all(|&bound| implements(ev, unit, value, bound, depth))
+            let mut of_repo = required_bounds(ev, param).filter(|b| b.class().is_some_and(|of| !of.is_library()));
+            of_repo.all(|bound| implements(ev, unit, value, bound, depth))
         }
         Ty::Union(twins) => twins.iter().any(|&twin| may_match(ev, unit, twin, value, depth)),
         _ if !is_concrete(pattern) => true,
@@ -105,10 +88,19 @@ fn may_match<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, pattern: Ty<'a>, value:
     }
 }
 
+/// The bounds that a type must meet for an impl with this parameter to apply at all.
+fn required_bounds<'a>(ev: &Evaluator<'a>, param: Decl<'a>) -> impl Iterator<Item = Ty<'a>> + use<'a> {
+    let is_of_method = move |bound: ExprId| param.entries(METHOD_BOUNDS).iter().any(|entry| entry.value == bound);
+    let bounds = param.unit.items(param.def().bases).iter().zip(ev.written_bases(param));
+    bounds.filter(move |&(&written, _)| !is_of_method(written)).map(|(_, &bound)| bound)
+}
+
 fn implements<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, value: Ty<'a>, bound: Ty<'a>, depth: u32) -> bool {
     match (bound, bound.class()) {
         _ if ev.is_a(value, bound) => true,
         (Ty::Defs(_), _) => ev.signature(value).is_some(),
+        // Macros write most impls for tuples.
+        _ if matches!(value, Ty::Tuple(_)) => true,
         (_, Some(of)) if !of.is_library() => blanket_impl(ev, unit, value, of, depth + 1).is_some(),
         (_, Some(_)) => matches!(value, Ty::External(..)),
         // What the library implements for its own types is not written anywhere in the repo.
@@ -130,7 +122,7 @@ fn blanket_impl<'a>(
     impls.into_iter().map(|(unit, entry)| unit.decl(entry.scope)).find(|&scope| {
         let Ty::Var(param) = ev.this(scope) else { return false };
         trait_of(ev, scope).and_then(Ty::class) == Some(of)
-            && ev.written_bases(param).iter().all(|&bound| implements(ev, unit, value, bound, depth))
+            && required_bounds(ev, param).all(|bound| implements(ev, unit, value, bound, depth))
     })
 }
 
@@ -159,9 +151,9 @@ fn function_in(scope: Decl<'_>, name: Name) -> Option<Decl<'_>> {
     })
 }
 
-/// A method that the library gives to nearly every type.
-pub fn universal<'a>(ev: &Evaluator<'a>, value: Ty<'a>, ask: Ask<'a>) -> Option<Ty<'a>> {
-    let of = ev.builtin_type(ask.unit, Name::fixed("Universal"))?;
+/// A method of the trait `of` in the stubs, which `value` is taken to have without an impl.
+pub fn assumed<'a>(ev: &Evaluator<'a>, of: &str, value: Ty<'a>, ask: Ask<'a>) -> Option<Ty<'a>> {
+    let of = ev.builtin_type(ask.unit, Name::of(of))?;
     let decl = function_in(of, ask.name)?;
     Some(Ty::Defs(ev.list(&[Bound { decl, env: ev.list(&[(of, value)]), through_type: false }])))
 }
@@ -175,6 +167,7 @@ pub fn prefer_nearest<'a>(ev: &Evaluator<'a>, functions: &mut Vec<Bound<'a>>, as
         }
     };
     prefer(&|scope| !scope.has(FOR_REFERENCE));
+    prefer(&|scope| trait_of(ev, scope).and_then(Ty::class).is_none_or(|of| is_in_scope(ev, ask.unit, of)));
     prefer(&|scope| trait_of(ev, scope).and_then(name_of).is_some_and(|name| is_imported(ask.unit, name)));
 }
 
@@ -200,6 +193,12 @@ pub fn through_alias<'a>(ev: &Evaluator<'a>, value: Ty<'a>, ask: Ask<'a>, throug
     functions.into_iter().find(|functions| !functions.is_empty()).map(|functions| Ty::Defs(ev.list(&functions)))
 }
 
+/// The functions in impls for tuples like `value`.
+pub fn of_tuple<'a>(ev: &Evaluator<'a>, value: Ty<'a>, ask: Ask<'a>) -> Option<Ty<'a>> {
+    let functions = matches!(value, Ty::Tuple(_)).then(|| in_impls(ev, Name::fixed("Tuple"), value, ask, false))?;
+    (!functions.is_empty()).then(|| Ty::Defs(ev.list(&functions)))
+}
+
 /// Says that the associated types which a bound leaves open are those of `value`, a value of a type parameter.
 pub fn with_projections<'a>(ev: &Evaluator<'a>, function: Bound<'a>, value: Ty<'a>) -> Option<Ty<'a>> {
     let is_generic = value.class().is_none() && matches!(value, Ty::Var(_) | Ty::Assoc(..));
@@ -210,7 +209,7 @@ pub fn with_projections<'a>(ev: &Evaluator<'a>, function: Bound<'a>, value: Ty<'
     Some(Ty::Defs(ev.list(&[Bound { env: ev.list(&env), ..function }])))
 }
 
-/// A method that a `where` clause such as `I::Item: Trait` gives to `value`.
+/// A function that a `where` clause such as `I::Item: Trait` gives to `value`.
 pub fn of_projection<'a>(ev: &Evaluator<'a>, value: Ty<'a>, ask: Ask<'a>) -> Option<Ty<'a>> {
     let Ty::Assoc(&Ty::Var(param), name) = value else { return None };
     param.entries(name).iter().find_map(|bound| ev.find_member(ev.value(param.unit, bound.value), ask))
@@ -252,11 +251,37 @@ pub fn select<'a>(ev: &Evaluator<'a>, candidates: &[Bound<'a>], args: Args<'a>) 
     let is_one_trait = |all: &[Bound<'a>]| all.windows(2).all(|pair| implemented(&pair[0]) == implemented(&pair[1]));
     let (mut own, stubs): (Chosen<'a>, Chosen<'a>) =
         candidates.iter().copied().partition(|function| !function.decl.is_library());
+    if let [hiding] = own[..]
+        && !takes(hiding, args)
+    {
+        own = Some(hidden_by(ev, hiding, args)).filter(|hidden| !hidden.is_empty()).unwrap_or(own);
+    }
     own.retain(|function| function.decl.name() != Name::fixed("from") || converts(ev, *function, args));
     if !is_one_trait(&own) {
         own = Some(ev.best_overloads(&own, args)).filter(|best| is_one_trait(best)).unwrap_or_default();
     }
-    if own.is_empty() { stubs } else { own }
+    match (own.is_empty(), stubs.len()) {
+        (false, _) => own,
+        (true, 0 | 1) => stubs,
+        (true, _) => ev.best_overloads(&stubs, args),
+    }
+}
+
+fn takes(function: Bound<'_>, args: Args<'_>) -> bool {
+    let receivers = usize::from(function.through_type && function.decl.has(Flags::RECEIVER));
+    function.decl.params().len() + receivers == args.values.len()
+}
+
+/// The traits' methods that take `args`, and have the name and the type of an inherent method that does not.
+///
+/// The compiler tries `&self` before `&mut self`, but references are not recorded, so only the arguments can tell.
+fn hidden_by<'a>(ev: &Evaluator<'a>, inherent: Bound<'a>, args: Args<'a>) -> Chosen<'a> {
+    let Some(&(class, receiver)) = inherent.env.last() else { return Chosen::new() };
+    let ask = Ask { unit: args.unit, name: inherent.decl.name(), space: Space::VALUE };
+    let namesakes = in_impls(ev, class.name(), receiver, ask, inherent.through_type);
+    let mut hidden: Vec<_> = namesakes.into_iter().filter(|&method| takes(method, args)).collect();
+    prefer_nearest(ev, &mut hidden, ask);
+    hidden.into()
 }
 
 /// Whether a `from` is the one for a call's argument. The library has more, and many more for its own types.

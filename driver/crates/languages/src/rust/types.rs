@@ -1,6 +1,6 @@
 //! Paths, written types and type parameters.
 
-use super::vocabulary::{QUALIFIED, SUPER};
+use super::vocabulary::{METHOD_BOUNDS, QUALIFIED, SUPER};
 use super::walker::{Walker, identifier, is_capitalised};
 use crate::syntax::Node;
 use crate::walk::Walk;
@@ -170,6 +170,8 @@ impl Walker<'_> {
             self.b.param("", ty, Passing::Required);
         }
         let result = self.field_type(node, "return_type");
+        let is_async = node.field("trait").is_some_and(|name| last_segment(name).text().starts_with("AsyncFn"));
+        let result = if is_async { self.b.builtin("Future", &[result]) } else { result };
         self.b.typed(result);
         self.b.close()
     }
@@ -229,6 +231,10 @@ impl Walker<'_> {
     pub fn bounds(&mut self, param: DefId, node: Node<'_>) {
         for bound in self.written_bounds(node) {
             self.b.bound_of(param, bound);
+            if self.b.facts().def(param).parent != self.b.current() {
+                let entry = self.b.entry(METHOD_BOUNDS, Space::TYPE, bound);
+                self.b.bind(Entry { scope: param, reach: Reach::Nowhere, ..entry });
+            }
         }
     }
 

@@ -1,6 +1,6 @@
 //! The names and marks through which the front end speaks to the rules.
 
-use graphify_facts::{Flags, Name};
+use graphify_facts::{Flags, Name, Space};
 
 pub const FAMILY: Name = Name::fixed("rust");
 
@@ -20,8 +20,15 @@ pub const ALIASES: Name = FAMILY.child(Name::fixed("<aliases>"));
 pub const INNER_GLOB: Name = Name::fixed("<inner glob>");
 /// A module has an entry under this for each type that has an inherent impl in it.
 pub const IMPLEMENTED: Name = Name::fixed("<implemented>");
-/// A file has an entry under this for each name that may bring a trait into one of its scopes.
+/// A file has an entry under this for each name that may bring a trait into one of its scopes. That of a glob
+/// holds its source.
 pub const IMPORTED: Name = Name::fixed("<imported>");
+/// A type parameter has an entry under this for each bound that only one of its impl's methods asks for.
+pub const METHOD_BOUNDS: Name = Name::fixed("<method bounds>");
+
+/// The space of a name that is called after a dot. No type has macros, so it finds the same as the last name of a path
+/// does, and tells the two apart.
+pub const METHOD: Space = Space::VALUE.with(Space::MACRO);
 
 /// An impl for a reference.
 pub const FOR_REFERENCE: Flags = Flags::own(0);
@@ -41,10 +48,14 @@ pub const AWAIT: Name = Name::fixed("await");
 pub const INDEX: Name = Name::fixed("[]");
 /// `*value`, where the star may belong to a reference that is not recorded.
 pub const STAR: Name = Name::fixed("*");
-/// `**value`, which goes beyond such a reference.
+/// `**value`, which goes beyond such a reference, as `value[..]` does.
 pub const DEREF: Name = Name::fixed("**");
 /// What a method that the stubs leave out passes to a closure.
 pub const CALLBACK: Name = Name::fixed("callback");
+/// The call of an operator's method, and what the operator gives unless the repo defines that method.
+pub const OPERATOR: Name = Name::fixed("operator");
+/// A tuple, and how many of its items follow the wanted one.
+pub const FROM_END: Name = Name::fixed("from end");
 /// A type with a hole, as in `as *const _`, and the value that is cast to it.
 pub const CAST: Name = Name::fixed("cast");
 /// The one type of several values, each of which may tell a part of it.

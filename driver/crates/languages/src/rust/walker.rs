@@ -17,8 +17,8 @@ pub struct Walker<'s> {
     /// The associated types of the open trait or impl.
     pub associated: Vec<(Name, ExprId)>,
     pub crate_root: ExprId,
-    /// The values of the `break`s in the open loops.
-    pub breaks: Vec<ExprId>,
+    /// The label of each open loop or block that can be left with a value, and the values of its `break`s.
+    pub breaks: Vec<(Name, Vec<ExprId>)>,
     /// How many macros around this point were parsed apart from the file.
     pub macro_depth: u32,
     /// Statics here are declared by `thread_local!`.

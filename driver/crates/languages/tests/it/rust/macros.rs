@@ -100,3 +100,29 @@ fn syntax_that_the_grammar_lacks_is_no_error() {
         "run -> clock",
     );
 }
+
+#[test]
+fn an_arm_that_waits_binds_the_output_of_its_future() {
+    check_with_pets(
+        "async fn cat() -> Option<Cat> { None }
+        fn ready() -> bool { true }
+        async fn first(pet: Dog) { other::select! { biased; Some(pet) = cat(), if ready() => { pet.speak() } else => {} } }
+        async fn later(pet: Dog) { other::select! { pet = other::wait() => pet.speak(), _ = cat() => {} } }
+        async fn outer(pet: Dog) { other::select! { pet = cat() => {} _ = cat() => pet.speak() } }
+        async fn both() { let (_, pet) = other::join!(async { Dog }, async { Cat }); pet.speak() }",
+        "first -> cat\nfirst -> ready\nfirst -> Cat.speak\nlater -> cat\nouter -> cat\nouter -> Dog.speak
+        both -> Cat.speak",
+    );
+}
+
+#[test]
+fn lines_for_the_macro_do_not_hide_the_items_that_it_wraps() {
+    check_with_pets(
+        "delegated! { pub trait Home {
+            @forward [self]
+            fn pet(&self) -> Cat;
+        } }
+        fn run(home: impl Home) { home.pet().speak() }",
+        "run -> Home.pet\nrun -> Cat.speak",
+    );
+}

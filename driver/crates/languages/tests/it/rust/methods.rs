@@ -159,3 +159,80 @@ fn a_pinned_receiver_passes_the_impl_for_pin() {
         projected -> Cat.nap",
     );
 }
+
+#[test]
+fn an_impl_for_a_tuple_applies_to_tuples_of_its_shape() {
+    check_with_pets(
+        "trait Pair { fn pet(&self) -> Self::Pet; }
+        impl<T> Pair for (T, Dog) { fn pet(&self) -> Dog { Dog } }
+        impl<T> Pair for (T, Cat) { fn pet(&self) -> Cat { Cat } }
+        impl<T> Pair for (T, Cat, T) { fn pet(&self) -> Dog { Dog } }
+        fn run() { (1, Cat).pet().speak() }",
+        "run -> Tuple.pet#1\nrun -> Cat.speak",
+    );
+}
+
+#[test]
+fn an_inherent_method_that_cannot_take_the_arguments_does_not_hide_a_trait_s() {
+    check_with_pets(
+        "struct Home;
+        trait Find { fn pet(&self, room: u8) -> Cat; }
+        impl Home { fn pet(&mut self) -> Dog { Dog } }
+        impl Find for Home { fn pet(&self, room: u8) -> Cat { Cat } }
+        fn run(home: &Home) { home.pet(1).speak() }",
+        "run -> Home.pet#1\nrun -> Cat.speak",
+    );
+}
+
+#[test]
+fn a_where_clause_gives_functions_to_an_associated_type() {
+    check_with_pets(
+        "trait Adopt { fn adopt() -> Cat; }
+        fn run<I: Iterator>() where I::Item: Adopt { I::Item::adopt().speak() }",
+        "run -> Adopt.adopt\nrun -> Cat.speak",
+    );
+}
+
+#[test]
+fn one_method_s_where_clause_does_not_bind_the_others() {
+    check_with_pets(
+        "trait Tame { fn sit(&self); }
+        struct Home<T>(T);
+        impl<T> Home<T> { fn train(&self) where T: Tame { self.0.sit() } fn open(&self) {} }
+        fn run(home: Home<Cat>) { home.open() }",
+        "Home.train -> Tame.sit\nrun -> Home.open",
+    );
+}
+
+#[test]
+fn a_glob_brings_only_the_traits_that_it_leads_to() {
+    crate::repo::check_calls(
+        "//- src/lib.rs
+        mod loud; mod quiet; mod prelude; mod user;
+        pub struct Cat;
+        //- src/loud.rs
+        pub trait Loud { fn speak(&self) {} fn repeat(&self, times: usize) {} }
+        impl Loud for crate::Cat { fn speak(&self) {} }
+        impl Loud for str {}
+        //- src/quiet.rs
+        pub trait Quiet { fn speak(&self); }
+        impl Quiet for crate::Cat { fn speak(&self) {} }
+        //- src/prelude.rs
+        pub use crate::quiet::Quiet as _;
+        //- src/user.rs
+        use crate::prelude::*;
+        fn run(cat: crate::Cat, name: &str) { cat.speak(); name.repeat(2); }",
+        "run -> src/quiet.rs::Cat.speak",
+    );
+}
+
+#[test]
+fn a_blanket_impl_gives_nothing_to_another_crate_s_module() {
+    check_with_pets(
+        "trait Serve { fn serve(&self) {} }
+        impl<T: Clone> Serve for T {}
+        fn value(server: other::Server) { server.serve() }
+        fn path() { other::serve(1) }",
+        "value -> Serve.serve",
+    );
+}

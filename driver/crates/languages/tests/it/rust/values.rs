@@ -87,3 +87,67 @@ fn a_chain_of_library_calls_is_known_to_leave_the_repo() {
     let tally = crate::repo::Repo::new(&format!("//- src/lib.rs\n{code}")).tally();
     assert_eq!((tally.external, tally.unknown), (4, 0));
 }
+
+#[test]
+fn unary_and_bitwise_operators_keep_their_type_unless_an_impl_says_otherwise() {
+    check_cat(
+        "impl std::ops::Neg for Dog { type Output = Cat; fn neg(self) -> Cat { Cat } }
+        impl std::ops::BitOr for Dog { type Output = Cat; fn bitor(self, _: Dog) -> Cat { Cat } }
+        fn run() { (-Dog).speak(); (Dog | Dog).speak(); (!Cat & Cat).speak() }",
+    );
+}
+
+#[test]
+fn an_index_chooses_among_impls_and_a_range_gives_a_slice() {
+    check_cat(
+        "struct Home; struct Basket; struct Kennel;
+        impl std::ops::Index<Kennel> for Home { type Output = Dog; fn index(&self, _: Kennel) -> &Dog { &Dog } }
+        impl std::ops::Index<Basket> for Home { type Output = Cat; fn index(&self, _: Basket) -> &Cat { &Cat } }
+        fn run(home: Home) { home[Basket].speak() }",
+    );
+    check_cat("fn run(cats: Vec<Cat>) { cats[1..].get(..2).unwrap().get(0).unwrap().speak() }");
+}
+
+#[test]
+fn tuples_are_matched_from_the_end_and_assigned_by_position() {
+    check_cat("fn run() { let (.., pet, _) = (Dog, Dog, Cat, Dog); pet.speak() }");
+    check_cat("fn run() { let (other, pet); (other, pet) = (Dog, Cat); pet.speak() }");
+}
+
+#[test]
+fn a_break_gives_its_value_to_what_its_label_names() {
+    check_cat(
+        "fn run() { let pet = 'found: { loop { if a() { break Dog } break 'found Cat }; todo!() }; pet.speak() }",
+    );
+}
+
+#[test]
+fn a_generic_function_that_is_mapped_takes_its_types_from_the_items() {
+    check_cat("fn run(cats: Vec<Cat>) { for pet in cats.into_iter().map(Box::new) { pet.speak() } }");
+    check_cat(
+        "fn run(cats: Vec<Result<Cat, Dog>>) { for pet in cats.into_iter().filter_map(Result::ok) { pet.speak() } }",
+    );
+}
+
+#[test]
+fn what_a_closure_makes_of_a_library_s_values_keeps_its_type() {
+    check_cat("fn run() { for pet in std::env::args().map(|_| Cat) { pet.speak() } }");
+    check_cat("fn run() -> Result<(), E> { Ok(std::env::var(NAME).map(|_| Cat)?.speak()) }");
+}
+
+#[test]
+fn futures_and_channels_carry_their_values() {
+    check_cat("async fn run(make: impl AsyncFn() -> Cat) { make().await.speak() }");
+    check_cat(
+        "fn run() { let (_, pets) = std::sync::mpsc::channel::<Cat>(); if let Ok(pet) = pets.recv() { pet.speak() } }",
+    );
+    check_cat("async fn run() { let (_, pets) = other::mpsc::channel::<Cat>(1); pets.recv().await.unwrap().speak() }");
+}
+
+#[test]
+fn another_crate_s_wrapper_is_opened_by_its_pattern_and_may_dereference() {
+    check_cat("use other::Wrapper; fn run(Wrapper(pet): Wrapper<Cat>) { pet.speak() }");
+    let code = format!("//- src/lib.rs\n{}fn run(pet: other::Wrapper<Cat>) {{ pet.speak(); pet.open() }}", super::PETS);
+    let tally = crate::repo::Repo::new(&code).tally();
+    assert_eq!((tally.resolved, tally.external, tally.unknown), (0, 1, 1));
+}
