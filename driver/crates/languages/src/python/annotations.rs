@@ -1,7 +1,7 @@
 //! Annotations, and the other places where an expression is a type.
 
 use super::{NAMES, Reader, is_class_like, last_name, start};
-use graphify_facts::{Arg, DefId, Expr as Fact, ExprId, Flags, Head, Kind, Passing};
+use graphify_facts::{Arg, DefId, Expr as Fact, ExprId, Flags, Head, Kind, Name, Passing};
 use ruff_python_ast::{self as ast, Expr, Operator};
 
 impl Reader<'_> {
@@ -17,7 +17,7 @@ impl Reader<'_> {
         };
         let ty = match annotation {
             Expr::NoneLiteral(_) => ExprId::NOTHING,
-            Expr::Name(_) | Expr::Attribute(_) => match last_name(annotation) {
+            Expr::Name(_) | Expr::Attribute(_) => match self.form(annotation) {
                 "Any" | "object" | "Callable" | "type" | "Final" | "ClassVar" | "TypeAlias" => ExprId::UNKNOWN,
                 "NoReturn" | "Never" => ExprId::NOTHING,
                 "Self" => self.b.this(),
@@ -40,10 +40,20 @@ impl Reader<'_> {
         ty
     }
 
+    /// The name by which `ty` may be one of the forms of `typing`. A class of the file's own hides the form.
+    fn form<'e>(&self, ty: &'e Expr) -> &'e str {
+        let name = last_name(ty);
+        if ty.is_name_expr() && self.classes.contains(&Name::of(name)) { "" } else { name }
+    }
+
     fn generic_type(&mut self, scope: Option<DefId>, generic: &ast::ExprSubscript) -> ExprId {
         let arguments = arguments_of(generic);
-        match (last_name(&generic.value), arguments) {
-            ("Literal" | "TypeGuard" | "TypeIs", _) => self.b.builtin("str", &[]),
+        match (self.form(&generic.value), arguments) {
+            ("Literal", _) => self.b.builtin("str", &[]),
+            ("TypeGuard" | "TypeIs", _) => {
+                let guarded = self.annotation_in(scope, arguments.first());
+                self.b.builtin("TypeGuard", &[guarded])
+            }
             (
                 "Optional" | "ClassVar" | "Final" | "Annotated" | "Required" | "NotRequired" | "ReadOnly" | "InitVar",
                 _,

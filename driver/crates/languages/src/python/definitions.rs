@@ -3,7 +3,7 @@
 use super::annotations::arguments_of;
 use super::fixtures::{self, IS_FIXTURE, Role, YIELDS};
 use super::rules::{INHERITED, METACLASS};
-use super::{NAMES, Reader, last_name, span, start};
+use super::{NAMES, Reader, is_class_like, last_name, span, start};
 use graphify_facts::{DefId, Entry, ExprId, Flags, Head, Kind, Name, Passing, Reach, Relation};
 use ruff_python_ast::{self as ast, Expr, Stmt};
 use ruff_text_size::Ranged;
@@ -99,8 +99,9 @@ impl Reader<'_> {
         }
 
         self.docstring(&function.body);
-        let around = std::mem::take(&mut self.yielded);
+        let (around, loops) = (std::mem::take(&mut self.yielded), std::mem::take(&mut self.loops));
         self.block(&function.body);
+        self.loops = loops;
         let yielded = std::mem::replace(&mut self.yielded, around);
         self.b.close();
         if !yielded.is_empty() {
@@ -157,6 +158,7 @@ impl Reader<'_> {
     }
 
     pub fn class(&mut self, class: &ast::StmtClassDef) {
+        self.classes.extend(is_class_like(&class.name).then(|| Name::of(&class.name)));
         let decorators = self.decorators(&class.decorator_list);
         let (bases, keywords) =
             class.arguments.as_deref().map_or((&[][..], &[][..]), |list| (&list.args, &list.keywords));

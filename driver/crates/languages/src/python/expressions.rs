@@ -1,7 +1,7 @@
 //! Expressions and calls.
 
 use super::annotations::is_compound_type;
-use super::rules::{AWAIT, INDEX};
+use super::rules::{AWAIT, INDEX, KEYED, SUPER};
 use super::{NAMES, Reader, is_class_like, last_name, start};
 use crate::walk::Walk;
 use graphify_facts::{Arg, Expr as Fact, ExprId, Name};
@@ -15,7 +15,10 @@ impl Reader<'_> {
 
     fn value(&mut self, expr: &Expr) -> ExprId {
         match expr {
-            Expr::Name(name) => self.b.read(&name.id, NAMES, start(name)),
+            Expr::Name(name) => match self.b.read(&name.id, NAMES, start(name)) {
+                ExprId::NOTHING => self.carried(&name.id),
+                value => value,
+            },
             Expr::Attribute(attribute) => {
                 let member = self.attribute(attribute);
                 self.b.reference(member, start(&attribute.attr));
@@ -119,7 +122,11 @@ impl Reader<'_> {
     fn call(&mut self, call: &ast::ExprCall) -> ExprId {
         let (name, positional) = (last_name(&call.func), &*call.arguments.args);
         match (name, positional) {
-            ("super", _) if call.func.is_name_expr() => return self.b.base_of_this(),
+            ("super", []) if call.func.is_name_expr() => return self.b.base_of_this(),
+            ("super", [class, ..]) if call.func.is_name_expr() => {
+                let class = self.path_in(None, class);
+                return self.b.op(SUPER, &[class]);
+            }
             ("type", [value]) if call.func.is_name_expr() => {
                 let value = self.expression(value);
                 return self.b.type_of(value);
@@ -148,6 +155,14 @@ impl Reader<'_> {
 
         match (name, &*call.func, positional) {
             ("append" | "add", Expr::Attribute(method), [_]) => self.fill(&method.value, &[args[0].value]),
+            ("insert", Expr::Attribute(method), [_, _]) => self.fill(&method.value, &[args[1].value]),
+            ("extend", Expr::Attribute(method), [_]) => {
+                let element = self.b.element(args[0].value);
+                self.fill(&method.value, &[element]);
+            }
+            ("get", _, [key, ..]) if let Fact::Member { of, .. } = self.b.expr(callee) => {
+                return self.keyed(of, key, result);
+            }
             ("cast", _, [ty, _]) => {
                 let ty = self.annotation(ty);
                 return self.b.or(result, ty);
@@ -175,7 +190,16 @@ impl Reader<'_> {
             _ => None,
         };
         let item = index.map_or(ExprId::UNKNOWN, |index| self.b.item(of, index.into()));
-        self.b.op(INDEX, &[of, key, item])
+        let element = self.b.op(INDEX, &[of, key, item]);
+        self.keyed(of, &subscript.slice, element)
+    }
+
+    /// What `of` holds under `key` if it is a `TypedDict`, or else `otherwise`.
+    fn keyed(&mut self, of: ExprId, key: &Expr, otherwise: ExprId) -> ExprId {
+        let Some(key) = key.as_string_literal_expr().filter(|_| of.is_known()) else { return otherwise };
+        let attribute = self.b.member(of, key.value.to_str(), NAMES);
+        let held = self.b.op(KEYED, &[of, attribute]);
+        self.b.or(held, otherwise)
     }
 
     /// A chain of operators, which nests to the left and can be very long.

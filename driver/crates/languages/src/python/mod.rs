@@ -7,6 +7,8 @@ mod annotations;
 mod definitions;
 mod expressions;
 mod fixtures;
+mod imports;
+mod loops;
 mod modules;
 mod narrowing;
 mod rules;
@@ -15,7 +17,7 @@ mod targets;
 
 use crate::FrontEnd;
 use crate::walk::Walk;
-use graphify_facts::{Builder, DefId, Extraction, Language, LanguageId, Name, Space};
+use graphify_facts::{Builder, DefId, ExprId, Extraction, Language, LanguageId, Name, Space};
 use ruff_python_ast::{Expr, PySourceType};
 use ruff_text_size::Ranged;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -41,14 +43,20 @@ struct Reader<'s> {
     /// The module's variables that have a node already.
     variables: FxHashSet<Name>,
     type_vars: FxHashSet<Name>,
+    /// The classes that the file has defined so far, but for built-in ones in the stubs.
+    classes: FxHashSet<Name>,
     /// The fields that start as empty collections, which later code fills, with the collection's type.
     empty_fields: FxHashMap<(DefId, Name), &'static str>,
     /// What the current function yields.
-    yielded: Vec<graphify_facts::ExprId>,
+    yielded: Vec<ExprId>,
     /// Whether the assignments of the current class define an enum's members.
     in_enum: bool,
     /// The parameters that the marks of the open classes supply to their tests.
     parametrized: Vec<String>,
+    /// The open loops of the current function.
+    loops: Vec<loops::Loop>,
+    /// The modules of the star imports so far.
+    starred: Vec<ExprId>,
 }
 
 impl<'s> Walk<'s> for Reader<'s> {
@@ -71,10 +79,13 @@ fn extract(id: LanguageId, path: &str, text: &str) -> Extraction {
         outer_names: FxHashMap::default(),
         variables: FxHashSet::default(),
         type_vars: FxHashSet::default(),
+        classes: FxHashSet::default(),
         empty_fields: FxHashMap::default(),
         yielded: Vec::new(),
         in_enum: false,
         parametrized: Vec::new(),
+        loops: Vec::new(),
+        starred: Vec::new(),
     };
     let parsed = ruff_python_parser::parse_unchecked_source(text, PySourceType::Python);
     for error in parsed.errors() {
@@ -83,6 +94,8 @@ fn extract(id: LanguageId, path: &str, text: &str) -> Extraction {
     modules::publish(&mut reader.b, path);
     reader.docstring(parsed.suite());
     reader.block(parsed.suite());
+    reader.bind_starred();
+    reader.public_names(parsed.suite());
     reader.b.finish()
 }
 

@@ -1,5 +1,6 @@
 //! What tests and patterns say about the types of variables.
 
+use super::rules::GUARDED;
 use super::{NAMES, Reader, last_name, start};
 use graphify_facts::ExprId;
 use ruff_python_ast::{BoolOp, CmpOp, Expr, Pattern, UnaryOp};
@@ -15,11 +16,17 @@ impl Reader<'_> {
             Expr::BoolOp(chain) if (chain.op == BoolOp::And) == outcome => {
                 chain.values.iter().for_each(|part| self.assume(part, outcome));
             }
-            Expr::Call(call) if last_name(test) == "isinstance" => {
-                if let [subject, classes] = &*call.arguments.args {
-                    self.test_type(subject, classes, outcome);
-                }
+            Expr::BoolOp(chain) if outcome && chain.values.iter().all(|part| last_name(part) == "isinstance") => {
+                self.assume_any(&chain.values);
             }
+            Expr::Call(call) => match (last_name(test), &*call.arguments.args) {
+                ("isinstance", [subject, classes]) => self.test_type(subject, classes, outcome),
+                ("issubclass", [subject, classes]) if outcome => self.test_subclass(subject, classes),
+                (name, [subject, ..]) if outcome && name.trim_start_matches('_').starts_with("is_") => {
+                    self.test_guard(subject, &call.func);
+                }
+                _ => {}
+            },
             Expr::Compare(comparison) if last_name(&comparison.left) == "type" => {
                 if let (Expr::Call(call), [op], [class]) =
                     (&*comparison.left, &*comparison.ops, &*comparison.comparators)
@@ -34,11 +41,55 @@ impl Reader<'_> {
         self.b.ascend();
     }
 
+    /// Goes on as if one of `tests` were the first to pass.
+    fn assume_any(&mut self, tests: &[Expr]) {
+        let (start, mut arms) = (self.b.fork(), Vec::new());
+        for test in tests {
+            let fork = self.b.fork();
+            self.assume(test, true);
+            let arm = self.b.rewind(fork);
+            arms.push(self.b.since(start, arm));
+            self.assume(test, false);
+        }
+        self.b.rewind(start);
+        self.b.join(&arms);
+    }
+
     fn test_type(&mut self, subject: &Expr, classes: &Expr, passes: bool) {
         let subject = subject.as_named_expr().map_or(subject, |walrus| &walrus.target);
         let (value, ty) = (self.path_in(None, subject), self.instance_of_any(classes));
         let known = if passes { self.b.narrow(value, ty) } else { self.b.exclude(value, ty) };
         self.refine(subject, known);
+    }
+
+    fn test_subclass(&mut self, subject: &Expr, classes: &Expr) {
+        let (class, base) = (self.path_in(None, subject), self.instance_of_any(classes));
+        let instance = self.b.instance(class, &[]);
+        let instance = self.b.narrow(instance, base);
+        let class = self.b.type_of(instance);
+        self.refine(subject, class);
+    }
+
+    /// Only a function's definition can tell whether it is a type guard. A narrowed variable no longer has a name to
+    /// list possible calls under, so this is tried only for functions that are named as tests.
+    fn test_guard(&mut self, subject: &Expr, function: &Expr) {
+        let operands = [self.path_in(None, subject), self.path_in(None, function)];
+        let ty = self.b.op(GUARDED, &operands);
+        let known = self.b.narrow(operands[0], ty);
+        self.refine(subject, known);
+    }
+
+    /// What `subject` can be once `pattern` has failed to match it.
+    pub fn without_matches(&mut self, pattern: &Pattern, subject: ExprId) -> ExprId {
+        match pattern {
+            Pattern::MatchClass(class)
+                if class.arguments.patterns.is_empty() && class.arguments.keywords.is_empty() =>
+            {
+                let ty = self.instance_of_any(&class.cls);
+                self.b.exclude(subject, ty)
+            }
+            _ => subject,
+        }
     }
 
     /// Says what a variable or an attribute holds from here on.

@@ -3,7 +3,7 @@
 use super::{NAMES, fixtures, modules};
 use crate::paths;
 use graphify_facts::{Arg, Expr, ExprId, Facts, Kind, Name};
-use graphify_resolve::{Args, Ask, Decl, Evaluator, Files, Located, Members, Rules, Style, Ty, Unit};
+use graphify_resolve::{Args, Ask, Bound, Decl, Evaluator, Files, Fit, Located, Members, Rules, Style, Ty, Unit};
 
 /// `value[key]`. Its operands are the value, the key, and what a tuple holds at that key.
 pub(super) const INDEX: Name = Name::fixed("[]");
@@ -12,6 +12,16 @@ pub(super) const AWAIT: Name = Name::fixed("await");
 pub(super) const ENTER: Name = Name::fixed("with");
 /// A method's parameter without an annotation, which takes that of the method it overrides.
 pub(super) const INHERITED: Name = Name::fixed("inherited");
+/// `super(Class, value)`.
+pub(super) const SUPER: Name = Name::fixed("super");
+/// The type of a value for which a function has returned true.
+pub(super) const GUARDED: Name = Name::fixed("guarded");
+/// What a `TypedDict` holds under a key. Its operands are the value and its attribute of that name.
+pub(super) const KEYED: Name = Name::fixed("keyed");
+/// The scope that `from module import *` takes its names from.
+pub(super) const STARRED: Name = Name::fixed("*");
+/// The entry in which a module holds the scope of the names in its `__all__`.
+pub(super) const PUBLIC: Name = Name::fixed("<public>");
 /// The entry in which a class holds an instance of its metaclass.
 pub(super) const METACLASS: Name = Name::fixed("<metaclass>");
 
@@ -107,7 +117,13 @@ impl Rules for Python {
         if let (INHERITED, Expr::Param { def, index }) = (op, unit.expr(operand)) {
             return inherited_param(ev, unit.decl(def), index as usize).unwrap_or(Ty::Unknown);
         }
+        if let (GUARDED, &[_, function]) = (op, operands) {
+            return ev.aside(|| guarded(ev, unit, function)).0.unwrap_or_else(|| ev.value(unit, operand));
+        }
         ev.each(ev.value(unit, operand), |of| match (op, operands) {
+            (SUPER, _) => ev.instance(of, &[]).class().map_or(Ty::Unknown, Ty::Super),
+            (STARRED, _) => public_scope(ev, of).unwrap_or(of),
+            (KEYED, &[_, attribute]) if is_typed_dict(ev, of) => ev.value(unit, attribute),
             (INDEX, &[_, _, item]) if matches!(of, Ty::Tuple(_)) || named_tuple_fields(ev, of).is_some() => {
                 if item.is_known() { ev.value(unit, item) } else { ev.element(unit, of) }
             }
@@ -132,6 +148,23 @@ impl Rules for Python {
     }
 }
 
+/// The `T` of a function that returns `TypeGuard[T]` or `TypeIs[T]`, unless that depends on the call.
+fn guarded<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, function: ExprId) -> Option<Ty<'a>> {
+    let function = ev.signature(ev.value(unit, function))?.decl;
+    let result = ev.value(function.unit, function.def().ty);
+    let &ty = result.parts().first().filter(|_| result.is_stub("TypeGuard"))?;
+    ty.alternatives().iter().all(|ty| ty.class().is_some()).then_some(ty)
+}
+
+fn public_scope<'a>(ev: &Evaluator<'a>, module: Ty<'a>) -> Option<Ty<'a>> {
+    let Ty::Module(module) = module else { return None };
+    Some(ev.value(module.unit, module.entries(PUBLIC).first()?.value))
+}
+
+fn is_typed_dict<'a>(ev: &Evaluator<'a>, of: Ty<'a>) -> bool {
+    of.class().is_some() && ev.is_a(of, Ty::External(Name::of("TypedDict"), &[]))
+}
+
 fn inherited_param<'a>(ev: &Evaluator<'a>, method: Decl<'a>, index: usize) -> Option<Ty<'a>> {
     let (name, class) = (method.params().get(index)?.name, method.parent()?);
     ev.deduce();
@@ -143,19 +176,26 @@ fn inherited_param<'a>(ev: &Evaluator<'a>, method: Decl<'a>, index: usize) -> Op
     })
 }
 
-/// An attribute whose class has `__get__` gives what that returns.
+/// An attribute whose class has `__get__` gives what that returns, unless it is only ever set on instances.
 fn through_descriptor<'a>(ev: &Evaluator<'a>, of: Ty<'a>, found: Ty<'a>, ask: Ask<'a>) -> Ty<'a> {
     let is_candidate =
         matches!(of, Ty::Instance(..) | Ty::Var(_)) && found.class().is_some_and(|class| !class.is_library());
     let get = is_candidate.then(|| ev.find_member(found, Ask { name: Name::fixed("__get__"), ..ask })).flatten();
-    match get {
-        // With overloads, the last is the one for instances.
-        Some(Ty::Defs([.., get])) if get.decl.kind() == Kind::Method => {
-            ev.deduce();
-            ev.result(*get)
-        }
-        _ => found,
+    let Some(Ty::Defs(overloads)) = get else { return found };
+    let is_in_body = |class: Decl<'a>| class.entries(ask.name).iter().any(|entry| entry.reach.inside());
+    if !ev.lineage(of).into_iter().filter_map(Ty::class).any(is_in_body) {
+        return found;
     }
+    let fit = |get: &&Bound<'a>| match ev.param_type(**get, 0) {
+        // This overload is for access through the class.
+        Ty::Nothing => Fit::NO,
+        owner => ev.fit(ask.unit, owner, of),
+    };
+    let Some(&get) = overloads.iter().filter(|get| get.decl.kind() == Kind::Method).max_by_key(fit) else {
+        return found;
+    };
+    ev.deduce();
+    ev.result(get)
 }
 
 /// The front end gives a `NamedTuple` class the tuple of its fields as a base.

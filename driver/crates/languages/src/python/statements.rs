@@ -1,9 +1,9 @@
 //! Statements, and the flow of local variables through them.
 
 use super::rules::ENTER;
-use super::{NAMES, Outer, Reader, start};
+use super::{Outer, Reader, start};
 use crate::walk::Walk;
-use graphify_facts::{Arm, ExprId, Name, Reach, Relation};
+use graphify_facts::{Arm, ExprId, Name, Reach};
 use ruff_python_ast::{self as ast, Expr, Stmt};
 
 impl Reader<'_> {
@@ -35,7 +35,7 @@ impl Reader<'_> {
                 self.assignment(assignment);
             }
             Stmt::AnnAssign(assignment) => self.annotated_assignment(assignment),
-            Stmt::AugAssign(assignment) => self.expressions([&*assignment.target, &*assignment.value]),
+            Stmt::AugAssign(assignment) => self.augmented_assignment(assignment),
             Stmt::Expr(statement) => self.expressions([&*statement.value]),
             Stmt::Delete(statement) => self.expressions(&statement.targets),
             Stmt::Import(import) => import.names.iter().for_each(|alias| self.import(alias)),
@@ -48,20 +48,12 @@ impl Reader<'_> {
             }
             Stmt::While(statement) => {
                 self.expression(&statement.test);
-                self.maybe(|reader| {
-                    reader.assume(&statement.test, true);
-                    reader.block(&statement.body);
-                });
-                self.maybe(|reader| _ = reader.block(&statement.orelse));
+                self.repeat(&statement.body, &statement.orelse, |reader| reader.assume(&statement.test, true));
             }
             Stmt::For(statement) => {
                 let iterable = self.expression(&statement.iter);
                 let element = self.b.element(iterable);
-                self.maybe(|reader| {
-                    reader.assign_to(&statement.target, element);
-                    reader.block(&statement.body);
-                });
-                self.maybe(|reader| _ = reader.block(&statement.orelse));
+                self.repeat(&statement.body, &statement.orelse, |reader| reader.assign_to(&statement.target, element));
             }
             Stmt::With(statement) => {
                 for item in &statement.items {
@@ -85,7 +77,10 @@ impl Reader<'_> {
                 self.expressions([&statement.exc, &statement.cause].into_iter().filter_map(Option::as_deref));
                 return false;
             }
-            Stmt::Break(_) | Stmt::Continue(_) => return false,
+            Stmt::Break(_) | Stmt::Continue(_) => {
+                self.jump();
+                return false;
+            }
             Stmt::Pass(_) | Stmt::IpyEscapeCommand(_) => {}
         }
         true
@@ -114,10 +109,15 @@ impl Reader<'_> {
     }
 
     fn attempt(&mut self, statement: &ast::StmtTry) -> bool {
-        let mut arms =
-            Vec::from_iter(self.arm(|reader| reader.block(&statement.body) & reader.block(&statement.orelse)));
+        let fork = self.b.fork();
+        let completes = self.block(&statement.body);
+        // An exception may come before or after any of the body's assignments.
+        let interrupted = [self.b.since(fork, Arm::default()), Arm::default()];
+        let completes = self.block(&statement.orelse) && completes;
+        let mut arms = Vec::from_iter(Some(self.b.rewind(fork)).filter(|_| completes));
         for ast::ExceptHandler::ExceptHandler(handler) in &statement.handlers {
             arms.extend(self.arm(|reader| {
+                reader.b.join(&interrupted);
                 reader.expressions(handler.type_.as_deref());
                 if let (Some(name), Some(classes)) = (&handler.name, &handler.type_) {
                     let error = reader.instance_of_any(classes);
@@ -126,66 +126,32 @@ impl Reader<'_> {
                 reader.block(&handler.body)
             }));
         }
-        self.b.join(&arms);
+        self.b.join(if arms.is_empty() { &interrupted } else { &arms });
         self.block(&statement.finalbody) && !arms.is_empty()
     }
 
     fn match_cases(&mut self, statement: &ast::StmtMatch) {
         let subject = self.expression(&statement.subject);
-        let mut arms = vec![Arm::default()];
+        let (mut arms, mut unmatched) = (vec![Arm::default()], subject);
         for case in &statement.cases {
             arms.extend(self.arm(|reader| {
-                let matched = reader.pattern(&case.pattern, subject);
+                let matched = reader.pattern(&case.pattern, unmatched);
                 if matched != subject {
                     reader.refine(&statement.subject, matched);
                 }
                 reader.expressions(case.guard.as_deref());
+                case.guard.iter().for_each(|guard| reader.assume(guard, true));
                 reader.block(&case.body)
             }));
+            if case.guard.is_none() {
+                unmatched = self.without_matches(&case.pattern, unmatched);
+            }
         }
         self.b.join(&arms);
     }
 
     fn hand_outwards(&mut self, names: &[ast::Identifier], outer: Outer) {
         self.outer_names.extend(names.iter().map(|name| ((self.b.current(), Name::of(name)), outer)));
-    }
-
-    fn import(&mut self, alias: &ast::Alias) {
-        let module = self.b.module(&alias.name);
-        self.b.site(Relation::Imports, module, start(alias));
-        let top = alias.name.split('.').next().unwrap_or_default();
-        match &alias.asname {
-            Some(name) => self.bind_import(name, module),
-            None => {
-                let package = self.b.module(top);
-                self.bind_import(top, package);
-            }
-        }
-    }
-
-    fn import_from(&mut self, import: &ast::StmtImportFrom) {
-        let specifier = ".".repeat(import.level as usize) + import.module.as_deref().unwrap_or_default();
-        let module = self.b.module(&specifier);
-        if import.module.is_some() {
-            self.b.site(Relation::Imports, module, start(import));
-        }
-        for alias in &import.names {
-            if &alias.name == "*" {
-                self.b.import(Name::GLOB, module, Reach::Everywhere);
-            } else {
-                let value = self.b.imported(module, &alias.name);
-                self.b.site(Relation::ImportsFrom, value, start(alias));
-                self.bind_import(alias.asname.as_ref().unwrap_or(&alias.name), value);
-            }
-        }
-    }
-
-    fn bind_import(&mut self, name: &str, value: ExprId) {
-        if self.in_function() {
-            self.bind_name(name, value);
-        } else {
-            self.b.bind(self.b.entry(Name::of(name), NAMES, value));
-        }
     }
 
     pub fn expressions<'e>(&mut self, expressions: impl IntoIterator<Item = &'e Expr>) {

@@ -54,6 +54,15 @@ impl Reader<'_> {
         }
     }
 
+    pub fn augmented_assignment(&mut self, assignment: &ast::StmtAugAssign) {
+        self.expression(&assignment.target);
+        let value = self.expression(&assignment.value);
+        if assignment.op == ast::Operator::Add {
+            let element = self.b.element(value);
+            self.fill(&assignment.target, &[element]);
+        }
+    }
+
     /// Whether this is the first assignment of a module's variable, which gets a node.
     fn is_new_variable(&mut self, name: &ast::ExprName) -> bool {
         self.b.current() == DefId::FILE && !name.id.starts_with("__") && self.variables.insert(Name::of(&name.id))

@@ -425,3 +425,156 @@ fn a_type_that_doubles_with_each_line_stays_cheap() {
         "f -> Cat",
     );
 }
+
+#[test]
+fn assignments_survive_rounds_jumps_and_exceptions() {
+    check_speakers(
+        "
+def found(pets: list[Cat]):
+    pet = None
+    for one in pets:
+        if one:
+            pet = one
+            break
+    pet.speak()
+def carried(rounds):
+    last = None
+    for _ in rounds:
+        if last: last.speak()
+        last = Dog()
+def handled():
+    try:
+        pet = Dog()
+        risky()
+    except OSError:
+        pet.speak()
+def cleaned():
+    try:
+        pet = Cat()
+        return 1
+    finally:
+        pet.speak()
+",
+        "found -> Cat, carried -> Dog, handled -> Dog, cleaned -> Cat",
+    );
+}
+
+#[test]
+fn guards_subclass_tests_and_failed_cases_narrow() {
+    check_speakers(
+        "
+def is_cat(a) -> TypeGuard[Cat]: ...
+def is_ready(a) -> bool: ...
+def guarded(a):
+    if is_cat(a): a.speak()
+def unguarded(a: Dog):
+    if is_ready(a): a.speak()
+def subclass(a):
+    if issubclass(a, Dog): a().speak()
+def either(a):
+    if isinstance(a, Cat) or isinstance(a, Dog): a.speak()
+def remaining(a: Cat | Dog):
+    match a:
+        case Cat(): pass
+        case _: a.speak()
+",
+        "guarded -> Cat, unguarded -> Dog, subclass -> Dog, either -> Cat, either -> Dog, remaining -> Dog",
+    );
+}
+
+#[test]
+fn typed_dicts_futures_and_extended_lists_carry_types() {
+    check_speakers(
+        "
+import asyncio, random
+from concurrent.futures import ThreadPoolExecutor
+class Home(TypedDict):
+    cat: Cat
+    dog: Dog
+async def cat() -> Cat: ...
+async def dog() -> Dog: ...
+def keyed(a: Home): a['dog'].speak()
+def got(a: Home): a.get('cat').speak()
+def ran(): asyncio.run(cat()).speak()
+async def gathered():
+    a, b = await asyncio.gather(cat(), dog())
+    b.speak()
+def submitted():
+    with ThreadPoolExecutor() as pool: pool.submit(Cat).result().speak()
+def extended(more: list[Dog]):
+    pets = []
+    pets.extend(more)
+    random.choice(pets).speak()
+def added():
+    pets = []
+    pets += [Cat()]
+    pets[0].speak()
+",
+        "keyed -> Dog, got -> Cat, ran -> Cat, gathered -> Dog, submitted -> Cat, extended -> Dog, added -> Cat",
+    );
+}
+
+#[test]
+fn super_starts_after_the_class_that_it_names() {
+    check_calls(
+        "//- a.py
+class A:
+    def f(self): ...
+class B(A):
+    def f(self): ...
+class C(B):
+    def near(self): super(C, self).f()
+    def far(self): super(B, self).f()",
+        "C.near -> B.f \n C.far -> A.f",
+    );
+}
+
+#[test]
+fn star_imports_follow_all_and_the_last_one_wins() {
+    check_calls(
+        "//- a.py\ndef one(): ...\ndef two(): ...
+//- b.py\n__all__ = ['one']\ndef one(): ...\ndef two(): ...\ndef open(): ...
+//- c.py\n__all__ = []\n__all__ += ['three']\ndef three(): ...
+//- main.py
+from a import *
+from b import *
+from c import *
+def main(): one(); two(); three(); open()",
+        "main -> b.py::one \n main -> a.py::two \n main -> three",
+    );
+}
+
+#[test]
+fn relative_imports_climb_but_not_out_of_the_repo() {
+    check_calls(
+        "//- app/a.py\ndef a(): ...\n//- b.py\ndef b(): ...
+//- app/deep/main.py\nfrom ..a import a\nfrom ....b import b\ndef main(): a(); b()",
+        "main -> a",
+    );
+}
+
+#[test]
+fn a_descriptor_acts_in_a_class_body_by_the_overload_that_fits() {
+    check_speakers(
+        "
+class Home: ...
+class Field(Dog):
+    @overload
+    def __get__(self, owner: Home, kind) -> Cat: ...
+    @overload
+    def __get__(self, owner, kind) -> Self: ...
+    def __get__(self, owner, kind): ...
+class Flat(Home):
+    shared = Field()
+    def __init__(self): self.own = Field()
+def shared(a: Flat): a.shared.speak()
+def own(a: Flat): a.own.speak()
+",
+        "shared -> Cat, own -> Dog",
+    );
+}
+
+#[test]
+fn a_class_may_be_named_like_a_form_of_typing() {
+    check_speakers("class Type[T](Cat): ...\nclass Text(Type[str]): ...\ndef f(a: Text): a.speak()", "f -> Cat");
+}
