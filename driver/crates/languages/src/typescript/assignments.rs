@@ -258,6 +258,11 @@ impl Walker<'_, '_> {
             return Some(self.anonymous_object(call.span, |walker| walker.out.bound(base)));
         }
         let (target, source) = (argument(0)?, argument(1).filter(|_| call.arguments.len() == 2)?);
+        if is("assign") && self.is_top && matches!(self.holder(target), Some(Holder::Exports)) {
+            let members = self.expression(source);
+            self.out.import(Name::GLOB, members, Reach::Outside);
+            return Some(members);
+        }
         if is("assign") || is("setPrototypeOf") {
             let class = prototype_owner(target.as_member_expression()?)?;
             return Some(self.extend_prototype(class, call.span, |walker| walker.replace_prototype(source)));

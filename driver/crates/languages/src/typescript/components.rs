@@ -1,9 +1,11 @@
-//! The script blocks of Vue and Svelte components.
+//! Vue and Svelte components.
 //!
-//! All else in the file is blanked, so the scripts are read as one module whose offsets are the file's.
+//! The file is read twice, each time with all else blanked so that offsets are the file's: its scripts as one module,
+//! and then the expressions in its markup.
 
-use super::COMPONENT;
-use graphify_facts::{Builder, DefId, Relation};
+use super::markup::Markup;
+use super::{COMPONENT, DEFAULT, parse, read_script};
+use graphify_facts::{Builder, DefId, ExprId, Head, Kind, Name, Reach, Relation, Space};
 use oxc_span::SourceType;
 use std::ops::Range;
 
@@ -11,8 +13,76 @@ pub(super) fn claims(extension: &str) -> Option<&'static str> {
     ["vue", "svelte"].into_iter().find(|&known| known == extension)
 }
 
+pub(super) fn read(builder: &mut Builder<'_>, text: &str, is_vue: bool) {
+    let (code, source_type) = scripts(builder, text);
+    read_script(builder, &code, source_type);
+    if !builder.facts().entries.iter().any(|entry| (entry.scope, entry.name) == (DefId::FILE, DEFAULT)) {
+        let component = rendering(builder);
+        builder.import(DEFAULT, component, Reach::Outside);
+    }
+
+    let markup = Markup::of(text, is_vue);
+    let file = builder.def(DefId::FILE);
+    builder.open(Head::anonymous(Kind::Module, 0));
+    // With the options API, markup sees the members of the instance.
+    let instance = builder.imported(file, "default");
+    builder.import(Name::GLOB, instance, Reach::Inside);
+    // What one element binds is taken to hide its namesakes in all the markup.
+    for pattern in markup.patterns {
+        let names = text[pattern].split(|c: char| !c.is_alphanumeric() && !matches!(c, '_' | '$'));
+        names.filter(|name| !name.is_empty()).for_each(|name| builder.declare(name, ExprId::UNKNOWN));
+    }
+    markup.tags.into_iter().for_each(|tag| element(builder, &text[tag.clone()], tag.start, is_vue));
+    read_script(builder, &expressions(text, markup.expressions, source_type), source_type);
+    builder.close();
+}
+
+/// The function that an element calls to use this file as a component. Its node is the file's.
+pub(super) fn rendering(builder: &mut Builder<'_>) -> ExprId {
+    let function = builder.open(Head::anonymous(Kind::Function, 0));
+    builder.def_mut(function).node = Some(DefId::FILE);
+    builder.close()
+}
+
+/// An element calls its component, unless it is the host's own.
+fn element(builder: &mut Builder<'_>, tag: &str, at: usize, is_vue: bool) {
+    let path = match tag {
+        _ if is_vue && tag.contains('-') => tag.split('-').map(capitalised).collect(),
+        _ if tag.starts_with(char::is_uppercase) || tag.contains('.') => tag.to_owned(),
+        _ => return,
+    };
+    let mut names = path.split('.');
+    let first = builder.name(names.next().unwrap_or_default(), Space::VALUE);
+    let component = names.fold(first, |of, name| builder.member(of, name, Space::VALUE));
+    builder.call(component, &[], at as u32);
+}
+
+fn capitalised(word: &str) -> String {
+    let mut letters = word.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
+/// One array of the expressions in `ranges`, each at its own offset. Those that do not parse are left out.
+fn expressions(text: &str, ranges: Vec<Range<usize>>, source_type: SourceType) -> String {
+    let mut code = String::from("[");
+    let is_valid = |source: &str| parse::is_valid(&format!("[{source},]"), source_type);
+    for range in ranges {
+        let whole = &text[range.clone()];
+        // An event's handler may be several statements.
+        let parts = if is_valid(whole) { 1 } else { usize::MAX };
+        let mut at = range.start;
+        for part in whole.splitn(parts, ';') {
+            if let Some(gap) = at.checked_sub(code.len()).filter(|_| parts == 1 || is_valid(part)) {
+                code.extend([&" ".repeat(gap), part, ","]);
+            }
+            at += part.len() + 1;
+        }
+    }
+    code + "]"
+}
+
 /// A component's text with all but its scripts blanked, and the language of those.
-pub(super) fn scripts(builder: &mut Builder<'_>, text: &str) -> (String, SourceType) {
+fn scripts(builder: &mut Builder<'_>, text: &str) -> (String, SourceType) {
     let file = builder.def_mut(DefId::FILE);
     file.flags = file.flags | COMPONENT;
     let (mut code, mut source_type) = (String::with_capacity(text.len()), SourceType::mjs().with_jsx(true));
@@ -81,7 +151,7 @@ fn blocks(text: &str) -> Vec<(Range<usize>, Range<usize>)> {
 }
 
 /// Where the tag that starts at `start` ends. A quoted value may hold a `>`, as that of `generic` does.
-fn tag_end(text: &str, start: usize) -> usize {
+pub(super) fn tag_end(text: &str, start: usize) -> usize {
     let mut quote = None;
     let closes = |byte: u8| {
         match (quote, byte) {
@@ -94,7 +164,7 @@ fn tag_end(text: &str, start: usize) -> usize {
     text[start..].bytes().position(closes).map_or(text.len(), |at| start + at + 1)
 }
 
-fn attribute<'t>(tag: &'t str, name: &str) -> Option<&'t str> {
+pub(super) fn attribute<'t>(tag: &'t str, name: &str) -> Option<&'t str> {
     let value = tag.split_whitespace().find_map(|word| word.strip_prefix(name)?.strip_prefix('='))?;
     value.split(['"', '\'', '>']).find(|part| !part.is_empty())
 }

@@ -54,7 +54,8 @@ fn pnpm_workspace(out: &mut Builder<'_>, text: &str) {
 /// Records a string, or each string in lists and in maps of conditions, the most telling condition first.
 fn strings(out: &mut Builder<'_>, key: &str, value: &Value) {
     match value {
-        Value::String(text) => out.setting(key, text),
+        // All of these are paths, which the tools also take with Windows' separator.
+        Value::String(text) => out.setting(key, text.replace('\\', "/")),
         Value::Array(items) => items.iter().for_each(|item| strings(out, key, item)),
         Value::Object(conditions) => {
             let mut conditions: Vec<_> = conditions.iter().collect();

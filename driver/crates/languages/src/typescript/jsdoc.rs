@@ -8,6 +8,9 @@ use oxc_ast::ast::{Comment, Statement};
 use oxc_parser::Parser;
 use oxc_span::{SourceType, Span};
 
+/// Each parameter searches all the tags, so only this many get a type from them.
+const MAX_PARAMS: usize = 64;
+
 /// One `@tag {type} rest`.
 #[derive(Clone, Copy)]
 pub(super) struct Tag<'c> {
@@ -93,7 +96,9 @@ impl<'w> Walker<'w, '_> {
 
     /// The type of a parameter, or the object that tags such as `@param options.name` describe.
     pub fn commented_param(&mut self, tags: &Tags<'_>, name: &str, index: usize) -> ExprId {
-        let Some(whole) = tags.param(name, index) else { return ExprId::UNKNOWN };
+        let Some(whole) = (index < MAX_PARAMS).then(|| tags.param(name, index)).flatten() else {
+            return ExprId::UNKNOWN;
+        };
         let parts =
             tags.0.iter().filter_map(|&tag| Some((tag.name().strip_prefix(whole.name())?.strip_prefix('.')?, tag)));
         let parts: Vec<_> = parts.filter(|(_, tag)| tag.word == whole.word).collect();

@@ -1,4 +1,4 @@
-// As much of the standard library, and of React, as carries a repo's own types from one place to another.
+// As much of the standard library, and of React, Vue and Svelte, as carries a repo's own types from one place to another.
 export {};
 
 type Partial<T> = T;
@@ -8,8 +8,6 @@ type NonNullable<T> = T;
 type NoInfer<T> = T;
 type Pick<T, K> = T;
 type Omit<T, K> = T;
-type Exclude<T, U> = T;
-type Extract<T, U> = T;
 interface Record<K, V> { [key: string]: V }
 
 declare class Object {
@@ -22,6 +20,7 @@ declare class Object {
   static values<T>(value: Record<string, T>): T[];
   static entries<T>(value: Record<string, T>): [string, T][];
   static fromEntries<K, V>(entries: Iterable<[K, V]>): Record<K, V>;
+  static groupBy<T>(items: Iterable<T>, key: (item: T) => unknown): Record<string, T[]>;
   hasOwnProperty(key): boolean;
   toString(): string;
 }
@@ -35,7 +34,12 @@ declare const Proxy: new <T>(target: T, handler) => T;
 declare function structuredClone<T>(value: T): T;
 
 interface Iterable<T, R> { [Symbol.iterator](): Iterator<T, R>; [Symbol.asyncIterator](): Iterator<T, R> }
-interface Iterator<T, R> extends Iterable<T, R> { next(): { value: T; done: boolean } }
+interface Iterator<T, R> extends Iterable<T, R> {
+  next(): { value: T; done: boolean };
+  forEach(visit: (item: T) => void): void;
+  map<U>(map: (item: T) => U): Iterator<U>;
+  toArray(): T[];
+}
 type IterableIterator<T, R> = Iterator<T, R>;
 type AsyncIterable<T, R> = Iterable<T, R>;
 type AsyncIterator<T, R> = Iterator<T, R>;
@@ -59,11 +63,11 @@ declare class Array<T> implements Iterable<T> {
   unshift(...items: T[]): number;
   slice(start?, end?): T[];
   splice(start, count?, ...items: T[]): T[];
-  concat(...items): T[];
+  concat<U>(...items: (U | U[])[]): (T | U)[];
   reverse(): T[];
   toReversed(): T[];
   fill(item: T): T[];
-  flat(depth?): any[];
+  flat(depth?): T[];
   join(separator?): string;
   sort(compare?: (a: T, b: T) => number): T[];
   toSorted(compare?: (a: T, b: T) => number): T[];
@@ -114,6 +118,8 @@ declare class Promise<T> implements PromiseLike<T> {
   constructor(run: (resolve: Resolver<T>, reject: Resolver<any>) => void);
   static resolve<T>(value?: T | PromiseLike<T>): Promise<T>;
   static all<T>(values: Iterable<T | PromiseLike<T>>): Promise<T[]>;
+  static allSettled<T>(values: Iterable<T | PromiseLike<T>>): Promise<{ value: T }[]>;
+  static withResolvers<T>(): { promise: Promise<T>; resolve: Resolver<T>; reject: Resolver<any> };
   static race<T>(values: Iterable<T | PromiseLike<T>>): Promise<T>;
   static any<T>(values: Iterable<T | PromiseLike<T>>): Promise<T>;
   catch(rejected): Promise<T>;
@@ -139,4 +145,40 @@ declare namespace react {
   function useMemo<T>(make: () => T, dependencies?): T;
   function useRef<T>(initial?: T): RefObject<T>;
   function useState<T>(initial?: T | (() => T)): [T, Resolver<T>];
+  function useReducer<T>(reducer, initial: T): [T, Resolver<any>];
+  function useDeferredValue<T>(value: T): T;
+  function use<T>(source: Context<T> | PromiseLike<T>): T;
 }
+
+declare namespace vue {
+  interface Ref<T> { value: T }
+  type ComputedRef<T> = Ref<T>;
+  type ShallowRef<T> = Ref<T>;
+  type MaybeRef<T> = T | Ref<T>;
+  interface InjectionKey<T> {}
+  function ref<T>(initial?: T | Ref<T>): Ref<T>;
+  function shallowRef<T>(initial?: T | Ref<T>): Ref<T>;
+  function computed<T>(get: (() => T) | { get(): T }): Ref<T>;
+  function unref<T>(value: T | Ref<T>): T;
+  function reactive<T>(value: T): T;
+  function shallowReactive<T>(value: T): T;
+  function readonly<T>(value: T): T;
+  function markRaw<T>(value: T): T;
+  function inject<T>(key: InjectionKey<T>, fallback?): T;
+  function defineComponent<T>(options: T): T;
+  function defineAsyncComponent<T>(load: () => Promise<{ default: T }>): T;
+}
+declare function defineProps<T>(): T;
+declare function withDefaults<T>(props: T, defaults): T;
+declare function defineModel<T>(): vue.Ref<T>;
+
+declare namespace svelteStore {
+  interface Readable<T> { subscribe(run: (value: T) => void): Resolver<void> }
+  interface Writable<T> extends Readable<T> { update(change: (value: T) => T): void }
+  function readable<T>(initial?: T): Readable<T>;
+  function writable<T>(initial?: T): Writable<T>;
+  function get<T>(store: Readable<T>): T;
+}
+export { svelteStore as "svelte/store" };
+declare function $state<T>(initial?: T): T;
+declare function $derived<T>(value: T): T;

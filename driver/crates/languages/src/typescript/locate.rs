@@ -7,6 +7,8 @@ use graphify_resolve::{FileId, Files, Located};
 
 /// How many configuration files one tsconfig.json may bring in.
 const MAX_CONFIGS: usize = 16;
+/// The modules that the stubs describe.
+const STUBBED: &[&str] = &["react", "svelte/store", "vue"];
 const TYPESCRIPT_FIRST: &[&str] = &[".ts", ".tsx", ".d.ts", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs", ".vue"];
 const JAVASCRIPT_FIRST: &[&str] = &[".js", ".jsx", ".ts", ".tsx", ".mjs", ".cjs", ".mts", ".cts", ".d.ts", ".vue"];
 
@@ -29,7 +31,7 @@ pub(super) fn module(files: Files<'_>, from: &str, specifier: &str) -> Located {
         .or_else(|| locator.svelte_library(specifier))
         .or_else(|| locator.private(specifier))
         .or_else(|| locator.packaged(specifier));
-    found.map_or(if specifier == "react" { Located::Library } else { Located::External }, Located::File)
+    found.map_or(if STUBBED.contains(&specifier) { Located::Library } else { Located::External }, Located::File)
 }
 
 struct Locator<'a> {

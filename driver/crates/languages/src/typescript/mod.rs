@@ -13,6 +13,7 @@ mod expressions;
 mod functions;
 mod jsdoc;
 mod locate;
+mod markup;
 mod modules;
 mod narrowing;
 mod objects;
@@ -44,6 +45,7 @@ const SCRIPTS: Name = FAMILY.child(Name::fixed("<scripts>"));
 const GLOBALS: Name = FAMILY.child(Name::fixed("<globals>"));
 /// The entry for `module.exports = ...` and `export = ...`.
 const EXPORTS: Name = Name::fixed("<exports>");
+const DEFAULT: Name = Name::fixed("default");
 /// The entry for an index signature, which stands for every member without an entry of its own.
 const INDEXED: Name = Name::fixed("<indexed>");
 
@@ -73,8 +75,7 @@ fn extract(id: LanguageId, path: &str, text: &str) -> Extraction {
     let language = Language { id, family: FAMILY, hoists: true, line_comments: &["//"], block_comments: true };
     let mut builder = Builder::new(language, path, text);
     if path.rsplit_once('.').is_some_and(|(_, extension)| components::claims(extension).is_some()) {
-        let (code, source_type) = components::scripts(&mut builder, text);
-        read_script(&mut builder, &code, source_type);
+        components::read(&mut builder, text, path.ends_with(".vue"));
         return builder.finish();
     }
     match SourceType::from_path(paths::file_name(path)) {

@@ -3,7 +3,7 @@
 use super::functions::Callable;
 use super::operations::REQUIRE;
 use super::walker::{Naming, Walker, unexported_reach};
-use super::{EXPORTS, GLOBALS, QUALIFIER};
+use super::{DEFAULT, EXPORTS, GLOBALS, QUALIFIER};
 use graphify_facts::{DefId, Entry, Expr, ExprId, Flags, Head, Kind, Name, Reach, Relation, Space};
 use oxc_ast::ast::{
     Argument, CallExpression, Declaration, ExportDefaultDeclaration, ExportDefaultDeclarationKind, Expression,
@@ -12,8 +12,6 @@ use oxc_ast::ast::{
     TSNamespaceDeclaration, TSNamespaceDeclarationBody,
 };
 use oxc_span::{GetSpan, Span};
-
-const DEFAULT: Name = Name::fixed("default");
 
 /// The specifier of a `require`.
 pub(super) fn required<'n>(call: &'n CallExpression<'_>) -> Option<&'n str> {

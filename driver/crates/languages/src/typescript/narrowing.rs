@@ -2,7 +2,7 @@
 
 use super::operations::{EQUALS, GUARD, GUARD_THIS, GUARDED, HAS, LACKS, MATCHING, NOT_TYPEOF, TYPEOF};
 use super::walker::Walker;
-use graphify_facts::{ExprId, Name, Space};
+use graphify_facts::{Expr, ExprId, Name, Space};
 use oxc_ast::ast::{BinaryExpression, BinaryOperator, CallExpression, ChainElement, Expression, LogicalOperator};
 use oxc_ast::ast::{MemberExpression, UnaryOperator};
 
@@ -56,6 +56,18 @@ impl<'w> Walker<'w, '_> {
         self.assume_within(test, holds, MAX_DEPTH);
     }
 
+    /// Goes on after a statement that may be an assertion: of a condition, or by a function that `asserts` a type.
+    ///
+    /// To treat every call so would lengthen the history of each variable, so only those named as assertions count.
+    pub fn assume_asserted(&mut self, statement: &Expression<'_>) {
+        let Expression::CallExpression(call) = statement else { return };
+        match (call.callee_name(), call.arguments.first().and_then(|first| first.as_expression())) {
+            (Some("assert"), Some(condition)) => self.assume(condition, true),
+            (Some(name), Some(_)) if name.starts_with("assert") => self.assume_guard(call, true),
+            _ => {}
+        }
+    }
+
     fn assume_within(&mut self, test: &Expression<'_>, holds: bool, depth: u8) {
         let Some(depth) = depth.checked_sub(1) else { return };
         match test.get_inner_expression() {
@@ -70,6 +82,11 @@ impl<'w> Walker<'w, '_> {
             }
             Expression::BinaryExpression(comparison) => self.assume_comparison(comparison, holds),
             Expression::CallExpression(call) => self.assume_guard(call, holds),
+            // A member that is `true` in one alternative and `false` in another, which only a written type can say.
+            member if !self.is_javascript && as_member(member).is_some() => {
+                let opposite = self.boolean(!holds);
+                self.assume_equal(member, opposite, false);
+            }
             Expression::ChainExpression(chain) if holds => {
                 if let ChainElement::CallExpression(call) = &chain.expression {
                     self.assume_guard(call, holds);
@@ -130,6 +147,12 @@ impl<'w> Walker<'w, '_> {
     /// Drops the alternatives of `subject` that the operation `test` picks.
     fn rule_out(&mut self, subject: &Expression<'_>, test: Name, operands: &[ExprId]) {
         self.refine(subject, |walker, value| {
+            // A literal has no alternatives, and must stay what it is to be filled later.
+            if let Expr::Instance { of, .. } = walker.out.expr(value)
+                && matches!(walker.out.expr(of), Expr::Builtin(_))
+            {
+                return value;
+            }
             let picked = walker.out.op(test, &[&[value], operands].concat());
             walker.out.exclude(value, picked)
         });

@@ -4,7 +4,7 @@
 
 use super::{ADDS_EXPORTS, EXPORTS, INDEXED, THIS};
 use graphify_facts::{Expr, ExprId, Name, Space};
-use graphify_resolve::{Args, Ask, Evaluator, Ty, Unit};
+use graphify_resolve::{Args, Ask, Bound, Evaluator, Ty, Unit};
 
 pub(super) const AWAIT: Name = Name::fixed("<await>");
 /// `yield* value`.
@@ -19,6 +19,11 @@ pub(super) const REQUIRE: Name = Name::fixed("<require>");
 pub(super) const BOUND: Name = Name::fixed("<bound>");
 /// `ReturnType<F>` and `InstanceType<C>`.
 pub(super) const RETURNED: Name = Name::fixed("<returned>");
+/// `Parameters<F>`.
+pub(super) const PARAMETERS: Name = Name::fixed("<parameters>");
+/// `Extract<T, U>` and `Exclude<T, U>`.
+pub(super) const EXTRACT: Name = Name::fixed("<extract>");
+pub(super) const EXCLUDE: Name = Name::fixed("<exclude>");
 /// What `this` is in a closure of the given type.
 pub(super) const RECEIVER: Name = Name::fixed("<receiver>");
 /// A type's name in a comment. Comments name types that they never import, so an unbound one may well be the repo's.
@@ -50,6 +55,11 @@ pub(super) const NOT_TYPEOF: Name = Name::fixed("<not typeof>");
 
 const MAX_TAGGED: usize = 80;
 const STRING: Name = Name::fixed("String");
+const ARRAY: Name = Name::fixed("Array");
+const ALL: Name = Name::fixed("all");
+const FILTER: Name = Name::fixed("filter");
+const FIND: Name = Name::fixed("find");
+const FLAT: Name = Name::fixed("flat");
 
 /// Evaluates the operations of one file.
 #[derive(Clone, Copy)]
@@ -92,6 +102,11 @@ impl<'a> Operations<'_, 'a> {
                 Ty::Type(_) => ev.instance(callee, &[]),
                 _ => ev.functions(callee, unit).last().map_or(Ty::Unknown, |&last| ev.result(last)),
             }),
+            PARAMETERS => ev.functions(operand(0), unit).last().map_or(Ty::Unknown, |&last| {
+                let types: Vec<_> = (0..last.decl.params().len()).map(|index| ev.param_type(last, index)).collect();
+                Ty::Tuple(ev.list(&types))
+            }),
+            EXTRACT | EXCLUDE => self.filtered(operand(0), operand(1), op == EXTRACT),
             BOTH => self.intersection(ev.values(unit, operands)),
             PREDICATE | PREDICATE_THIS => self.library_value(Name::fixed("Boolean"), &[]),
             GUARD => ev.aside(|| self.guard(operand(0), PREDICATE)).0,
@@ -144,7 +159,6 @@ impl<'a> Operations<'_, 'a> {
         match ev.find_member(of, self.ask(INDEXED)) {
             Some(indexed) => indexed,
             None if matches!(of, Ty::Tuple(_)) || of.is_foreign() => ev.element(self.unit, of),
-
             None => Ty::Unknown,
         }
     }
@@ -190,6 +204,48 @@ impl<'a> Operations<'_, 'a> {
         let Ty::Union(alternatives) = value else { return value };
         let can_match = |&ty: &Ty<'a>| self.ev.aside(|| self.picks(MATCHING, ty, key, tag)).0 != Some(false);
         Some(self.ev.union(alternatives.iter().copied().filter(can_match))).filter(|ty| ty.is_known()).unwrap_or(value)
+    }
+
+    /// The alternatives of `union` that surely fit `to`, or else the others. All of them, if that leaves none.
+    fn filtered(self, union: Ty<'a>, to: Ty<'a>, fitting: bool) -> Ty<'a> {
+        let fits = |ty| to.alternatives().iter().any(|&to| self.ev.aside(|| self.surely_fits(ty, to)).0);
+        let kept = union.alternatives().iter().copied().filter(|&ty| fits(ty) == fitting);
+        Some(self.ev.union(kept)).filter(|ty| ty.is_known()).unwrap_or(union)
+    }
+
+    fn surely_fits(self, ty: Ty<'a>, to: Ty<'a>) -> bool {
+        match to.class() {
+            Some(shape) if shape.name() == Name::NONE => shape.every_entry().iter().all(|tag| {
+                let key = self.library_value(STRING, &[Ty::External(tag.name, &[])]);
+                self.picks(EQUALS, ty, key, self.ev.value(shape.unit, tag.value)) == Some(true)
+            }),
+            _ if literal(to).is_some() => ty == to,
+            _ => self.ev.is_a(ty, to),
+        }
+    }
+
+    /// The result of a call of the library that the stubs cannot describe.
+    pub fn library_result(self, function: Bound<'a>, args: Args<'a>) -> Option<Ty<'a>> {
+        let first = || Some(self.ev.value(args.unit, args.values.first()?.value));
+        let guarded = || {
+            let ty = self.guard(first()?, PREDICATE);
+            ty.alternatives().iter().all(|ty| ty.class().is_some()).then_some(ty)
+        };
+        match function.decl.name() {
+            // `Promise.all` keeps each position's type.
+            ALL if let Some(Ty::Tuple(promises)) = first() => {
+                let values: Vec<_> = promises.iter().map(|&promise| self.awaited(promise)).collect();
+                Some(self.library_value(Name::fixed("Promise"), &[Ty::Tuple(self.ev.list(&values))]))
+            }
+            FILTER => Some(self.library_value(ARRAY, &[guarded()?])),
+            FIND => guarded(),
+            FLAT => {
+                let inner = |ty| self.ev.library_argument(self.unit, ty, ARRAY, 0);
+                let element = self.ev.each(inner(self.ev.result(function))?, |ty| inner(ty).unwrap_or(ty));
+                Some(self.library_value(ARRAY, &[element]))
+            }
+            _ => None,
+        }
     }
 
     fn receiver(self, expected: Ty<'a>) -> Option<Ty<'a>> {

@@ -1,16 +1,21 @@
 //! Vue's options API, in which `this` has the members of `methods`, `computed`, `data` and the mixins.
 
 use super::COMPONENT;
+use super::components::rendering;
 use super::functions::Callable;
 use super::walker::{Naming, Walker};
-use graphify_facts::{DefId, ExprId, Kind, Reach, Space};
+use graphify_facts::{DefId, ExprId, Kind, Name, Reach, Space};
 use oxc_ast::ast::{Expression, ObjectExpression, ObjectProperty, ObjectPropertyKind};
 use oxc_span::GetSpan;
 
 impl Walker<'_, '_> {
+    fn is_component(&self) -> bool {
+        self.out.facts().def(DefId::FILE).flags.has(COMPONENT)
+    }
+
     /// Finds a component's options in what a file exports: the object itself, or the argument of a wrapper.
     pub fn note_options(&mut self, exported: &Expression<'_>) {
-        let mut is_component = self.out.facts().def(DefId::FILE).flags.has(COMPONENT);
+        let mut is_component = self.is_component();
         let mut options = Some(exported.get_inner_expression());
         if let Some(Expression::CallExpression(call)) = options {
             is_component |= call.callee.is_specific_id("defineComponent");
@@ -22,6 +27,10 @@ impl Walker<'_, '_> {
     /// The instance that `options` describe.
     pub fn options(&mut self, options: &ObjectExpression<'_>) -> ExprId {
         self.anonymous_object(options.span, |walker| {
+            if walker.is_component() {
+                let rendering = rendering(walker.out);
+                walker.bind_member(Name::CALL, rendering, false, true);
+            }
             for option in &options.properties {
                 match option {
                     ObjectPropertyKind::ObjectProperty(option) => walker.option(option),
@@ -46,7 +55,7 @@ impl Walker<'_, '_> {
             (Some(name @ ("data" | "setup")), _) => {
                 self.property(option);
                 let mut entries = self.out.facts().entries.iter().rev();
-                let own = (self.out.current(), graphify_facts::Name::of(name));
+                let own = (self.out.current(), Name::of(name));
                 if let Some(function) = entries.find(|entry| (entry.scope, entry.name) == own).map(|it| it.value) {
                     let state = self.out.invoke(function, &[]);
                     self.out.bound(state);

@@ -63,6 +63,12 @@ pub(super) fn with_program<'s>(
     }
 }
 
+pub(super) fn is_valid(code: &str, source_type: SourceType) -> bool {
+    let allocator = Allocator::default();
+    let parsed = on_enough_stack(code, || Parser::new(&allocator, code, source_type).parse());
+    parsed.is_some_and(|parsed| !parsed.panicked && parsed.diagnostics.errors().next().is_none())
+}
+
 /// Runs a parse of `code` where it cannot overflow the stack, unless the code is too large for that.
 pub(super) fn on_enough_stack<T>(code: &str, parse: impl FnOnce() -> T) -> Option<T> {
     if stacker::remaining_stack().is_some_and(|left| left > BASE_STACK + code.len().saturating_mul(BRACKET_STACK)) {
@@ -99,6 +105,16 @@ fn brackets(code: &str) -> impl Iterator<Item = (usize, u8)> {
             }
         }
     })
+}
+
+/// Where the bracket at `open` is closed, or else the end of `code`.
+pub(super) fn closing_bracket(code: &str, open: usize) -> usize {
+    let mut depth = 0;
+    let closing = brackets(&code[open..]).find(|&(_, bracket)| {
+        depth += if opens(bracket) { 1 } else { -1 };
+        depth == 0
+    });
+    closing.map_or(code.len(), |(at, _)| open + at)
 }
 
 fn opens(bracket: u8) -> bool {

@@ -1,11 +1,9 @@
 //! How TypeScript and JavaScript find names and members.
 
 use super::operations::{Operations, literal};
-use super::{EXPORTS, GLOBALS, INDEXED, locate};
+use super::{DEFAULT, EXPORTS, GLOBALS, INDEXED, locate};
 use graphify_facts::{ExprId, Facts, Flags, Kind, Name, Space};
 use graphify_resolve::{Args, Ask, Decl, Evaluator, Files, Fit, Located, Rules, Style, Ty, Unit};
-
-const DEFAULT: Name = Name::fixed("default");
 
 pub(super) struct TypeScript;
 
@@ -71,15 +69,11 @@ impl Rules for TypeScript {
 
     fn call<'a>(&self, ev: &Evaluator<'a>, callee: Ty<'a>, args: Args<'a>) -> Ty<'a> {
         let operations = Operations { ev, unit: args.unit };
-        if let (Ty::Defs([function]), [only]) = (callee, args.values)
+        if let Ty::Defs([function]) = callee
             && function.decl.is_library()
-            && function.decl.name() == Name::fixed("all")
-            && let Ty::Tuple(promises) = ev.value(args.unit, only.value)
+            && let Some(result) = operations.library_result(*function, args)
         {
-            // `Promise.all` keeps each position's type, which the stubs cannot say.
-
-            let values: Vec<_> = promises.iter().map(|&promise| operations.awaited(promise)).collect();
-            return operations.library_value(Name::fixed("Promise"), &[Ty::Tuple(ev.list(&values))]);
+            return result;
         }
         if !matches!(callee, Ty::External(..)) {
             let result = ev.call_result(callee, args);
@@ -129,6 +123,8 @@ fn implied_member<'a>(ev: &Evaluator<'a>, of: Ty<'a>, ask: Ask<'a>) -> Option<Ty
             _ => ev.deeper(|| implied_member(ev, part, ask))?,
         }),
         Ty::Var(param) if let [tuple @ Ty::Tuple(_)] = ev.written_bases(param) => ev.member(*tuple, ask),
+        // Vue unwraps a ref in a template or a reactive object, and only there can it have other members.
+        Ty::Instance(_, &[held]) if of.is_stub("Ref") => ev.member(held, ask),
         _ if ask.name == Name::fixed("constructor") => of.class().map(|_| ev.type_of(of)),
         _ => spread_member(ev, of, ask).or_else(|| {
             let indexed = ev.find_member(of, Ask { name: INDEXED, ..ask })?;

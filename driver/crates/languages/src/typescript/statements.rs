@@ -6,10 +6,14 @@ use super::variables::Binding;
 use super::walker::{Naming, Walker};
 use graphify_facts::{Arm, Expr, ExprId, Fork, Kind, Name, Reach, Space};
 use oxc_ast::ast::{
-    Declaration, Expression, ForStatementInit, ForStatementLeft, IfStatement, Statement, SwitchStatement, TryStatement,
+    Declaration, Expression, ForStatement, ForStatementInit, ForStatementLeft, IfStatement, Statement, SwitchStatement,
+    TryStatement,
 };
 use oxc_span::{GetSpan, Span};
 use rustc_hash::FxHashSet;
+
+/// Each link of an else-if chain joins what all later ones assign, so a longer chain is read as several.
+const MAX_CHAIN: usize = 64;
 
 /// Where control goes after a statement.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -92,7 +96,10 @@ impl Walker<'_, '_> {
 
     fn any_statement(&mut self, statement: &Statement<'_>) -> Flow {
         match statement {
-            Statement::ExpressionStatement(statement) => _ = self.expression(&statement.expression),
+            Statement::ExpressionStatement(statement) => {
+                self.expression(&statement.expression);
+                self.assume_asserted(&statement.expression);
+            }
             Statement::BlockStatement(block) => return self.block(&block.body),
             Statement::IfStatement(branch) => return self.branches(branch),
             Statement::SwitchStatement(switch) => self.switch(switch),
@@ -113,13 +120,7 @@ impl Walker<'_, '_> {
             }
             Statement::WhileStatement(repeat) => self.repeat(Some(&repeat.test), &repeat.body, None),
             Statement::DoWhileStatement(repeat) => self.repeat(None, &repeat.body, Some(&repeat.test)),
-            Statement::ForStatement(repeat) => self.scoped(true, |walker| {
-                match &repeat.init {
-                    Some(ForStatementInit::VariableDeclaration(all)) => walker.variables(all, all.span, Reach::Inside),
-                    init => _ = init.as_ref().and_then(|init| init.as_expression()).map(|e| walker.expression(e)),
-                }
-                walker.repeat(repeat.test.as_ref(), &repeat.body, repeat.update.as_ref());
-            }),
+            Statement::ForStatement(repeat) => self.counted(repeat),
             Statement::ForInStatement(each) => {
                 self.expression(&each.right);
                 let key = self.out.builtin("String", &[]);
@@ -199,8 +200,12 @@ impl Walker<'_, '_> {
     }
 
     fn branches(&mut self, first: &IfStatement<'_>) -> Flow {
-        let (mut branch, mut taken) = (first, Vec::new());
-        let mut flow = loop {
+        let (mut branch, mut taken, mut is_cut) = (first, Vec::new(), false);
+        let flow = loop {
+            if taken.len() == MAX_CHAIN {
+                self.join_branches(std::mem::take(&mut taken), Flow::Continues);
+                is_cut = true;
+            }
             self.expression(&branch.test);
             let (fork, mut arms) = (self.out.fork(), Vec::new());
             self.assume(&branch.test, true);
@@ -214,6 +219,12 @@ impl Walker<'_, '_> {
                 None => break Flow::Continues,
             }
         };
+        let flow = self.join_branches(taken, flow);
+        if is_cut { Flow::Continues } else { flow }
+    }
+
+    /// Joins the links of an else-if chain from the inside out. `flow` is that of the last `else`.
+    fn join_branches(&mut self, taken: Vec<(Fork, Vec<Arm>)>, mut flow: Flow) -> Flow {
         for (fork, mut arms) in taken.into_iter().rev() {
             self.end_arm(fork, flow, &mut arms);
             self.out.join(&arms);
@@ -235,7 +246,8 @@ impl Walker<'_, '_> {
         self.expression(&switch.discriminant);
         self.scoped(true, |walker| {
             walker.breakable(|walker| {
-                let mut labels = Vec::new();
+                // The labels that lead to the next statements, and those that have led to earlier ones.
+                let (mut labels, mut taken) = (Vec::new(), Vec::new());
                 for case in &switch.cases {
                     labels.push(case.test.as_ref().map_or(ExprId::UNKNOWN, |test| walker.expression(test)));
                     if case.consequent.is_empty() {
@@ -245,10 +257,17 @@ impl Walker<'_, '_> {
                     if !labels.contains(&ExprId::UNKNOWN) {
                         let label = walker.out.union(&labels);
                         walker.assume_equal(&switch.discriminant, label, true);
+                    } else if case.test.is_none() && labels.len() == 1 {
+                        let label = walker.out.union(&taken);
+                        walker.assume_equal(&switch.discriminant, label, false);
                     }
                     let flow = walker.statements(&case.consequent);
                     walker.end_arm(fork, if flow == Flow::Leaves { flow } else { Flow::Jumps }, &mut Vec::new());
-                    labels.clear();
+                    if flow == Flow::Continues {
+                        labels.clear();
+                    } else {
+                        taken.append(&mut labels);
+                    }
                 }
             });
         });
@@ -279,8 +298,20 @@ impl Walker<'_, '_> {
         });
     }
 
+    fn counted(&mut self, repeat: &ForStatement<'_>) {
+        let is_var = matches!(&repeat.init, Some(ForStatementInit::VariableDeclaration(all)) if all.kind.is_var());
+        self.scoped(!is_var || !self.out.in_body(), |walker| {
+            match &repeat.init {
+                Some(ForStatementInit::VariableDeclaration(all)) => walker.variables(all, all.span, Reach::Inside),
+                init => _ = init.as_ref().and_then(|init| init.as_expression()).map(|e| walker.expression(e)),
+            }
+            walker.repeat(repeat.test.as_ref(), &repeat.body, repeat.update.as_ref());
+        });
+    }
+
     fn for_each(&mut self, left: &ForStatementLeft<'_>, element: ExprId, body: &Statement<'_>) {
-        self.scoped(true, |walker| {
+        let is_var = matches!(left, ForStatementLeft::VariableDeclaration(all) if all.kind.is_var());
+        self.scoped(!is_var || !self.out.in_body(), |walker| {
             match left {
                 ForStatementLeft::VariableDeclaration(variables) => {
                     variables.declarations.iter().for_each(|one| walker.pattern(&one.id, element, Binding::Local));

@@ -1,7 +1,9 @@
 //! Written types. Each becomes the expression for a value of that type.
 
 use super::functions::Callable;
-use super::operations::{BOTH, DOCUMENTED, EITHER, INDEX, PREDICATE, PREDICATE_THIS, REQUIRE, RETURNED};
+use super::operations::{
+    BOTH, DOCUMENTED, EITHER, EXCLUDE, EXTRACT, INDEX, PARAMETERS, PREDICATE, PREDICATE_THIS, REQUIRE, RETURNED,
+};
 use super::walker::{Naming, Walker};
 use super::{INDEXED, QUALIFIER};
 use graphify_facts::{Arg, ExprId, Relation, Space};
@@ -75,6 +77,13 @@ impl Walker<'_, '_> {
                 self.out.declare_in(&inferred.type_parameter.name.name, Space::TYPE, ExprId::UNKNOWN);
                 ExprId::UNKNOWN
             }
+            TSType::TSIndexedAccessType(access)
+                if let TSType::TSLiteralType(index) = &access.index_type
+                    && let TSLiteral::NumericLiteral(index) = &index.literal =>
+            {
+                let tuple = self.ty(&access.object_type);
+                self.out.item(tuple, index.value as usize)
+            }
             TSType::TSIndexedAccessType(access) => {
                 let operands = [self.ty(&access.object_type), self.ty(&access.index_type)];
                 self.out.op(INDEX, &operands)
@@ -134,6 +143,14 @@ impl Walker<'_, '_> {
                 ("ReturnType" | "InstanceType", [function]) => {
                     let function = self.ty(function);
                     return self.out.op(RETURNED, &[function]);
+                }
+                ("Parameters" | "ConstructorParameters", [function]) => {
+                    let function = self.ty(function);
+                    return self.out.op(PARAMETERS, &[function]);
+                }
+                (utility @ ("Extract" | "Exclude"), operands @ [_, _]) => {
+                    let operands = self.types(operands);
+                    return self.out.op(if utility == "Extract" { EXTRACT } else { EXCLUDE }, &operands);
                 }
                 ("Awaited", [promise]) => {
                     let promise = self.ty(promise);

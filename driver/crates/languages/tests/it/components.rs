@@ -1,4 +1,4 @@
-//! The script blocks of Vue and Svelte files.
+//! Vue and Svelte files.
 
 use crate::repo::{Repo, check, check_calls};
 use graphify_facts::Relation;
@@ -86,4 +86,66 @@ fn broken_components_are_reported() {
     assert_eq!(repo.problems()[0].message, "a script in `coffee` is left out");
     assert_eq!(repo.symbol("f").line, 3);
     assert_eq!(Repo::new("//- A.vue\n<script lang='").symbols().count(), 1);
+}
+
+#[test]
+fn vue_markup_calls_functions_and_components() {
+    check_calls(
+        r#"//- UserCard.vue
+<template><p @click="save()"/></template>
+<script>export default { methods: { save() {} } }</script>
+//- Plain.vue
+<template><p/></template>
+//- App.vue
+<docs>{{ unused() }}</docs>
+<template>
+  <!-- {{ unused() }} -->
+  <user-card v-for="{ hidden } in rows()" :class="{ on: n > 1 && isOn(), b: 1 }" title="unused()">
+    <template #cell="{ slotted }">é {{ shown(hidden(), slotted()) }} unused() {{ not code }}</template>
+    <Plain @click="first(); second()" />
+  </user-card>
+</template>
+<script setup lang="ts">
+import UserCard from './UserCard.vue'
+import Plain from './Plain.vue'
+function rows() {} function isOn() {} function shown() {} function first() {} function second() {}
+function hidden() {} function slotted() {} function unused() {}
+</script>"#,
+        "UserCard.vue -> save \n App.vue -> UserCard.vue \n App.vue -> Plain.vue \n App.vue -> rows \n App.vue -> isOn
+        App.vue -> shown \n App.vue -> first \n App.vue -> second",
+    );
+}
+
+#[test]
+fn svelte_markup_calls_functions_and_components() {
+    check_calls(
+        r#"//- Row.svelte
+<p>It's a row</p>
+//- ui.js
+export { default as Row } from './Row.svelte'
+//- App.svelte
+<script>
+import * as Ui from './ui'
+function rows() {} function isOn() {} function click() {} function label() {} function rest() {} function fixed() {}
+function hidden() {} function unused() {}
+</script>
+{#each rows() as { hidden }, i (i)}
+  {@const n = fixed()}
+  {#if n < 1}unused(){:else if isOn('}')}
+    <Ui.Row onclick={() => { click(); hidden() }} title="a > {label("b")}" {...rest()} />
+  {/if}
+{/each}
+<style>p { unused() }</style>"#,
+        "App.svelte -> Row.svelte \n App.svelte -> rows \n App.svelte -> isOn \n App.svelte -> click
+        App.svelte -> label \n App.svelte -> rest \n App.svelte -> fixed",
+    );
+}
+
+#[test]
+fn markup_may_end_anywhere() {
+    let markup = r#"<template><A-é :b="c('é')" let:d={e} use:f|g h="{i}">{{ j }}{#each k as l}</A-é></template>"#;
+    for (end, _) in markup.char_indices() {
+        let files = format!("//- a.vue\n{0}//- b.svelte\n{0}", &markup[..end]);
+        assert_eq!(Repo::new(&files).symbols().count(), 2);
+    }
 }

@@ -91,6 +91,14 @@ fn long_chains_are_read_whole() {
 }
 
 #[test]
+fn a_long_else_if_chain_keeps_what_each_link_assigns() {
+    let links = "else if (a) other = 1;".repeat(200);
+    let code =
+        format!("function f() {{ let pet, other; if (a) pet = new Cat(); {links} else pet = new Dog(); pet.speak() }}");
+    super::check_speakers("main.js", &code, "f -> Cat, f -> Dog");
+}
+
+#[test]
 fn flow_annotations_are_read_as_typescript() {
     let repo = Repo::new("//- a.js\n// @flow\nfunction a(n: number): void {}\nfunction b() { a(1) }");
     assert!(repo.edges(&[Relation::Calls]).contains("b -> a"));

@@ -107,3 +107,22 @@ fn a_broken_configuration_is_reported_with_its_line() {
     let repo = Repo::new("//- tsconfig.json\n{\n  \"extends\": nothing\n}");
     assert_eq!(repo.problems().iter().map(|problem| problem.line).collect::<Vec<_>>(), [2]);
 }
+
+#[test]
+fn dots_climb_folders_but_not_out_of_the_repo() {
+    check_calls(
+        r#"//- config/tsconfig.base.json
+{ "compilerOptions": { "paths": { "up/*": ["../lib/*"], "win/*": ["..\\lib\\*"], "out/*": ["../../lib/*"] } } }
+//- app/tsconfig.json
+{ "extends": "../config/tsconfig.base.json" }
+//- lib/all.ts
+export function a() {} export function b() {} export function c() {} export function d() {} export function e() {}
+//- app/index.ts
+export function parent() {}
+//- app/src/main.ts
+import { a } from '../../lib/./gone/../all'; import { b } from 'up/all'; import { c } from 'win/all';
+import { d } from '../../../lib/all'; import { e } from 'out/all'; import { parent } from '..';
+function main() { a(); b(); c(); d(); e(); parent() }"#,
+        "main -> a \n main -> b \n main -> c \n main -> parent",
+    );
+}

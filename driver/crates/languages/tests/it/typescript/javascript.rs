@@ -117,3 +117,22 @@ fn classic_scripts_share_globals_and_modules_do_not() {
         "main -> shared \n main -> published",
     );
 }
+
+#[test]
+fn a_var_outlives_its_loop() {
+    check_calls(
+        "//- a.js\nfunction f() {}
+        function each() { for (var f of all) {} f() }
+        function counted() { for (var f = next; ; ) {} f() }
+        function scoped() { for (let f of all) {} f() }",
+        "scoped -> f",
+    );
+}
+
+#[test]
+fn exports_may_be_assigned_at_once() {
+    check_calls(
+        "//- a.js\nObject.assign(module.exports, { a() {} })\n//- b.js\nfunction b() { require('./a').a() }",
+        "b -> a",
+    );
+}

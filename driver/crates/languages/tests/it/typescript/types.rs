@@ -237,3 +237,68 @@ fn a_library_type_never_lands_on_a_namesake() {
     assert!(repo.edges(&[Relation::Calls]).is_empty());
     assert_eq!((repo.tally().external, repo.tally().unknown), (4, 0));
 }
+
+#[test]
+fn assertions_guards_in_filters_and_default_cases_narrow() {
+    speakers(
+        "declare function assertCat(a: unknown): asserts a is Cat;
+        declare function isDog(a: unknown): a is Dog;
+        type Owner = { kind: 'cat'; pet: Cat } | { kind: 'dog'; pet: Dog };
+        function asserted(a: unknown) { assertCat(a); a.speak() }
+        function condition(a: Cat | Dog) { assert(a instanceof Dog); a.speak() }
+        function filtered(a: (Cat | Dog)[]) { a.filter(isDog).forEach(one => one.speak()) }
+        function found(a: (Cat | Dog)[]) { a.find((one): one is Cat => true)?.speak() }
+        function remaining(a: Owner) { switch (a.kind) { case 'cat': break; default: a.pet.speak() } }
+        function fallen(a: Owner) { switch (a.kind) { case 'cat': log(); default: a.pet.speak() } }",
+        "asserted -> Cat, condition -> Dog, filtered -> Dog, found -> Cat, remaining -> Dog, fallen -> Cat, fallen -> Dog",
+    );
+}
+
+#[test]
+fn utility_types_pick_alternatives_and_parameters() {
+    speakers(
+        "type Owner = { kind: 'cat'; pet: Cat } | { kind: 'dog'; pet: Dog };
+        declare function feed(cat: Cat, dog: Dog): void;
+        function extracted(a: Extract<Owner, { kind: 'dog' }>) { a.pet.speak() }
+        function excluded(a: Exclude<Cat | Dog, Dog>) { a.speak() }
+        function parameter(a: Parameters<typeof feed>[1]) { a.speak() }
+        function position(a: [Cat, Dog][0]) { a.speak() }",
+        "extracted -> Dog, excluded -> Cat, parameter -> Dog, position -> Cat",
+    );
+}
+
+#[test]
+fn reactive_values_keep_their_types() {
+    speakers(
+        "import { useReducer } from 'react'; import { ref, computed, reactive } from 'vue';
+        import { writable } from 'svelte/store';
+        function reduced() { useReducer(step, new Cat())[0].speak() }
+        function held() { ref<Dog>().value?.speak() }
+        function derived() { computed(() => new Cat()).value.speak() }
+        function unwrapped() { reactive({ pet: ref(new Dog()) }).pet.speak() }
+        function props() { defineProps<{ pet: Cat }>().pet.speak() }
+        function stored() { writable(new Dog()).subscribe(pet => pet.speak()) }
+        function rune() { $state(new Cat()).speak() }",
+        "reduced -> Cat, held -> Dog, derived -> Cat, unwrapped -> Dog, props -> Cat, stored -> Dog, rune -> Cat",
+    );
+}
+
+#[test]
+fn a_boolean_tag_narrows() {
+    speakers(
+        "type Result = { ok: true; pet: Cat } | { ok: false; pet: Dog };
+        function passed(a: Result) { if (!a.ok) return; a.pet.speak() }
+        function failed(a: Result) { if (!a.ok) a.pet.speak() }
+        function filled() { const a = []; if (a.length) return; a.push(new Cat()); a[0].speak() }",
+        "passed -> Cat, failed -> Dog, filled -> Cat",
+    );
+}
+
+#[test]
+fn arrays_are_flattened_and_joined() {
+    speakers(
+        "function flat(a: Cat[][]) { a.flat()[0].speak() }
+        function joined(a: Dog[]) { [].concat(a).forEach(one => one.speak()) }",
+        "flat -> Cat, joined -> Dog",
+    );
+}
