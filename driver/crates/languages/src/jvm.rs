@@ -35,9 +35,6 @@ const STUBBED: &[Name] = &[
     CONCURRENT.child(Name::fixed("atomic")),
 ];
 
-/// How many imports are searched for one name. No real file has more, and searching all would be quadratic.
-pub const MAX_IMPORTS: usize = 512;
-
 /// The annotations by which JUnit, TestNG and `kotlin.test` find tests and their fixtures.
 pub const TEST_ANNOTATIONS: &[&str] = &[
     "Test",

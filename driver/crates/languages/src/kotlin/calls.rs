@@ -148,7 +148,11 @@ impl Walker<'_> {
                 let value = walker.b.param("", written, Passing::Required);
                 walker.declare(param, value);
             }
-            let value = node.child("statements").map_or(ExprId::UNKNOWN, |body| walker.statements(body));
+            let earlier = walker.returns.len();
+            let last = node.child("statements").map_or(ExprId::UNKNOWN, |body| walker.statements(body));
+            let returned = walker.returns.extract_if(earlier.., |(to, _)| *to == label).map(|(_, value)| value);
+            let values: Vec<_> = std::iter::once(last).chain(returned).collect();
+            let value = walker.either(&values);
             walker.b.returned(value);
         })
     }

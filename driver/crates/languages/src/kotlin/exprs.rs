@@ -83,7 +83,9 @@ impl Walker<'_> {
             "try_expression" => return self.attempt(node),
             "jump_expression" => {
                 if let Some(value) = node.children().find(|part| part.kind() != "label") {
-                    self.expr_as(value, if node.child("return").is_some() { self.result } else { ExprId::UNKNOWN });
+                    let value =
+                        self.expr_as(value, if node.child("return").is_some() { self.result } else { ExprId::UNKNOWN });
+                    self.returns.extend(node.child("label").map(|label| (Name::of(word(label)), value)));
                 }
                 return ExprId::NOTHING;
             }

@@ -7,6 +7,9 @@ use crate::{java, jvm};
 use graphify_facts::{Expr, Flags, Kind, Name, Reach, Space};
 use graphify_resolve::{Args, Ask, Bound, Decl, Evaluator, Fit, Ty, Unit};
 
+/// How many wildcard imports are searched, since searching any number for each name would be quadratic.
+const MAX_WILDCARDS: usize = 128;
+
 /// The value that a name means: an object, or the companion of a class.
 pub fn as_value<'a>(ev: &Evaluator<'a>, ty: Ty<'a>) -> Ty<'a> {
     let Ty::Type(_) = ty else { return ty };
@@ -251,7 +254,7 @@ impl<'e, 'a> Search<'e, 'a> {
             file.entries(ask.name).iter().filter(|entry| entry.reach == Reach::Inside && entry.space.meets(ask.space));
         let mut found: Vec<_> = own.filter_map(|entry| ev.entry_value(ask.unit, entry, ask.space)).collect();
         found.extend(ev.published(file.def().shared, ask));
-        for glob in file.entries(Name::GLOB).iter().take(jvm::MAX_IMPORTS) {
+        for glob in file.entries(Name::GLOB).iter().take(MAX_WILDCARDS) {
             found.extend(match ev.value(ask.unit, glob.value) {
                 Ty::Namespace(package) => ev.published(package, ask),
                 class => ev.find_member(class, ask),

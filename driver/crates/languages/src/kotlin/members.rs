@@ -32,6 +32,7 @@ impl Walker<'_> {
             self.define(head.flags(flags).reach(self.reach(&modifiers)), Name::of(word(name)), |walker, _| {
                 walker.annotations(&modifiers);
                 walker.type_parameters(node);
+                walker.context_parameters(&modifiers);
                 walker.receiver(node);
                 walker.signature_and_body(node);
             });
@@ -130,6 +131,7 @@ impl Walker<'_> {
         let property = self.define(head, Name::of(word(name)), |walker, def| {
             walker.annotations(&modifiers);
             walker.type_parameters(node);
+            walker.context_parameters(&modifiers);
             walker.receiver(node);
             let ty = walker.type_in(variable);
             walker.b.typed(ty);

@@ -41,7 +41,9 @@ pub fn operate<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, op: Name, operands: &
             })
         }
         (EITHER, _) => {
-            let values: Vec<_> = operands.iter().map(|&operand| as_value(ev, value(operand))).collect();
+            let mut values: Vec<_> = operands.iter().map(|&operand| as_value(ev, value(operand))).collect();
+            // `run { return }` leaves its result open, since it has none.
+            values.retain(|value| !matches!(value, Ty::Var(param) if param.is_library()));
             // `found ?: emptyList()` leaves the type arguments to the other branch.
             let first = values.iter().copied().find(|value| value.is_known())?;
             let is_widest = values.iter().all(|&other| !other.is_known() || ev.is_a(other, first));

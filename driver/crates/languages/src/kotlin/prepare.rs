@@ -26,6 +26,8 @@ pub struct Modifiers<'s> {
     words: Vec<&'s str>,
     /// Each annotation from its name on, with the position of that.
     pub annotations: Vec<(u32, &'s str)>,
+    /// The context parameters with their parentheses, and the position of those.
+    pub context: Option<(u32, &'s str)>,
 }
 
 impl Modifiers<'_> {
@@ -59,6 +61,16 @@ pub fn prepare<'s>(text: &'s str, b: &mut Builder<'_>) -> (String, FxHashMap<u32
                 pending.start.get_or_insert(at as u32);
                 pending.annotations.extend(text.get(name.clone()).map(|written| (name.start as u32, written)));
                 end = name.end;
+            }
+            b'c' if token == "context" && starts_parameters(rest()) => {
+                let list = end..annotation(source, end).end;
+                pending.start.get_or_insert(at as u32);
+                pending.context = text.get(list.clone()).map(|written| (end as u32, written));
+                end = list.end;
+            }
+            // The initialiser of an explicit backing field is read as a getter's body.
+            b'f' if token == "field" && rest().starts_with("= ") && follows_bare_property(&plain[..at]) => {
+                plain[at..end].copy_from_slice(b"get()");
             }
             b'a'..=b'z'
                 if rest().starts_with(|c: char| c.is_ascii_lowercase() || c == '@') && is_among(MODIFIERS, token) =>
@@ -108,6 +120,20 @@ pub fn prepare<'s>(text: &'s str, b: &mut Builder<'_>) -> (String, FxHashMap<u32
         at = end;
     }
     (String::from_utf8(plain).unwrap_or_else(|_| text.to_owned()), found)
+}
+
+/// Whether `text` starts with `(name:`.
+fn starts_parameters(text: &str) -> bool {
+    let name = text.strip_prefix('(').map(str::trim_start);
+    let after = name.map(|name| name.trim_start_matches(|c: char| c.is_alphanumeric() || c == '_'));
+    after.is_some_and(|after| after.starts_with(':') && !after.starts_with("::"))
+}
+
+/// Whether `before` ends with a line break after `val name: Type`.
+fn follows_bare_property(before: &[u8]) -> bool {
+    let code = before.trim_ascii_end();
+    let line = || code.rsplit(|byte| b"\n={;".contains(byte)).next().unwrap_or_default();
+    before[code.len()..].contains(&b'\n') && line().trim_ascii_start().starts_with(b"val ")
 }
 
 fn blank(plain: &mut [u8], range: Range<usize>) {

@@ -10,6 +10,8 @@ use graphify_resolve::{Args, Ask, Bound, Chosen, Decl, Evaluator, Fit, Members, 
 /// The packages that the stubs describe and that a file imports from by name.
 const STUBBED: &[&str] = &[
     "androidx.activity",
+    "androidx.compose.foundation.lazy",
+    "androidx.compose.foundation.lazy.grid",
     "androidx.compose.runtime",
     "androidx.compose.runtime.saveable",
     "androidx.fragment.app",
@@ -18,6 +20,7 @@ const STUBBED: &[&str] = &[
     "kotlin.collections",
     "kotlin.properties",
     "kotlin.reflect",
+    "kotlin.test",
     "kotlinx.coroutines",
     "kotlinx.coroutines.channels",
     "kotlinx.coroutines.flow",

@@ -17,6 +17,8 @@ pub struct Walker<'s> {
     pub heading: Option<DefId>,
     /// The open definitions that `this@label` can name.
     pub labels: Vec<(Name, DefId)>,
+    /// The values of the `return@label` in the open lambdas.
+    pub returns: Vec<(Name, ExprId)>,
     /// The written result of the open function.
     pub result: ExprId,
     /// The class in which Java sees the file's functions and properties.
@@ -49,6 +51,7 @@ pub fn read<'s>(mut b: Builder<'s>, path: &str, text: &'s str) -> Extraction {
         scope,
         heading: None,
         labels: Vec::new(),
+        returns: Vec::new(),
         result,
         facade,
         constructor: FxHashMap::default(),
@@ -158,6 +161,19 @@ impl<'s> Walker<'s> {
             if let Some(suffix) = tree.as_ref().and_then(|tree| tree.root().first()?.child("call_suffix")) {
                 self.arguments(suffix, Name::NONE);
             }
+        }
+    }
+
+    /// Declares the context parameters of a declaration. The grammar can read them as those of a function.
+    pub fn context_parameters(&mut self, modifiers: &Modifiers<'_>) {
+        const HEAD: &str = "fun f";
+        let Some((at, list)) = modifiers.context else { return };
+        let text = [HEAD, list].concat();
+        let tree = GRAMMAR.parse(&text, at as i32 - HEAD.len() as i32);
+        let list = tree.as_ref().and_then(|tree| tree.root().first()?.child("function_value_parameters"));
+        for parameter in list.into_iter().flat_map(Node::children) {
+            let ty = self.type_in(parameter);
+            self.b.declare(parameter.first().map_or("", word), ty);
         }
     }
 

@@ -436,3 +436,26 @@ fn a_name_with_too_many_overloads_is_unknown() {
     let repo = Repo::new(&format!("{BAND}//- Main.kt\n{overloads}fun a(it: Drum) = play(it)\n"));
     assert_eq!((repo.tally().resolved, repo.tally().unknown), (0, 1));
 }
+
+#[test]
+fn a_lambda_gives_what_it_returns_to_its_label_and_nothing_if_it_leaves() {
+    check_band(
+        "fun a(all: List<Int>, harp: Harp) = all.map { if (it > 0) return@map harp; null }.first()?.tune()
+        fun b(drum: Drum?) { val found = drum ?: run { println(); return }; found.tune() }",
+        "a -> Harp.tune\n b -> Drum.tune",
+    );
+}
+
+#[test]
+fn context_parameters_and_backing_fields_are_read() {
+    check_band(
+        "context(harp: Harp)
+        private fun a() = harp.tune()
+        class Player(drum: Drum) {
+            val level: Any
+                field = drum.hashCode()
+            fun b(drum: Drum) = drum.tune()
+        }",
+        "a -> Harp.tune\n Player.b -> Drum.tune",
+    );
+}
