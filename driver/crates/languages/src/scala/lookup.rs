@@ -1,10 +1,11 @@
-//! The members of values, objects and packages, and those that extensions add to them.
+//! The members of values, objects and packages.
 
-use super::scopes::{builtin, named, or_class, taken_in};
-use super::vocabulary::{COMPANION, CONTAINER, EXTENSIONS, FACTORY, PACKAGE_OBJECT, RECEIVER, SCALA, SCOPES, TERM};
+use super::implicits::{converted, extension};
+use super::scopes::{builtin, or_class};
+use super::vocabulary::{COMPANION, CONTAINER, FACTORY, PACKAGE_OBJECT, SCALA, TERM};
 use crate::jvm;
 use graphify_facts::{Expr, Flags, Kind, Name, Space};
-use graphify_resolve::{Ask, Bound, Decl, Evaluator, MAX_OVERLOADS, Ty};
+use graphify_resolve::{Ask, Bound, Decl, Evaluator, Ty};
 
 const COLLECTION: Name = SCALA.child(Name::fixed("collection"));
 /// The packages that the stubs describe. The stubs themselves are one flat scope.
@@ -38,6 +39,7 @@ pub fn member<'a>(ev: &Evaluator<'a>, of: Ty<'a>, ask: Ask<'a>) -> Option<Ty<'a>
                 .or_else(|| extension(ev, of, ask))
                 .or_else(|| of_container(ev, of, ask))
                 .or_else(|| ev.absent_member(of, ask))
+                .or_else(|| converted(ev, of, ask))
         }
     }
 }
@@ -114,68 +116,4 @@ pub fn noted(scope: Decl<'_>, name: Name) -> Option<Decl<'_>> {
 /// The `apply` that the compiler gives to the companion of a case class.
 pub fn factory(class: Decl<'_>) -> Option<Bound<'_>> {
     Some(Bound { decl: noted(class, FACTORY)?, env: &[], through_type: false })
-}
-
-/// The members of extensions and implicit classes that take `of` as their receiver, the most specific first.
-fn extension<'a>(ev: &Evaluator<'a>, of: Ty<'a>, ask: Ask<'a>) -> Option<Ty<'a>> {
-    let (published, mut found) = (ev.shared_entries(EXTENSIONS, ask), Vec::new());
-    if published.len() > MAX_OVERLOADS {
-        return Some(Ty::Unknown);
-    }
-    let stubs = ev.library(ask.unit).into_iter();
-    let stubs =
-        stubs.flat_map(|library| library.shared(EXTENSIONS, ask.name).iter().map(move |entry| (library, entry)));
-    for (unit, entry) in stubs.chain(published) {
-        let Expr::Def(holder) = unit.expr(entry.value) else { continue };
-        let holder = unit.decl(holder);
-        let Some(receiver) = holder.entries(RECEIVER).first().map(|it| ev.value(unit, it.value)) else { continue };
-        let distance = match (receiver, of) {
-            // A type class extends the type parameters for which it is given.
-            (Ty::Var(param), _) if param.parent() != Some(holder) => {
-                matches!(of, Ty::Var(given) if given.kind() == Kind::TypeParam).then_some(usize::MAX)
-            }
-            _ if !is_visible(ev, holder, of, ask) => None,
-            (Ty::Var(param), _) => ev.written_bases(param).iter().all(|&it| ev.is_a(of, it)).then_some(usize::MAX),
-            (Ty::Tuple(_), Ty::Tuple(_)) | (Ty::Defs(_), Ty::Defs(_)) => Some(0),
-            _ => ev.distance(of, receiver),
-        };
-        found.extend(distance.map(|distance| (distance, holder, receiver)));
-    }
-    let nearest = found.iter().map(|&(distance, ..)| distance).min()?;
-    ev.deduce();
-    ev.combine(found.into_iter().filter(|&(distance, ..)| distance == nearest).filter_map(|(_, holder, receiver)| {
-        let env = ev.list(&ev.matched(receiver, of));
-        match holder.kind().is_type() {
-            true => ev.find_member(ev.substitute(ev.own_instance(holder), env), ask),
-            false => Some(Ty::Defs(ev.list(&[Bound { decl: holder, env, through_type: false }]))),
-        }
-    }))
-}
-
-/// Whether the asking file defines, imports or inherits an extension, or it stands beside the receiver's type.
-fn is_visible<'a>(ev: &Evaluator<'a>, holder: Decl<'a>, of: Ty<'a>, ask: Ask<'a>) -> bool {
-    let is_beside = |class: Decl<'a>| class.unit.file == holder.unit.file;
-    if is_beside(ask.unit.root()) || ev.lineage(of).into_iter().filter_map(Ty::class).any(is_beside) {
-        return true;
-    }
-    // An extension in a given is in scope wherever the given is.
-    let names = [Some(holder), holder.parent()].into_iter().flatten().filter(|it| it.name() != Name::NONE);
-    names.map(|it| Ask { name: it.name(), space: TERM, ..ask }).any(|ask| {
-        ask.unit.root().entries(SCOPES).iter().any(|entry| {
-            let Expr::Def(scope) = ask.unit.expr(entry.value) else { return false };
-            let scope = ask.unit.decl(scope);
-            match named(ev, scope, ask).or_else(|| taken_in(ev, scope, ask)) {
-                Some(Ty::Defs(methods)) => methods.iter().any(|method| method.decl == holder),
-                Some(Ty::Type(&Ty::Instance(class, _))) => {
-                    class == holder || (!holder.kind().is_type() && Some(class) == holder.parent() && is_given(class))
-                }
-                _ => false,
-            }
-        })
-    })
-}
-
-/// A given implements a type. An object that only gathers extensions has no base.
-fn is_given(object: Decl<'_>) -> bool {
-    !object.def().bases.is_empty()
 }

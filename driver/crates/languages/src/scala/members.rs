@@ -1,7 +1,7 @@
 //! Methods, their parameters, values and variables.
 
-use super::vocabulary::{EXTENSIONS, OBJECT, PARAMETERLESS, RECEIVER, TERM};
-use super::walker::{Place, Walker, head, spelled};
+use super::vocabulary::{CONVERSIONS, EXTENSIONS, OBJECT, PARAMETERLESS, RECEIVER, TERM};
+use super::walker::{Place, Walker, has_modifier, head, spelled};
 use crate::syntax::Node;
 use crate::walk::Walk;
 use graphify_facts::{ExprId, Flags, Head, Kind, Name, Passing, Space};
@@ -51,6 +51,9 @@ impl Walker<'_> {
         self.curried(node, &explicit);
         let value = self.b.close();
         self.define(place, bound_as, if kind == Kind::Constructor { Space::VALUE } else { TERM }, value);
+        if has_modifier(node, "implicit") && !explicit.is_empty() {
+            self.define(place, CONVERSIONS, TERM, value);
+        }
         if extension.is_some() {
             self.b.publish(EXTENSIONS, bound_as, TERM, value);
         }
@@ -85,7 +88,7 @@ impl Walker<'_> {
 
     /// Declares parameters as locals, and gives their names and types. Calls supply them only if `are_passed`.
     pub fn parameters<'t>(&mut self, list: Node<'t>, are_passed: bool) -> Vec<(Node<'t>, ExprId)> {
-        let mut declared = Vec::new();
+        let (mut declared, are_implicit) = (Vec::new(), is_implicit(list));
         for param in list.children() {
             let Some(name) = param.field("name") else {
                 self.ty(param);
@@ -98,7 +101,7 @@ impl Walker<'_> {
             }
             let (passing, ty) = match param.child("repeated_parameter_type") {
                 Some(_) => (Passing::Rest, self.library_type("Seq", &[each])),
-                None if default.is_some() || is_implicit(list) => (Passing::Optional, each),
+                None if default.is_some() || are_implicit => (Passing::Optional, each),
                 None => (Passing::Required, each),
             };
             if are_passed {

@@ -12,6 +12,7 @@ mod calls;
 mod classes;
 mod exprs;
 mod generated;
+mod implicits;
 mod imports;
 mod lookup;
 mod members;

@@ -6,13 +6,16 @@ use crate::jvm;
 use graphify_facts::{Expr, Name, Space};
 use graphify_resolve::{Ask, Decl, Evaluator, Ty};
 
+/// How many scopes are searched for one name. Each import is one, so searching any number would be quadratic.
+pub const MAX_SCOPES: usize = 512;
+
 /// What a type or term name means in `scope`.
 ///
 /// A wildcard import gives way to the named imports beside it, and to what this file defines at the same level.
 pub fn look_up<'a>(ev: &Evaluator<'a>, scope: Decl<'a>, ask: Ask<'a>) -> Option<Ty<'a>> {
     let mut wildcard = None;
     for (distance, around) in scope.outwards().enumerate() {
-        if distance > jvm::MAX_IMPORTS {
+        if distance > MAX_SCOPES {
             return Some(Ty::Unknown);
         }
         if let Some(found) = or_class(ask, |ask| named(ev, around, ask)) {

@@ -28,6 +28,8 @@ pub const COMPANION: Name = Name::fixed("<companion>");
 pub const FACTORY: Name = Name::fixed("<factory>");
 /// In an extension method or an implicit class: the type that it extends.
 pub const RECEIVER: Name = Name::fixed("<receiver>");
+/// In any scope: its implicit conversions.
+pub const CONVERSIONS: Name = Name::fixed("<conversions>");
 /// In a package: its package object.
 pub const PACKAGE_OBJECT: Name = Name::fixed("<package object>");
 /// In a file: the scopes of its imports, classes and packages.

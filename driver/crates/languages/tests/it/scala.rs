@@ -326,3 +326,20 @@ def b(all: java.util.Set[Other]) = all.asScala.map(_.price)",
         "a -> Item.price\n b -> Other.price",
     );
 }
+
+#[test]
+fn an_implicit_conversion_applies_from_an_import_or_the_companion() {
+    check_shop(
+        "class Crate; class Box; class Bag
+object Crate { implicit def open(it: Crate): Item = ??? }
+object Syntax { implicit def open(it: Box): Other = ??? }
+import Syntax._
+def a(it: Crate) = it.price
+def b(it: Box) = it.price
+def c(it: Bag) = it.price
+//- shop/Unused.scala
+package shop
+object Unused { implicit def open(it: Bag): Other = ??? }",
+        "a -> Item.price\n b -> Other.price",
+    );
+}
