@@ -177,6 +177,8 @@ impl Walker<'_> {
 
     pub fn assignment(&mut self, place: Node<'_>, value: Option<Node<'_>>) -> ExprId {
         let mut held = self.selection(place, WRITE);
+        // A literal takes its type arguments from its place, as in `(lists[key] ??= []).first`.
+        let is_literal = value.is_some_and(|value| value.kind().ends_with("_literal"));
         let value = value.map_or(ExprId::UNKNOWN, |value| self.expr(value));
         // An assignment undoes a promotion.
         if self.b.is_local(place.text()) {
@@ -186,7 +188,7 @@ impl Walker<'_> {
             }
         }
         self.b.expect(value, held);
-        self.b.or(value, held)
+        if is_literal { self.b.or(held, value) } else { self.b.or(value, held) }
     }
 
     fn collection(&mut self, node: Node<'_>) -> ExprId {

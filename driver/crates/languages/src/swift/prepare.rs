@@ -27,6 +27,9 @@ pub fn respell(text: &str) -> String {
     for (at, _) in text.match_indices('}') {
         plain[at + 1..][..gap_before_label(&text[at + 1..])].fill(b' ');
     }
+    for declaration in text.match_indices("associatedtype ").map(|(at, keyword)| at + keyword.len()) {
+        bound_separators(&text[declaration..]).for_each(|at| plain[declaration + at] = b'&');
+    }
     String::from_utf8(plain).unwrap_or_else(|_| text.to_owned())
 }
 
@@ -44,4 +47,11 @@ fn gap_before_label(text: &str) -> usize {
     let rest = label.trim_start_matches(|c: char| c.is_alphanumeric() || c == '_');
     let is_label = rest.len() < label.len() && rest.starts_with(": {") && !label.starts_with("default:");
     if is_label { text.len() - label.len() } else { 0 }
+}
+
+/// The commas in the `Name: A, B` that starts `text`. An associated type's bounds must be written `A & B`.
+fn bound_separators(text: &str) -> impl Iterator<Item = usize> {
+    let is_bound = |piece: &&str| piece.trim_end().ends_with([':', ',']);
+    let len = text.split_inclusive([' ', '\n']).take_while(is_bound).map(str::len).sum();
+    text[..len].match_indices(',').map(|(at, _)| at)
 }

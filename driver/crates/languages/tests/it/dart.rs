@@ -264,3 +264,16 @@ fn an_object_pattern_keeps_the_type_arguments() {
         "a -> B.go",
     );
 }
+
+#[test]
+fn types_pass_through_widgets_dialogs_and_assigned_literals() {
+    check_code(
+        "extension on Widget { pad() {} }
+        extension on BuildContext { warn() {} }
+        a() => Text('').pad();
+        b() => Builder(builder: (context) => context.warn());
+        c() async => (await showDialog<B>())?.go();
+        d(Map<int, List<A>> lists) => (lists[1] ??= []).first.go();",
+        "a -> pad, b -> warn, c -> B.go, d -> A.go",
+    );
+}

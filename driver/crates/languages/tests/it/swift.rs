@@ -263,7 +263,8 @@ fn every_branch_of_a_compiler_condition_is_read() {
 #[test]
 fn everyday_syntax_that_the_grammar_lacks_is_read() {
     check_with_types(
-        "func pick(_ first: () -> Void, other: (B) -> Void) {}
+        "protocol Store { associatedtype Key: Hashable, Codable }
+        func pick(_ first: () -> Void, other: (B) -> Void) {}
         func a(done: (Result<Void, Error>) -> (), x: A) async {
             done(.success(()))
             if await x.isReady { x.go() }
@@ -306,5 +307,14 @@ fn extensions_of_views_apply_through_modifiers_and_subclasses() {
         func b(row: Row) { row.padding().card() }
         func c(button: UIButton) { button.pin() }",
         "a -> View.card\n b -> View.card\n c -> UIView.pin",
+    );
+}
+
+#[test]
+fn initialisers_of_the_library_settle_its_type_arguments() {
+    check_with_types(
+        "func a(all: [A]) { Dictionary(grouping: all, by: { _ in 1 })[1]?.first?.go() }
+        func b(one: B) { Result { one }.map { $0.go() } }",
+        "a -> A.go\n b -> B.go",
     );
 }
