@@ -378,7 +378,8 @@ fn an_arrow_may_start_a_line() {
 fn a_line_that_starts_with_a_parenthesis_starts_a_statement() {
     check_band(
         "fun a(it: Any) {
-            val one = 1
+            val one = 1 or
+                (2 shl 1)
             (it as Drum).tune()
         }
         fun b(it: Any, loud: Boolean) {
