@@ -129,7 +129,7 @@ impl Walker<'_> {
         if lambdas.is_empty() {
             return value;
         }
-        let (wrapper, context) = self.wrap(node, value);
+        let (wrapper, context) = self.b.placeholder(node.start(), value);
         for lambda in lambdas {
             let expected = self.b.facts().def(lambda).context;
             self.b.def_mut(lambda).context = self.b.op(TARGETED, &[expected, call, context]);
@@ -142,15 +142,8 @@ impl Walker<'_> {
         if values.iter().all(|&value| self.awaiting(value).is_none()) {
             return self.either(values);
         }
-        let (wrapper, context) = self.wrap(node, ExprId::UNKNOWN);
+        let (wrapper, context) = self.b.placeholder(node.start(), ExprId::UNKNOWN);
         values.iter().for_each(|&value| self.b.expect(value, context));
         wrapper
-    }
-
-    /// An anonymous variable that holds `value`, and what its place expects of it.
-    fn wrap(&mut self, node: Node<'_>, value: ExprId) -> (ExprId, ExprId) {
-        let wrapper = self.b.open(Head::anonymous(Kind::Variable, node.start()));
-        self.b.returned(value);
-        (self.b.close(), self.b.intern(Expr::Context(wrapper)))
     }
 }
