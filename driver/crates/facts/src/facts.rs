@@ -146,5 +146,5 @@ impl Facts {
 
 fn named(sorted: &[Entry], name: Name) -> &[Entry] {
     let rest = &sorted[sorted.partition_point(|entry| entry.name < name)..];
-    &rest[..rest.iter().take_while(|entry| entry.name == name).count()]
+    &rest[..rest.partition_point(|entry| entry.name == name)]
 }

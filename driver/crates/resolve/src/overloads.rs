@@ -39,19 +39,18 @@ pub(crate) fn pairing(function: Bound<'_>, args: Args<'_>) -> Pairing {
     let receivers = usize::from(function.through_type && function.decl.has(Flags::RECEIVER));
     let mut pairing = Pairing { pairs: SmallVec::new(), is_complete: true };
     let (mut next, mut is_spread) = (0, false);
+    let mut is_given = SmallVec::<[bool; 16]>::from_elem(false, params.len());
     for (at, arg) in args.values.iter().enumerate().skip(receivers) {
         let param = match arg.label {
             Name::SPREAD => {
                 is_spread = true;
                 continue;
             }
-            Name::TRAILING => {
-                params.len().checked_sub(1).filter(|&last| pairing.pairs.iter().all(|pair| pair.1 != last))
-            }
+            Name::TRAILING => params.len().checked_sub(1).filter(|&last| !is_given[last]),
             Name::NONE => {
                 let takes_position = |&index: &usize| {
                     !matches!(params[index].passing, Passing::Labelled | Passing::RestLabelled)
-                        && (params[index].passing == Passing::Rest || pairing.pairs.iter().all(|pair| pair.1 != index))
+                        && (params[index].passing == Passing::Rest || !is_given[index])
                 };
                 let param = (next..params.len()).find(takes_position);
                 next = param.unwrap_or(next);
@@ -61,13 +60,15 @@ pub(crate) fn pairing(function: Bound<'_>, args: Args<'_>) -> Pairing {
                 .or_else(|| params.iter().position(|param| param.passing == Passing::RestLabelled)),
         };
         match param {
-            Some(param) => pairing.pairs.push((at, param)),
+            Some(param) => {
+                is_given[param] = true;
+                pairing.pairs.push((at, param));
+            }
             None => pairing.is_complete = false,
         }
     }
-    let is_given = |index| pairing.pairs.iter().any(|&(_, param)| param == index);
     pairing.is_complete &=
-        is_spread || (0..params.len()).all(|at| params[at].passing != Passing::Required || is_given(at));
+        is_spread || (0..params.len()).all(|at| params[at].passing != Passing::Required || is_given[at]);
     pairing
 }
 

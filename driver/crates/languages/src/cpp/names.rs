@@ -6,7 +6,7 @@ use super::{INTERNAL, USING};
 use crate::c::rules::C;
 use crate::c::{FAMILY, TAGS};
 use graphify_facts::{Expr, ExprId, Kind, Name, Space};
-use graphify_resolve::{Ask, Decl, Evaluator, Rules, Ty, Unit};
+use graphify_resolve::{Ask, Decl, Evaluator, MAX_OVERLOADS, Rules, Ty, Unit};
 
 const STD: Name = Name::fixed("std");
 
@@ -39,6 +39,9 @@ pub fn global<'a>(ev: &Evaluator<'a>, scope: Decl<'a>, name: Name, space: Space)
 
 /// What the file, the files that it includes and those that it is linked with say of a global name.
 pub fn declared_globally<'a>(ev: &Evaluator<'a>, ask: Ask<'a>) -> Option<Ty<'a>> {
+    if ask.unit.root().entries(ask.name).len() > MAX_OVERLOADS {
+        return Some(Ty::Unknown);
+    }
     let space = if ask.space.meets(Space::TYPE) { ask.space | TAGS } else { ask.space };
     let found = C.global(ev, ask.unit.root(), ask.name, space)?;
     // A function hides a struct of its name, and of several classes the first is the nearest.
