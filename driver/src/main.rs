@@ -33,12 +33,14 @@ enum Command {
     #[command(flatten)]
     Tool(cli::ToolCommand),
     /// Serve the tools to an MCP client over stdio, confined to the working directory
+    #[command(after_help = cli::examples(&["mcp", "mcp --repo ~/code/flask"]))]
     Mcp,
     #[command(flatten)]
     Setup(setup::Command),
     #[command(flatten)]
     Boundary(boundary::Command),
     /// Write the graph, or what is near one definition, as GraphML, DOT or Mermaid
+    #[command(after_help = cli::examples(&["export --format graphml -o graph.graphml", "export url_for --format dot"]))]
     Export(cli::export::Arguments),
     #[command(name = trial::SUBCOMMAND, hide = true)]
     Trial { path: String },

@@ -30,9 +30,15 @@ Examples:
   graphify-driver impact --base main
   graphify-driver export wsgi_app --format mermaid
   graphify-driver path wsgi_app save_session --png chain.png
+  graphify-driver init --agent claude
 
 Exit codes:
   0 answered   1 no match, no path or drift   2 bad arguments   3 no graph yet   4 failed";
+
+/// The end of a command's help.
+pub fn examples(commands: &[&str]) -> String {
+    commands.iter().fold("Examples:".to_owned(), |text, command| format!("{text}\n  graphify-driver {command}"))
+}
 
 /// How long a build waits for another process to finish updating the same graph.
 const LOCK_WAIT: Duration = Duration::from_secs(600);
@@ -50,12 +56,14 @@ pub struct Options {
 #[derive(clap::Subcommand)]
 pub enum ToolCommand {
     #[command(about = Tool::Build.summary())]
+    #[command(after_help = examples(&["build", "build --full --repo ../flask"]))]
     Build(BuildRequest),
     /// List the files that differ from the graph, changing nothing; exit 1 if there are any
     Check,
     /// Delete the graph and its exports, and nothing else in graphify-out
     Forget,
     #[command(about = Tool::Path.summary())]
+    #[command(after_help = examples(&["path wsgi_app save_session", "path cli.py Flask.run --png chain.png"]))]
     Path {
         #[command(flatten)]
         request: PathRequest,
@@ -64,10 +72,13 @@ pub enum ToolCommand {
         png: Option<PathBuf>,
     },
     #[command(about = Tool::Explain.summary())]
+    #[command(after_help = examples(&["explain Flask.wsgi_app --source", "explain src/flask/app.py:1500 --direction in"]))]
     Explain(ExplainRequest),
     #[command(about = Tool::Impact.summary())]
+    #[command(after_help = examples(&["impact", "impact --base main", "impact url_for helpers.py --depth 1"]))]
     Impact(ImpactRequest),
     #[command(about = Tool::Find.summary())]
+    #[command(after_help = examples(&["find 'where is the session cookie signed?'", "find 'TODO|FIXME' --mode regex --in src", "find 'url_for Flask.run' --mode verify --strict"]))]
     Find {
         #[command(flatten)]
         request: graphify_api::FindRequest,
@@ -76,6 +87,7 @@ pub enum ToolCommand {
         strict: bool,
     },
     #[command(about = Tool::Map.summary())]
+    #[command(after_help = examples(&["map --budget 500", "map src --focus Flask", "map src/flask/app.py"]))]
     Map(graphify_api::MapRequest),
 }
 

@@ -18,7 +18,7 @@ const PROGRAM: &str = "graphify-driver";
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// Add the MCP server and short instructions to a coding agent's config in this project
-    #[command(after_help = "Example:\n  graphify-driver init --agent claude --dry-run")]
+    #[command(after_help = cli::examples(&["init --agent claude --dry-run", "init --agent codex"]))]
     Init {
         /// The agent to set up
         #[arg(long)]
@@ -30,7 +30,7 @@ pub enum Command {
     /// Report the version, the languages, and the index's place and state
     Doctor,
     /// Print a shell's completion script
-    #[command(after_help = "Example:\n  source <(graphify-driver completions bash)")]
+    #[command(after_help = cli::examples(&["completions fish > ~/.config/fish/completions/graphify-driver.fish"]))]
     Completions { shell: Shell },
 }
 

@@ -141,7 +141,7 @@ fn dies(trial: Trial, root: &Path, path: &str, options: &BuildOptions) -> Result
         if let Some(status) = child.try_wait().map_err(failed)? {
             return Ok(status.signal().is_some());
         }
-        if let Err(stopped) = options.checkpoint(Phase::Parsing, 0, 0) {
+        if let Err(stopped) = options.checkpoint(Phase::Scanning, 0, 0) {
             child.kill().and_then(|()| child.wait()).map_err(failed)?;
             return Err(stopped);
         }
