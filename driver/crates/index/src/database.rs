@@ -24,9 +24,8 @@ pub(crate) const SIDE_FILES: [&str; 3] = ["graph.db-journal", "graph.db-wal", "g
 const FORMAT: u32 = 1;
 const TABLES: &str = include_str!("schema.sql");
 /// Made after a first load, which is several times as fast as keeping them up during it.
-const INDEXES: [&str; 5] = [
+const INDEXES: [&str; 4] = [
     "CREATE INDEX nodes_by_name ON nodes (folded)",
-    "CREATE INDEX edges_by_source ON edges (source, target, relation, confidence)",
     "CREATE INDEX edges_by_target ON edges (target)",
     "CREATE INDEX unresolved_by_name ON unresolved (name)",
     "CREATE INDEX degrees_by_degree ON degrees (degree)",
@@ -136,7 +135,7 @@ fn check_format(db: &Connection) -> Result<()> {
     let format: i64 = db.pragma_query_value(None, "user_version", |row| row.get(0))?;
     let found: Vec<String> = select(db, "SELECT sql FROM sqlite_schema WHERE sql IS NOT NULL", [], |row| row.get(0))?;
     let is_ours = |sql: &String| INDEXES.contains(&sql.as_str()) || TABLES.contains(&format!("{sql};"));
-    let expected = TABLES.matches("CREATE TABLE").count() + INDEXES.len();
+    let expected = TABLES.matches("CREATE ").count() + INDEXES.len();
     if format == i64::from(FORMAT) && found.len() == expected && found.iter().all(is_ours) {
         Ok(())
     } else {
@@ -168,7 +167,7 @@ pub(crate) fn create_indexes(db: &Connection) -> Result<()> {
 pub(crate) struct Replacement(Draft);
 
 impl Replacement {
-    /// Starts a transaction on a copy of `original`, or else on empty tables that have no indexes yet.
+    /// Starts a transaction on a copy of `original`, or else on empty tables that lack the [`INDEXES`].
     pub(crate) fn begin(out: &OutDir, original: Option<&Connection>) -> Result<(Self, Connection, State)> {
         let draft = out.draft(DATABASE)?;
         if let Some(original) = original {

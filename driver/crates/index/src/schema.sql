@@ -56,6 +56,9 @@ CREATE TABLE edges (
     line INTEGER NOT NULL
 );
 
+-- Edges arrive nearly in this order, so this index is cheap to keep up, and is made while the workers still resolve.
+CREATE INDEX edges_by_source ON edges (source, target, relation, confidence);
+
 -- References without a target, by the hash of the name that they use.
 CREATE TABLE unresolved (
     id INTEGER PRIMARY KEY,

@@ -25,7 +25,7 @@ pub(crate) struct Updater<'a> {
     workers: &'a Workers,
     suspects: &'a Suspects<'a>,
     options: &'a BuildOptions<'a>,
-    /// The tables are empty and have no indexes.
+    /// The tables are empty and lack most indexes.
     first_load: bool,
     recount: Recount,
     /// What this update's edits are logged under.

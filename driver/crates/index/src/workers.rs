@@ -10,8 +10,8 @@ use crate::{Error, Result};
 
 /// Front ends and the resolver recurse as deep as the source nests. Only the pages that they touch cost memory.
 const STACK_BYTES: usize = 256 << 20;
-/// How far the workers may run ahead of the thread that stores their results.
-const BACKLOG: usize = 64;
+/// How many files a thread may run ahead of the one that takes its results.
+pub(crate) const BACKLOG: usize = 64;
 
 pub(crate) struct Workers(ThreadPool);
 

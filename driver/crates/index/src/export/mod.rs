@@ -1,5 +1,6 @@
 //! The two files that a build writes for other programs and for people.
 
+mod batches;
 mod node_link;
 mod report;
 

@@ -1,19 +1,20 @@
 //! Streams `graph.json`, in networkx's node-link form with one node or link on each line.
 
-use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
+use std::panic::resume_unwind;
+use std::sync::mpsc::{self, Receiver};
+use std::thread;
 
 use graphify_facts::{Confidence, Kind, Name, Relation};
-use graphify_resolve::{FileId, Why};
-use rusqlite::{Connection, params};
+use rusqlite::Connection;
 use rustc_hash::FxHashMap;
 use serde::{Serialize, Serializer};
 
-use crate::database::select;
+use super::batches::{self, Batch, Site, SourceFile, UnknownSite};
 use crate::out_dir::Draft;
-use crate::rows::{self, NODES};
-use crate::{BuildOptions, Error, Node, NodeId, Phase, Result, Summary};
+use crate::workers::BACKLOG;
+use crate::{BuildOptions, Error, Node, NodeId, Result, Summary, rows};
 
 /// How every `graph.json` of ours starts.
 pub(super) const SIGNATURE: &str = r#"{"directed":true,"multigraph":true,"graph":{"generator":"graphify-driver""#;
@@ -55,12 +56,6 @@ impl Serialize for Location {
     }
 }
 
-struct SourceFile {
-    id: FileId,
-    path: String,
-    family: i64,
-}
-
 /// A node's place in the export.
 type Position = usize;
 
@@ -68,7 +63,7 @@ type Position = usize;
 type CallShape = (i64, i64, bool);
 
 /// One file's links, each with its surest and then earliest site: confidence, path and line.
-type Links<'a> = BTreeMap<(Position, Position, Relation), (Confidence, &'a str, u32)>;
+type Links<'a> = Vec<((Position, Position, Relation), (Confidence, &'a str, u32))>;
 
 /// What the links need to know about the nodes that have been written.
 #[derive(Default)]
@@ -79,31 +74,50 @@ struct Catalogue {
     candidates: FxHashMap<CallShape, Vec<(Position, Relation)>>,
 }
 
-/// Writes the export, and returns how many of its links are ambiguous.
+/// Writes the export, and returns how many of its links are ambiguous. Reading rows costs about as much as writing
+/// them, so another thread writes.
 pub(super) fn write(db: &Connection, draft: &Draft, summary: &Summary, options: &BuildOptions) -> Result<u64> {
-    let files = select(db, "SELECT id, path, family FROM files WHERE nodes > 0 ORDER BY path", [], |row| {
-        Ok(SourceFile { id: FileId(row.get(0)?), path: row.get(1)?, family: row.get(2)? })
-    })?;
-    let paths: FxHashMap<u32, &str> = files.iter().map(|file| (file.id.0, file.path.as_str())).collect();
-    let mut json = JsonLines { draft, file: draft.create()?, separator: "" };
-    let mut catalogue = Catalogue::default();
+    let files = &batches::files(db)?;
+    let json = JsonLines { file: draft.create()?, separator: "" };
+    thread::scope(|scope| {
+        let (sender, received) = mpsc::sync_channel(BACKLOG);
+        let writer = thread::Builder::new().spawn_scoped(scope, move || write_batches(json, summary, files, received));
+        let writer = writer.map_err(|error| Error::Threads(error.to_string()))?;
+        for batch in batches::read(db, files, options) {
+            if sender.send(batch?).is_err() {
+                break;
+            }
+        }
+        drop(sender);
+        writer.join().unwrap_or_else(|panic| resume_unwind(panic)).map_err(Error::at(draft.path()))
+    })
+}
 
+fn write_batches(
+    mut json: JsonLines,
+    summary: &Summary,
+    files: &[SourceFile],
+    batches: Receiver<Batch>,
+) -> io::Result<u64> {
+    let mut batches = batches.into_iter();
+    let mut catalogue = Catalogue::default();
     let commit = summary.commit.as_ref().map(|commit| format!(r#","built_at_commit":"{commit}""#)).unwrap_or_default();
     json.text(&format!(r#"{SIGNATURE}}}{commit},"nodes":["#))?;
-    let nodes_of_file = format!("{NODES} WHERE n.id BETWEEN ? AND ? ORDER BY n.position");
-    for (done, file) in files.iter().enumerate() {
-        for node in select(db, &nodes_of_file, rows::range(file.id), rows::node)? {
+    for batch in batches.by_ref().take(files.len()) {
+        let Batch::Nodes(file, nodes) = batch else { continue };
+        for node in nodes {
             let (id, label) = (node.export_id(), node.label());
             json.row(&node_row(&node, &id, &label))?;
             catalogue.add(&node, id, file.family);
         }
-        options.checkpoint(Phase::Exporting, done / 2, files.len())?;
     }
 
     json.text("\n],\"links\":[")?;
+    let paths: FxHashMap<u32, &str> = files.iter().map(|file| (file.id.0, file.path.as_str())).collect();
     let mut ambiguous = 0;
-    for (done, file) in files.iter().enumerate() {
-        for ((source, target, relation), (confidence, path, line)) in catalogue.links_from(db, file, &paths)? {
+    for batch in batches {
+        let Batch::Links(file, sites, unknown) = batch else { continue };
+        for ((source, target, relation), (confidence, path, line)) in catalogue.links(file, sites, unknown, &paths) {
             ambiguous += u64::from(confidence == Confidence::Ambiguous);
             json.row(&LinkRow {
                 source: &catalogue.ids[source],
@@ -115,10 +129,9 @@ pub(super) fn write(db: &Connection, draft: &Draft, summary: &Summary, options: 
                 source_location: Location(line),
             })?;
         }
-        options.checkpoint(Phase::Exporting, (files.len() + done).div_ceil(2), files.len())?;
     }
     json.text("\n]}\n")?;
-    json.write(Write::flush)?;
+    json.file.flush()?;
     Ok(ambiguous)
 }
 
@@ -164,67 +177,50 @@ impl Catalogue {
         }
     }
 
-    /// The links whose source is defined in `file`.
-    fn links_from<'a>(
+    /// Merges a file's sites into links, in the order of the export.
+    fn links<'a>(
         &self,
-        db: &Connection,
         file: &'a SourceFile,
+        sites: Vec<Site>,
+        unknown: Vec<UnknownSite>,
         paths: &FxHashMap<u32, &'a str>,
-    ) -> Result<Links<'a>> {
+    ) -> Links<'a> {
         let mut links = Links::new();
-        let mut add = |link, site: (Confidence, &'a str, u32)| {
-            links.entry(link).and_modify(|best| *best = site.min(*best)).or_insert(site);
-        };
-        let [first, last] = rows::range(file.id);
-
-        let sql = "SELECT source, target, relation, confidence, id >> 32, line FROM edges WHERE source BETWEEN ? AND ?";
-        for (link, site, line) in
-            select(db, sql, [first, last], |row| Ok((rows::link(row)?, row.get(4)?, row.get(5)?)))?
-        {
+        for (link, site, line) in sites {
             let ends = self.positions.get(&link.source).zip(self.positions.get(&link.target));
             if let Some(((&source, &target), &path)) = ends.zip(paths.get(&site)) {
-                add((source, target, link.relation), (link.confidence, path, line));
+                links.push(((source, target, link.relation), (link.confidence, path, line)));
             }
         }
-
-        let sql = "SELECT caller, name, through_receiver, line FROM unresolved WHERE id BETWEEN ? AND ? AND why != ?";
-        let sites =
-            select(db, sql, params![first, last, Why::Unbound as u8], |row| <(i64, i64, bool, u32)>::try_from(row))?;
-        for (caller, name, through_receiver, line) in sites {
+        for (caller, name, through_receiver, line) in unknown {
             let candidates = self.candidates.get(&(file.family, name, through_receiver));
             let candidates = candidates.filter(|candidates| candidates.len() <= MAX_CANDIDATES);
             let Some((&source, candidates)) = self.positions.get(&NodeId(caller)).zip(candidates) else { continue };
             for &(target, relation) in candidates {
-                add((source, target, relation), (Confidence::Ambiguous, &file.path, line));
+                links.push(((source, target, relation), (Confidence::Ambiguous, &file.path, line)));
             }
         }
-        Ok(links)
+        links.sort_unstable();
+        links.dedup_by_key(|(link, _)| *link);
+        links
     }
 }
 
 /// Writes the rows of JSON arrays, one on each line.
-struct JsonLines<'a> {
-    draft: &'a Draft,
+struct JsonLines {
     file: BufWriter<File>,
     separator: &'static str,
 }
 
-impl JsonLines<'_> {
+impl JsonLines {
     /// Writes what stands between arrays.
-    fn text(&mut self, text: &str) -> Result<()> {
+    fn text(&mut self, text: &str) -> io::Result<()> {
         self.separator = "\n";
-        self.write(|file| file.write_all(text.as_bytes()))
+        self.file.write_all(text.as_bytes())
     }
 
-    fn row(&mut self, row: &impl Serialize) -> Result<()> {
-        let separator = std::mem::replace(&mut self.separator, ",\n");
-        self.write(|file| {
-            file.write_all(separator.as_bytes())?;
-            Ok(serde_json::to_writer(file, row)?)
-        })
-    }
-
-    fn write(&mut self, write: impl FnOnce(&mut BufWriter<File>) -> io::Result<()>) -> Result<()> {
-        write(&mut self.file).map_err(Error::at(self.draft.path()))
+    fn row(&mut self, row: &impl Serialize) -> io::Result<()> {
+        self.file.write_all(std::mem::replace(&mut self.separator, ",\n").as_bytes())?;
+        Ok(serde_json::to_writer(&mut self.file, row)?)
     }
 }
