@@ -89,7 +89,9 @@ pub(crate) struct Decoded {
 impl From<&[u8]> for Decoded {
     fn from(bytes: &[u8]) -> Self {
         let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
-        let text = if text.contains('\r') { text.replace("\r\n", "\n") } else { text.into_owned() };
+        // Among line feeds, a carriage return by itself ends no line for git or an editor.
+        let line_end = if text.contains('\n') { "\r\n" } else { "\r" };
+        let text = if text.contains('\r') { text.replace(line_end, "\n") } else { text.into_owned() };
         Self { text, malformed }
     }
 }

@@ -121,7 +121,8 @@ fn line_ends_and_byte_order_marks_change_nothing() {
     let text = "def café():\n    \"\"\"One.\n    Two.\"\"\"\n\n\ndef twice():\n    café()\n";
     let clean = Repo::built(&[("menü.py", text)]);
     let windows = format!("\u{feff}{}", text.replace('\n', "\r\n"));
-    for bytes in [windows.as_bytes().to_vec(), windows.encode_utf16().flat_map(u16::to_le_bytes).collect()] {
+    let utf16 = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for bytes in [windows.into_bytes(), utf16, text.replace('\n', "\r").into_bytes()] {
         let repo = Repo::new(&[]);
         repo.write("menü.py", bytes);
         repo.build();
