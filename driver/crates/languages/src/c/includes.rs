@@ -26,7 +26,7 @@ const SYSTEM_HEADERS: &str = "assert complex ctype dirent endian err errno error
     stdlib string strings syslog termios threads time unistd wchar";
 
 pub(crate) fn is_header(path: &str) -> bool {
-    !matches!(path.rsplit_once('.'), Some((_, "c" | "cc" | "cpp" | "cxx" | "c++")))
+    ![".c", ".cc", ".cpp", ".cxx", ".c++"].iter().any(|extension| path.ends_with(extension))
 }
 
 /// Adds a file's includes to its facts, and lets other files include it.
@@ -76,8 +76,7 @@ pub(crate) fn locate(files: Files<'_>, from: &str, specifier: &str) -> Located {
 
 /// How many folders two paths share.
 pub(crate) fn nearness(a: &str, b: &str) -> usize {
-    let folders = |path| paths::parent(path).split('/').filter(|folder| !folder.is_empty());
-    folders(a).zip(folders(b)).take_while(|(a, b)| a == b).count()
+    a.bytes().zip(b.bytes()).take_while(|(a, b)| a == b).filter(|&(byte, _)| byte == b'/').count()
 }
 
 fn written<'a>(unit: &'a Unit<'a>) -> &'a [ExprId] {
