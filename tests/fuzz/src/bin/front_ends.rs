@@ -19,6 +19,29 @@ libfuzzer_sys::fuzz_target!(|repo: &[u8]| {
     thread::scope(|scope| drop(worker.spawn_scoped(scope, || check(&String::from_utf8_lossy(repo))).unwrap()));
 });
 
+// Changing bytes mostly makes syntax errors. Exchanging whole words also makes valid code that nobody would write, such
+// as a class that extends itself.
+libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, seed: u32| {
+    let mut rng = fastrand::Rng::with_seed(seed.into());
+    let is_word = |byte: &u8| byte.is_ascii_alphanumeric() || *byte == b'_';
+    let mut tokens: Vec<&[u8]> = data[..size].chunk_by(|a, b| is_word(a) && is_word(b)).collect();
+    let words: Vec<usize> = (0..tokens.len()).filter(|&token| is_word(&tokens[token][0])).collect();
+    if words.is_empty() || rng.u8(..3) == 0 {
+        return libfuzzer_sys::fuzzer_mutate(data, size, max_size);
+    }
+    for _ in 0..rng.u8(1..8) {
+        let [to, from] = [(); 2].map(|()| words[rng.usize(..words.len())]);
+        match rng.u8(..8) {
+            0 => *rng.choice(&mut tokens).unwrap() = rng.choice(["", "é", "\n"]).unwrap().as_bytes(),
+            _ => tokens[to] = tokens[from],
+        }
+    }
+    let mutated = tokens.concat();
+    let size = mutated.len().min(max_size);
+    data[..size].copy_from_slice(&mutated[..size]);
+    size
+});
+
 fn check(repo: &str) {
     let files = repo.split("//- ").filter_map(|file| file.split_once('\n'));
     let files: BTreeMap<_, _> = files.filter_map(|(path, text)| Some((path, extract(path, text)?))).collect();
