@@ -9,7 +9,7 @@ use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 use std::time::Duration;
 
-use rusqlite::{Connection, OpenFlags, Params, Row};
+use rusqlite::{Connection, OpenFlags, Params, Row, params_from_iter};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -101,6 +101,22 @@ pub(crate) fn select<T>(
     read: impl FnMut(&Row) -> rusqlite::Result<T>,
 ) -> Result<Vec<T>> {
     Ok(db.prepare_cached(sql)?.query_map(params, read)?.collect::<rusqlite::Result<_>>()?)
+}
+
+/// Inserts rows of integers, several in a statement, which halves the cost of each. `insert` ends before `VALUES`.
+pub(crate) fn insert_rows<const N: usize>(db: &Connection, insert: &str, mut rows: &[[i64; N]]) -> Result<()> {
+    for at_once in [32, 4, 1] {
+        if rows.len() >= at_once {
+            let row = format!("({})", ["?"; N].join(","));
+            let mut statement = db.prepare_cached(&format!("{insert} VALUES {}", vec![row; at_once].join(",")))?;
+            let mut batches = rows.chunks_exact(at_once);
+            for batch in &mut batches {
+                statement.execute(params_from_iter(batch.as_flattened()))?;
+            }
+            rows = batches.remainder();
+        }
+    }
+    Ok(())
 }
 
 /// Opens the live database, having checked that it is of this format.

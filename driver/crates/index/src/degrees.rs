@@ -10,7 +10,7 @@ use graphify_resolve::FileId;
 use rusqlite::{Connection, OptionalExtension, Params};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::database::select;
+use crate::database::{insert_rows, select};
 use crate::{LinkCounts, NodeId, Result, rows};
 
 const LINKS: &str = "SELECT source, target, relation, min(confidence) FROM edges";
@@ -66,15 +66,16 @@ impl Recount {
         changes.sort_unstable_by_key(|&(node, _)| node);
         let mut histogram = BTreeMap::<i64, i64>::new();
         let mut read = db.prepare("SELECT degree, uses FROM degrees WHERE node = ?")?;
-        let mut write = db.prepare("INSERT OR REPLACE INTO degrees VALUES (?, ?, ?)")?;
+        let mut degrees = Vec::with_capacity(changes.len());
         for (node, change) in changes {
             let old = read.query_row([node], |row| Ok(Degree { links: row.get(0)?, uses: row.get(1)? }));
             let old = old.optional()?.unwrap_or_default();
             let degree = old.links + change.links;
-            write.execute([node, degree, old.uses + change.uses])?;
+            degrees.push([node, degree, old.uses + change.uses]);
             *histogram.entry(old.links).or_default() -= 1;
             *histogram.entry(degree).or_default() += 1;
         }
+        insert_rows(db, "INSERT OR REPLACE INTO degrees", &degrees)?;
         let mut add =
             db.prepare("INSERT INTO degree_counts VALUES (?1, ?2) ON CONFLICT DO UPDATE SET nodes = nodes + ?2")?;
         for (degree, nodes) in histogram {

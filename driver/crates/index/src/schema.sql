@@ -57,7 +57,7 @@ CREATE TABLE edges (
 );
 
 -- Edges arrive nearly in this order, so this index is cheap to keep up, and is made while the workers still resolve.
-CREATE INDEX edges_by_source ON edges (source, target, relation, confidence);
+CREATE INDEX edges_by_source ON edges (source, target, relation, confidence, line);
 
 -- References without a target, by the hash of the name that they use.
 CREATE TABLE unresolved (

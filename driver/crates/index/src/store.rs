@@ -4,6 +4,7 @@ use graphify_facts::Facts;
 use graphify_resolve::{FileId, ReadKey, Resolution};
 use rusqlite::{Connection, Params, params};
 
+use crate::database::insert_rows;
 use crate::parse::{Parsed, Reading};
 use crate::walk::Stamp;
 use crate::{NodeId, Result, rows};
@@ -26,9 +27,8 @@ pub(crate) fn reading(db: &Connection, file: FileId, path: &str, reading: &Readi
 fn contents(db: &Connection, file: FileId, parsed: &Parsed) -> Result<()> {
     run(db, "INSERT INTO facts VALUES (?, ?)", params![file.0, parsed.encoded])?;
     run(db, "INSERT INTO digests VALUES (?, ?)", params![file.0, parsed.digests])?;
-    for key in parsed.facts.published() {
-        run(db, "INSERT OR IGNORE INTO published VALUES (?, ?)", params![rows::name(key), file.0])?;
-    }
+    let keys = parsed.facts.published().map(|key| [rows::name(key), file.0.into()]);
+    insert_rows(db, "INSERT OR IGNORE INTO published", &Vec::from_iter(keys))?;
     // Rows that arrive in id order are appended, which fills pages and saves splitting them.
     let mut symbols: Vec<_> = parsed.symbols.iter().zip(0_u32..).collect();
     symbols.sort_unstable_by_key(|(symbol, _)| symbol.key);
@@ -64,17 +64,17 @@ pub(crate) fn resolution(db: &Connection, file: FileId, resolution: Option<&Reso
     run(db, "INSERT INTO resolutions VALUES (?, ?, ?, ?, ?)", row)?;
 
     let [first_id, _] = rows::range(file);
-    let mut insert = db.prepare_cached("INSERT INTO edges VALUES (?, ?, ?, ?, ?, ?)")?;
-    for (edge, id) in edges.iter().zip(first_id..) {
+    let edges = edges.iter().zip(first_id..).map(|(edge, id)| {
         let (source, target) = (NodeId::from(edge.source).0, NodeId::from(edge.target).0);
-        insert.execute(params![id, source, target, edge.relation as u8, edge.confidence as u8, edge.line])?;
-    }
-    let mut insert = db.prepare_cached("INSERT INTO unresolved VALUES (?, ?, ?, ?, ?, ?)")?;
-    for (site, id) in unresolved.iter().zip(first_id..) {
+        [id, source, target, edge.relation as i64, edge.confidence as i64, edge.line.into()]
+    });
+    // The whole update is abandoned on a conflict, so `OR FAIL` spares each statement the means to undo itself.
+    insert_rows(db, "INSERT OR FAIL INTO edges", &Vec::from_iter(edges))?;
+    let sites = unresolved.iter().zip(first_id..).map(|(site, id)| {
         let (caller, name) = (NodeId::new(file, site.caller).0, rows::name(site.name));
-        insert.execute(params![id, caller, name, site.line, site.through_receiver, site.why as u8])?;
-    }
-    Ok(())
+        [id, caller, name, site.line.into(), site.through_receiver.into(), site.why as i64]
+    });
+    insert_rows(db, "INSERT OR FAIL INTO unresolved", &Vec::from_iter(sites))
 }
 
 /// The files whose last resolution read something that `is_stale`, or failed.
