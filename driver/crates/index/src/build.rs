@@ -22,6 +22,9 @@ use crate::{
 /// An update in place is held in memory until it commits, so a larger one is made in a new file.
 const MAX_FILES_IN_PLACE: usize = 2_000;
 
+/// A deadline is looked at between files, and one larger than this can take seconds.
+const MAX_BYTES_AGAINST_DEADLINE: u64 = 1 << 20;
+
 /// When the edits that a refresh takes in are reported.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Reporting {
@@ -155,6 +158,7 @@ impl<'a> Job<'a> {
             if self.entries.len() > max_files {
                 return Ok(Refresh::Stale(Staleness::TooLarge { files: self.entries.len() }));
             }
+            self.check_sizes(&self.entries)?;
             let lock = self.out.lock(Duration::ZERO)?;
             let built = self.replace(None, &mut Vec::new())?;
             self.seal(&lock)?;
@@ -166,6 +170,7 @@ impl<'a> Job<'a> {
         if survey.pending.len() > max_files || survey.removed.len() > MAX_FILES_IN_PLACE {
             return Ok(Refresh::Stale(Staleness::TooLarge { files: survey.differences() }));
         }
+        self.check_sizes(survey.pending.iter().map(|file| file.entry))?;
         if survey.differences() == 0 && survey.restamped.is_empty() && !owes_report(&state) {
             return Ok(Refresh::Unchanged);
         }
@@ -197,6 +202,11 @@ impl<'a> Job<'a> {
             self.seal(&lock)?;
         }
         Ok(outcome)
+    }
+
+    fn check_sizes<'e>(&self, to_parse: impl IntoIterator<Item = &'e Entry>) -> Result<()> {
+        let is_large = |entry: &Entry| entry.bytes > MAX_BYTES_AGAINST_DEADLINE;
+        if self.options.deadline.is_some() && to_parse.into_iter().any(is_large) { Err(Error::Stopped) } else { Ok(()) }
     }
 
     fn survey(&self, records: &Records) -> Result<Survey<'_>> {

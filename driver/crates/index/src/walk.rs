@@ -54,6 +54,8 @@ impl Stamp {
 pub(crate) struct Entry {
     pub path: String,
     pub stamp: Option<Stamp>,
+    /// 0 for what is skipped.
+    pub bytes: u64,
     pub dialect: std::result::Result<Dialect, Skip>,
 }
 
@@ -173,7 +175,12 @@ impl Walk<'_> {
             Ok(_) if [".min.js", ".min.mjs", ".min.cjs"].iter().any(|end| path.ends_with(end)) => {
                 self.skip(path, Skip::Minified);
             }
-            Ok(metadata) => self.report(Entry { path, stamp: Stamp::settled(&metadata, now), dialect: Ok(dialect) }),
+            Ok(metadata) => self.report(Entry {
+                path,
+                stamp: Stamp::settled(&metadata, now),
+                bytes: metadata.len(),
+                dialect: Ok(dialect),
+            }),
         }
     }
 
@@ -205,7 +212,7 @@ impl Walk<'_> {
     }
 
     fn skip(&self, path: String, why: Skip) {
-        self.report(Entry { path, stamp: None, dialect: Err(why) });
+        self.report(Entry { path, stamp: None, bytes: 0, dialect: Err(why) });
     }
 
     fn report(&self, entry: Entry) {

@@ -3,7 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::fs;
 use std::os::unix::fs::symlink;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use graphify_index::{BuildOptions, Error, Phase, Progress, Refresh, RefreshLimits, Staleness};
 
@@ -27,7 +27,7 @@ fn a_damaged_database_is_built_again_with_a_notice() {
         let mut bytes = fs::read(repo.path(DATABASE)).unwrap();
         damage(&mut bytes);
         // Past the tick of a coarse file-system clock.
-        std::thread::sleep(std::time::Duration::from_millis(20));
+        std::thread::sleep(Duration::from_millis(20));
         repo.write(DATABASE, bytes);
         let built = repo.build();
         assert!(built.full_rebuild && built.notices.len() == 1 && built.notices[0].contains(DATABASE), "{built:?}");
@@ -96,6 +96,18 @@ fn past_its_deadline_a_build_or_a_refresh_keeps_the_last_graph() {
     assert_eq!(repo.indexed(), ["greet.py"]);
     repo.build();
     assert_eq!(repo.callers("greet"), ["main main.py:5"]);
+}
+
+#[test]
+fn a_refresh_with_a_deadline_leaves_a_large_file_to_a_build() {
+    let repo = Repo::built(&[GREET]);
+    let deadline = Some(Instant::now() + Duration::from_secs(3_600));
+    let refresh = || repo.index.refresh(RefreshLimits { deadline, ..RefreshLimits::default() }).unwrap();
+    repo.write("large.py", "# padding\n".repeat(110_000));
+    assert_eq!(refresh(), Refresh::Stale(Staleness::OutOfTime));
+    repo.build();
+    repo.write(MAIN.0, MAIN.1);
+    assert!(matches!(refresh(), Refresh::Updated(update) if update.files_parsed == 1));
 }
 
 #[test]
