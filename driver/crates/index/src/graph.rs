@@ -8,7 +8,7 @@ pub(crate) mod slices;
 mod text;
 mod traversal;
 
-use graphify_facts::{Kind, Name};
+use graphify_facts::Name;
 use graphify_resolve::Why;
 use rusqlite::{Connection, OptionalExtension, Params, params};
 use rustc_hash::FxHashSet;
@@ -81,14 +81,6 @@ impl Graph {
     pub fn nodes_in_file(&self, path: &str) -> Result<Vec<Node>> {
         let file = "(SELECT id << 32 FROM files WHERE path = ?1)";
         self.nodes(&format!("WHERE n.id BETWEEN {file} AND {file} + 0xFFFFFFFF ORDER BY n.position"), [path])
-    }
-
-    /// The innermost definition that covers a line, else the file; `None` if the file is not in the graph.
-    pub fn node_at(&self, path: &str, line: u32) -> Result<Option<Node>> {
-        let nodes = self.nodes_in_file(path)?.into_iter();
-        let covering =
-            nodes.filter(|node| node.kind == Kind::File || (node.start_line..=node.end_line).contains(&line));
-        Ok(covering.min_by_key(|node| (node.kind == Kind::File, node.end_line.saturating_sub(node.start_line))))
     }
 
     /// The `limit` best-connected nodes, files and tests among them, best first.

@@ -16,7 +16,7 @@ fn names(nodes: Vec<Node>) -> Vec<String> {
 }
 
 #[test]
-fn nodes_are_found_by_name_text_file_and_line() {
+fn nodes_are_found_by_name_text_and_file() {
     let repo = Repo::built(&SHOP);
     let graph = repo.graph();
     assert_eq!(names(graph.nodes_named("TOTAL").unwrap()), ["Cart.total"]);
@@ -26,9 +26,6 @@ fn nodes_are_found_by_name_text_file_and_line() {
     assert_eq!(names(graph.nodes_in_file("cart.py").unwrap())[1..], ["Cart", "Cart.total", "tax"]);
     assert_eq!(graph.paths_containing("PAY").unwrap(), ["pay.py"]);
     assert_eq!(graph.names().unwrap(), ["cart", "cart.py", "pay", "pay.py", "tax", "total"]);
-    let at = |line| graph.node_at("cart.py", line).unwrap().unwrap().label();
-    assert_eq!([1, 3, 4, 7].map(at), ["Cart", ".total()", "cart.py", "tax()"]);
-    assert_eq!(graph.node_at("none.py", 1).unwrap(), None);
     assert_eq!(node(&graph, "total").parent, Some(node(&graph, "Cart").id));
 }
 
