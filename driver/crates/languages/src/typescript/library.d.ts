@@ -179,6 +179,8 @@ declare namespace svelteStore {
   function writable<T>(initial?: T): Writable<T>;
   function get<T>(store: Readable<T>): T;
 }
+
 export { svelteStore as "svelte/store" };
+
 declare function $state<T>(initial?: T): T;
 declare function $derived<T>(value: T): T;
