@@ -10,7 +10,7 @@ use rustix::process::{Resource, Rlimit, setrlimit};
 
 pub const SUBCOMMAND: &str = "try-file";
 
-/// Processor time. The largest file that is read at all takes a few seconds.
+/// Processor time. The largest file that is read at all takes about a third of this.
 const MAX_SECONDS: u64 = 60;
 
 /// The index of a repo, with this program to try its suspects.

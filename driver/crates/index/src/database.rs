@@ -103,7 +103,7 @@ pub(crate) fn select<T>(
     Ok(db.prepare_cached(sql)?.query_map(params, read)?.collect::<rusqlite::Result<_>>()?)
 }
 
-/// Inserts rows of integers, several in a statement, which halves the cost of each. `insert` ends before `VALUES`.
+/// Inserts rows of integers, several in a statement, to share the cost of starting one. `insert` ends before `VALUES`.
 pub(crate) fn insert_rows<const N: usize>(db: &Connection, insert: &str, mut rows: &[[i64; N]]) -> Result<()> {
     for at_once in [32, 4, 1] {
         if rows.len() >= at_once {
