@@ -41,7 +41,7 @@ pub enum Error {
     Refused(host::Error),
     #[error("{DRIVER} gave no answer within {0} seconds; try again, or ask for less")]
     TimedOut(u32),
-    #[error("{DRIVER} ended without an answer ({0}); try again, then call graphify_build with update: false")]
+    #[error("{DRIVER} ended without an answer ({0}); try again, and if it recurs, rebuild the graph in full")]
     Crashed(String),
     #[error("the request is too large to pass to {DRIVER}; send less than 128 KiB")]
     RequestTooLarge,

@@ -44,7 +44,7 @@ fn without_driver(on: &[RepoPath]) -> RepoList {
 }
 
 fn row(repo: &ListedRepo, enabled: bool) -> Value {
-    let RepoState { graph, building, error } = &repo.state;
+    let RepoState { graph, building, error, .. } = &repo.state;
     let stats = graph.as_ref().map(|graph| graph.stats);
     let none = Coverage::default();
     let coverage = graph.as_ref().map_or(&none, |graph| &graph.coverage);

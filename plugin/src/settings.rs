@@ -15,7 +15,7 @@ const CONTEXT_PACK: &str = "context_pack";
 const DEFAULT_CONTEXT_PACK: bool = false;
 const DEFAULT_PATH_IMAGE: bool = true;
 const DEFAULT_BUILD_TIMEOUT: u64 = 600;
-const BUILD_TIMEOUTS: RangeInclusive<u64> = 30..=600;
+const BUILD_TIMEOUTS: RangeInclusive<u64> = 30..=graphify_api::limits::MAX_BUILD_SECS;
 
 /// When a chat is told about the graph.
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]

@@ -16,6 +16,8 @@ pub const DEFAULT_DEPTH: u32 = 3;
 pub const MAX_DEPTH: u32 = 10;
 /// The most names in `symbols`. More are refused.
 pub const MAX_SYMBOLS: usize = 50;
+/// The highest time limit that an operator can give a build.
+pub const MAX_BUILD_SECS: u64 = 600;
 /// The most nodes in a graph view.
 pub const VIEW_NODES: usize = 1500;
 /// The size of an explanation that was given no `limit`.

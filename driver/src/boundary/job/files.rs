@@ -6,12 +6,14 @@
 use std::fs::{self, File, TryLockError};
 use std::io::{self, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
+use std::time::{Duration, UNIX_EPOCH};
 
 use anyhow::{Context, Result, bail};
 use graphify_api::Reply;
 use graphify_api::boundary::Progress;
 use graphify_index::{Index, OUT_DIR};
 use rustix::fs::{Mode, OFlags};
+use rustix::io::Errno;
 use serde::{Deserialize, Serialize};
 
 const LOCK: &str = "job.lock";
@@ -95,6 +97,12 @@ impl JobFiles {
         serde_json::from_reader(BufReader::new(file.take(STATUS_BYTES))).ok()
     }
 
+    /// Whether the status was last written before this time, in Unix milliseconds.
+    pub fn status_predates(&self, time: u64) -> bool {
+        let written = self.0.join(STATUS).symlink_metadata().and_then(|metadata| metadata.modified());
+        written.is_ok_and(|written| written < UNIX_EPOCH + Duration::from_millis(time))
+    }
+
     pub fn write_status(&self, status: &Status) -> Result<()> {
         let (draft, path) = (self.0.join(STATUS_DRAFT), self.0.join(STATUS));
         remove(&draft)?;
@@ -121,8 +129,13 @@ fn open(path: &Path, access: OFlags) -> Result<File> {
     // Without NONBLOCK, opening a planted pipe would wait for ever.
     let flags = access | OFlags::NOFOLLOW | OFlags::NONBLOCK | OFlags::CLOEXEC;
     let opened = rustix::fs::open(path, flags, Mode::from_raw_mode(0o666));
-    let file =
-        File::from(opened.with_context(|| format!("cannot open {}; remove it if it is a link", path.display()))?);
+    let file = File::from(match opened {
+        Err(Errno::LOOP) => bail!("{} is a link; remove it", path.display()),
+        Err(cause @ (Errno::ACCESS | Errno::PERM | Errno::ROFS)) => {
+            bail!("cannot open {} ({cause}); the host's user must be allowed to write to that folder", path.display())
+        }
+        opened => opened.with_context(|| format!("cannot open {}", path.display()))?,
+    });
     if !file.metadata()?.is_file() {
         bail!("{} is not a regular file; remove it", path.display());
     }

@@ -67,7 +67,9 @@ pub fn state(index: &Index) -> Result<RepoState> {
         Some(Stage::Failed(error)) => Some(error),
         Some(Stage::Built(_) | Stage::Stopped) | None => None,
     };
-    Ok(RepoState { error, ..RepoState::default() })
+    // A build from the command line is no job, so it leaves the failed job's status behind.
+    let is_mended = || index.open().is_ok_and(|graph| files.status_predates(graph.summary().built_at));
+    Ok(RepoState { error: error.filter(|_| !is_mended()), ..RepoState::default() })
 }
 
 /// Stops the trees' builds, and returns when they have ended. One tree's failure does not spare the others.

@@ -10,6 +10,7 @@ use std::{io, process, thread};
 
 use anyhow::{Context, Result};
 use graphify_api::boundary::{Phase, Progress, Question};
+use graphify_api::limits::MAX_BUILD_SECS;
 use graphify_index::{self as index, BuildOptions, Index};
 
 use super::files::{JobFiles, Stage, Status};
@@ -102,11 +103,7 @@ fn supervise(
         let interruption = if files.stop_requested() {
             Stage::Stopped
         } else if begun.elapsed() >= limit {
-            Stage::Failed(format!(
-                "the build was stopped at its limit of {} seconds, and the last graph is kept; raise the \
-                 build_timeout_secs setting, or list what needs no graph in .graphifyignore",
-                limit.as_secs()
-            ))
+            Stage::Failed(timed_out(limit.as_secs()))
         } else {
             status.stage = Stage::Running(Progress { elapsed_secs: begun.elapsed().as_secs(), ..progress.clone() });
             // Progress that cannot be shown is no reason to give up.
@@ -117,6 +114,18 @@ fn supervise(
         let finished = follow(events, GRACE, &mut progress).filter(|end| matches!(end, Stage::Built(_)));
         break finished.unwrap_or(interruption);
     }
+}
+
+fn timed_out(secs: u64) -> String {
+    let remedy = if secs < MAX_BUILD_SECS {
+        "raise the build_timeout_secs setting"
+    } else {
+        "run `graphify-driver build` in the repo, which has no limit"
+    };
+    format!(
+        "the build was stopped at its limit of {secs} seconds, and the last graph is kept; {remedy}, or list what \
+         needs no graph in .graphifyignore"
+    )
 }
 
 /// Keeps `progress` up to date for a while, and returns the build's end if that comes first.

@@ -24,6 +24,7 @@ pub struct Operator {
 struct Listing {
     folder_enabled: bool,
     repos: Vec<Repo>,
+    truncated: bool,
 }
 
 #[derive(Deserialize)]
@@ -118,8 +119,8 @@ impl Operator {
 
     /// The plugin waits for the build for a moment in each call, and the next call joins the same build.
     fn build_one(&self, repo: &str, full: bool) -> Result<Summary> {
-        let session = self.host.open_session(&self.folder);
-        let call = |arguments| self.host.call_tool(&session, "graphify_build", &arguments).map(|result| result.value);
+        // The page's route, since a tool call would be listed among the agents' queries.
+        let call = |body: Value| self.send("POST", "build", &body.to_string());
         let mut answer = call(json!({"repo": repo, "update": !full}))?;
         while answer["building"] == true {
             if let Ok(progress) = Progress::deserialize(&answer["progress"]) {
@@ -149,11 +150,16 @@ impl Operator {
     }
 
     fn route(&self, method: &str, route: &str, body: &str) -> Result<Listing> {
-        let response = self.host.request(&Request::from_page(&self.folder, method, route).body(body));
-        let unexpected = || format!("the plugin's answer to {method} {route} is not a list of repos");
-        let answer = serde_json::from_str(&response.body).with_context(unexpected)?;
+        let answer = self.send(method, route, body)?;
         check(&answer)?;
+        let unexpected = || format!("the plugin's answer to {method} {route} is not a list of repos");
         serde_json::from_value(answer).with_context(unexpected)
+    }
+
+    fn send(&self, method: &str, route: &str, body: &str) -> Result<Value> {
+        let response = self.host.request(&Request::from_page(&self.folder, method, route).body(body));
+        serde_json::from_str(&response.body)
+            .with_context(|| format!("the plugin's answer to {method} {route} is not JSON"))
     }
 
     fn print(&self, listing: &Listing) -> Result<()> {
@@ -162,6 +168,12 @@ impl Operator {
         for repo in &listing.repos {
             let graph = if repo.has_graph { " (built)" } else { "" };
             writeln!(stdout(), "{}  repo   {}{graph}", word(repo.enabled), printable(&repo.path))?;
+        }
+        if listing.truncated {
+            writeln!(
+                stdout(),
+                "The search for repos reached its limit. Switch on any other with `graphify-host on PATH`."
+            )?;
         }
         Ok(())
     }

@@ -7,6 +7,7 @@
 mod context;
 mod graph;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::wire::unmasked;
@@ -95,7 +96,7 @@ pub enum Outcome {
 }
 
 /// How far a running build has come: `done` of the phase's `total` files, which is 0 where it is not known.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Progress {
     pub phase: Phase,
     pub done: usize,
@@ -103,7 +104,7 @@ pub struct Progress {
     pub elapsed_secs: u64,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Phase {
     #[default]
@@ -141,6 +142,21 @@ pub struct RepoState {
     pub building: Option<Progress>,
     /// Why the last build failed, or why the repo cannot be used.
     pub error: Option<String>,
+    /// What `error` is about.
+    pub trouble: Trouble,
+}
+
+/// What a repo's error is about.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Trouble {
+    /// The last build failed.
+    #[default]
+    Build,
+    /// The stored graph cannot be read.
+    Graph,
+    /// The directory is gone, or cannot be used as a repo.
+    Repo,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -170,7 +186,7 @@ pub struct Coverage {
     pub skipped_count: u64,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct LanguageShare {
     #[serde(serialize_with = "unmasked")]
     pub name: String,
@@ -178,7 +194,7 @@ pub struct LanguageShare {
     pub nodes: u64,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct CallSites {
     pub resolved: u64,
     pub external: u64,

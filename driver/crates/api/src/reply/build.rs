@@ -1,5 +1,6 @@
 //! The reply of `graphify_build`.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Omitted;
@@ -28,7 +29,7 @@ pub struct BuildSummary {
 }
 
 /// How many edges have each confidence.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "UPPERCASE")]
 pub struct ConfidenceCounts {
     pub extracted: usize,
@@ -36,7 +37,7 @@ pub struct ConfidenceCounts {
     pub ambiguous: usize,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Hub {
     pub label: String,
     pub degree: usize,
@@ -44,7 +45,7 @@ pub struct Hub {
     pub at: String,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct SkippedFile {
     pub path: String,
     pub reason: String,

@@ -1,5 +1,6 @@
 //! The reply of `graphify_impact`.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Omitted, Relation, TestRuns};
@@ -41,7 +42,7 @@ pub struct Changed {
 }
 
 /// What a diff did to a definition, in the order in which a reply lists them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum ChangeKind {
     Removed,

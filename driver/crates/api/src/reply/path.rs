@@ -1,5 +1,6 @@
 //! The reply of `graphify_path`. Its picture is `graphify_diagram::Diagram::from(&FoundPath)`.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Confidence, Definition, Relation};
@@ -20,7 +21,7 @@ pub struct FoundPath {
     pub steps: Vec<Step>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum PathKind {
     /// The source calls the target.

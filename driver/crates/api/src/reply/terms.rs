@@ -1,5 +1,6 @@
 //! The terms that several replies share.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// A pointer to a definition. Any tool takes either field back as a name.
@@ -12,7 +13,7 @@ pub struct Definition {
 }
 
 /// How an edge's target was found.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "UPPERCASE")]
 pub enum Confidence {
     /// Named through a scope, an import or a declared type.
@@ -34,7 +35,7 @@ impl Confidence {
 }
 
 /// What an edge's source does to its target.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Relation {
     Calls,

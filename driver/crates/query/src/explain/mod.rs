@@ -23,20 +23,21 @@ impl Query<'_> {
             Ok(matches) => matches,
             Err(miss) => return Ok(self.reply(Answer::NotFound(miss), Vec::new())),
         };
-        let (explanation, notices) = self.explanation(&matches, request)?;
+        let (explanation, notices) = self.explanation(&matches, request, request.row_limit())?;
         Ok(self.reply(Answer::Explain(Box::new(explanation)), notices))
     }
 
-    /// The explanation of the best of `matches`, and its notices.
+    /// The explanation of the best of `matches`, with at most `rows` in each list, and its notices.
     pub(crate) fn explanation(
         &self,
         matches: &Matches,
         request: &ExplainRequest,
+        rows: usize,
     ) -> Result<(Explanation, Vec<String>)> {
         let explainer = Explainer {
             query: self,
             node: &matches.best,
-            cuts: Cuts::new(request.row_limit()),
+            cuts: Cuts::new(rows),
             sources: Sources::new(&self.graph),
             notices: matches.notice(&matches.best).into_iter().collect(),
         };

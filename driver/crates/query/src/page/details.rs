@@ -19,7 +19,7 @@ impl Query<'_> {
             source: false,
             limit: Some(ROWS.into()),
         };
-        let (explanation, _) = self.explanation(&Matches::only(node.clone()), &request)?;
+        let (explanation, _) = self.explanation(&Matches::only(node.clone()), &request, ROWS.into())?;
         let cut = |list| explanation.omitted.iter().filter(|cut| cut.list == list).map(|cut| cut.count).sum();
         let possible = explanation.possible_callers.into_iter().map(|PossibleCall { symbol, at, site, code }| Call {
             symbol,
