@@ -1,22 +1,26 @@
 //! Every language that graphify reads. This crate knows no database and opens no file.
 //!
 //! A language is one folder and one row of [`FRONT_ENDS`]. Its front end turns the text of one file into facts, its
-//! [`Rules`] tell the shared evaluator how names and members are found, and its stubs describe as much of its library
+//! `Rules` tell the shared evaluator how names and members are found, and its stubs describe as much of its library
 //! as the repo's own types pass through. [`Dialect::of`] picks the front end for a path.
+//!
+//! The same job has the same file name in every folder:
+//!
+//! | File | Job |
+//! |---|---|
+//! | `mod.rs` | The row of the table, and an overview. |
+//! | `vocabulary.rs` | The spaces, flags and operations that the walk writes and the rules read. |
+//! | `rewrite.rs` | Respells what the grammar cannot read, with every position kept. |
+//! | `walker.rs` | The state of the walk over one file. |
+//! | `imports.rs`, `definitions.rs`, `classes.rs`, `members.rs`, `functions.rs` | The walk over declarations. |
+//! | `statements.rs`, `exprs.rs`, `calls.rs`, `types.rs`, `narrowing.rs` | The walk over code. |
+//! | `manifest.rs`, `modules.rs` | What a project declares, and where an import leads. |
+//! | `rules.rs` | The answers to the evaluator, with `lookup.rs`, `overloads.rs` and `operations.rs`. |
+//! | `library.*` | The stubs. |
 
-/// The facts of a language's library stubs, which are in `file` and are read as if they were called `name`. They are
-/// read when a process first needs them.
-macro_rules! stubs {
-    ($name:literal, $file:literal) => {{
-        static STUBS: std::sync::OnceLock<graphify_facts::Facts> = std::sync::OnceLock::new();
-        STUBS.get_or_init(|| crate::stubs($name, include_str!($file)))
-    }};
-}
-
-mod jvm;
-mod paths;
-mod syntax;
-mod walk;
+mod dialect;
+mod front_end;
+mod shared;
 
 mod c;
 mod cpp;
@@ -35,13 +39,13 @@ mod scala;
 mod swift;
 mod typescript;
 
-use graphify_facts::{Extraction, Facts, LanguageId};
-use graphify_resolve::Rules;
+pub use dialect::{Dialect, names, rules};
+use front_end::FrontEnd;
 
 /// Changes whenever the front ends or the resolver do.
 pub const FINGERPRINT: &str = env!("GRAPHIFY_FINGERPRINT");
 
-/// A [`LanguageId`] is a place in this table.
+/// A [`graphify_facts::LanguageId`] is a place in this table.
 #[rustfmt::skip]
 const FRONT_ENDS: &[FrontEnd] = &[
     python::FRONT_END,
@@ -61,65 +65,3 @@ const FRONT_ENDS: &[FrontEnd] = &[
     ruby::FRONT_END,
     cpp::FRONT_END,
 ];
-
-struct FrontEnd {
-    languages: &'static [&'static str],
-    /// The dialect of a file with this name and extension, if the front end reads it.
-    claims: fn(name: &str, extension: &str) -> Option<&'static str>,
-    /// Never fails: what cannot be read becomes a problem, beside the facts of the rest.
-    extract: fn(LanguageId, path: &str, text: &str) -> Extraction,
-    rules: &'static dyn Rules,
-}
-
-/// A kind of source or configuration file.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Dialect {
-    language: LanguageId,
-    name: &'static str,
-}
-
-impl Dialect {
-    /// The dialect of the file at `path`, if any front end reads it.
-    pub fn of(path: &str) -> Option<Self> {
-        let name = paths::file_name(path);
-        let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
-        (0..).zip(FRONT_ENDS).find_map(|(id, front_end)| {
-            Some(Self { language: LanguageId(id), name: (front_end.claims)(name, extension)? })
-        })
-    }
-
-    pub fn name(self) -> &'static str {
-        self.name
-    }
-
-    /// Reads one file. `path` is relative to the repo, with `/` between its parts.
-    ///
-    /// Front ends recurse as deep as [`graphify_facts::MAX_NESTING`], so call this on a large stack.
-    pub fn extract(self, path: &str, text: &str) -> Extraction {
-        (front_end(self.language).extract)(self.language, path, text)
-    }
-}
-
-/// The languages that are read, in alphabetical order.
-pub fn names() -> Vec<&'static str> {
-    let mut names: Vec<_> = FRONT_ENDS.iter().flat_map(|front_end| front_end.languages).copied().collect();
-    names.sort_unstable();
-    names
-}
-
-/// The rules of the language that made some facts.
-pub fn rules(language: LanguageId) -> &'static dyn Rules {
-    front_end(language).rules
-}
-
-fn front_end(language: LanguageId) -> &'static FrontEnd {
-    // Only damaged facts can name a language that is not in the table.
-    &FRONT_ENDS[usize::from(language.0) % FRONT_ENDS.len()]
-}
-
-/// Reads a language's library stubs with the front end that `name` selects.
-fn stubs(name: &str, text: &str) -> Facts {
-    let extraction = Dialect::of(name).expect("stubs are named for their language").extract(name, text);
-    debug_assert_eq!(extraction.problems, [], "the stubs in {name} do not parse");
-    extraction.facts
-}

@@ -3,7 +3,8 @@
 use super::declarators::{Brackets, Declarator};
 use super::rules::OR_ELSE;
 use super::tokens::{Code, Tok};
-use super::{CALLABLE, FAMILY, Reader, TAGS};
+use super::vocabulary::{CALLABLE, FAMILY, TAGS};
+use super::walker::Walker;
 use graphify_facts::{Arg, DefId, Expr, ExprId, Kind, List, Name, Relation, Space};
 use std::ops::Range;
 
@@ -12,7 +13,7 @@ const MAX_DECLARATION: usize = 500;
 /// What a macro's parameter holds, which tells it from a variable.
 pub(super) const MACRO_PARAMETER: ExprId = ExprId::NOTHING;
 
-impl<'s> Reader<'s> {
+impl<'s> Walker<'s> {
     pub(super) fn body(&mut self, code: Code<'_, 's>, tokens: Range<usize>) {
         // Where the scopes end that `for` loops and blocks have opened, and the names that local prototypes declare.
         let (mut scopes, mut prototypes) = (Vec::new(), Vec::new());

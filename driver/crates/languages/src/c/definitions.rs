@@ -5,7 +5,8 @@ use super::declarators::{Declarator, Part};
 use super::items::{Item, Record, Shape};
 use super::preprocess::Source;
 use super::tokens::{Code, Tok};
-use super::{FAMILY, IN_HEADERS, Reader, TAGS};
+use super::vocabulary::{FAMILY, IN_HEADERS, TAGS};
+use super::walker::Walker;
 use graphify_facts::{DefId, Entry, Expr, ExprId, Head, Kind, Name, Reach, Space};
 use std::ops::Range;
 
@@ -18,7 +19,7 @@ pub(super) struct Declared {
     is_defined: bool,
 }
 
-impl<'s> Reader<'s> {
+impl<'s> Walker<'s> {
     pub(super) fn file(&mut self, source: &Source<'s>, items: &[Item]) {
         let code = source.code();
         for item in items {

@@ -3,9 +3,9 @@
 //! The compiler's search path is not known. A path is tried beside the file, and then as the end of any path in the
 //! repo, the nearest first.
 
-use super::FAMILY;
 use super::preprocess::Include;
-use crate::paths;
+use super::vocabulary::FAMILY;
+use crate::shared::paths;
 use graphify_facts::{Builder, Expr, ExprId, Name, Relation, Space};
 use graphify_resolve::{Evaluator, FileId, Files, Located, Ty, Unit};
 use std::cmp::Reverse;

@@ -2,9 +2,9 @@
 //!
 //! A repo can hold several programs, and ports of one function to several systems, so a name can have many.
 
-use super::FAMILY;
 use super::includes::{includes, nearness};
-use crate::paths;
+use super::vocabulary::FAMILY;
+use crate::shared::paths;
 use graphify_facts::{Flags, Name};
 use graphify_resolve::{Evaluator, Ty, Unit};
 

@@ -9,16 +9,20 @@ mod bodies;
 mod brackets;
 mod declarators;
 mod definitions;
+mod headers;
 pub(crate) mod includes;
 mod items;
 mod linkage;
 pub(crate) mod preprocess;
 pub(crate) mod rules;
 pub(crate) mod tokens;
+pub(crate) mod vocabulary;
+mod walker;
 
-use crate::FrontEnd;
-use graphify_facts::{Builder, ExprId, Extraction, Language, LanguageId, Name, Space};
-use rustc_hash::FxHashMap;
+use crate::front_end::FrontEnd;
+use graphify_facts::{Builder, Extraction, Language, LanguageId};
+use vocabulary::FAMILY;
+use walker::Walker;
 
 pub(crate) const FRONT_END: FrontEnd = FrontEnd {
     languages: &["c"],
@@ -26,32 +30,6 @@ pub(crate) const FRONT_END: FrontEnd = FrontEnd {
     extract,
     rules: &rules::C,
 };
-
-/// Also the namespace of the definitions that the linker sees.
-pub(crate) const FAMILY: Name = Name::fixed("c");
-/// The namespace of all that headers declare or define.
-pub(crate) const IN_HEADERS: Name = FAMILY.child(Name::fixed("<headers>"));
-/// The names after `struct`, `union` and `enum` have a space of their own, and fields need none.
-pub(crate) const TAGS: Space = Space::FIELD;
-/// What a name before an argument list can be.
-const CALLABLE: Space = Space::VALUE.with(Space::MACRO);
-
-/// The state of the walk over one file.
-struct Reader<'s> {
-    b: Builder<'s>,
-    is_header: bool,
-    /// What the whole file says of each of its functions and variables.
-    declared: FxHashMap<&'s str, definitions::Declared>,
-    /// The functions that macros have started, by the argument that names them. The macro may have changed that name,
-    /// so no call is bound to it. A table that lists it later in the file does mean the function.
-    made: FxHashMap<String, ExprId>,
-}
-
-impl<'s> Reader<'s> {
-    fn new(b: Builder<'s>, path: &str) -> Self {
-        Self { b, is_header: includes::is_header(path), declared: FxHashMap::default(), made: FxHashMap::default() }
-    }
-}
 
 pub(crate) fn builder<'s>(id: LanguageId, path: &str, text: &'s str) -> Builder<'s> {
     let language = Language { id, family: FAMILY, hoists: false, line_comments: &["//"], block_comments: true };
@@ -61,23 +39,23 @@ pub(crate) fn builder<'s>(id: LanguageId, path: &str, text: &'s str) -> Builder<
 /// Records the includes and macros of a file whose code another front end reads.
 pub(crate) fn directives<'s>(mut b: Builder<'s>, path: &str, source: &preprocess::Source<'s>) -> Builder<'s> {
     includes::record(&mut b, path, &source.includes);
-    let mut reader = Reader::new(b, path);
-    reader.file(source, &[]);
-    reader.b
+    let mut walker = Walker::new(b, path);
+    walker.file(source, &[]);
+    walker.b
 }
 
 fn extract(id: LanguageId, path: &str, text: &str) -> Extraction {
     let mut b = builder(id, path, text);
     let source = preprocess::read(text, &["__cplusplus", "__ASSEMBLER__", "__ASSEMBLY__"], &mut b);
     if includes::is_header(path)
-        && crate::cpp::is_written_in(source.code())
+        && headers::is_cpp(source.code())
         && let Some(cpp) = crate::Dialect::of(".hpp")
     {
         return cpp.extract(path, text);
     }
     includes::record(&mut b, path, &source.includes);
     let items = items::split(source.code(), &mut b);
-    let mut reader = Reader::new(b, path);
-    reader.file(&source, &items);
-    reader.b.finish()
+    let mut walker = Walker::new(b, path);
+    walker.file(&source, &items);
+    walker.b.finish()
 }

@@ -69,13 +69,13 @@ struct Preprocessor<'s> {
 /// Reads a file. Code that is compiled only when one of the `foreign` macros is defined is in another language.
 pub(crate) fn read<'s>(text: &'s str, foreign: &'static [&'static str], b: &mut Builder<'_>) -> Source<'s> {
     let source = Source { text, code: Vec::new(), defined: Vec::new(), defines: Vec::new(), includes: Vec::new() };
-    let mut reader = Preprocessor { source, foreign, open: Vec::new(), has_unbalanced_branch: false };
+    let mut walker = Preprocessor { source, foreign, open: Vec::new(), has_unbalanced_branch: false };
     let (mut lexer, mut line) = (Lexer::new(text), Vec::new());
     let mut next = lexer.next();
     while let Some(token) = next {
         next = lexer.next();
         if token.kind != Tok::HASH || token.breaks == 0 {
-            reader.code(token);
+            walker.code(token);
             continue;
         }
         line.clear();
@@ -87,21 +87,21 @@ pub(crate) fn read<'s>(text: &'s str, foreign: &'static [&'static str], b: &mut 
         if let Some(next) = &mut next {
             next.breaks = next.breaks.saturating_add(token.breaks);
         }
-        reader.directive(&mut line, b);
+        walker.directive(&mut line, b);
     }
 
     if let Some(at) = lexer.open_comment {
         b.problem(at, "syntax error: this comment is never closed");
     }
-    if let Some(conditional) = reader.open.first() {
+    if let Some(conditional) = walker.open.first() {
         b.problem(conditional.at, "syntax error: this `#if` has no `#endif`");
     }
-    let code = &mut reader.source.code;
+    let code = &mut walker.source.code;
     let lone = if brackets::braces_add_up(code) { brackets::pair(code) } else { brackets::pair_by_layout(code, text) };
-    if let Some(at) = lone.filter(|_| !reader.has_unbalanced_branch) {
+    if let Some(at) = lone.filter(|_| !walker.has_unbalanced_branch) {
         b.problem(at, "syntax error: this bracket has no partner");
     }
-    reader.source
+    walker.source
 }
 
 impl Preprocessor<'_> {

@@ -5,7 +5,7 @@
 
 use super::includes::{self, SEEN, Seen, is_header};
 use super::linkage::{MAX_TWINS, linked};
-use super::{CALLABLE, IN_HEADERS};
+use super::vocabulary::{CALLABLE, IN_HEADERS};
 use graphify_facts::{Expr, ExprId, Flags, Name, Space};
 use graphify_resolve::{Decl, Evaluator, Files, Located, Rules, Style, Ty, Unit};
 

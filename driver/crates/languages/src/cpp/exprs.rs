@@ -2,9 +2,9 @@
 
 use super::rules::{ARROW, BY_ARGUMENTS, CONSTRUCTED, INDEX, STAR};
 use super::types::{Declarator, Path, spelling};
-use super::{Prefix, Walker};
-use crate::syntax::Node;
-use crate::walk::Walk;
+use super::walker::{Prefix, Walker};
+use crate::shared::syntax::Node;
+use crate::shared::walk::Walk;
 use graphify_facts::{Arg, Expr, ExprId, Name, Space};
 
 impl Walker<'_> {

@@ -1,10 +1,11 @@
 //! Functions, lambdas, their parameters and their local variables.
 
-use super::items::has;
+use super::definitions::has;
 use super::rules::{INITIALISED, SCOPE, SUITE};
 use super::types::{Declarator, Path, spelling};
-use super::{CONST, Prefix, VIRTUAL, Walker};
-use crate::syntax::Node;
+use super::vocabulary::{CONST, VIRTUAL};
+use super::walker::{Prefix, Walker};
+use crate::shared::syntax::Node;
 use graphify_facts::{Arg, DefId, ExprId, Flags, Head, Kind, Name, Passing, Reach, Space};
 
 impl Walker<'_> {

@@ -1,6 +1,6 @@
 //! Which overload a call means, and which definition belongs to it.
 
-use super::{CONST, POINTER};
+use super::vocabulary::{CONST, POINTER};
 use graphify_facts::{Flags, Kind, Name, Passing};
 use graphify_resolve::{Args, Bound, Chosen, Decl, Evaluator, Fit, Ty, Unit};
 

@@ -1,9 +1,11 @@
 //! The rules of C++, and the operations that its front end writes.
 
+use super::lookup;
 use super::overloads::{self, pointee};
-use super::{FIELDS, REFERENCE, VIRTUAL, names};
-use crate::c::FAMILY;
+use super::vocabulary::{FIELDS, REFERENCE, VIRTUAL};
 use crate::c::rules::C;
+use crate::c::vocabulary::FAMILY;
+use crate::dialect::stubs;
 use graphify_facts::{ExprId, Facts, Kind, Name, Relation, Space};
 use graphify_resolve::{
     Args, Ask, Bound, Chosen, Decl, Edges, Evaluator, Files, Fit, Located, Members, Rules, Style, Ty, Unit,
@@ -40,13 +42,15 @@ impl Rules for Cpp {
     }
 
     fn global<'a>(&self, ev: &Evaluator<'a>, scope: Decl<'a>, name: Name, space: Space) -> Option<Ty<'a>> {
-        names::global(ev, scope, name, space)
+        lookup::global(ev, scope, name, space)
     }
 
     fn member<'a>(&self, ev: &Evaluator<'a>, of: Ty<'a>, ask: Ask<'a>) -> Option<Ty<'a>> {
         let found = match of {
-            Ty::Namespace(FAMILY) => names::global(ev, ask.unit.root(), ask.name, ask.space),
-            Ty::Namespace(namespace) => ev.find_member(of, ask).or_else(|| names::beyond_published(ev, namespace, ask)),
+            Ty::Namespace(FAMILY) => lookup::global(ev, ask.unit.root(), ask.name, ask.space),
+            Ty::Namespace(namespace) => {
+                ev.find_member(of, ask).or_else(|| lookup::beyond_published(ev, namespace, ask))
+            }
             _ => ev.find_member(of, ask),
         };
         found.or_else(|| ev.absent_member(of, ask))
@@ -81,7 +85,7 @@ impl Rules for Cpp {
                 Some(field @ Ty::Defs(_)) => constructed(ev, ev.settle(field)),
                 _ => ev.value(unit, class),
             },
-            (BY_ARGUMENTS, [callee, args @ ..]) => names::by_arguments(ev, unit, *callee, args),
+            (BY_ARGUMENTS, [callee, args @ ..]) => lookup::by_arguments(ev, unit, *callee, args),
             _ => C.operate(ev, unit, op, operands),
         }
     }

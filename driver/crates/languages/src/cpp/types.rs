@@ -1,10 +1,11 @@
 //! Written types, qualified names and declarators.
 
 use super::rules::SCOPE;
-use super::{POINTER, Walker};
-use crate::c::FAMILY;
-use crate::syntax::Node;
-use crate::walk::Walk;
+use super::vocabulary::POINTER;
+use super::walker::Walker;
+use crate::c::vocabulary::FAMILY;
+use crate::shared::syntax::Node;
+use crate::shared::walk::Walk;
 use graphify_facts::{Arg, Expr, ExprId, Space};
 use std::borrow::Cow;
 

@@ -6,8 +6,8 @@
 use super::types::{identifier, name_of};
 use super::vocabulary::{ANY_ARITY, CHOSEN, GIVES_NOTHING, GIVES_VALUE, INDEXER, INVOKED};
 use super::walker::{Returns, Walker, has_modifier};
-use crate::syntax::Node;
-use crate::walk::Walk;
+use crate::shared::syntax::Node;
+use crate::shared::walk::Walk;
 use graphify_facts::{Arg, Expr, ExprId, Head, Kind, Name, Passing, Space};
 
 impl Walker<'_> {

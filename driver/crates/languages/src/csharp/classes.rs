@@ -3,8 +3,8 @@
 use super::types::{identifier, name_of, with_arity};
 use super::vocabulary::SEALED;
 use super::walker::{Walker, has_modifier, head};
-use crate::syntax::Node;
-use crate::walk::Walk;
+use crate::shared::syntax::Node;
+use crate::shared::walk::Walk;
 use graphify_facts::{Entry, Expr, ExprId, Flags, Head, Kind, Name, Reach, Space};
 
 impl Walker<'_> {

@@ -3,8 +3,8 @@
 use super::types::{identifier, name_of, with_arity};
 use super::vocabulary::{ARITHMETIC, ARRAY};
 use super::walker::Walker;
-use crate::syntax::Node;
-use crate::walk::Walk;
+use crate::shared::syntax::Node;
+use crate::shared::walk::Walk;
 use graphify_facts::{ExprId, Name, Space};
 
 /// The keyword for the type of a numeric literal.

@@ -3,8 +3,8 @@
 use super::types::{identifier, name_of};
 use super::vocabulary::{EXPLICIT, EXTENDS, EXTENSIONS, IMPLICIT_CONVERSION, INDEXER, OVERRIDE};
 use super::walker::{Returns, Walker, has_modifier, head};
-use crate::syntax::Node;
-use crate::walk::Walk;
+use crate::shared::syntax::Node;
+use crate::shared::walk::Walk;
 use graphify_facts::{DefId, ExprId, Flags, Head, Kind, Name, Passing, Reach, Space};
 use std::borrow::Cow;
 

@@ -1,7 +1,7 @@
 //! C#.
 //!
 //! The front end parses with tree-sitter and walks the tree once (`walker`). Namespaces are shared between files
-//! (`namespaces`), and global usings within a project (`project`). The rules find members and extension methods
+//! (`namespaces`), and global usings within a project (`manifest`). The rules find members and extension methods
 //! (`rules`) and choose among overloads (`overloads`).
 //!
 //! A generic type is bound under its name and arity, as in ``List`1``. A method that can be called in another form, as
@@ -10,21 +10,21 @@
 mod calls;
 mod classes;
 mod exprs;
+mod manifest;
 mod members;
 mod namespaces;
 mod overloads;
 mod patterns;
-mod project;
 mod rules;
 mod statements;
 mod types;
 mod vocabulary;
 mod walker;
 
+use crate::front_end::FrontEnd;
 use graphify_facts::{Builder, Extraction, Language, LanguageId};
 
-pub(crate) const FRONT_END: crate::FrontEnd =
-    crate::FrontEnd { languages: &["csharp"], claims, extract, rules: &rules::CSharp };
+pub(crate) const FRONT_END: FrontEnd = FrontEnd { languages: &["csharp"], claims, extract, rules: &rules::CSharp };
 
 fn claims(_name: &str, extension: &str) -> Option<&'static str> {
     match extension {
@@ -38,5 +38,5 @@ fn extract(id: LanguageId, path: &str, text: &str) -> Extraction {
     let language =
         Language { id, family: vocabulary::FAMILY, hoists: false, line_comments: &["//"], block_comments: true };
     let b = Builder::new(language, path, text);
-    if path.ends_with(".csproj") { project::read(b, path, text) } else { walker::read(b, path, text) }
+    if path.ends_with(".csproj") { manifest::read(b, path, text) } else { walker::read(b, path, text) }
 }

@@ -2,7 +2,7 @@
 
 use super::vocabulary::{FAMILY, VISIBLE};
 use super::walker::Walker;
-use crate::syntax::Node;
+use crate::shared::syntax::Node;
 use graphify_facts::{DefId, Entry, Expr, ExprId, Head, Kind, Name, Reach, Relation, Space};
 use graphify_resolve::{Ask, Decl, Evaluator, Ty, Unit};
 

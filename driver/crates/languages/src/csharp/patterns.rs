@@ -3,8 +3,8 @@
 use super::types::identifier;
 use super::vocabulary::ENUMERABLE;
 use super::walker::Walker;
-use crate::syntax::Node;
-use crate::walk::Walk;
+use crate::shared::syntax::Node;
+use crate::shared::walk::Walk;
 use graphify_facts::{ExprId, Space};
 
 impl Walker<'_> {

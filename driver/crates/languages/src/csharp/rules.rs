@@ -3,6 +3,7 @@
 use super::namespaces;
 use super::overloads::{self, stub};
 use super::vocabulary::{ARITHMETIC, CHOSEN, DIRECTIVE_NAME, ENUMERABLE, EXPLICIT, EXTENSIONS, INVOKED, OVERRIDE};
+use crate::dialect::stubs;
 use graphify_facts::{Expr, ExprId, Facts, Flags, Kind, Name, Relation, Space};
 use graphify_resolve::{Args, Ask, Bound, Chosen, Decl, Edges, Evaluator, Fit, Members, Rules, Style, Ty, Unit};
 

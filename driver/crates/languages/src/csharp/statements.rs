@@ -2,8 +2,8 @@
 
 use super::types::identifier;
 use super::walker::{Returns, Walker};
-use crate::syntax::Node;
-use crate::walk::Walk;
+use crate::shared::syntax::Node;
+use crate::shared::walk::Walk;
 use graphify_facts::ExprId;
 
 impl Walker<'_> {

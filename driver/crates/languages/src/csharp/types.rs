@@ -2,8 +2,8 @@
 
 use super::vocabulary::{ARRAY, DIRECTIVE_NAME, FAMILY, class_of_keyword};
 use super::walker::Walker;
-use crate::syntax::Node;
-use crate::walk::Walk;
+use crate::shared::syntax::Node;
+use crate::shared::walk::Walk;
 use graphify_facts::{Arg, Expr, ExprId, Head, Kind, Name, Space};
 use std::borrow::Cow;
 

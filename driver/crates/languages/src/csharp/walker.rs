@@ -1,8 +1,8 @@
 //! The state of the walk over one file, and what all declarations have: modifiers, attributes and docs.
 
 use super::vocabulary::FAMILY;
-use crate::syntax::{Grammar, Node};
-use crate::walk::Walk;
+use crate::shared::syntax::{Grammar, Node};
+use crate::shared::walk::Walk;
 use graphify_facts::{Builder, DefId, ExprId, Extraction, Flags, Head, Kind, Name};
 use rustc_hash::FxHashSet;
 

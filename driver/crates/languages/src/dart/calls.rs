@@ -2,7 +2,7 @@
 
 use super::READ;
 use super::walker::{Walker, children_of, operands};
-use crate::syntax::Node;
+use crate::shared::syntax::Node;
 use graphify_facts::{Arg, ExprId, Name};
 
 impl Walker<'_> {

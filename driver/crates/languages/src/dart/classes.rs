@@ -3,7 +3,7 @@
 use super::extensions::BODY;
 use super::walker::{Walker, children_of};
 use super::{FAMILY, READ};
-use crate::syntax::Node;
+use crate::shared::syntax::Node;
 use graphify_facts::{DefId, Entry, ExprId, Flags, Head, Kind, Name, Reach, Relation, Space};
 
 impl Walker<'_> {

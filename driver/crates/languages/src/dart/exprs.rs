@@ -3,8 +3,8 @@
 use super::rules::{AWAIT, COMMON};
 use super::walker::{Walker, children_of, operands};
 use super::{READ, WRITE};
-use crate::syntax::Node;
-use crate::walk::Walk;
+use crate::shared::syntax::Node;
+use crate::shared::walk::Walk;
 use graphify_facts::{Expr, ExprId, Space};
 
 /// The keys and values of a collection literal.

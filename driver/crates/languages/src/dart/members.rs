@@ -3,7 +3,7 @@
 use super::rules::{AWAIT, SETTER};
 use super::walker::{Walker, children_of};
 use super::{READ, WRITE};
-use crate::syntax::Node;
+use crate::shared::syntax::Node;
 use graphify_facts::{DefId, ExprId, Flags, Head, Kind, Name, Passing, Reach};
 
 impl Walker<'_> {

@@ -8,18 +8,19 @@
 
 mod calls;
 mod classes;
-mod conditions;
-mod directives;
 mod exprs;
 mod extensions;
+mod imports;
 mod libraries;
 mod members;
+mod narrowing;
 mod packages;
 mod rules;
 mod statements;
 mod types;
 mod walker;
 
+use crate::front_end::FrontEnd;
 use graphify_facts::{Builder, Extraction, Language, LanguageId, Name, Space};
 
 const FAMILY: Name = Name::fixed("dart");
@@ -27,8 +28,7 @@ const FAMILY: Name = Name::fixed("dart");
 const READ: Space = Space::VALUE;
 const WRITE: Space = Space::FIELD;
 
-pub(crate) const FRONT_END: crate::FrontEnd =
-    crate::FrontEnd { languages: &["dart"], claims, extract, rules: &rules::Dart };
+pub(crate) const FRONT_END: FrontEnd = FrontEnd { languages: &["dart"], claims, extract, rules: &rules::Dart };
 
 fn claims(name: &str, extension: &str) -> Option<&'static str> {
     match (name, extension) {
@@ -41,7 +41,7 @@ fn claims(name: &str, extension: &str) -> Option<&'static str> {
 fn extract(id: LanguageId, path: &str, text: &str) -> Extraction {
     let language = Language { id, family: FAMILY, hoists: false, line_comments: &["//"], block_comments: true };
     let builder = Builder::new(language, path, text);
-    match crate::paths::file_name(path) {
+    match crate::shared::paths::file_name(path) {
         packages::MANIFEST => packages::read_manifest(builder, text),
         _ => walker::read(builder, path, text),
     }

@@ -2,6 +2,7 @@
 
 use super::libraries::{self, EXPORT, IMPORT};
 use super::{READ, WRITE, extensions, packages};
+use crate::dialect::stubs;
 use graphify_facts::{ExprId, Facts, Flags, Kind, Name, Relation, Space};
 use graphify_resolve::{Args, Ask, Decl, Edges, Evaluator, Files, Located, Members, Rules, Style, Ty, Unit};
 

@@ -1,8 +1,8 @@
 //! Statements. Each says whether control can reach its end, since a promotion outlives an `if` that leaves.
 
 use super::walker::{Walker, children_of, operands};
-use crate::syntax::Node;
-use crate::walk::Walk;
+use crate::shared::syntax::Node;
+use crate::shared::walk::Walk;
 use graphify_facts::ExprId;
 
 impl Walker<'_> {

@@ -2,8 +2,8 @@
 
 use super::READ;
 use super::walker::{Walker, children_of};
-use crate::syntax::Node;
-use crate::walk::Walk;
+use crate::shared::syntax::Node;
+use crate::shared::walk::Walk;
 use graphify_facts::{Arg, DefId, Expr, ExprId, Flags, Head, Kind, Name, Passing, Space};
 
 impl Walker<'_> {

@@ -1,8 +1,8 @@
 //! The state of the walk over one file, its top level, and the names used in it.
 
 use super::libraries::TOP_LEVEL;
-use crate::syntax::{Grammar, Node};
-use crate::walk::Walk;
+use crate::shared::syntax::{Grammar, Node};
+use crate::shared::walk::Walk;
 use graphify_facts::{Builder, DefId, Expr, ExprId, Extraction, Flags, Head, Kind, Name, Reach, Space};
 use rustc_hash::{FxHashMap, FxHashSet};
 

@@ -2,7 +2,7 @@
 //!
 //! Any other tag, such as an architecture, may be set or not.
 
-use crate::paths;
+use crate::shared::paths;
 use std::iter::Peekable;
 
 /// The values of `GOOS`. Those that satisfy `unix` come first.

@@ -5,8 +5,8 @@
 
 use super::vocabulary::{CALLED, INDEX, NAMED};
 use super::walker::Walker;
-use crate::syntax::Node;
-use crate::walk::Walk;
+use crate::shared::syntax::Node;
+use crate::shared::walk::Walk;
 use graphify_facts::{Arg, Expr, ExprId, Head, Kind, Name, Space};
 
 impl Walker<'_> {

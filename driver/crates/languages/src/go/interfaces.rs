@@ -3,7 +3,7 @@
 //! An interface is published under one of its methods' names, so a type is compared only with those that it shares
 //! that method with. A pointer has the methods of what it points to, and it is the pointer's methods that count.
 
-use super::members::{Levels, bound, with_methods};
+use super::lookup::{Levels, bound, with_methods};
 use super::packages::{all_published, defined, package_of};
 use super::vocabulary::{COMPOSITES, EVERY_METHOD, INTERFACES};
 use graphify_facts::{Flags, Kind, Name, Relation, Space};

@@ -1,7 +1,7 @@
 //! `go.mod` and `go.work`: which import paths lead to which folders.
 
 use super::vocabulary::{MODULE_FILE, MODULE_PATH, MODULES, USE, replacement_of};
-use crate::paths;
+use crate::shared::paths;
 use graphify_facts::{Builder, ExprId, Extraction, Name, Space};
 
 pub fn read(mut b: Builder<'_>, path: &str, text: &str) -> Extraction {

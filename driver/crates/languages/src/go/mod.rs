@@ -2,31 +2,32 @@
 //!
 //! The front end walks a file once (`walker`) and publishes its declarations in the namespace of its package. The rules
 //! find packages through `go.mod` and `go.work` (`modules`), names in them (`packages`), fields and methods through
-//! embedding (`members`), and the interfaces that a type satisfies (`interfaces`).
+//! embedding (`lookup`), and the interfaces that a type satisfies (`interfaces`).
 //!
 //! Pointers are transparent, arrays are slices, a method is an extension of its receiver's type, and an untyped
 //! constant has no type at all. Every file is read whatever its build constraints, and twins are alternatives.
 
 mod constraints;
-mod declarations;
+mod definitions;
 mod exprs;
 mod interfaces;
+mod lookup;
 mod manifest;
-mod members;
 mod modules;
 mod operations;
 mod packages;
-mod repair;
+mod rewrite;
 mod rules;
 mod statements;
 mod types;
 mod vocabulary;
 mod walker;
 
+use crate::front_end::FrontEnd;
 use graphify_facts::{Builder, Extraction, Language, LanguageId};
 use vocabulary::{FAMILY, MODULE_FILE, WORKSPACE_FILE};
 
-pub(crate) const FRONT_END: crate::FrontEnd = crate::FrontEnd {
+pub(crate) const FRONT_END: FrontEnd = FrontEnd {
     languages: &["go"],
     claims: |name, extension| match (name, extension) {
         (_, "go") => Some("go"),
@@ -40,7 +41,7 @@ pub(crate) const FRONT_END: crate::FrontEnd = crate::FrontEnd {
 fn extract(id: LanguageId, path: &str, text: &str) -> Extraction {
     let language = Language { id, family: FAMILY, hoists: false, line_comments: &["//"], block_comments: true };
     let builder = Builder::new(language, path, text);
-    match crate::paths::file_name(path) {
+    match crate::shared::paths::file_name(path) {
         MODULE_FILE | WORKSPACE_FILE => manifest::read(builder, path, text),
         _ => walker::read(builder, path, text),
     }

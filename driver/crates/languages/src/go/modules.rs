@@ -2,7 +2,7 @@
 
 use super::vocabulary::{COMMAND_FILES, FILES, MODULE_FILE, MODULE_PATH, MODULES, USE, WORKSPACE_FILE};
 use super::vocabulary::{folder_namespace, likely_name, replacement_of};
-use crate::paths;
+use crate::shared::paths;
 use graphify_facts::Name;
 use graphify_resolve::{FileId, Files, Located};
 

@@ -1,6 +1,6 @@
 //! What calling, indexing and ranging over a value give.
 
-use super::members::underlying;
+use super::lookup::underlying;
 use super::vocabulary::{CHANNEL, CONSTRAINT, INDEX, MAP, RANGE, SLICE};
 use graphify_facts::{ExprId, Name};
 use graphify_resolve::{Args, Bound, Evaluator, Ty, Unit};

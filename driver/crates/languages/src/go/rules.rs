@@ -1,7 +1,8 @@
 //! Go's answers to the evaluator's questions.
 
 use super::vocabulary::IMPORT;
-use super::{interfaces, members, modules, operations, packages};
+use super::{interfaces, lookup, modules, operations, packages};
+use crate::dialect::stubs;
 use graphify_facts::{ExprId, Facts, Kind, Name, Space};
 use graphify_resolve::{Args, Ask, BaseOrder, Bound, Chosen, Decl, Edges, Evaluator, Files, Located};
 use graphify_resolve::{Rules, Style, Ty, Unit};
@@ -26,7 +27,7 @@ impl Rules for Go {
     }
 
     fn member<'a>(&self, ev: &Evaluator<'a>, of: Ty<'a>, ask: Ask<'a>) -> Option<Ty<'a>> {
-        members::member(ev, of, ask)
+        lookup::member(ev, of, ask)
     }
 
     fn element<'a>(&self, ev: &Evaluator<'a>, _unit: &'a Unit<'a>, of: Ty<'a>) -> Ty<'a> {
@@ -61,7 +62,7 @@ impl Rules for Go {
         } else if decl.kind() == Kind::Struct && decl.symbol().is_some() {
             interfaces::implementation_edges(ev, decl, edges);
         } else if decl.kind() == Kind::Method {
-            members::twin_edges(ev, decl, edges);
+            lookup::twin_edges(ev, decl, edges);
         }
     }
 }

@@ -2,8 +2,8 @@
 
 use super::vocabulary::RANGE;
 use super::walker::{Walker, specs};
-use crate::syntax::Node;
-use crate::walk::Walk;
+use crate::shared::syntax::Node;
+use crate::shared::walk::Walk;
 use graphify_facts::{ExprId, Kind};
 
 impl Walker<'_> {

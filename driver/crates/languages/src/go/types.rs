@@ -1,10 +1,10 @@
 //! Written types, signatures and type parameters.
 
-use super::declarations::head;
+use super::definitions::head;
 use super::vocabulary::{CHANNEL, MAP, SLICE};
 use super::walker::Walker;
-use crate::syntax::Node;
-use crate::walk::Walk;
+use crate::shared::syntax::Node;
+use crate::shared::walk::Walk;
 use graphify_facts::{Arg, DefId, ExprId, Flags, Head, Kind, Name, Passing, Relation, Space};
 
 /// The last identifier of a type that is written by name, and its type arguments.

@@ -1,12 +1,12 @@
 //! The state of the walk over one file, its package clause and imports, and how names are declared and found.
 
 use super::constraints::{EVERYWHERE, platforms};
-use super::repair::repair;
+use super::rewrite::repair;
 use super::vocabulary::{COMMAND_FILES, DOT_IMPORTS, FILES, IMPORT, PLATFORMS, UNNAMED_IMPORTS};
 use super::vocabulary::{folder_namespace, likely_name};
-use crate::paths;
-use crate::syntax::{Grammar, Node};
-use crate::walk::Walk;
+use crate::shared::paths;
+use crate::shared::syntax::{Grammar, Node};
+use crate::shared::walk::Walk;
 use graphify_facts::{Builder, DefId, Expr, ExprId, Extraction, Flags, Head, Kind, Name, Reach, Space};
 use rustc_hash::FxHashSet;
 

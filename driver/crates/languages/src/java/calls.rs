@@ -3,10 +3,10 @@
 //! A lambda takes its types from its place, and that may be an argument of a generic call, which takes its own from
 //! further out. Such a call is wrapped in an anonymous variable, since only a definition can be given a context.
 
-use super::repair::{SUPER_CALL, THIS_CALL};
+use super::rewrite::{SUPER_CALL, THIS_CALL};
 use super::vocabulary::{DIAMOND, GIVES_NOTHING, GIVES_VALUE, METHOD_REFERENCE, REFERENCED, RESULT, TARGETED};
 use super::walker::Walker;
-use crate::syntax::Node;
+use crate::shared::syntax::Node;
 use graphify_facts::{Arg, DefId, Expr, ExprId, Flags, Head, Kind, Name, Passing, Space};
 
 impl Walker<'_> {

@@ -2,8 +2,8 @@
 
 use super::vocabulary::{FINAL, OBJECT};
 use super::walker::{Modifiers, Walker, head};
-use crate::syntax::Node;
-use crate::walk::Walk;
+use crate::shared::syntax::Node;
+use crate::shared::walk::Walk;
 use graphify_facts::{DefId, Expr, ExprId, Flags, Head, Kind, Name, Relation, Space};
 
 /// The methods of `Object` that an interface may repeat and still be functional, with their parameter counts.

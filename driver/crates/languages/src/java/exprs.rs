@@ -2,8 +2,8 @@
 
 use super::vocabulary::{ARITHMETIC, PLUS, Primitive, STRING};
 use super::walker::Walker;
-use crate::syntax::Node;
-use crate::walk::Walk;
+use crate::shared::syntax::Node;
+use crate::shared::walk::Walk;
 use graphify_facts::{DefId, Expr, ExprId, Name, Space};
 
 /// A name before a dot may be a variable, a type or a package.

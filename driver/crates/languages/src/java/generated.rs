@@ -3,7 +3,7 @@
 use super::classes::members;
 use super::vocabulary::STRING;
 use super::walker::Walker;
-use crate::syntax::Node;
+use crate::shared::syntax::Node;
 use graphify_facts::{Builder, ExprId, Flags, Head, Kind, Passing};
 use rustc_hash::FxHashSet;
 

@@ -4,8 +4,9 @@ use super::classes::members;
 use super::generated::Generator;
 use super::vocabulary::VOID;
 use super::walker::{Modifiers, Walker};
-use crate::jvm::{accessor_names, capitalised};
-use crate::syntax::Node;
+use crate::shared::casing::capitalised;
+use crate::shared::jvm::accessor_names;
+use crate::shared::syntax::Node;
 use graphify_facts::{ExprId, Head, Kind};
 
 const BUILDERS: &[&str] = &["Builder", "SuperBuilder"];

@@ -1,8 +1,8 @@
 //! Methods, constructors, their parameters, and fields.
 
 use super::walker::{Modifiers, Walker, head};
-use crate::jvm;
-use crate::syntax::Node;
+use crate::shared::jvm;
+use crate::shared::syntax::Node;
 use graphify_facts::{DefId, ExprId, Flags, Kind, Name, Passing, Reach, Space};
 
 /// A parameter or a record's component.

@@ -2,7 +2,7 @@
 //!
 //! The front end parses with tree-sitter and walks the tree once (`walker`). The rules choose among overloads as the
 //! compiler does (`overloads`, `conversions`) and type what depends on its context (`operations`). Packages and imports
-//! are in [`crate::jvm`].
+//! are in [`crate::shared::jvm`].
 //!
 //! Primitives and arrays are classes of the stubs, and a wildcard stands for its bound. An interface's single abstract
 //! method is also bound as [`graphify_facts::Name::CALL`], which gives lambdas their types.
@@ -16,7 +16,7 @@ mod lombok;
 mod members;
 mod operations;
 mod overloads;
-mod repair;
+mod rewrite;
 mod rules;
 mod statements;
 mod types;
@@ -27,12 +27,13 @@ mod walker;
 pub(crate) use conversions::{fit, unboxed};
 pub(crate) use operations::{call, either};
 pub(crate) use overloads::may_have_unseen_overloads;
-pub(crate) use rules::{absent_member, library, member};
+pub(crate) use rules::{absent_member, member};
 pub(crate) use vocabulary::{ARRAY, METHOD_REFERENCE, Primitive};
 
+use crate::front_end::FrontEnd;
 use graphify_facts::{Builder, Extraction, Language, LanguageId};
 
-pub(crate) const FRONT_END: crate::FrontEnd = crate::FrontEnd {
+pub(crate) const FRONT_END: FrontEnd = FrontEnd {
     languages: &["java"],
     claims: |_, extension| (extension == "java").then_some("java"),
     extract,
@@ -40,7 +41,12 @@ pub(crate) const FRONT_END: crate::FrontEnd = crate::FrontEnd {
 };
 
 fn extract(id: LanguageId, path: &str, text: &str) -> Extraction {
-    let language =
-        Language { id, family: crate::jvm::FAMILY, hoists: false, line_comments: &["//"], block_comments: true };
+    let language = Language {
+        id,
+        family: crate::shared::jvm::FAMILY,
+        hoists: false,
+        line_comments: &["//"],
+        block_comments: true,
+    };
     walker::read(Builder::new(language, path, text), text)
 }

@@ -3,7 +3,7 @@
 use super::conversions::{self, stub};
 use super::vocabulary::{ARRAY, OBJECT};
 use super::{operations, overloads};
-use crate::jvm;
+use crate::shared::jvm;
 use graphify_facts::{ExprId, Facts, Flags, Name, Space};
 use graphify_resolve::{Args, Ask, Bound, Chosen, Decl, Evaluator, Fit, Members, Rules, Style, Ty, Unit};
 
@@ -15,7 +15,7 @@ impl Rules for Java {
     }
 
     fn library(&self) -> Option<&'static Facts> {
-        Some(stubs!("library.java", "library.java.stubs"))
+        Some(jvm::library_facts())
     }
 
     fn global<'a>(&self, ev: &Evaluator<'a>, scope: Decl<'a>, name: Name, space: Space) -> Option<Ty<'a>> {
@@ -70,11 +70,6 @@ impl Rules for Java {
     }
 }
 
-/// The unit of Java's stubs, whichever language asks.
-pub fn library<'a>(ev: &Evaluator<'a>) -> Option<&'a Unit<'a>> {
-    ev.stubs(Java.library()?)
-}
-
 pub fn member<'a>(ev: &Evaluator<'a>, of: Ty<'a>, ask: Ask<'a>) -> Option<Ty<'a>> {
     let own = match of {
         Ty::Namespace(package) => return Some(jvm::package_member(ev, package, ask)),
@@ -89,7 +84,7 @@ pub fn member<'a>(ev: &Evaluator<'a>, of: Ty<'a>, ask: Ask<'a>) -> Option<Ty<'a>
 
 /// Every value has the methods of `Object`. Any other member that is not found comes from a base outside the repo.
 pub fn absent_member<'a>(ev: &Evaluator<'a>, of: Ty<'a>, ask: Ask<'a>) -> Option<Ty<'a>> {
-    if let Some(inherited) = ev.find_member(stub(ev, library(ev)?, Name::fixed(OBJECT)), ask) {
+    if let Some(inherited) = ev.find_member(stub(ev, jvm::library(ev)?, Name::fixed(OBJECT)), ask) {
         return Some(inherited);
     }
     let lineage = ev.lineage(if let Ty::Type(&value) = of { value } else { of });

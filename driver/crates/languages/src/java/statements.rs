@@ -1,10 +1,10 @@
 //! Statements, local variables and patterns. A variable keeps its declared type, so control flow matters only to scope.
 
-use super::repair::PATTERN_DOT;
+use super::rewrite::PATTERN_DOT;
 use super::vocabulary::{EITHER, RESULT};
 use super::walker::Walker;
-use crate::syntax::Node;
-use crate::walk::Walk;
+use crate::shared::syntax::Node;
+use crate::shared::walk::Walk;
 use graphify_facts::{Expr, ExprId, Kind, Space};
 
 /// Whether a condition can declare pattern variables by being false, which keeps them in scope after its statement.

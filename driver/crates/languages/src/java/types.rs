@@ -2,9 +2,9 @@
 
 use super::vocabulary::{ARRAY, Primitive, VOID};
 use super::walker::{Walker, path};
-use crate::jvm;
-use crate::syntax::Node;
-use crate::walk::Walk;
+use crate::shared::jvm;
+use crate::shared::syntax::Node;
+use crate::shared::walk::Walk;
 use graphify_facts::{Arg, Expr, ExprId, Name, Space};
 
 impl Walker<'_> {

@@ -1,9 +1,9 @@
 //! The state of the walk over one file, its package and imports, and the modifiers of its declarations.
 
-use super::repair::repair;
-use crate::jvm;
-use crate::syntax::{Grammar, Node};
-use crate::walk::Walk;
+use super::rewrite::repair;
+use crate::shared::jvm;
+use crate::shared::syntax::{Grammar, Node};
+use crate::shared::walk::Walk;
 use graphify_facts::{Builder, DefId, Expr, ExprId, Extraction, Flags, Head, Kind, Name, Space};
 use rustc_hash::FxHashSet;
 

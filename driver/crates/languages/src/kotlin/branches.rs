@@ -2,8 +2,8 @@
 
 use super::vocabulary::{CALLEE, CAST, RECEIVER, THIS, VARIABLE};
 use super::walker::{Walker, after, word};
-use crate::syntax::Node;
-use crate::walk::Walk;
+use crate::shared::syntax::Node;
+use crate::shared::walk::Walk;
 use graphify_facts::{Expr, ExprId, Head, Kind, Name};
 
 /// How many casts one test keeps, so that a very long test stays linear.

@@ -3,8 +3,8 @@
 use super::exprs::is_binary;
 use super::vocabulary::{CALLEE, CONSTRUCTED, IMPLICIT_IT, INVOKED, IT, REFERENCED, RESULT, UNBOUND};
 use super::walker::{Walker, word};
-use crate::syntax::Node;
-use crate::walk::Walk;
+use crate::shared::syntax::Node;
+use crate::shared::walk::Walk;
 use graphify_facts::{Arg, Expr, ExprId, Head, Kind, Name, Passing};
 
 fn is_call(suffix: Option<&Node<'_>>) -> bool {

@@ -4,8 +4,8 @@ use super::members::Parameter;
 use super::tokens::is_word;
 use super::vocabulary::{COMPANION, NESTED, OBJECT};
 use super::walker::{Walker, after, head, word};
-use crate::jvm;
-use crate::syntax::Node;
+use crate::shared::jvm;
+use crate::shared::syntax::Node;
 use graphify_facts::{DefId, Entry, Expr, ExprId, Flags, Head, Kind, Name, Passing, Relation, Space};
 
 fn body_of(class: Node<'_>) -> Option<Node<'_>> {

@@ -2,8 +2,8 @@
 
 use super::vocabulary::{CALLEE, CHOSEN, EITHER, RECEIVER, TARGET, THIS, VARIABLE};
 use super::walker::{Walker, after, word};
-use crate::syntax::Node;
-use crate::walk::Walk;
+use crate::shared::syntax::Node;
+use crate::shared::walk::Walk;
 use graphify_facts::{Arg, Expr, ExprId, Head, Kind, Name};
 
 pub fn is_binary(node: Node<'_>) -> bool {

@@ -3,7 +3,8 @@
 //! A called name gives all its candidates, the nearest first, since only the arguments can tell which applies.
 
 use super::vocabulary::{CALLEE, COMPANION, NESTED, OBJECT, TARGET, VARIABLE};
-use crate::{java, jvm};
+use crate::java;
+use crate::shared::jvm;
 use graphify_facts::{Expr, Flags, Kind, Name, Reach, Space};
 use graphify_resolve::{Args, Ask, Bound, Decl, Evaluator, Fit, Ty, Unit};
 

@@ -1,10 +1,10 @@
 //! Functions, constructors and properties, and the forms in which Java sees them.
 
-use super::prepare::Modifiers;
+use super::rewrite::Modifiers;
 use super::vocabulary::{CALLEE, OBJECT, RESULT};
 use super::walker::{Walker, after, head, word};
-use crate::jvm;
-use crate::syntax::Node;
+use crate::shared::jvm;
+use crate::shared::syntax::Node;
 use graphify_facts::{DefId, Entry, Expr, ExprId, Flags, Head, Kind, Name, Passing, Reach, Space};
 
 #[derive(Clone, Copy)]

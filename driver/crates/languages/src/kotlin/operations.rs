@@ -4,6 +4,7 @@ use super::lookup::{as_value, is_given_away, is_invocable, own_receiver};
 use super::overloads::{select, takes};
 use super::vocabulary::{CAST, CHOSEN, CONSTRUCTED, EITHER, INVOKED, IT, RECEIVER, REFERENCED, RESULT, THIS, UNBOUND};
 use crate::java;
+use crate::shared::jvm;
 use graphify_facts::{ExprId, Flags, Kind, Name};
 use graphify_resolve::{Args, Bound, Evaluator, Fit, Ty, Unit};
 
@@ -48,7 +49,7 @@ pub fn operate<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, op: Name, operands: &
             let first = values.iter().copied().find(|value| value.is_known())?;
             let is_widest = values.iter().all(|&other| !other.is_known() || ev.is_a(other, first));
             ev.deduce();
-            if is_widest { Some(first) } else { java::either(ev, java::library(ev)?, &values) }
+            if is_widest { Some(first) } else { java::either(ev, jvm::library(ev)?, &values) }
         }
         (CHOSEN, &[call]) => {
             let (callee, args) = Args::of(unit, call)?;

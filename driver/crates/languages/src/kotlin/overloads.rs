@@ -3,6 +3,7 @@
 use super::lookup::{as_value, is_extension, is_invocable};
 use super::vocabulary::IMPLICIT_IT;
 use crate::java;
+use crate::shared::jvm;
 use graphify_facts::{Kind, Name, Passing};
 use graphify_resolve::{Args, Bound, Evaluator, Fit, Ty, Unit};
 use std::cmp::Reverse;
@@ -55,7 +56,7 @@ fn defaults(function: Bound<'_>) -> usize {
 
 pub fn fit<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, param: Ty<'a>, arg: Ty<'a>) -> Fit {
     let arg = as_value(ev, arg);
-    let (Some(library), false) = (java::library(ev), matches!(arg, Ty::Type(_))) else { return Fit::POSSIBLE };
+    let (Some(library), false) = (jvm::library(ev), matches!(arg, Ty::Type(_))) else { return Fit::POSSIBLE };
     let takes_anything = param.is_stub("Object") || matches!(param, Ty::Var(_));
     match (param, arg) {
         (_, Ty::Defs([given, ..])) => {

@@ -3,7 +3,9 @@
 use super::lookup::{Search, as_value};
 use super::vocabulary::OVERRIDE;
 use super::{operations, overloads};
-use crate::{java, jvm};
+use crate::dialect::stubs;
+use crate::java;
+use crate::shared::jvm;
 use graphify_facts::{ExprId, Facts, Name, Space};
 use graphify_resolve::{Args, Ask, Bound, Chosen, Decl, Evaluator, Fit, Members, Rules, Style, Ty, Unit};
 

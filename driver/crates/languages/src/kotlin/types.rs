@@ -1,9 +1,9 @@
 //! Written types, type parameters and aliases.
 
 use super::walker::{Walker, head, word};
-use crate::jvm;
-use crate::syntax::Node;
-use crate::walk::Walk;
+use crate::shared::jvm;
+use crate::shared::syntax::Node;
+use crate::shared::walk::Walk;
 use graphify_facts::{Arg, Expr, ExprId, Flags, Head, Kind, Name, Passing, Space};
 use rustc_hash::FxHashMap;
 

@@ -1,9 +1,10 @@
 //! The state of the walk over one file, its package and imports, and lists of statements.
 
-use super::prepare::{Modifiers, prepare};
-use crate::syntax::{Grammar, Node};
-use crate::walk::Walk;
-use crate::{jvm, paths};
+use super::rewrite::{Modifiers, prepare};
+use crate::shared::casing::capitalised;
+use crate::shared::syntax::{Grammar, Node};
+use crate::shared::walk::Walk;
+use crate::shared::{jvm, paths};
 use graphify_facts::{Builder, DefId, Entry, Expr, ExprId, Extraction, Flags, Head, Kind, Name, Reach, Space};
 use rustc_hash::FxHashMap;
 
@@ -70,7 +71,7 @@ fn facade(b: &mut Builder<'_>, path: &str, root: Node<'_>) -> DefId {
     let given = annotations.filter_map(|node| node.text().split_once("JvmName(")?.1.split('"').nth(1)).next();
     let name = given.map(str::to_owned).unwrap_or_else(|| {
         let file = paths::file_name(path);
-        jvm::capitalised("", file.rsplit_once('.').map_or(file, |(stem, _)| stem)).replace(['.', '-'], "_") + "Kt"
+        capitalised("", file.rsplit_once('.').map_or(file, |(stem, _)| stem)).replace(['.', '-'], "_") + "Kt"
     });
     let class = b.open(Head::anonymous(Kind::Class, 0));
     b.def_mut(class).node = Some(DefId::FILE);

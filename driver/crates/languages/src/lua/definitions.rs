@@ -1,9 +1,10 @@
 //! Functions and variables, and the assignments that name them.
 
-use super::annotations::Annotations;
+use super::luacats::Annotations;
 use super::rules::METATABLE;
-use super::{FAMILY, Walker};
-use crate::syntax::Node;
+use super::vocabulary::FAMILY;
+use super::walker::Walker;
+use crate::shared::syntax::Node;
 use graphify_facts::{DefId, Expr, ExprId, Flags, Head, Kind, Name, Passing, Reach, Space};
 use rustc_hash::FxHashMap;
 

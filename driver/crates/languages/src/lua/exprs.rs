@@ -1,12 +1,12 @@
 //! Expressions, and the library functions that load modules and shape tables.
 
-use super::Walker;
 use super::definitions::{is_path, owner_and_name};
 use super::library::STRING;
 use super::rules::REQUIRE;
 use super::tables::string_text;
-use crate::syntax::Node;
-use crate::walk::Walk;
+use super::walker::Walker;
+use crate::shared::syntax::Node;
+use crate::shared::walk::Walk;
 use graphify_facts::{Arg, DefId, Expr, ExprId, Name, Relation, Space};
 
 impl<'t> Walker<'_, 't> {

@@ -5,50 +5,32 @@
 //! is published by its name, and the rules compare the owners. A table that is given a metatable is the intersection of
 //! the two, which `rules` reads as a chain of `__index`. Globals form one shared namespace.
 
-mod annotations;
 mod definitions;
 mod exprs;
 mod library;
+mod luacats;
 mod modules;
 mod rules;
 mod statements;
 mod tables;
+mod vocabulary;
+mod walker;
 
-use crate::syntax::Grammar;
-use crate::walk::Walk;
-use graphify_facts::{Builder, DefId, ExprId, Extraction, Language, LanguageId, Name};
+use crate::front_end::FrontEnd;
+use crate::shared::syntax::Grammar;
+use graphify_facts::{Builder, Extraction, Language, LanguageId};
 use rustc_hash::FxHashMap;
+use vocabulary::FAMILY;
+use walker::Walker;
 
-pub(crate) const FRONT_END: crate::FrontEnd = crate::FrontEnd {
+pub(crate) const FRONT_END: FrontEnd = FrontEnd {
     languages: &["lua"],
     claims: |_, extension| (extension == "lua").then_some("lua"),
     extract,
     rules: &rules::Lua,
 };
 
-/// The namespace of globals.
-const FAMILY: Name = Name::fixed("lua");
-
 static GRAMMAR: Grammar = Grammar::new(|| tree_sitter_lua::LANGUAGE.into());
-
-struct Walker<'s, 't> {
-    b: Builder<'s>,
-    text: &'t str,
-    /// The names for which the file defines functions, each with whether it is used as a class.
-    owners: FxHashMap<&'t str, bool>,
-    /// The tables that variables, globals and fields are known to hold, by the expression that reads them.
-    tables: FxHashMap<ExprId, DefId>,
-    /// The table that each class's constructor makes.
-    instances: FxHashMap<DefId, DefId>,
-    /// Whether this is an argument of a call, where a table's functions are callbacks without nodes.
-    in_argument: bool,
-}
-
-impl<'s> Walk<'s> for Walker<'s, '_> {
-    fn builder(&mut self) -> &mut Builder<'s> {
-        &mut self.b
-    }
-}
 
 fn extract(id: LanguageId, path: &str, text: &str) -> Extraction {
     let language = Language { id, family: FAMILY, hoists: false, line_comments: &["--"], block_comments: false };

@@ -1,7 +1,7 @@
 //! Which file `require` loads.
 
-use super::FAMILY;
-use crate::paths;
+use super::vocabulary::FAMILY;
+use crate::shared::paths;
 use graphify_facts::{Builder, ExprId, Name, Space};
 use graphify_resolve::{Files, Located};
 

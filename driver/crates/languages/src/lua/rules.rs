@@ -1,6 +1,7 @@
 //! How Lua finds a field: in the table itself, then through `__index`.
 
-use super::{FAMILY, library, modules};
+use super::vocabulary::FAMILY;
+use super::{library, modules};
 use graphify_facts::{Expr, ExprId, Kind, Name, Relation, Space};
 use graphify_resolve::{Args, Ask, Bound, Decl, Edges, Evaluator, Files, Located, Rules, Style, Ty, Unit};
 

@@ -1,12 +1,12 @@
 //! Statements, and what each path through them leaves in the locals.
 
-use super::Walker;
-use super::annotations::Annotations;
 use super::definitions::{is_path, owner_and_name};
+use super::luacats::Annotations;
 use super::rules::EXPORT;
 use super::tables::string_text;
-use crate::syntax::Node;
-use crate::walk::Walk;
+use super::walker::Walker;
+use crate::shared::syntax::Node;
+use crate::shared::walk::Walk;
 use graphify_facts::{DefId, Expr, ExprId};
 
 impl<'t> Walker<'_, 't> {

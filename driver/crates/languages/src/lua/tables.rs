@@ -1,8 +1,9 @@
 //! Table constructors, and what is stored in a table afterwards.
 
 use super::rules::{ADDED, ELEMENTS, INSTANCES, METATABLE};
-use super::{FAMILY, Walker};
-use crate::syntax::Node;
+use super::vocabulary::FAMILY;
+use super::walker::Walker;
+use crate::shared::syntax::Node;
 use graphify_facts::{DefId, Entry, Expr, ExprId, Head, Kind, Name, Space};
 
 /// How many alternatives and metatables deep a table is looked for.

@@ -1,12 +1,12 @@
 //! Calls, `new`, and the files that `require` and `include` name.
 
-use super::Walker;
 use super::exprs::{method_name, plain_string};
 use super::names::{CLASS, FUNCTION, folded};
 use super::rules::FOLDED;
 use super::types::is_name;
-use crate::syntax::Node;
-use crate::walk::Walk;
+use super::walker::Walker;
+use crate::shared::syntax::Node;
+use crate::shared::walk::Walk;
 use graphify_facts::{Arg, Expr, ExprId, Kind, Name, Relation};
 
 impl<'t> Walker<'_, 't> {

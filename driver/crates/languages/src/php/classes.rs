@@ -1,10 +1,10 @@
 //! Classes, interfaces, traits and enums, with their properties and constants.
 
-use super::Walker;
 use super::docblocks::Docblock;
 use super::names::{CLASS, DATA, FUNCTION, folded};
 use super::types::is_name;
-use crate::syntax::Node;
+use super::walker::Walker;
+use crate::shared::syntax::Node;
 use graphify_facts::{DefId, Entry, ExprId, Flags, Head, Kind, Name, Reach, Relation};
 
 /// The head of a declaration, whose signature runs from after its attributes to its body.

@@ -1,9 +1,9 @@
 //! The tags of a docblock, and the types that they spell.
 
-use super::Walker;
 use super::names::{FUNCTION, folded};
 use super::rules::{MAGIC, RECORD};
-use crate::walk::Walk;
+use super::walker::Walker;
+use crate::shared::walk::Walk;
 use graphify_facts::{Arg, ExprId, Flags, Head, Kind, Passing};
 
 /// Each level of a type reads its text again, so a longer one is unknown.

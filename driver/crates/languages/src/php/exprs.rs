@@ -1,11 +1,11 @@
 //! Expressions, and assignments to variables, properties and arrays.
 
-use super::Walker;
-use super::conditions::operator;
 use super::names::DATA;
+use super::narrowing::operator;
 use super::rules::{AT_KEY, INDEX};
-use crate::syntax::Node;
-use crate::walk::Walk;
+use super::walker::Walker;
+use crate::shared::syntax::Node;
+use crate::shared::walk::Walk;
 use graphify_facts::{Entry, Expr, ExprId, Kind, Name};
 
 /// A list with more items than this is described by its elements, not by their positions.

@@ -1,10 +1,10 @@
 //! Functions, methods and closures, and the variables that each can see.
 
-use super::Walker;
 use super::classes::head;
 use super::docblocks::Docblock;
 use super::names::{FUNCTION, folded};
-use crate::syntax::Node;
+use super::walker::Walker;
+use crate::shared::syntax::Node;
 use graphify_facts::{DefId, Entry, ExprId, Flags, Head, Kind, Name, Passing, Reach, Space};
 use rustc_hash::FxHashMap;
 

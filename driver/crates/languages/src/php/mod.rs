@@ -7,51 +7,32 @@
 
 mod calls;
 mod classes;
-mod conditions;
 mod docblocks;
 mod exprs;
 mod functions;
 mod names;
+mod narrowing;
 mod rules;
 mod statements;
 mod types;
+mod vocabulary;
+mod walker;
 
-use crate::syntax::{Grammar, Node};
-use crate::walk::Walk;
-use graphify_facts::{Builder, ExprId, Extraction, Language, LanguageId, Name};
+use crate::front_end::FrontEnd;
+use crate::shared::syntax::{Grammar, Node};
+use graphify_facts::{Builder, ExprId, Extraction, Language, LanguageId};
 use rustc_hash::FxHashSet;
+use vocabulary::FAMILY;
+use walker::Walker;
 
-pub(crate) const FRONT_END: crate::FrontEnd = crate::FrontEnd {
+pub(crate) const FRONT_END: FrontEnd = FrontEnd {
     languages: &["php"],
     claims: |_, extension| matches!(extension, "php" | "phtml").then_some("php"),
     extract,
     rules: &rules::Php,
 };
 
-/// The global namespace.
-const FAMILY: Name = Name::fixed("php");
-
 static GRAMMAR: Grammar = Grammar::new(|| tree_sitter_php::LANGUAGE_PHP.into());
-
-struct Walker<'s, 't> {
-    b: Builder<'s>,
-    text: &'t str,
-    names: names::Names<'t>,
-    /// The base class of the open class.
-    parent: ExprId,
-    /// The `@template` parameters in scope.
-    templates: Vec<(&'t str, ExprId)>,
-    /// The variables that the open function can see. Only an arrow function sees those around it.
-    variables: FxHashSet<&'t str>,
-    /// What the open function yields.
-    yields: Vec<ExprId>,
-}
-
-impl<'s> Walk<'s> for Walker<'s, '_> {
-    fn builder(&mut self) -> &mut Builder<'s> {
-        &mut self.b
-    }
-}
 
 fn extract(id: LanguageId, path: &str, text: &str) -> Extraction {
     let language = Language { id, family: FAMILY, hoists: false, line_comments: &["//", "# "], block_comments: true };

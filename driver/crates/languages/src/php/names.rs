@@ -1,8 +1,9 @@
 //! Namespaces, `use` lines, and the names that they give a meaning.
 
 use super::rules::OR_GLOBAL;
-use super::{FAMILY, Walker};
-use crate::syntax::Node;
+use super::vocabulary::FAMILY;
+use super::walker::Walker;
+use crate::shared::syntax::Node;
 use graphify_facts::{Expr, ExprId, Name, Relation, Space};
 use rustc_hash::FxHashMap;
 

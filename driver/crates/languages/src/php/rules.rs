@@ -1,8 +1,9 @@
 //! PHP's answers to the evaluator's questions.
 
-use super::FAMILY;
 use super::names::{DATA, FUNCTION};
-use crate::paths;
+use super::vocabulary::FAMILY;
+use crate::dialect::stubs;
+use crate::shared::paths;
 use graphify_facts::{Expr, ExprId, Facts, Kind, Name, Space};
 use graphify_resolve::{Args, Ask, Decl, Evaluator, Files, Located, Rules, Style, Ty, Unit};
 

@@ -1,10 +1,10 @@
 //! Statements, and what each path through them leaves in the variables.
 
-use super::Walker;
 use super::docblocks::Docblock;
 use super::names::FUNCTION;
-use crate::syntax::Node;
-use crate::walk::Walk;
+use super::walker::Walker;
+use crate::shared::syntax::Node;
+use crate::shared::walk::Walk;
 use graphify_facts::{ExprId, Kind};
 
 impl<'t> Walker<'_, 't> {

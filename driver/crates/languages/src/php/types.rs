@@ -1,9 +1,9 @@
 //! Declared types, and the names that mean classes.
 
-use super::Walker;
 use super::names::CLASS;
 use super::rules::{CLASS_OF, TRAVERSABLE};
-use crate::syntax::Node;
+use super::walker::Walker;
+use crate::shared::syntax::Node;
 use graphify_facts::{Arg, ExprId, Kind};
 
 impl<'t> Walker<'_, 't> {

@@ -1,9 +1,10 @@
 //! Functions, classes and type aliases.
 
-use super::annotations::arguments_of;
 use super::fixtures::{self, IS_FIXTURE, Role, YIELDS};
 use super::rules::{INHERITED, METACLASS};
-use super::{NAMES, Reader, is_class_like, last_name, span, start};
+use super::types::arguments_of;
+use super::vocabulary::NAMES;
+use super::walker::{Walker, is_class_like, last_name, span, start};
 use graphify_facts::{DefId, Entry, ExprId, Flags, Head, Kind, Name, Passing, Reach, Relation};
 use ruff_python_ast::{self as ast, Expr, Stmt};
 use ruff_text_size::Ranged;
@@ -16,7 +17,7 @@ struct Parameter<'p> {
     default: ExprId,
 }
 
-impl Reader<'_> {
+impl Walker<'_> {
     pub fn in_function(&self) -> bool {
         let kind = self.b.current_kind();
         kind.is_callable() || kind == Kind::Property

@@ -2,8 +2,9 @@
 //!
 //! A name is looked for in the asker's classes, then in its file, then in each `conftest.py` above it.
 
-use super::{NAMES, Reader, last_name, start};
-use crate::paths;
+use super::vocabulary::NAMES;
+use super::walker::{Walker, last_name, start};
+use crate::shared::paths;
 use graphify_facts::{DefId, Expr, ExprId, Flags, Name};
 use graphify_resolve::{Decl, Evaluator, Ty, Unit};
 use ruff_python_ast as ast;
@@ -26,7 +27,7 @@ pub(super) enum Role {
     Fixture,
 }
 
-impl Reader<'_> {
+impl Walker<'_> {
     /// The role of a function that is about to be defined in the current scope.
     pub fn role(&mut self, function: &ast::StmtFunctionDef) -> Option<Role> {
         if self.b.in_body() {

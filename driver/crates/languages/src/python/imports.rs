@@ -1,11 +1,12 @@
 //! Import statements, and what a module offers to `import *`.
 
 use super::rules::{PUBLIC, STARRED};
-use super::{NAMES, Reader, last_name, start};
+use super::vocabulary::NAMES;
+use super::walker::{Walker, last_name, start};
 use graphify_facts::{DefId, ExprId, Head, Kind, Name, Reach, Relation};
 use ruff_python_ast::{self as ast, Expr, Stmt};
 
-impl Reader<'_> {
+impl Walker<'_> {
     pub fn import(&mut self, alias: &ast::Alias) {
         let module = self.b.module(&alias.name);
         self.b.site(Relation::Imports, module, start(alias));

@@ -1,7 +1,8 @@
 //! Loops, through which variables flow out by a jump, and back to the next round.
 
-use super::{NAMES, Reader};
-use crate::walk::Walk;
+use super::vocabulary::NAMES;
+use super::walker::Walker;
+use crate::shared::walk::Walk;
 use graphify_facts::{Arm, Entry, Expr, ExprId, Fork, Name, Reach};
 use ruff_python_ast::Stmt;
 use std::collections::BTreeSet;
@@ -17,7 +18,7 @@ pub(super) struct Loop {
     carried: BTreeSet<String>,
 }
 
-impl Reader<'_> {
+impl Walker<'_> {
     /// Reads a loop, each round of which starts with `enter`.
     pub fn repeat(&mut self, body: &[Stmt], otherwise: &[Stmt], enter: impl FnOnce(&mut Self)) {
         self.loops.push(Loop { start: self.b.fork(), jumps: Vec::new(), carried: BTreeSet::new() });
@@ -31,7 +32,7 @@ impl Reader<'_> {
             let value = self.b.name(&name, NAMES);
             self.b.bind(Entry { reach: Reach::Inside, ..self.b.entry(CARRIED.child(Name::of(&name)), NAMES, value) });
         }
-        self.maybe(|reader| reader.block(otherwise));
+        self.maybe(|walker| walker.block(otherwise));
     }
 
     pub fn jump(&mut self) {

@@ -1,7 +1,7 @@
 //! Where imports lead.
 
-use super::{FAMILY, NAMES};
-use crate::paths;
+use super::vocabulary::{FAMILY, NAMES};
+use crate::shared::paths;
 use graphify_facts::{Builder, DefId, Flags, Name};
 use graphify_resolve::{Files, Located};
 

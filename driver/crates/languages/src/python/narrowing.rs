@@ -1,11 +1,12 @@
 //! What tests and patterns say about the types of variables.
 
 use super::rules::GUARDED;
-use super::{NAMES, Reader, last_name, start};
+use super::vocabulary::NAMES;
+use super::walker::{Walker, last_name, start};
 use graphify_facts::ExprId;
 use ruff_python_ast::{BoolOp, CmpOp, Expr, Pattern, UnaryOp};
 
-impl Reader<'_> {
+impl Walker<'_> {
     /// Applies what follows from `test`, which has been read already, coming out as `outcome`.
     pub fn assume(&mut self, test: &Expr, outcome: bool) {
         if !self.b.descend(start(test)) {

@@ -1,7 +1,9 @@
 //! How Python finds members, and what its loops and operators give.
 
-use super::{NAMES, fixtures, modules};
-use crate::paths;
+use super::vocabulary::NAMES;
+use super::{fixtures, modules};
+use crate::dialect::stubs;
+use crate::shared::paths;
 use graphify_facts::{Arg, Expr, ExprId, Facts, Kind, Name};
 use graphify_resolve::{Args, Ask, Bound, Decl, Evaluator, Files, Fit, Located, Members, Rules, Style, Ty, Unit};
 
@@ -40,7 +42,7 @@ impl Rules for Python {
     }
 
     fn library(&self) -> Option<&'static Facts> {
-        Some(stubs!("stubs.pyi", "stubs.pyi"))
+        Some(stubs!("stubs.pyi", "library.pyi"))
     }
 
     fn module(&self, files: Files<'_>, from: &str, specifier: &str) -> Located {

@@ -1,12 +1,12 @@
 //! Statements, and the flow of local variables through them.
 
 use super::rules::ENTER;
-use super::{Outer, Reader, start};
-use crate::walk::Walk;
+use super::walker::{Outer, Walker, start};
+use crate::shared::walk::Walk;
 use graphify_facts::{Arm, ExprId, Name, Reach};
 use ruff_python_ast::{self as ast, Expr, Stmt};
 
-impl Reader<'_> {
+impl Walker<'_> {
     /// Reads a list of statements. Says whether control can reach their end.
     pub fn block(&mut self, mut body: &[Stmt]) -> bool {
         let Some(first) = body.first() else { return true };
@@ -48,12 +48,12 @@ impl Reader<'_> {
             }
             Stmt::While(statement) => {
                 self.expression(&statement.test);
-                self.repeat(&statement.body, &statement.orelse, |reader| reader.assume(&statement.test, true));
+                self.repeat(&statement.body, &statement.orelse, |walker| walker.assume(&statement.test, true));
             }
             Stmt::For(statement) => {
                 let iterable = self.expression(&statement.iter);
                 let element = self.b.element(iterable);
-                self.repeat(&statement.body, &statement.orelse, |reader| reader.assign_to(&statement.target, element));
+                self.repeat(&statement.body, &statement.orelse, |walker| walker.assign_to(&statement.target, element));
             }
             Stmt::With(statement) => {
                 for item in &statement.items {
@@ -93,9 +93,9 @@ impl Reader<'_> {
         let fork = self.b.fork();
         for (test, body) in clauses {
             self.expressions(test);
-            let arm = self.arm(|reader| {
-                test.into_iter().for_each(|test| reader.assume(test, true));
-                reader.block(body)
+            let arm = self.arm(|walker| {
+                test.into_iter().for_each(|test| walker.assume(test, true));
+                walker.block(body)
             });
             arms.extend(arm.map(|arm| self.b.since(fork, arm)));
             match test {
@@ -116,14 +116,14 @@ impl Reader<'_> {
         let completes = self.block(&statement.orelse) && completes;
         let mut arms = Vec::from_iter(Some(self.b.rewind(fork)).filter(|_| completes));
         for ast::ExceptHandler::ExceptHandler(handler) in &statement.handlers {
-            arms.extend(self.arm(|reader| {
-                reader.b.join(&interrupted);
-                reader.expressions(handler.type_.as_deref());
+            arms.extend(self.arm(|walker| {
+                walker.b.join(&interrupted);
+                walker.expressions(handler.type_.as_deref());
                 if let (Some(name), Some(classes)) = (&handler.name, &handler.type_) {
-                    let error = reader.instance_of_any(classes);
-                    reader.bind_name(name, error);
+                    let error = walker.instance_of_any(classes);
+                    walker.bind_name(name, error);
                 }
-                reader.block(&handler.body)
+                walker.block(&handler.body)
             }));
         }
         self.b.join(if arms.is_empty() { &interrupted } else { &arms });
@@ -134,14 +134,14 @@ impl Reader<'_> {
         let subject = self.expression(&statement.subject);
         let (mut arms, mut unmatched) = (vec![Arm::default()], subject);
         for case in &statement.cases {
-            arms.extend(self.arm(|reader| {
-                let matched = reader.pattern(&case.pattern, unmatched);
+            arms.extend(self.arm(|walker| {
+                let matched = walker.pattern(&case.pattern, unmatched);
                 if matched != subject {
-                    reader.refine(&statement.subject, matched);
+                    walker.refine(&statement.subject, matched);
                 }
-                reader.expressions(case.guard.as_deref());
-                case.guard.iter().for_each(|guard| reader.assume(guard, true));
-                reader.block(&case.body)
+                walker.expressions(case.guard.as_deref());
+                case.guard.iter().for_each(|guard| walker.assume(guard, true));
+                walker.block(&case.body)
             }));
             if case.guard.is_none() {
                 unmatched = self.without_matches(&case.pattern, unmatched);

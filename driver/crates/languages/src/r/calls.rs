@@ -1,9 +1,9 @@
 //! Calls, and the functions of the base library that load code or define things.
 
+use super::vocabulary::{GENERIC, NAMES, PACKAGE_MARK, SOURCED};
 use super::walker::{Walker, spelled, string};
-use super::{GENERIC, NAMES, PACKAGE_MARK, SOURCED};
-use crate::paths;
-use crate::syntax::Node;
+use crate::shared::paths;
+use crate::shared::syntax::Node;
 use graphify_facts::{Arg, DefId, Entry, Expr, ExprId, Head, Kind, Name, Reach, Relation};
 
 /// An argument: its label, or the empty string, and its value.

@@ -1,10 +1,10 @@
 //! Objects: R6, S4, S7 and reference classes, and lists with named members.
 
 use super::calls::{arguments, callee_name, placed_arguments};
+use super::vocabulary::{NAMES, REFERENCE_CLASS};
 use super::walker::{Walker, spelled, string};
-use super::{NAMES, REFERENCE_CLASS};
-use crate::syntax::Node;
-use crate::walk::Walk;
+use crate::shared::syntax::Node;
+use crate::shared::walk::Walk;
 use graphify_facts::{Entry, Expr, ExprId, Head, Kind, Name, Reach, Relation};
 
 /// What an S4 class is bound as. Its name is apart from those of variables, and often that of a constructor too.

@@ -7,37 +7,20 @@
 mod calls;
 mod classes;
 mod rules;
+mod vocabulary;
 mod walker;
 
-use crate::paths;
-use graphify_facts::{Builder, ExprId, Extraction, Flags, Language, LanguageId, Name, Space};
+use crate::front_end::FrontEnd;
+use crate::shared::paths;
+use graphify_facts::{Builder, ExprId, Extraction, Language, LanguageId, Name};
+use vocabulary::{DESCRIPTION, FAMILY, NAMES, PACKAGES, folder_namespace};
 
-pub(crate) const FRONT_END: crate::FrontEnd = crate::FrontEnd {
+pub(crate) const FRONT_END: FrontEnd = FrontEnd {
     languages: &["r"],
     claims: |name, extension| (matches!(extension, "R" | "r") || name == DESCRIPTION).then_some("r"),
     extract,
     rules: &rules::R,
 };
-
-const FAMILY: Name = Name::fixed("r");
-const DESCRIPTION: &str = "DESCRIPTION";
-/// Where each `DESCRIPTION` publishes its package's name.
-const PACKAGES: Name = FAMILY.child(Name::fixed("<packages>"));
-/// Where each file publishes the names of the files that it sources.
-const SOURCED: Name = FAMILY.child(Name::fixed("<sourced>"));
-/// What a package's name ends with as a specifier, to tell it from a file's.
-const PACKAGE_MARK: &str = "::";
-/// Marks a function that dispatches to methods.
-const GENERIC: Flags = Flags::own(0);
-/// The operation that gives its operand only if that is a generic.
-const IF_GENERIC: Name = Name::fixed("if generic");
-/// Marks a reference class or an extension of one, whose methods call each other by their plain names.
-const REFERENCE_CLASS: Flags = Flags::own(1);
-const NAMES: Space = Space::ALL;
-
-fn folder_namespace(folder: &str) -> Name {
-    FAMILY.path(folder.split('/'))
-}
 
 fn extract(id: LanguageId, path: &str, text: &str) -> Extraction {
     let language = Language { id, family: FAMILY, hoists: true, line_comments: &["#'", "#"], block_comments: false };

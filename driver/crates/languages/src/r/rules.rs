@@ -1,7 +1,9 @@
 //! Where R finds a name that its own file lacks.
 
-use super::{DESCRIPTION, GENERIC, IF_GENERIC, PACKAGE_MARK, PACKAGES, REFERENCE_CLASS, SOURCED, folder_namespace};
-use crate::paths;
+use super::vocabulary::{
+    DESCRIPTION, GENERIC, IF_GENERIC, PACKAGE_MARK, PACKAGES, REFERENCE_CLASS, SOURCED, folder_namespace,
+};
+use crate::shared::paths;
 use graphify_facts::{Expr, ExprId, Name, Space};
 use graphify_resolve::{Args, Ask, Decl, Evaluator, Files, Located, Rules, Style, Ty, Unit};
 

@@ -1,9 +1,9 @@
 //! Expressions, assignments and functions. In R everything is an expression.
 
 use super::calls::{arguments, callee_name};
-use super::{IF_GENERIC, NAMES, PACKAGE_MARK};
-use crate::syntax::{Grammar, Node};
-use crate::walk::Walk;
+use super::vocabulary::{IF_GENERIC, NAMES, PACKAGE_MARK};
+use crate::shared::syntax::{Grammar, Node};
+use crate::shared::walk::Walk;
 use graphify_facts::{Arg, Builder, DefId, Entry, ExprId, Extraction, Head, Kind, Name, Passing, Reach, Relation};
 use rustc_hash::FxHashSet;
 

@@ -1,16 +1,19 @@
 //! Classes, modules, methods and constants.
 
-use super::{ANCESTORS, CONSTANT, FAMILY, HOME, INCLUDES, INSTANCE, MODULE, OWN_CONSTANT, SINGLETON, SUPERCLASS};
-use super::{Context, Reader, library, yard};
-use crate::paths;
-use crate::syntax::Node;
-use crate::walk::Walk;
+use super::vocabulary::{
+    ANCESTORS, CONSTANT, FAMILY, HOME, INCLUDES, INSTANCE, MODULE, OWN_CONSTANT, SINGLETON, SUPERCLASS,
+};
+use super::walker::{Context, Walker};
+use super::{library, yard};
+use crate::shared::paths;
+use crate::shared::syntax::Node;
+use crate::shared::walk::Walk;
 use graphify_facts::{DefId, Entry, Expr, ExprId, Flags, Head, Kind, Name, Passing, Reach, Relation, Space};
 
 /// How many names of a path become a part of the qualified names of what is defined there.
 const MAX_OWNERS: usize = 64;
 
-impl Reader<'_> {
+impl Walker<'_> {
     /// Runs `walk` in another context. Control goes on after it, whatever it does.
     pub fn within<T>(&mut self, context: Context, walk: impl FnOnce(&mut Self) -> T) -> T {
         let outer = (std::mem::replace(&mut self.context, context), std::mem::take(&mut self.has_left));
@@ -41,7 +44,7 @@ impl Reader<'_> {
                 self.b.intern(Expr::Name { scope: DefId::FILE, name: Name::of(name.text()), space })
             }
             ("scope_resolution", Some(scope), Some(name)) => {
-                let of = self.nested(scope.start(), |reader| reader.constant(scope, space));
+                let of = self.nested(scope.start(), |walker| walker.constant(scope, space));
                 self.b.member(of, name.text(), CONSTANT)
             }
             _ => self.expression(node),
@@ -53,18 +56,18 @@ impl Reader<'_> {
         let this = self.constant(path, CONSTANT);
         let names = std::iter::successors(Some(path), |path| path.field("scope"));
         let names: Vec<_> = names.take(MAX_OWNERS).map(|path| path.field("name").unwrap_or(path)).collect();
-        self.nested(path.start(), |reader| {
+        self.nested(path.start(), |walker| {
             // The outer extensions only lend their names to the qualified names of what is defined here.
             for name in names.iter().rev() {
-                reader.b.open(Head::new(Kind::Extension, name.text(), name.start(), name.span()));
+                walker.b.open(Head::new(Kind::Extension, name.text(), name.start(), name.span()));
             }
-            let value = reader.b.instance(this, &[]);
-            reader.b.typed(value);
-            let holder = reader.b.current();
-            reader.add_ancestors(holder, value);
-            let context = Context { holder, this, side: INSTANCE, method: None, is_closure: true, ..reader.context };
-            let value = reader.within(context, walk);
-            names.iter().for_each(|_| _ = reader.b.close());
+            let value = walker.b.instance(this, &[]);
+            walker.b.typed(value);
+            let holder = walker.b.current();
+            walker.add_ancestors(holder, value);
+            let context = Context { holder, this, side: INSTANCE, method: None, is_closure: true, ..walker.context };
+            let value = walker.within(context, walk);
+            names.iter().for_each(|_| _ = walker.b.close());
             value
         })
     }
@@ -77,7 +80,7 @@ impl Reader<'_> {
     /// Runs `define` with the last name of `path`, inside what the names before it mean.
     fn at_path(&mut self, path: Node<'_>, define: impl FnOnce(&mut Self, Node<'_>) -> ExprId) -> ExprId {
         match (path.field("scope"), path.field("name")) {
-            (Some(scope), Some(name)) if scope.kind() != "self" => self.reopened(scope, |reader| define(reader, name)),
+            (Some(scope), Some(name)) if scope.kind() != "self" => self.reopened(scope, |walker| define(walker, name)),
             (None, Some(name)) => self.within(Context { holder: DefId::FILE, ..self.context }, |it| define(it, name)),
             (_, Some(name)) => define(self, name),
             // A block changes where methods go, but not constants.
@@ -89,12 +92,12 @@ impl Reader<'_> {
         let Some(path) = node.field("name") else { return ExprId::UNKNOWN };
         let kind = if node.kind() == "class" { Kind::Class } else { MODULE };
         let superclass = node.field("superclass").and_then(Node::first);
-        self.at_path(path, |reader, name| {
+        self.at_path(path, |walker, name| {
             let signature = node.start()..superclass.unwrap_or(path).end();
             let head = Head::new(kind, name.text(), name.start(), node.span()).signature(signature);
-            reader.class(head, name.text(), superclass, |reader| {
-                reader.context = Context { nesting: reader.context.holder, is_closure: false, ..reader.context };
-                reader.optional(node.field("body"));
+            walker.class(head, name.text(), superclass, |walker| {
+                walker.context = Context { nesting: walker.context.holder, is_closure: false, ..walker.context };
+                walker.optional(node.field("body"));
             })
         })
     }
@@ -112,7 +115,7 @@ impl Reader<'_> {
         let holder = self.b.open(head.flags(Flags::OPEN.when(!name.is_empty())).reach(Reach::Nowhere));
         // A superclass that is made on the spot, as by `Struct.new`, has its methods named after this class.
         let outside = Context { is_closure: true, ..self.context };
-        let base = superclass.map(|node| self.within(outside, |reader| reader.constant(node, CONSTANT)));
+        let base = superclass.map(|node| self.within(outside, |walker| walker.constant(node, CONSTANT)));
         let (part, mut value) = (self.b.def(holder), self.b.this());
         if !name.is_empty() {
             let whole = if outer == DefId::FILE {
@@ -145,20 +148,20 @@ impl Reader<'_> {
             in_block: false,
         };
         let first_site = self.b.facts().sites.len();
-        self.within(context, |reader| {
-            body(reader);
+        self.within(context, |walker| {
+            body(walker);
             // The bases that overrides are found in: the last module included comes first.
-            let sites = reader.b.facts().sites[first_site..].iter().rev();
+            let sites = walker.b.facts().sites[first_site..].iter().rev();
             let mixins = sites.filter(|site| site.owner == holder && site.relation == Relation::Implements);
             for mixin in mixins.map(|site| site.expr).collect::<Vec<_>>() {
-                if matches!(reader.b.expr(mixin), Expr::Instance { .. }) {
-                    reader.b.bound(mixin);
+                if matches!(walker.b.expr(mixin), Expr::Instance { .. }) {
+                    walker.b.bound(mixin);
                 }
             }
             if let Some((base, node)) = base.zip(superclass) {
-                let base = reader.b.instance(base, &[]);
-                reader.add(SUPERCLASS, INSTANCE, base);
-                reader.b.base(Relation::Inherits, base, node.start());
+                let base = walker.b.instance(base, &[]);
+                walker.add(SUPERCLASS, INSTANCE, base);
+                walker.b.base(Relation::Inherits, base, node.start());
             }
         });
         self.b.close();
@@ -181,7 +184,7 @@ impl Reader<'_> {
 
     /// Runs `walk` where a `def` adds a method to `object` alone.
     fn on_singleton(&mut self, object: Node<'_>, walk: impl FnOnce(&mut Self) -> ExprId) -> ExprId {
-        let on_class = |reader: &mut Self| reader.within(Context { side: SINGLETON, ..reader.context }, walk);
+        let on_class = |walker: &mut Self| walker.within(Context { side: SINGLETON, ..walker.context }, walk);
         match object.kind() {
             "self" if self.context.holder == DefId::FILE || !self.b.in_body() => on_class(self),
             "constant" if self.b.facts().def(self.context.holder).name == Name::of(object.text()) => on_class(self),
@@ -198,22 +201,22 @@ impl Reader<'_> {
 
     pub fn singleton_class(&mut self, node: Node<'_>) -> ExprId {
         let Some(object) = node.field("value") else { return ExprId::UNKNOWN };
-        self.on_singleton(object, |reader| reader.optional(node.field("body")))
+        self.on_singleton(object, |walker| walker.optional(node.field("body")))
     }
 
     pub fn method_statement(&mut self, node: Node<'_>) -> ExprId {
         let Some(name) = node.field("name") else { return ExprId::UNKNOWN };
         let parameters = node.field("parameters");
-        let define = |reader: &mut Self| {
-            reader.method(name.text(), name.start(), node, parameters.unwrap_or(name).end(), |reader| {
+        let define = |walker: &mut Self| {
+            walker.method(name.text(), name.start(), node, parameters.unwrap_or(name).end(), |walker| {
                 let is_hook = name.text() == "included" && node.field("object").is_some();
                 let includer = parameters.and_then(Node::first).filter(|_| is_hook).map(|it| Name::of(it.text()));
-                reader.includer = includer;
-                reader.context.is_closure = false;
-                let doc = reader.b.comment_above(node.start());
-                parameters.into_iter().for_each(|parameters| reader.parameters(parameters, &doc));
-                let value = reader.optional(node.field("body"));
-                reader.includer = None;
+                walker.includer = includer;
+                walker.context.is_closure = false;
+                let doc = walker.b.comment_above(node.start());
+                parameters.into_iter().for_each(|parameters| walker.parameters(parameters, &doc));
+                let value = walker.optional(node.field("body"));
+                walker.includer = None;
                 value
             })
         };
@@ -320,7 +323,7 @@ impl Reader<'_> {
             "destructured_parameter" => {
                 for (index, part) in parameter.children().enumerate() {
                     let item = self.b.item(value, index);
-                    self.nested(part.start(), |reader| reader.parameter(part, item));
+                    self.nested(part.start(), |walker| walker.parameter(part, item));
                 }
                 return;
             }
@@ -337,18 +340,18 @@ impl Reader<'_> {
         written: Option<Node<'_>>,
         value: impl FnOnce(&mut Self) -> ExprId,
     ) -> ExprId {
-        self.at_path(path, |reader, name| {
+        self.at_path(path, |walker, name| {
             let first_line = statement.text().lines().next().unwrap_or_default();
             let signature = statement.start()..statement.start() + first_line.len() as u32;
             let head = |kind| Head::new(kind, name.text(), name.start(), statement.span()).signature(signature.clone());
-            if let Some(class) = written.and_then(|call| reader.made_class(call, name.text(), head)) {
+            if let Some(class) = written.and_then(|call| walker.made_class(call, name.text(), head)) {
                 return class;
             }
-            let def = reader.b.open(head(Kind::Constant).reach(Reach::Nowhere));
-            let value = reader.within(Context { is_closure: true, ..reader.context }, value);
-            reader.b.def_mut(def).inferred = value;
-            let constant = reader.b.close();
-            reader.add(Name::of(name.text()), CONSTANT, constant);
+            let def = walker.b.open(head(Kind::Constant).reach(Reach::Nowhere));
+            let value = walker.within(Context { is_closure: true, ..walker.context }, value);
+            walker.b.def_mut(def).inferred = value;
+            let constant = walker.b.close();
+            walker.add(Name::of(name.text()), CONSTANT, constant);
             constant
         })
     }

@@ -1,7 +1,8 @@
 //! The sends that define things or load files, such as `include`, `attr_reader` and `require`.
 
-use super::{CONSTANT, INCLUDES, INSTANCE, LENDS, MODULE, PREPENDS, Reader, SINGLETON, VARIABLE};
-use crate::syntax::Node;
+use super::vocabulary::{CONSTANT, INCLUDES, INSTANCE, LENDS, MODULE, OWN_CONSTANT, PREPENDS, SINGLETON, VARIABLE};
+use super::walker::{Context, Walker};
+use crate::shared::syntax::Node;
 use graphify_facts::{DefId, ExprId, Head, Kind, Name, Relation};
 
 /// The text of a symbol, or of a string without interpolation.
@@ -21,14 +22,14 @@ pub(super) fn is_constant(node: Node<'_>) -> bool {
     matches!(node.kind(), "constant" | "scope_resolution")
 }
 
-impl Reader<'_> {
+impl Walker<'_> {
     /// Reads `call` if it is a directive, and says whether it was.
     pub fn directive(&mut self, call: Node<'_>, name: &str) -> bool {
         let is_mixin = matches!(name, "include" | "prepend" | "extend") && arguments(call).all(is_constant);
         match call.field("receiver").filter(|receiver| receiver.kind() != "self") {
             _ if self.spec_directive(call, name) => true,
             None => self.import(call, name) || (self.context.method.is_none() && self.definer(call, name)),
-            Some(class) if is_constant(class) && is_mixin => self.reopened(class, |reader| reader.definer(call, name)),
+            Some(class) if is_constant(class) && is_mixin => self.reopened(class, |walker| walker.definer(call, name)),
             Some(class) if is_constant(class) && matches!(name, "class_eval" | "module_eval" | "class_exec") => {
                 call.field("block").map(|block| self.reopened(class, |it| it.block(block, None))).is_some()
             }
@@ -64,7 +65,7 @@ impl Reader<'_> {
                 // Of several modules in one send, the first is searched first.
                 for module in arguments(call).collect::<Vec<_>>().into_iter().rev() {
                     if module.text().trim_start_matches(':') == "ActiveSupport::Concern" {
-                        let methods = self.b.member(self.context.this, "ClassMethods", super::OWN_CONSTANT);
+                        let methods = self.b.member(self.context.this, "ClassMethods", OWN_CONSTANT);
                         let methods = self.b.instance(methods, &[]);
                         self.add(LENDS, INSTANCE, methods);
                     }
@@ -85,21 +86,20 @@ impl Reader<'_> {
                 self.context.after_module_function = before || arguments(call).next().is_none();
             }
             "define_method" | "define_singleton_method" if let Some(block) = call.field("block") => {
-                let context =
-                    super::Context { side: if name == "define_method" { side } else { SINGLETON }, ..self.context };
-                self.within(context, |reader| match arguments(call).next().zip(names().next()) {
-                    Some((first, (name, at))) => reader.method(name, at, call, first.end(), |it| it.block(block, None)),
+                let context = Context { side: if name == "define_method" { side } else { SINGLETON }, ..self.context };
+                self.within(context, |walker| match arguments(call).next().zip(names().next()) {
+                    Some((first, (name, at))) => walker.method(name, at, call, first.end(), |it| it.block(block, None)),
                     None => {
-                        arguments(call).for_each(|argument| _ = reader.expression(argument));
-                        reader.context.this = reader.receiver_on(context.side);
-                        reader.block(block, None)
+                        arguments(call).for_each(|argument| _ = walker.expression(argument));
+                        walker.context.this = walker.receiver_on(context.side);
+                        walker.block(block, None)
                     }
                 });
             }
             "class_methods" if let Some(block) = call.field("block") => {
                 let head = Head::new(MODULE, "ClassMethods", call.start(), call.span());
-                self.class(head.signature(call.start()..block.start()), "ClassMethods", None, |reader| {
-                    reader.block(block, None);
+                self.class(head.signature(call.start()..block.start()), "ClassMethods", None, |walker| {
+                    walker.block(block, None);
                 });
             }
             _ => return self.rails_directive(call, name),
@@ -126,12 +126,12 @@ impl Reader<'_> {
             ("Struct", "new") | ("Data", "define") => (Kind::Class, Some(maker)),
             _ => return None,
         };
-        Some(self.class(head(kind), name, superclass, |reader| {
+        Some(self.class(head(kind), name, superclass, |walker| {
             for field in arguments(call).filter(|field| field.kind() == "simple_symbol") {
                 let name = literal(field).unwrap_or_default();
-                reader.attribute(field, name, field.start(), true, made.0 == "Struct");
+                walker.attribute(field, name, field.start(), true, made.0 == "Struct");
             }
-            call.field("block").map(|block| reader.block(block, None));
+            call.field("block").map(|block| walker.block(block, None));
         }))
     }
 

@@ -5,7 +5,7 @@
 
 use super::lookup::Lookup;
 use super::rails::RELATION;
-use super::{BLOCK, INSTANCE, YIELDS};
+use super::vocabulary::{BLOCK, INSTANCE, YIELDS};
 use graphify_facts::Name;
 use graphify_resolve::{Args, Ask, Ty};
 use rustc_hash::{FxHashMap, FxHashSet};

@@ -3,9 +3,11 @@
 //! An *owner* is a class or module, as a value of it. One that the repo never opens by its own name, such as a gem's
 //! class or a namespace that only a folder makes, is external, and can still have members in the repo.
 
+use super::library;
 use super::rails::RELATION;
-use super::{ANCESTORS, BARE, CONSTANT, FAMILY, HOME, INCLUDES, INSTANCE, LENDS, MODULE, PREPENDS, SINGLETON};
-use super::{SUPERCLASS, library};
+use super::vocabulary::{
+    ANCESTORS, BARE, CONSTANT, FAMILY, HOME, INCLUDES, INSTANCE, LENDS, MODULE, PREPENDS, SINGLETON, SUPERCLASS,
+};
 use graphify_facts::{Entry, Expr, Flags, Kind, Name, Space};
 use graphify_resolve::{Ask, Bound, Decl, Evaluator, Ty, Unit};
 

@@ -4,8 +4,10 @@
 
 use super::directives::{arguments, literal};
 use super::lookup::Lookup;
-use super::{Context, INSTANCE, Reader, SINGLETON};
-use crate::syntax::Node;
+use super::vocabulary::{INSTANCE, SINGLETON, VARIABLE};
+use super::walker::{Context, Walker};
+use crate::shared::casing::capitalised;
+use crate::shared::syntax::Node;
 use graphify_facts::{ExprId, Name};
 use graphify_resolve::Ty;
 
@@ -37,7 +39,7 @@ fn symbols<'t>(call: Node<'t>) -> impl Iterator<Item = (&'t str, u32)> {
 
 /// The names that the class of an association may have.
 fn class_names(association: &str, is_plural: bool) -> Vec<String> {
-    let capitalised = association.split('_').map(|word| crate::jvm::capitalised("", word)).collect::<String>();
+    let capitalised = association.split('_').map(|word| capitalised("", word)).collect::<String>();
     let endings: &[_] = if is_plural { &[("s", ""), ("es", ""), ("ies", "y")] } else { &[("", "")] };
     endings
         .iter()
@@ -45,7 +47,7 @@ fn class_names(association: &str, is_plural: bool) -> Vec<String> {
         .collect()
 }
 
-impl Reader<'_> {
+impl Walker<'_> {
     /// Adds what a send in the body of a class defines or names. Says whether all of `call` has been read.
     pub fn rails_directive(&mut self, call: Node<'_>, name: &str) -> bool {
         match (name, symbols(call).next()) {
@@ -54,11 +56,11 @@ impl Reader<'_> {
             ("scope", Some((name, at)))
                 if let Some(body) = arguments(call).nth(1).filter(|it| it.kind() == "lambda") =>
             {
-                self.within(Context { side: SINGLETON, ..self.context }, |reader| {
-                    reader.method(name, at, call, body.start(), |reader| {
-                        reader.expression(body);
-                        let model = reader.receiver_on(INSTANCE);
-                        reader.relation(model)
+                self.within(Context { side: SINGLETON, ..self.context }, |walker| {
+                    walker.method(name, at, call, body.start(), |walker| {
+                        walker.expression(body);
+                        let model = walker.receiver_on(INSTANCE);
+                        walker.relation(model)
                     })
                 });
                 return true;
@@ -83,10 +85,10 @@ impl Reader<'_> {
             None if option(call, "polymorphic").or(option(call, "source")).is_some() => Vec::new(),
             None => class_names(name, is_plural),
         };
-        self.method(name, at, call, call.end(), |reader| {
-            let classes: Vec<_> = names.iter().map(|name| reader.documented_class(name)).collect();
-            let model = reader.b.op(MODEL, &classes);
-            if is_plural { reader.relation(model) } else { model }
+        self.method(name, at, call, call.end(), |walker| {
+            let classes: Vec<_> = names.iter().map(|name| walker.documented_class(name)).collect();
+            let model = walker.b.op(MODEL, &classes);
+            if is_plural { walker.relation(model) } else { model }
         });
     }
 
@@ -97,13 +99,13 @@ impl Reader<'_> {
     fn delegate(&mut self, call: Node<'_>) {
         let Some(target) = option(call, "to").and_then(literal) else { return };
         for (name, at) in symbols(call) {
-            self.method(name, at, call, at, |reader| {
-                let this = reader.context.this;
+            self.method(name, at, call, at, |walker| {
+                let this = walker.context.this;
                 let target = match target.starts_with('@') {
-                    true => reader.b.member(this, target, super::VARIABLE),
-                    false => reader.operator(this, target, &[], at),
+                    true => walker.b.member(this, target, VARIABLE),
+                    false => walker.operator(this, target, &[], at),
                 };
-                reader.operator(target, name, &[], at)
+                walker.operator(target, name, &[], at)
             });
         }
     }

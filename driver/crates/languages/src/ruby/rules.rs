@@ -2,8 +2,8 @@
 
 use super::lookup::Lookup;
 use super::rails::{MODEL, RELATION};
-use super::{ANCESTORS, BLOCK_PARAM, CONSTANT, OWN_CONSTANT, VARIABLE};
-use crate::paths::{ancestors, file_name, join, parent};
+use super::vocabulary::{ANCESTORS, BLOCK_PARAM, CONSTANT, OWN_CONSTANT, VARIABLE};
+use crate::shared::paths::{ancestors, file_name, join, parent};
 use graphify_facts::{ExprId, Flags, Name, Space};
 use graphify_resolve::{Args, Ask, Decl, Evaluator, Files, Located, Rules, Style, Ty, Unit};
 

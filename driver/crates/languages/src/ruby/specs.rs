@@ -1,11 +1,12 @@
 //! The groups of RSpec and Minitest. Each is a class without a name, which inherits from the group around it.
 
 use super::directives::{arguments, is_constant, literal};
-use super::{CONSTANT, Context, INSTANCE, Reader, SUPERCLASS};
-use crate::syntax::Node;
+use super::vocabulary::{CONSTANT, INSTANCE, SUPERCLASS};
+use super::walker::{Context, Walker};
+use crate::shared::syntax::Node;
 use graphify_facts::{DefId, Expr, ExprId, Flags, Head, Kind, Name};
 
-impl Reader<'_> {
+impl Walker<'_> {
     /// Reads `call` if it makes a group or a value of one, and says whether it does.
     pub fn spec_directive(&mut self, call: Node<'_>, name: &str) -> bool {
         let in_spec = self.b.facts().def(DefId::FILE).flags.has(Flags::TEST) && self.context.method.is_none();
@@ -34,15 +35,15 @@ impl Reader<'_> {
             Kind::Class => self.b.intern(Expr::This(self.context.holder)),
             _ => self.b.builtin("ExampleGroup", &[]),
         };
-        self.class(Head::anonymous(Kind::Class, call.start()), "", None, |reader| {
-            reader.add(SUPERCLASS, INSTANCE, base);
+        self.class(Head::anonymous(Kind::Class, call.start()), "", None, |walker| {
+            walker.add(SUPERCLASS, INSTANCE, base);
             // The blocks that a group is given nearly all run in its examples.
-            reader.context = Context { this: reader.receiver_on(INSTANCE), ..reader.context };
-            reader.block(block, None);
+            walker.context = Context { this: walker.receiver_on(INSTANCE), ..walker.context };
+            walker.block(block, None);
             if let Some(class) = described {
-                let subject = reader.b.instance(class, &[]);
-                reader.provide("described_class", class, call.start());
-                reader.provide("subject", subject, call.start());
+                let subject = walker.b.instance(class, &[]);
+                walker.provide("described_class", class, call.start());
+                walker.provide("subject", subject, call.start());
             }
         });
     }

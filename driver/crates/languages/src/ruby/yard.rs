@@ -1,6 +1,7 @@
 //! The types that YARD comments give to parameters and results.
 
-use super::{CONSTANT, Reader};
+use super::vocabulary::CONSTANT;
+use super::walker::Walker;
 use graphify_facts::{Expr, ExprId, Name};
 
 /// The bracketed types of `@return [Types]`, or of `@param name [Types]` in either order.
@@ -13,7 +14,7 @@ pub(super) fn tagged<'d>(doc: &'d str, tag: &str, name: &str) -> Option<&'d str>
     })
 }
 
-impl Reader<'_> {
+impl Walker<'_> {
     /// A value of any of `types`, which are classes or arrays of one. Duck types and the like say nothing.
     pub fn documented(&mut self, types: &str) -> ExprId {
         let mut depth = 0_usize;

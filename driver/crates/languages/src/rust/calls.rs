@@ -3,8 +3,8 @@
 use super::types::last_segment;
 use super::vocabulary::{CALLBACK, FILLED, METHOD, QUALIFIED};
 use super::walker::{Walker, identifier, is_capitalised};
-use crate::syntax::Node;
-use crate::walk::Walk;
+use crate::shared::syntax::Node;
+use crate::shared::walk::Walk;
 use graphify_facts::{Arg, ExprId, Head, Kind, Name, Passing, Space};
 
 /// The library's methods whose result holds what their one argument, a function of one value, gives.

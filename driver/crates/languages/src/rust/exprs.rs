@@ -2,8 +2,8 @@
 
 use super::vocabulary::{AWAIT, CAST, DEREF, INDEX, OPERATOR, STAR, TRY};
 use super::walker::{Walker, identifier};
-use crate::syntax::Node;
-use crate::walk::Walk;
+use crate::shared::syntax::Node;
+use crate::shared::walk::Walk;
 use graphify_facts::{Arg, ExprId, Head, Kind, Name, Space};
 
 /// Operators with their methods. Outside the repo the first kind may give any type, and the second keeps its operand's.

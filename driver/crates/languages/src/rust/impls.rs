@@ -3,7 +3,7 @@
 use super::types::last_segment;
 use super::vocabulary::{ASSOCIATED, BLANKET_IMPLS, FAMILY, FOR_REFERENCE, IMPLEMENTED};
 use super::walker::{Item, Walker, identifier};
-use crate::syntax::Node;
+use crate::shared::syntax::Node;
 use graphify_facts::{Arg, Entry, Expr, ExprId, Flags, Kind, Name, Reach, Relation, Space};
 
 impl Walker<'_> {

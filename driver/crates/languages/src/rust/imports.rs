@@ -2,9 +2,9 @@
 
 use super::vocabulary::{ALIASES, CHILD_FILES, EXTERN, IMPORTED, INNER_GLOB, MACROS, Specifier};
 use super::walker::{Item, Walker, identifier, is_capitalised};
-use crate::paths;
-use crate::syntax::Node;
-use crate::walk::Walk;
+use crate::shared::paths;
+use crate::shared::syntax::Node;
+use crate::shared::walk::Walk;
 use graphify_facts::{DefId, Entry, ExprId, Kind, Name, Reach, Relation, Space};
 
 /// The part of a `use` tree that leads to a branch.

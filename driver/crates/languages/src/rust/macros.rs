@@ -3,11 +3,11 @@
 //! Nothing is expanded. Arguments are read as code where they parse as code. A `macro_rules!` is read as a function
 //! that is generic in its fragments, which gives its calls and the type of its result.
 
-use super::simplify::{declares_local_keys, starts_item};
+use super::rewrite::{declares_local_keys, starts_item};
 use super::types::last_segment;
 use super::vocabulary::{AWAIT, MACROS};
 use super::walker::{GRAMMAR, Item, Walker, identifier, is_capitalised};
-use crate::syntax::Node;
+use crate::shared::syntax::Node;
 use graphify_facts::{Arg, ExprId, Kind, Name, Passing, Space};
 
 /// Each macro inside another parses its text once more, so their nesting has a low limit of its own.

@@ -3,7 +3,7 @@
 //! The manifest is a scope that binds each crate's name to its root module.
 
 use super::vocabulary::{LIBRARY_PATH, RENAMED_LIBRARIES, ROOTED_IMPORTS, Specifier};
-use crate::paths;
+use crate::shared::paths;
 use graphify_facts::{Builder, Expr, Extraction, Name, Space};
 use std::collections::BTreeMap;
 use toml::{Table, Value};

@@ -1,37 +1,38 @@
 //! Rust.
 //!
-//! The front end simplifies the text (`simplify`), parses it with tree-sitter and walks the tree once (`walker`). The
+//! The front end simplifies the text (`rewrite`), parses it with tree-sitter and walks the tree once (`walker`). The
 //! rules follow the module tree and Cargo's dependencies (`modules`), and find methods as the compiler does: through
-//! `Deref` (`members`) and through traits (`traits`).
+//! `Deref` (`lookup`) and through traits (`traits`).
 //!
 //! References are transparent, an `impl` is an extension, and a trait's associated types are its last
 //! type parameters. Conditional compilation is not evaluated: every branch is read, and twins are alternatives.
 
 mod arms;
 mod calls;
+mod definitions;
 mod exprs;
 mod impls;
 mod imports;
-mod items;
+mod lookup;
 mod macros;
 mod manifest;
-mod members;
 mod modules;
 mod operations;
 mod patterns;
+mod rewrite;
 mod rules;
-mod simplify;
 mod traits;
 mod types;
 mod visibility;
 mod vocabulary;
 mod walker;
 
+use crate::front_end::FrontEnd;
 use graphify_facts::{Builder, Extraction, Language, LanguageId};
 
 const MANIFEST: &str = "Cargo.toml";
 
-pub(crate) const FRONT_END: crate::FrontEnd = crate::FrontEnd {
+pub(crate) const FRONT_END: FrontEnd = FrontEnd {
     languages: &["rust"],
     claims: |name, extension| match (name, extension) {
         (_, "rs") => Some("rust"),
@@ -46,7 +47,7 @@ fn extract(id: LanguageId, path: &str, text: &str) -> Extraction {
     let language =
         Language { id, family: vocabulary::FAMILY, hoists: false, line_comments: &["//"], block_comments: true };
     let builder = Builder::new(language, path, text);
-    match crate::paths::file_name(path) {
+    match crate::shared::paths::file_name(path) {
         MANIFEST => manifest::read(builder, path, text),
         _ => walker::read(builder, path, text),
     }

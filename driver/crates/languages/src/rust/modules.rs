@@ -2,7 +2,7 @@
 
 use super::MANIFEST;
 use super::vocabulary::{CHILD_FILES, INNER_GLOB, LIBRARY_PATH, MACROS, RENAMED_LIBRARIES, ROOTED_IMPORTS, Specifier};
-use crate::paths;
+use crate::shared::paths;
 use graphify_facts::{Expr, Kind, Name, Space};
 use graphify_resolve::{Ask, Decl, Evaluator, FileId, Files, Located, Ty, Unit};
 

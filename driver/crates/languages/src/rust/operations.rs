@@ -1,6 +1,6 @@
 //! The values of operators, patterns and calls.
 
-use super::members::{autoderef, deref, position};
+use super::lookup::{autoderef, deref, position};
 use super::modules;
 use super::traits::is_trait_impl;
 use super::vocabulary::{

@@ -2,8 +2,8 @@
 
 use super::vocabulary::{FIELD, FROM_END, SAME};
 use super::walker::{Walker, identifier, is_capitalised};
-use crate::syntax::Node;
-use crate::walk::Walk;
+use crate::shared::syntax::Node;
+use crate::shared::walk::Walk;
 use graphify_facts::{ExprId, Space};
 
 /// Where a part of a tuple stands. Those after `..` count from its end.

@@ -1,7 +1,8 @@
 //! Rust's answers to the evaluator's questions.
 
 use super::vocabulary::Specifier;
-use super::{members, modules, operations, traits};
+use super::{lookup, modules, operations, traits};
+use crate::dialect::stubs;
 use graphify_facts::{ExprId, Facts, Name, Space};
 use graphify_resolve::{Args, Ask, BaseOrder, Bound, Chosen, Decl, Evaluator, Files, Located, Rules, Style, Ty, Unit};
 
@@ -35,7 +36,7 @@ impl Rules for Rust {
     }
 
     fn member<'a>(&self, ev: &Evaluator<'a>, of: Ty<'a>, ask: Ask<'a>) -> Option<Ty<'a>> {
-        members::member(ev, of, ask)
+        lookup::member(ev, of, ask)
     }
 
     fn element<'a>(&self, ev: &Evaluator<'a>, unit: &'a Unit<'a>, of: Ty<'a>) -> Ty<'a> {
@@ -43,7 +44,7 @@ impl Rules for Rust {
     }
 
     fn item<'a>(&self, ev: &Evaluator<'a>, unit: &'a Unit<'a>, of: Ty<'a>, index: usize) -> Ty<'a> {
-        let tuple = members::autoderef(ev, unit, of).find(|step| matches!(step, Ty::Tuple(_)));
+        let tuple = lookup::autoderef(ev, unit, of).find(|step| matches!(step, Ty::Tuple(_)));
         tuple.and_then(|tuple| tuple.parts().get(index).copied()).unwrap_or_else(|| operations::opaque(of))
     }
 

@@ -2,7 +2,7 @@
 
 use super::visibility::{is_imported, is_in_scope, methods_in_scope};
 use super::vocabulary::{ALIASES, ASSOCIATED, BLANKET_IMPLS, FAMILY, FOR_REFERENCE, METHOD_BOUNDS};
-use super::{members, operations};
+use super::{lookup, operations};
 use graphify_facts::{Entry, Expr, ExprId, Flags, Kind, Name, Space};
 use graphify_resolve::{Args, Ask, Bound, Chosen, Decl, Evaluator, Fit, Ty, Unit};
 
@@ -217,7 +217,7 @@ pub fn of_projection<'a>(ev: &Evaluator<'a>, value: Ty<'a>, ask: Ask<'a>) -> Opt
 
 /// A member of `<this as seen_as>`. `this` is a type, or else the first argument of the call.
 pub fn qualified<'a>(ev: &Evaluator<'a>, seen_as: Ty<'a>, this: Ty<'a>, ask: Ask<'a>) -> Option<Ty<'a>> {
-    let declared = || members::member(ev, ev.type_of(seen_as), ask);
+    let declared = || lookup::member(ev, ev.type_of(seen_as), ask);
     let value = match (this, declared()) {
         // An associated type is found by its name alone, which does not tell apart the impls of a generic trait.
         (Ty::Type(_), _) if ask.space == Space::TYPE => {

@@ -2,8 +2,8 @@
 
 use super::vocabulary::{METHOD_BOUNDS, QUALIFIED, SUPER};
 use super::walker::{Walker, identifier, is_capitalised};
-use crate::syntax::Node;
-use crate::walk::Walk;
+use crate::shared::syntax::Node;
+use crate::shared::walk::Walk;
 use graphify_facts::{Arg, DefId, Entry, Expr, ExprId, Flags, Head, Kind, Name, Passing, Reach, Space};
 
 /// The identifier that names a path or a type: the `Vec` of `std::vec::Vec<T>`.

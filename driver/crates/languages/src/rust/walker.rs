@@ -1,8 +1,8 @@
 //! The state of the walk over one file, and the lists of items and statements that it is made of.
 
-use super::simplify::simplify;
-use crate::syntax::{Grammar, Node};
-use crate::walk::Walk;
+use super::rewrite::simplify;
+use crate::shared::syntax::{Grammar, Node};
+use crate::shared::walk::Walk;
 use graphify_facts::{Builder, Expr, ExprId, Extraction, Flags, Head, Kind, Name, Reach};
 
 pub static GRAMMAR: Grammar = Grammar::new(|| tree_sitter_rust::LANGUAGE.into());

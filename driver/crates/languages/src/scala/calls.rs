@@ -2,8 +2,8 @@
 
 use super::vocabulary::{APPLIED, APPLY, APPLY_RESULT, BARE, NAMED, OPTIONAL, READ, TERM};
 use super::walker::{Walker, spelled};
-use crate::jvm;
-use crate::syntax::Node;
+use crate::shared::jvm;
+use crate::shared::syntax::Node;
 use graphify_facts::{Arg, Expr, ExprId, Kind, Name, Space};
 
 /// What a name or a selection is, before it is known how it is used.

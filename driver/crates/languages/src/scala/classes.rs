@@ -2,7 +2,7 @@
 
 use super::vocabulary::{COMPANION, EXTENSIONS, OBJECT, PACKAGE_OBJECT, RECEIVER, TERM};
 use super::walker::{Place, Template, Walker, has_modifier, head, spelled};
-use crate::syntax::Node;
+use crate::shared::syntax::Node;
 use graphify_facts::{DefId, Entry, Expr, ExprId, Flags, Head, Kind, Name, Relation, Space};
 use std::ops::Range;
 

@@ -2,8 +2,8 @@
 
 use super::vocabulary::{EITHER, SCALA, TERM};
 use super::walker::{Walker, spelled};
-use crate::syntax::Node;
-use crate::walk::Walk;
+use crate::shared::syntax::Node;
+use crate::shared::walk::Walk;
 use graphify_facts::{Expr, ExprId, Head, Kind, Passing, Space};
 
 /// Whether this is `_`, `_: T` or either in parentheses, which belongs to the expression around it.

@@ -2,7 +2,7 @@
 
 use super::vocabulary::{FACTORY, TERM};
 use super::walker::{Place, Walker};
-use crate::jvm;
+use crate::shared::jvm;
 use graphify_facts::{DefId, Entry, Expr, ExprId, Flags, Head, Kind, Name, Passing, Space};
 use std::ops::Range;
 

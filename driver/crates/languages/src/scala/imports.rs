@@ -2,8 +2,8 @@
 
 use super::vocabulary::{IMPORT, READ, TERM};
 use super::walker::{Place, Walker, spelled};
-use crate::jvm;
-use crate::syntax::Node;
+use crate::shared::jvm;
+use crate::shared::syntax::Node;
 use graphify_facts::{ExprId, Name, Relation, Space};
 
 impl Walker<'_> {

@@ -3,7 +3,7 @@
 use super::implicits::{converted, extension};
 use super::scopes::{builtin, or_class};
 use super::vocabulary::{COMPANION, CONTAINER, FACTORY, PACKAGE_OBJECT, SCALA, TERM};
-use crate::jvm;
+use crate::shared::jvm;
 use graphify_facts::{Expr, Flags, Kind, Name, Space};
 use graphify_resolve::{Ask, Bound, Decl, Evaluator, Ty};
 

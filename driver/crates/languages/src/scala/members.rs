@@ -2,8 +2,8 @@
 
 use super::vocabulary::{CONVERSIONS, EXTENSIONS, OBJECT, PARAMETERLESS, RECEIVER, TERM};
 use super::walker::{Place, Walker, has_modifier, head, spelled};
-use crate::syntax::Node;
-use crate::walk::Walk;
+use crate::shared::syntax::Node;
+use crate::shared::walk::Walk;
 use graphify_facts::{ExprId, Flags, Head, Kind, Name, Passing, Space};
 
 fn is_implicit(list: Node<'_>) -> bool {

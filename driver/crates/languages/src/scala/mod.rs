@@ -6,7 +6,7 @@
 //! a name is used (`vocabulary`) and the rules decide (`uses`).
 //!
 //! An object is a class whose name stands for its one instance. A further parameter list is a function that the method
-//! returns. Packages are those of [`crate::jvm`].
+//! returns. Packages are those of [`crate::shared::jvm`].
 
 mod calls;
 mod classes;
@@ -24,9 +24,10 @@ mod uses;
 mod vocabulary;
 mod walker;
 
+use crate::front_end::FrontEnd;
 use graphify_facts::{Builder, Extraction, Language, LanguageId};
 
-pub(crate) const FRONT_END: crate::FrontEnd = crate::FrontEnd {
+pub(crate) const FRONT_END: FrontEnd = FrontEnd {
     languages: &["scala"],
     claims: |_, extension| matches!(extension, "scala" | "sc").then_some("scala"),
     extract,
@@ -34,7 +35,12 @@ pub(crate) const FRONT_END: crate::FrontEnd = crate::FrontEnd {
 };
 
 fn extract(id: LanguageId, path: &str, text: &str) -> Extraction {
-    let language =
-        Language { id, family: crate::jvm::FAMILY, hoists: false, line_comments: &["//"], block_comments: true };
+    let language = Language {
+        id,
+        family: crate::shared::jvm::FAMILY,
+        hoists: false,
+        line_comments: &["//"],
+        block_comments: true,
+    };
     walker::read(Builder::new(language, path, text), text)
 }

@@ -2,8 +2,8 @@
 
 use super::vocabulary::{APPLIED, INPUT, PARTS, UNAPPLY};
 use super::walker::{Walker, spelled};
-use crate::syntax::Node;
-use crate::walk::Walk;
+use crate::shared::syntax::Node;
+use crate::shared::walk::Walk;
 use graphify_facts::{Expr, ExprId, Head, Kind, Passing};
 
 impl Walker<'_> {

@@ -5,6 +5,7 @@ use super::vocabulary::{
     APPLIED, APPLY, APPLY_RESULT, BARE, COMPANION, EITHER, INPUT, NAMED, OPTIONAL, PARTS, READ, TERM, UNAPPLY,
 };
 use super::{lookup, scopes};
+use crate::dialect::stubs;
 use graphify_facts::{ExprId, Facts, Flags, Kind, Name, Relation, Space};
 use graphify_resolve::{Args, Ask, Bound, Chosen, Decl, Edges, Evaluator, Fit, Rules, Style, Ty, Unit};
 

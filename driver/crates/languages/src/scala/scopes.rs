@@ -2,7 +2,7 @@
 
 use super::lookup::{declared, member};
 use super::vocabulary::{IMPORT, OBJECT, SCALA, TERM};
-use crate::jvm;
+use crate::shared::jvm;
 use graphify_facts::{Expr, Name, Space};
 use graphify_resolve::{Ask, Decl, Evaluator, Ty};
 

@@ -2,8 +2,8 @@
 
 use super::vocabulary::{CONTAINER, READ, SCALA};
 use super::walker::{Place, Walker, head, spelled};
-use crate::syntax::Node;
-use crate::walk::Walk;
+use crate::shared::syntax::Node;
+use crate::shared::walk::Walk;
 use graphify_facts::{Arg, Expr, ExprId, Flags, Head, Kind, Name, Passing, Space};
 
 impl Walker<'_> {

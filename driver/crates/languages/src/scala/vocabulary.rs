@@ -3,7 +3,7 @@
 use graphify_facts::{Flags, Name, Space};
 
 /// The root package of the standard library.
-pub const SCALA: Name = crate::jvm::FAMILY.child(Name::fixed("scala"));
+pub const SCALA: Name = crate::shared::jvm::FAMILY.child(Name::fixed("scala"));
 
 /// The class of the stubs for `F[A]`, where nothing is known of `F`.
 pub const CONTAINER: &str = "<container>";
@@ -35,7 +35,7 @@ pub const PACKAGE_OBJECT: Name = Name::fixed("<package object>");
 /// In a file: the scopes of its imports, classes and packages.
 pub const SCOPES: Name = Name::fixed("<scopes>");
 /// The namespace of extension methods and implicit classes, by the names of the members that they add.
-pub const EXTENSIONS: Name = crate::jvm::FAMILY.child(Name::fixed("<scala extensions>"));
+pub const EXTENSIONS: Name = crate::shared::jvm::FAMILY.child(Name::fixed("<scala extensions>"));
 
 /// `[term]` or `[term, bare call]`: the value of a term without arguments.
 pub const READ: Name = Name::fixed("read");

@@ -1,9 +1,9 @@
 //! The state of the walk over one file, its packages and scopes, and the statements that stand in them.
 
 use super::vocabulary::{IMPORT, SCOPES, TERM};
-use crate::jvm;
-use crate::syntax::{Grammar, Node};
-use crate::walk::Walk;
+use crate::shared::jvm;
+use crate::shared::syntax::{Grammar, Node};
+use crate::shared::walk::Walk;
 use graphify_facts::{Builder, DefId, Entry, Expr, ExprId, Extraction, Flags, Head, Kind, Name, Reach, Space};
 use rustc_hash::FxHashSet;
 

@@ -1,9 +1,9 @@
 //! Closures, and key paths, which serve as closures.
 
-use super::chains::Piece;
+use super::calls::Piece;
 use super::vocabulary::PARAMETER;
 use super::walker::{Walker, after, word};
-use crate::syntax::Node;
+use crate::shared::syntax::Node;
 use graphify_facts::{Expr, ExprId, Flags, Head, Kind, Passing, Space};
 
 impl Walker<'_> {

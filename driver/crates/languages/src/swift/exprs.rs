@@ -1,11 +1,11 @@
 //! Names, literals and arguments, and the choice of how to walk each kind of node.
 
-use super::chains::{is_run, space_of};
+use super::calls::{is_run, space_of};
 use super::types::is_type;
 use super::vocabulary::TRAILING;
 use super::walker::{Walker, word};
-use crate::syntax::Node;
-use crate::walk::Walk;
+use crate::shared::syntax::Node;
+use crate::shared::walk::Walk;
 use graphify_facts::{Arg, Expr, ExprId, Flags, Name};
 
 /// How many of a literal's elements or a switch's arms are asked for its type.

@@ -1,8 +1,8 @@
 //! Functions, initialisers and subscripts, and their parameters.
 
 use super::walker::{Walker, after, is_static, word};
-use crate::syntax::Node;
-use crate::walk::Walk;
+use crate::shared::syntax::Node;
+use crate::shared::walk::Walk;
 use graphify_facts::{ExprId, Flags, Kind, Name, Passing, Space};
 
 impl Walker<'_> {

@@ -1,6 +1,6 @@
 //! Swift.
 //!
-//! The front end respells what the grammar cannot read (`prepare`), parses with tree-sitter and
+//! The front end respells what the grammar cannot read (`rewrite`), parses with tree-sitter and
 //! walks the tree once (`walker`). The rules find names in the types around
 //! them and then in the modules that a file can see (`rules`, `modules`), and choose among overloads by their labels
 //! (`overloads`).
@@ -8,26 +8,27 @@
 //! An optional is the same as what it wraps. Properties are in the field space and functions in the value space, since
 //! one type can have both `first` and `first(where:)`.
 
-mod chains;
+mod calls;
+mod classes;
 mod closures;
-mod declarations;
 mod exprs;
 mod functions;
 mod modules;
 mod operations;
 mod overloads;
 mod patterns;
-mod prepare;
 mod properties;
+mod rewrite;
 mod rules;
 mod statements;
 mod types;
 mod vocabulary;
 mod walker;
 
+use crate::front_end::FrontEnd;
 use graphify_facts::{Builder, Extraction, Language, LanguageId};
 
-pub(crate) const FRONT_END: crate::FrontEnd = crate::FrontEnd {
+pub(crate) const FRONT_END: FrontEnd = FrontEnd {
     languages: &["swift"],
     claims: |_, extension| (extension == "swift").then_some("swift"),
     extract,

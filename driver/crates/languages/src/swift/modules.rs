@@ -4,7 +4,7 @@
 //! other file belongs to an Xcode target, which can gather any folders: such files see each other, the nearest first.
 
 use super::vocabulary::{EXPORTED, FAMILY, IMPORTED, MANIFEST};
-use crate::paths;
+use crate::shared::paths;
 use graphify_facts::{Name, Space};
 use graphify_resolve::{Ask, Evaluator, Files, Ty, Unit};
 

@@ -2,8 +2,8 @@
 
 use super::vocabulary::PAYLOAD;
 use super::walker::{Walker, word};
-use crate::syntax::Node;
-use crate::walk::Walk;
+use crate::shared::syntax::Node;
+use crate::shared::walk::Walk;
 use graphify_facts::{ExprId, Space};
 
 impl Walker<'_> {

@@ -1,8 +1,8 @@
 //! Properties, and variables at the top level and in bodies.
 
 use super::walker::{Walker, is_static, word};
-use crate::syntax::Node;
-use crate::walk::Walk;
+use crate::shared::syntax::Node;
+use crate::shared::walk::Walk;
 use graphify_facts::{Arg, DefId, Entry, Expr, ExprId, Flags, Head, Kind, Name, Passing, Reach, Space};
 
 /// One of the names of a `let` or `var`, with what follows it.

@@ -2,6 +2,7 @@
 
 use super::vocabulary::{CONSTRAINED, EXTENDED, MODIFIER, UNSEEN};
 use super::{modules, operations, overloads};
+use crate::dialect::stubs;
 use graphify_facts::{Expr, ExprId, Facts, Flags, Kind, Name, Relation, Space};
 use graphify_resolve::{Args, Ask, Bound, Chosen, Decl, Edges, Evaluator, Fit, Rules, Style, Ty, Unit};
 

@@ -1,8 +1,8 @@
 //! Statements. A variable keeps its type, so branches matter only for the names that they bind.
 
 use super::walker::Walker;
-use crate::syntax::Node;
-use crate::walk::Walk;
+use crate::shared::syntax::Node;
+use crate::shared::walk::Walk;
 use graphify_facts::ExprId;
 
 impl Walker<'_> {

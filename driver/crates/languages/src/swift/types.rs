@@ -2,8 +2,8 @@
 
 use super::vocabulary::SELF;
 use super::walker::{Walker, after, word};
-use crate::syntax::Node;
-use crate::walk::Walk;
+use crate::shared::syntax::Node;
+use crate::shared::walk::Walk;
 use graphify_facts::{Arg, Expr, ExprId, Flags, Head, Kind, Name, Passing, Space};
 use rustc_hash::FxHashMap;
 use std::collections::hash_map::Entry as Slot;

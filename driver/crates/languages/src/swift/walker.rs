@@ -1,10 +1,10 @@
 //! The state of the walk over one file, its imports, and the modifiers of its declarations.
 
-use super::prepare::respell;
+use super::rewrite::respell;
 use super::vocabulary::{EXPORTED, EXTENDED, FAMILY, IMPORTED, MANIFEST};
-use crate::paths;
-use crate::syntax::{Grammar, Node};
-use crate::walk::Walk;
+use crate::shared::paths;
+use crate::shared::syntax::{Grammar, Node};
+use crate::shared::walk::Walk;
 use graphify_facts::{Builder, DefId, Entry, ExprId, Extraction, Flags, Head, Kind, Name, Reach, Space};
 
 static GRAMMAR: Grammar = Grammar::new(|| tree_sitter_swift::LANGUAGE.into());

@@ -3,10 +3,10 @@
 
 use super::collections::Place;
 use super::functions::Callable;
-use super::modules::is_module_exports;
+use super::imports::is_module_exports;
 use super::operations::BOUND;
+use super::vocabulary::{ADDS_EXPORTS, EXPORTS, EXPRESSION, INDEXED, SCRIPTS};
 use super::walker::{Naming, Walker};
-use super::{ADDS_EXPORTS, EXPORTS, EXPRESSION, INDEXED, SCRIPTS};
 use graphify_facts::{DefId, Entry, Expr, ExprId, Flags, Head, Kind, Name, Reach, Relation, Space};
 use oxc_ast::ast::{
     AssignmentExpression, AssignmentTarget, AssignmentTargetMaybeDefault, AssignmentTargetProperty, CallExpression,
@@ -64,11 +64,11 @@ impl Walker<'_, '_> {
     }
 
     fn holder_of(&self, value: ExprId) -> Option<Holder> {
-        match self.out.expr(value) {
+        match self.b.expr(value) {
             Expr::Def(DefId::FILE) => Some(Holder::Exports),
             Expr::Def(def) => Some(Holder::Scope { def, is_static: true }),
             Expr::This(def) if self.is_javascript => Some(Holder::Scope { def, is_static: false }),
-            Expr::Instance { of, .. } if self.is_javascript => match self.out.expr(of) {
+            Expr::Instance { of, .. } if self.is_javascript => match self.b.expr(of) {
                 Expr::Def(def) => Some(Holder::Scope { def, is_static: false }),
                 _ => None,
             },
@@ -81,12 +81,12 @@ impl Walker<'_, '_> {
         match object {
             Expression::Identifier(name) if name.name == "exports" => Some(Holder::Exports),
             Expression::Identifier(name) if matches!(name.name.as_str(), "window" | "globalThis") => {
-                let is_script = self.out.facts().def(DefId::FILE).shared == SCRIPTS;
+                let is_script = self.b.facts().def(DefId::FILE).shared == SCRIPTS;
                 is_script.then_some(Holder::Scope { def: DefId::FILE, is_static: false })
             }
             Expression::Identifier(_) | Expression::ThisExpression(_) => {
                 let value = self.path(object);
-                let aliased = match (object, self.out.expr(value)) {
+                let aliased = match (object, self.b.expr(value)) {
                     (Expression::Identifier(name), Expr::Member { .. }) => self.holders.get(&Name::of(&name.name)),
                     _ => None,
                 };
@@ -109,18 +109,18 @@ impl Walker<'_, '_> {
                 let value = self.expression(right);
                 let before = match left {
                     AssignmentTarget::AssignmentTargetIdentifier(name) if operator.is_logical() => {
-                        self.out.name(&name.name, Space::VALUE)
+                        self.b.name(&name.name, Space::VALUE)
                     }
                     _ => ExprId::NOTHING,
                 };
-                let value = self.out.union(&[before, value]);
+                let value = self.b.union(&[before, value]);
                 self.assign(left, value);
                 value
             }
             member => {
                 member.map(|member| self.member(member));
                 self.expression(right);
-                self.out.builtin("Object", &[])
+                self.b.builtin("Object", &[])
             }
         }
     }
@@ -142,7 +142,7 @@ impl Walker<'_, '_> {
         let Some((name, at)) = self.member_name(member).or_else(symbol) else {
             let value = self.plain_assignment(member, right);
             if let (Some(Holder::Scope { def: scope, is_static: false }), None) = (holder, Callable::of(right)) {
-                self.out.bind(Entry { scope, ..self.out.entry(INDEXED, Space::VALUE, value) });
+                self.b.bind(Entry { scope, ..self.b.entry(INDEXED, Space::VALUE, value) });
             }
             return value;
         };
@@ -150,14 +150,14 @@ impl Walker<'_, '_> {
         let (scope, is_static) = match holder {
             Some(Holder::Prototype(class)) => {
                 return self.extend_prototype(&class, span, |walker| {
-                    let this = walker.out.this();
+                    let this = walker.b.this();
                     let value = walker.property_value(Naming { kind: Kind::Method, ..naming }, right, this);
                     walker.bind_member(Name::of(name), value, false, false);
                     value
                 });
             }
             Some(Holder::Exports) => {
-                let file = self.out.def_mut(DefId::FILE);
+                let file = self.b.def_mut(DefId::FILE);
                 file.flags = file.flags | ADDS_EXPORTS;
                 (DefId::FILE, false)
             }
@@ -170,7 +170,7 @@ impl Walker<'_, '_> {
         };
         let written = self.commented_type(span.start);
         let value = if scope == DefId::FILE {
-            let this = self.out.def(scope);
+            let this = self.b.def(scope);
             self.property_value(naming, right, this)
         } else {
             let this = self.expression(member.object());
@@ -179,8 +179,8 @@ impl Walker<'_, '_> {
         self.note_collection(Place::Field(scope, Name::of(name)), scope, Some(right));
         // `this.run = this.run.bind(this)` leaves the method what it is.
         if !self.rebinds(value, Name::of(name)) {
-            let entry = self.out.entry(Name::of(name), Space::ALL, if written.is_known() { written } else { value });
-            self.out.bind(Entry { scope, reach: Reach::Outside, is_static, declared: written.is_known(), ..entry });
+            let entry = self.b.entry(Name::of(name), Space::ALL, if written.is_known() { written } else { value });
+            self.b.bind(Entry { scope, reach: Reach::Outside, is_static, declared: written.is_known(), ..entry });
         }
         value
     }
@@ -200,8 +200,8 @@ impl Walker<'_, '_> {
     }
 
     fn rebinds(&self, value: ExprId, property: Name) -> bool {
-        let Expr::Op { op: BOUND, operands } = self.out.expr(value) else { return false };
-        let bound = self.out.facts().items(operands).first().map(|&bound| self.out.expr(bound));
+        let Expr::Op { op: BOUND, operands } = self.b.expr(value) else { return false };
+        let bound = self.b.facts().items(operands).first().map(|&bound| self.b.expr(bound));
         matches!(bound, Some(Expr::Member { name, .. }) if name == property)
     }
 
@@ -210,7 +210,7 @@ impl Walker<'_, '_> {
         match Callable::of(value) {
             Some(function) if !self.siblings.constructors.contains(&Name::of(naming.name)) => {
                 let def = self.function(naming.flags(EXPRESSION), function, this);
-                self.out.def(def)
+                self.b.def(def)
             }
             _ => self.definition(naming, value).unwrap_or_else(|| self.expression(value)),
         }
@@ -220,19 +220,19 @@ impl Walker<'_, '_> {
     fn within_name_of(&mut self, object: &Expression<'_>, walk: impl FnOnce(&mut Self) -> ExprId) -> ExprId {
         let (Expression::Identifier(name), true) = (object, self.is_top) else { return walk(self) };
         let head = Head::new(Kind::Variable, &name.name, name.span.start, 0..0);
-        self.out.open(head.flags(Flags::HIDDEN).reach(Reach::Nowhere));
+        self.b.open(head.flags(Flags::HIDDEN).reach(Reach::Nowhere));
         let value = walk(self);
-        self.out.close();
+        self.b.close();
         value
     }
 
     fn extend_prototype(&mut self, class: &str, span: Span, fill: impl FnOnce(&mut Self) -> ExprId) -> ExprId {
-        let named = self.out.name(class, Space::VALUE);
-        let instance = self.out.instance(named, &[]);
-        self.out.open(Head::new(Kind::Extension, class, span.start, span.start..span.end));
-        self.out.typed(instance);
+        let named = self.b.name(class, Space::VALUE);
+        let instance = self.b.instance(named, &[]);
+        self.b.open(Head::new(Kind::Extension, class, span.start, span.start..span.end));
+        self.b.typed(instance);
         let value = fill(self);
-        self.out.close();
+        self.b.close();
         value
     }
 
@@ -243,10 +243,10 @@ impl Walker<'_, '_> {
             _ => {
                 let base = created_from(prototype).unwrap_or(prototype);
                 let value = self.expression(base);
-                self.out.base(Relation::Inherits, value, base.span().start);
+                self.b.base(Relation::Inherits, value, base.span().start);
             }
         }
-        self.out.this()
+        self.b.this()
     }
 
     /// The value of a call that does the work of a declaration, such as `Object.create` or `util.inherits`.
@@ -255,12 +255,12 @@ impl Walker<'_, '_> {
         let is = |name| call.callee.is_specific_member_access("Object", name);
         if is("create") && call.arguments.len() == 1 {
             let base = self.expression(argument(0)?);
-            return Some(self.anonymous_object(call.span, |walker| walker.out.bound(base)));
+            return Some(self.anonymous_object(call.span, |walker| walker.b.bound(base)));
         }
         let (target, source) = (argument(0)?, argument(1).filter(|_| call.arguments.len() == 2)?);
         if is("assign") && self.is_top && matches!(self.holder(target), Some(Holder::Exports)) {
             let members = self.expression(source);
-            self.out.import(Name::GLOB, members, Reach::Outside);
+            self.b.import(Name::GLOB, members, Reach::Outside);
             return Some(members);
         }
         if is("assign") || is("setPrototypeOf") {
@@ -272,8 +272,8 @@ impl Walker<'_, '_> {
         {
             self.extend_prototype(&class.name, call.span, |walker| {
                 let base = walker.path(source);
-                let base = walker.out.instance(base, &[]);
-                walker.out.base(Relation::Inherits, base, source.span().start);
+                let base = walker.b.instance(base, &[]);
+                walker.b.base(Relation::Inherits, base, source.span().start);
                 base
             });
         }
@@ -286,7 +286,7 @@ impl Walker<'_, '_> {
             AssignmentTarget::AssignmentTargetIdentifier(name) => walker.assign_name(name, value),
             AssignmentTarget::ArrayAssignmentTarget(array) => {
                 for (index, element) in array.elements.iter().enumerate() {
-                    let item = walker.out.item(value, index);
+                    let item = walker.b.item(value, index);
                     element.iter().for_each(|element| walker.assign_part(element, item));
                 }
                 array.rest.iter().for_each(|rest| walker.assign(&rest.target, value));
@@ -305,12 +305,12 @@ impl Walker<'_, '_> {
     fn assign_property(&mut self, property: &AssignmentTargetProperty<'_>, of: ExprId) {
         match property {
             AssignmentTargetProperty::AssignmentTargetPropertyIdentifier(short) => {
-                let part = self.out.member(of, &short.binding.name, Space::VALUE);
+                let part = self.b.member(of, &short.binding.name, Space::VALUE);
                 let part = short.init.as_ref().map_or(part, |default| self.defaulted(part, default));
                 self.assign_name(&short.binding, part);
             }
             AssignmentTargetProperty::AssignmentTargetPropertyProperty(long) => {
-                let part = self.key(&long.name).map_or(ExprId::UNKNOWN, |key| self.out.member(of, key, Space::VALUE));
+                let part = self.key(&long.name).map_or(ExprId::UNKNOWN, |key| self.b.member(of, key, Space::VALUE));
                 self.assign_part(&long.binding, part);
             }
         }
@@ -327,14 +327,14 @@ impl Walker<'_, '_> {
 
     fn assign_name(&mut self, name: &IdentifierReference<'_>, value: ExprId) {
         // A local with a written type keeps that type, to which assigning nothing known brings it back.
-        if self.out.assign(&name.name, ExprId::UNKNOWN) {
-            match self.out.name(&name.name, Space::VALUE) {
-                ExprId::UNKNOWN => _ = self.out.assign(&name.name, value),
+        if self.b.assign(&name.name, ExprId::UNKNOWN) {
+            match self.b.name(&name.name, Space::VALUE) {
+                ExprId::UNKNOWN => _ = self.b.assign(&name.name, value),
                 written => self.expect(value, |_| written),
             }
             return;
         }
-        let variable = self.out.read(&name.name, Space::VALUE, name.span.start);
+        let variable = self.b.read(&name.name, Space::VALUE, name.span.start);
         match self.evolving.get(&Name::of(&name.name)) {
             Some(&def) => self.widen(def, value),
             None => self.expect(value, |_| variable),

@@ -3,8 +3,8 @@
 use super::collections::Place;
 use super::functions::Callable;
 use super::operations::RETURNED;
+use super::vocabulary::{GLOBALS, INDEXED, QUALIFIER};
 use super::walker::{Naming, Walker};
-use super::{GLOBALS, INDEXED, QUALIFIER};
 use graphify_facts::{Entry, Expr, ExprId, Flags, Kind, Name, Reach, Relation, Space};
 use oxc_ast::ast::{
     Class, ClassElement, Decorator, Expression, MethodDefinition, MethodDefinitionKind, PropertyKey, TSAccessibility,
@@ -36,20 +36,20 @@ impl Walker<'_, '_> {
     }
 
     fn is_merged(&self, name: &str) -> bool {
-        self.siblings.merged.contains(&Name::of(name)) || self.out.facts().def(self.out.current()).shared == GLOBALS
+        self.siblings.merged.contains(&Name::of(name)) || self.b.facts().def(self.b.current()).shared == GLOBALS
     }
 
     pub fn class(&mut self, naming: Naming<'_>, class: &Class<'_>) -> ExprId {
         let start = class.decorators.first().map_or(naming.span.start, |first| first.span.start.min(naming.span.start));
         let flags = Flags::OPEN.when(self.is_merged(naming.name)) | Flags::ABSTRACT.when(class.r#abstract);
         let naming = Naming { span: Span::new(start, naming.span.end), ..naming.flags(flags) };
-        let def = self.out.open(self.head(naming, class.body.span.start));
-        let itself = self.out.def(def);
+        let def = self.b.open(self.head(naming, class.body.span.start));
+        let itself = self.b.def(def);
         if let Some(id) = class.id.as_ref().filter(|_| class.is_expression()) {
-            self.out.declare_in(&id.name, Space::VALUE | Space::TYPE, itself);
+            self.b.declare_in(&id.name, Space::VALUE | Space::TYPE, itself);
         }
         if naming.name.is_empty() {
-            self.out.inherit_generics();
+            self.b.inherit_generics();
         }
         self.decorators(&class.decorators);
         let tags = self.tags(start);
@@ -61,22 +61,22 @@ impl Walker<'_, '_> {
                 ExprId::UNKNOWN => {
                     // What is extended may be any value that `new` works on, not only a class.
                     let (instance, made) =
-                        (self.instance(base, heritage.type_arguments.as_deref()), self.out.op(RETURNED, &[base]));
-                    self.out.or(instance, made)
+                        (self.instance(base, heritage.type_arguments.as_deref()), self.b.op(RETURNED, &[base]));
+                    self.b.or(instance, made)
                 }
                 commented => commented,
             };
-            self.out.base(Relation::Inherits, base, heritage.expression.span().start);
+            self.b.base(Relation::Inherits, base, heritage.expression.span().start);
         }
         for implemented in &class.implements {
             let named = self.type_name(&implemented.expression, Space::TYPE);
             let base = self.instance(named, implemented.type_arguments.as_deref());
-            self.out.base(Relation::Implements, base, implemented.span.start);
+            self.b.base(Relation::Implements, base, implemented.span.start);
         }
         let (this, was_top) = (self.this, std::mem::replace(&mut self.is_top, false));
         class.body.body.iter().for_each(|element| self.class_element(element));
         (self.this, self.is_top) = (this, was_top);
-        self.out.close();
+        self.b.close();
         if self.is_top {
             self.note_holder(naming.name, itself);
         }
@@ -84,9 +84,9 @@ impl Walker<'_, '_> {
     }
 
     fn class_element(&mut self, element: &ClassElement<'_>) {
-        let this = self.out.this();
+        let this = self.b.this();
         let is_static = element.r#static() || matches!(element, ClassElement::StaticBlock(_));
-        self.this = if is_static { self.out.type_of(this) } else { this };
+        self.this = if is_static { self.b.type_of(this) } else { this };
         match element {
             ClassElement::StaticBlock(block) => _ = self.block(&block.body),
             ClassElement::MethodDefinition(method) => self.method(method),
@@ -146,12 +146,12 @@ impl Walker<'_, '_> {
         if let (Some(name), Some(function)) = (name, field.value.and_then(Callable::of)) {
             let naming = Naming::new(Kind::Method, name, field.key.span().start, field.span).flags(field.flags);
             let def = self.function(naming, function, self.this);
-            self.out.def_mut(def).context = written;
+            self.b.def_mut(def).context = written;
             return;
         }
         let value = self.initialiser(field.value, written);
         if let Some(name) = name {
-            let (class, value) = (self.out.current(), if written.is_known() { written } else { value });
+            let (class, value) = (self.b.current(), if written.is_known() { written } else { value });
             self.note_collection(Place::Field(class, Name::of(name)), class, field.value);
             self.bind_member(Name::of(name), value, field.flags.has(Flags::STATIC), written.is_known());
         }
@@ -165,9 +165,9 @@ impl Walker<'_, '_> {
     pub fn interface(&mut self, naming: Naming<'_>, interface: &TSInterfaceDeclaration<'_>) -> ExprId {
         // Of a class and an interface that merge, the class is the type.
         let flags = (Flags::OPEN | Flags::DECLARATION).when(self.is_merged(naming.name));
-        self.out.open(self.head(naming.flags(flags), interface.body.span.start));
+        self.b.open(self.head(naming.flags(flags), interface.body.span.start));
         self.interface_contents(interface);
-        self.out.close()
+        self.b.close()
     }
 
     pub fn interface_contents(&mut self, interface: &TSInterfaceDeclaration<'_>) {
@@ -175,9 +175,9 @@ impl Walker<'_, '_> {
         for extended in &interface.extends {
             let named = self.type_name(&extended.type_name, Space::TYPE);
             let base = self.instance(named, extended.type_arguments.as_deref());
-            self.out.base(Relation::Inherits, base, extended.span.start);
+            self.b.base(Relation::Inherits, base, extended.span.start);
         }
-        let this = self.out.this();
+        let this = self.b.this();
         let outer = std::mem::replace(&mut self.this, this);
         self.signatures(&interface.body.body);
         self.this = outer;
@@ -219,8 +219,8 @@ impl Walker<'_, '_> {
     /// A property of a function type is a method, which classes and literals implement, if its type has a name.
     fn property_signature(&mut self, property: &TSPropertySignature<'_>) {
         let Some(name) = self.key(&property.key) else { return };
-        let (facts, written) = (self.out.facts(), property.type_annotation.as_deref());
-        let owner = facts.def(self.out.current());
+        let (facts, written) = (self.b.facts(), property.type_annotation.as_deref());
+        let owner = facts.def(self.b.current());
         let is_named = owner.name != Name::NONE || facts.def(owner.parent).kind == Kind::Alias;
         match written.map(|written| &written.type_annotation) {
             Some(TSType::TSFunctionType(function)) if is_named => {
@@ -241,15 +241,15 @@ impl Walker<'_, '_> {
 
     /// An enum. Each case is a literal type of its own, so that it can tell the members of a union apart.
     pub fn enumeration(&mut self, naming: Naming<'_>, cases: &TSEnumDeclaration<'_>) {
-        self.out.open(self.head(naming, cases.body.span.start).space(Space::TYPE | Space::VALUE | QUALIFIER));
+        self.b.open(self.head(naming, cases.body.span.start).space(Space::TYPE | Space::VALUE | QUALIFIER));
         for case in &cases.body.members {
             case.initializer.as_ref().map(|value| self.expression(value));
             let name = Name::of(&case.id.static_name());
-            let value = self.out.op(Name::of(naming.name).child(name), &[]);
+            let value = self.b.op(Name::of(naming.name).child(name), &[]);
             self.bind_member(name, value, true, true);
-            let ty = self.out.intern(Expr::TypeOf(value));
-            self.out.bind(Entry { is_static: true, ..self.out.entry(name, Space::TYPE, ty) });
+            let ty = self.b.intern(Expr::TypeOf(value));
+            self.b.bind(Entry { is_static: true, ..self.b.entry(name, Space::TYPE, ty) });
         }
-        self.out.close();
+        self.b.close();
     }
 }

@@ -36,15 +36,15 @@ impl Walker<'_, '_> {
 
     /// Learns from `call`, if it is a `push`, an `add` or a `set` on such a collection.
     pub fn fill_collection(&mut self, callee: &Expression<'_>, call: ExprId) {
-        let Expr::Call { callee: method, args, .. } = self.out.expr(call) else { return };
-        let Expr::Member { of, name: method, .. } = self.out.expr(method) else { return };
+        let Expr::Call { callee: method, args, .. } = self.b.expr(call) else { return };
+        let Expr::Member { of, name: method, .. } = self.b.expr(method) else { return };
         let local = match callee.as_member_expression().map(|member| member.object()) {
             Some(Expression::Identifier(name)) => Some(name.name.as_str()),
             _ => None,
         };
-        let place = match self.out.expr(of) {
+        let place = match self.b.expr(of) {
             Expr::Name { name, .. } => Place::Variable(name),
-            Expr::Member { of, name, .. } if let Expr::This(class) = self.out.expr(of) => Place::Field(class, name),
+            Expr::Member { of, name, .. } if let Expr::This(class) = self.b.expr(of) => Place::Field(class, name),
             _ => Place::Local(of),
         };
         let Some(&(class, owner)) = self.collections.get(&place) else { return };
@@ -53,27 +53,27 @@ impl Walker<'_, '_> {
             "Set" => ("add", 1),
             _ => ("set", 2),
         };
-        let args = self.out.facts().args(args).iter().take(count).filter(|arg| arg.label == Name::NONE);
+        let args = self.b.facts().args(args).iter().take(count).filter(|arg| arg.label == Name::NONE);
         let contents: Vec<_> = args.map(|arg| arg.value).collect();
         if method != Name::of(filling) || contents.len() < count {
             return;
         }
-        let filled = self.out.builtin(class, &contents);
+        let filled = self.b.builtin(class, &contents);
         match place {
-            Place::Local(_) => local.into_iter().for_each(|local| _ = self.out.assign(local, filled)),
+            Place::Local(_) => local.into_iter().for_each(|local| _ = self.b.assign(local, filled)),
             Place::Variable(_) => self.widen(owner, filled),
-            Place::Field(scope, name) => self.out.bind(Entry { scope, ..self.out.entry(name, Space::VALUE, filled) }),
+            Place::Field(scope, name) => self.b.bind(Entry { scope, ..self.b.entry(name, Space::VALUE, filled) }),
         }
     }
 
     /// Adds to what a top-level variable may hold.
     pub fn widen(&mut self, variable: DefId, value: ExprId) {
-        let before = self.out.facts().def(variable).inferred;
-        let mut alternatives = match self.out.expr(before) {
-            Expr::Union(alternatives) => self.out.facts().items(alternatives).to_vec(),
+        let before = self.b.facts().def(variable).inferred;
+        let mut alternatives = match self.b.expr(before) {
+            Expr::Union(alternatives) => self.b.facts().items(alternatives).to_vec(),
             _ => vec![before],
         };
         alternatives.push(value);
-        self.out.def_mut(variable).inferred = self.out.union(&alternatives);
+        self.b.def_mut(variable).inferred = self.b.union(&alternatives);
     }
 }

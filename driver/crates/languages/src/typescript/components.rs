@@ -4,7 +4,8 @@
 //! and then the expressions in its markup.
 
 use super::markup::Markup;
-use super::{COMPONENT, DEFAULT, parse, read_script};
+use super::vocabulary::{COMPONENT, DEFAULT};
+use super::{parse, read_script};
 use graphify_facts::{Builder, DefId, ExprId, Head, Kind, Name, Reach, Relation, Space};
 use oxc_span::SourceType;
 use std::ops::Range;

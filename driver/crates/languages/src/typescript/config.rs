@@ -2,7 +2,7 @@
 //!
 //! A map of patterns, such as `paths` or `exports`, becomes one setting for each target, with the key `map:pattern`.
 
-use super::FAMILY;
+use super::vocabulary::FAMILY;
 use graphify_facts::{Builder, ExprId, Name, Space};
 use serde_json::Value;
 

@@ -3,8 +3,8 @@
 use super::jsdoc::Tags;
 use super::operations::{AWAIT, RECEIVER};
 use super::variables::Binding;
+use super::vocabulary::{EXPRESSION, THIS};
 use super::walker::{Naming, Walker};
-use super::{EXPRESSION, THIS};
 use graphify_facts::{DefId, Entry, Expr, ExprId, Flags, Kind, Name, Passing, Reach, Space};
 use oxc_ast::ast::{
     ArrowFunctionBody, BindingIdentifier, Expression, FormalParameter, FormalParameters, Function, FunctionBody,
@@ -111,12 +111,12 @@ impl Walker<'_, '_> {
             return Some(self.class(Naming { kind: Kind::Class, ..naming }, class));
         }
         let def = self.function_or_constructor(naming, Callable::of(value)?);
-        Some(self.out.def(def))
+        Some(self.b.def(def))
     }
 
     pub fn function_declaration(&mut self, naming: Naming<'_>, function: &Function<'_>) -> ExprId {
         let def = self.function_or_constructor(naming, Callable::function(function));
-        let value = self.out.def(def);
+        let value = self.b.def(def);
         if self.is_top {
             self.note_holder(naming.name, value);
         }
@@ -127,12 +127,12 @@ impl Walker<'_, '_> {
         if function.is_arrow || !self.siblings.constructors.contains(&Name::of(naming.name)) {
             return self.overloadable(naming, function, ExprId::UNKNOWN);
         }
-        let class = self.out.open(self.head(Naming { kind: Kind::Class, ..naming }, function.body_start()));
-        let (this, itself) = (self.out.this(), self.out.def(class));
-        self.out.declare(naming.name, itself);
+        let class = self.b.open(self.head(Naming { kind: Kind::Class, ..naming }, function.body_start()));
+        let (this, itself) = (self.b.this(), self.b.def(class));
+        self.b.declare(naming.name, itself);
         let constructor = Naming::new(Kind::Constructor, "", naming.at, naming.span).flags(Flags::HIDDEN);
         self.function(constructor, Callable { id: None, ..function }, this);
-        self.out.close();
+        self.b.close();
         class
     }
 
@@ -143,28 +143,28 @@ impl Walker<'_, '_> {
             None => Naming::anonymous(Kind::Function, function.span),
         };
         let def = self.function(naming.reach(Reach::Nowhere), function, this);
-        self.out.def(def)
+        self.b.def(def)
     }
 
     pub fn function_type(&mut self, signature: Callable<'_, '_>) -> ExprId {
         let naming = Naming::anonymous(Kind::Function, signature.span).flags(Flags::ABSTRACT);
         let def = self.function(naming, signature, self.this);
-        self.out.def(def)
+        self.b.def(def)
     }
 
     /// A function that may be one of several signatures. Callers see the signatures, and all have the node of the
     /// implementation, or of the first where there is none.
     pub fn overloadable(&mut self, naming: Naming<'_>, function: Callable<'_, '_>, this: ExprId) -> DefId {
-        let of = (self.out.current(), Name::of(naming.name), naming.flags.has(Flags::STATIC));
+        let of = (self.b.current(), Name::of(naming.name), naming.flags.has(Flags::STATIC));
         let earlier = self.overloads.take().filter(|earlier| earlier.of == of);
         if matches!(function.body, Body::Missing) {
             let stands_alone = self.is_ambient || naming.flags.has(Flags::ABSTRACT);
             let hidden = Flags::HIDDEN.when(!stands_alone || earlier.is_some());
             let def = self.function(naming.flags(hidden), function, this);
-            let doc = || if stands_alone { String::new() } else { self.out.comment_above(naming.span.start) };
+            let doc = || if stands_alone { String::new() } else { self.b.comment_above(naming.span.start) };
             let mut all = earlier.unwrap_or_else(|| Overloads { of, signatures: Vec::new(), doc: doc() });
             if let Some(&first) = all.signatures.first() {
-                self.out.def_mut(def).node = self.out.facts().def(first).node;
+                self.b.def_mut(def).node = self.b.facts().def(first).node;
             }
             all.signatures.push(def);
             self.overloads = Some(all);
@@ -172,22 +172,22 @@ impl Walker<'_, '_> {
         }
         let Some(earlier) = earlier else { return self.function(naming, function, this) };
         if !self.is_top && naming.kind == Kind::Function {
-            let signatures: Vec<_> = earlier.signatures.iter().map(|&signature| self.out.def(signature)).collect();
-            let any = self.out.union(&signatures);
-            self.out.declare(naming.name, any);
+            let signatures: Vec<_> = earlier.signatures.iter().map(|&signature| self.b.def(signature)).collect();
+            let any = self.b.union(&signatures);
+            self.b.declare(naming.name, any);
         }
-        let def = self.out.open(self.head(naming.reach(Reach::Nowhere), function.body_start()));
+        let def = self.b.open(self.head(naming.reach(Reach::Nowhere), function.body_start()));
         if !earlier.doc.is_empty() {
-            self.out.doc(&earlier.doc);
+            self.b.doc(&earlier.doc);
         }
         self.function_contents(naming, function, this);
-        earlier.signatures.into_iter().for_each(|signature| self.out.def_mut(signature).node = Some(def));
+        earlier.signatures.into_iter().for_each(|signature| self.b.def_mut(signature).node = Some(def));
         def
     }
 
     /// A function, in which `this` is as given unless it is an arrow or says otherwise.
     pub fn function(&mut self, naming: Naming<'_>, function: Callable<'_, '_>, this: ExprId) -> DefId {
-        let def = self.out.open(self.head(naming, function.body_start()));
+        let def = self.b.open(self.head(naming, function.body_start()));
         self.function_contents(naming, function, this);
         def
     }
@@ -202,8 +202,8 @@ impl Walker<'_, '_> {
             (is_local && naming.reach == Reach::Nowhere).then_some(naming.name),
         ];
         for name in own_names.into_iter().flatten() {
-            let itself = self.out.def(self.out.current());
-            self.out.declare(name, itself);
+            let itself = self.b.def(self.b.current());
+            self.b.declare(name, itself);
         }
         let tags = self.tags(naming.span.start);
         self.generics(function.generics);
@@ -214,14 +214,14 @@ impl Walker<'_, '_> {
         self.params(function.params, &tags);
         if let Some(result) = function.result {
             let result = self.result_type(result, function.params);
-            self.out.typed(result);
+            self.b.typed(result);
         }
         match function.body {
             Body::Missing => {}
             Body::Block(block) => _ = self.statements(&block.statements),
             Body::Value(value) => self.return_value(value),
         }
-        self.out.close();
+        self.b.close();
         (self.this, self.returns, self.is_top, self.jumps) = outer;
     }
 
@@ -232,14 +232,14 @@ impl Walker<'_, '_> {
             None => self.tagged_type(tags.first(&["this"])),
         };
         if written.is_known() {
-            self.out.bind(Entry { reach: Reach::Inside, ..self.out.entry(THIS, Space::VALUE, written) });
+            self.b.bind(Entry { reach: Reach::Inside, ..self.b.entry(THIS, Space::VALUE, written) });
             return written;
         }
         if given.is_known() {
             return given;
         }
-        let context = self.out.intern(Expr::Context(self.out.current()));
-        self.out.op(RECEIVER, &[context])
+        let context = self.b.intern(Expr::Context(self.b.current()));
+        self.b.op(RECEIVER, &[context])
     }
 
     fn params(&mut self, params: &FormalParameters<'_>, tags: &Tags<'_>) {
@@ -250,15 +250,15 @@ impl Walker<'_, '_> {
         let (all, one) = match &rest.type_annotation {
             Some(written) => {
                 let all = self.ty(&written.type_annotation);
-                (all, self.out.element(all))
+                (all, self.b.element(all))
             }
             None => {
                 let name = rest.rest.argument.get_binding_identifier().map_or("", |id| id.name.as_str());
                 let one = self.commented_param(tags, name, params.items.len());
-                (self.out.builtin("Array", &[one]), one)
+                (self.b.builtin("Array", &[one]), one)
             }
         };
-        self.out.param("", one, Passing::Rest);
+        self.b.param("", one, Passing::Rest);
         self.pattern(&rest.rest.argument, all, Binding::Local);
     }
 
@@ -270,55 +270,55 @@ impl Walker<'_, '_> {
             None => self.commented_param(tags, name, index),
         };
         let is_optional = param.optional || param.initializer.is_some();
-        let mut value = self.out.param(name, written, if is_optional { Passing::Optional } else { Passing::Required });
+        let mut value = self.b.param(name, written, if is_optional { Passing::Optional } else { Passing::Required });
         if let Some(default) = &param.initializer {
             let defaulted = self.defaulted(value, default);
             if !written.is_known() {
                 value = defaulted;
-                self.out.assign(name, value);
+                self.b.assign(name, value);
             }
         }
         if name.is_empty() {
             self.pattern(&param.pattern, value, Binding::Local);
         } else if (param.accessibility.is_some() || param.readonly || param.r#override)
-            && let Some(scope) = self.out.enclosing(Kind::is_type)
+            && let Some(scope) = self.b.enclosing(Kind::is_type)
         {
-            self.out.bind(Entry { scope, declared: true, ..self.out.entry(Name::of(name), Space::VALUE, value) });
+            self.b.bind(Entry { scope, declared: true, ..self.b.entry(Name::of(name), Space::VALUE, value) });
         }
     }
 
     pub fn awaited(&mut self, value: ExprId) -> ExprId {
-        if value.is_known() { self.out.op(AWAIT, &[value]) } else { value }
+        if value.is_known() { self.b.op(AWAIT, &[value]) } else { value }
     }
 
     pub fn return_value(&mut self, value: &Expression<'_>) {
         let value = self.expression(value);
-        if self.returns.is_generator || !self.out.in_body() {
+        if self.returns.is_generator || !self.b.in_body() {
             return;
         }
         self.expect(value, |walker| {
-            let function = walker.out.current();
-            let mut expected = walker.out.facts().def(function).ty;
+            let function = walker.b.current();
+            let mut expected = walker.b.facts().def(function).ty;
             if !expected.is_known() {
-                let context = walker.out.intern(Expr::Context(function));
-                expected = walker.out.invoke(context, &[]);
+                let context = walker.b.intern(Expr::Context(function));
+                expected = walker.b.invoke(context, &[]);
             }
             if walker.returns.is_async { walker.awaited(expected) } else { expected }
         });
         let value = if self.returns.is_async {
             let value = self.awaited(value);
-            self.out.builtin("Promise", &[value])
+            self.b.builtin("Promise", &[value])
         } else {
             value
         };
-        self.out.returned(value);
+        self.b.returned(value);
     }
 
     /// Notes that the current generator yields `value`.
     pub fn yielded(&mut self, value: ExprId) {
-        if self.out.current_kind().is_callable() {
-            let generator = self.out.builtin("Generator", &[value]);
-            self.out.returned(generator);
+        if self.b.current_kind().is_callable() {
+            let generator = self.b.builtin("Generator", &[value]);
+            self.b.returned(generator);
         }
     }
 }

@@ -141,12 +141,12 @@ impl<'w> Walker<'w, '_> {
     pub fn commented_generics(&mut self, tags: &Tags<'_>) {
         for &tag in tags.0.iter().filter(|tag| tag.word == "template") {
             for rest in tag.rest.lines().next().unwrap_or_default().split(',') {
-                self.out.open_type_param(Tag { rest: rest.trim_start(), ..tag }.name(), tag.at);
+                self.b.open_type_param(Tag { rest: rest.trim_start(), ..tag }.name(), tag.at);
                 let bound = self.tagged_type(Some(tag));
                 if bound.is_known() {
-                    self.out.bound(bound);
+                    self.b.bound(bound);
                 }
-                self.out.close();
+                self.b.close();
             }
         }
     }
@@ -155,9 +155,9 @@ impl<'w> Walker<'w, '_> {
     pub fn commented_signature(&mut self, tags: &Tags<'_>) {
         self.commented_generics(tags);
         let result = self.tagged_type(tags.first(&["returns", "return"]));
-        self.out.typed(result);
-        let function = self.out.current();
-        self.out.def_mut(function).context = self.tagged_type(tags.first(&["type"]));
+        self.b.typed(result);
+        let function = self.b.current();
+        self.b.def_mut(function).context = self.tagged_type(tags.first(&["type"]));
     }
 
     /// Defines the types of every `@typedef`, `@callback` and `@import` in the file.
@@ -191,25 +191,25 @@ impl<'w> Walker<'w, '_> {
     }
 
     fn typedef(&mut self, tag: Tag<'_>, own: &Tags<'_>, templates: &Tags<'_>) {
-        self.out.open(Head::new(Kind::Alias, tag.name(), tag.at, tag.at..tag.at).flags(Flags::HIDDEN));
+        self.b.open(Head::new(Kind::Alias, tag.name(), tag.at, tag.at..tag.at).flags(Flags::HIDDEN));
         self.commented_generics(templates);
         let properties = own.0.iter().filter(|tag| matches!(tag.word, "property" | "prop"));
         let properties: Vec<_> = properties.map(|&tag| (tag.name(), tag)).collect();
         let meant = if tag.word == "callback" {
-            self.out.open(Head::anonymous(Kind::Function, tag.at).flags(Flags::ABSTRACT));
+            self.b.open(Head::anonymous(Kind::Function, tag.at).flags(Flags::ABSTRACT));
             for &param in own.0.iter().filter(|tag| tag.is_param()) {
                 let ty = self.tagged_type(Some(param));
-                self.out.param("", ty, Passing::Optional);
+                self.b.param("", ty, Passing::Optional);
             }
             let result = self.tagged_type(own.first(&["returns", "return"]));
-            self.out.typed(result);
-            self.out.close()
+            self.b.typed(result);
+            self.b.close()
         } else if !properties.is_empty() {
             self.commented_object(tag.at, &properties)
         } else {
             self.tagged_type(Some(tag))
         };
-        self.out.typed(meant);
-        self.out.close();
+        self.b.typed(meant);
+        self.b.close();
     }
 }

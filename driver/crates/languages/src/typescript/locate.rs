@@ -1,7 +1,7 @@
 //! Finds the file that an import means: by its path, through tsconfig.json, or in a package of the repo.
 
 use super::config::{LERNA, MANIFEST, PACKAGES, PNPM_WORKSPACE};
-use crate::paths::{ancestors, file_name, join, parent};
+use crate::shared::paths::{ancestors, file_name, join, parent};
 use graphify_facts::Name;
 use graphify_resolve::{FileId, Files, Located};
 

@@ -9,12 +9,12 @@ mod classes;
 mod collections;
 mod components;
 mod config;
-mod expressions;
+mod exprs;
 mod functions;
+mod imports;
 mod jsdoc;
 mod locate;
 mod markup;
-mod modules;
 mod narrowing;
 mod objects;
 mod operations;
@@ -24,43 +24,18 @@ mod rules;
 mod statements;
 mod types;
 mod variables;
+mod vocabulary;
 mod walker;
 
-use crate::paths;
-use graphify_facts::{Builder, Extraction, Flags, Language, LanguageId, Name, Space};
+use crate::front_end::FrontEnd;
+use crate::shared::paths;
+use graphify_facts::{Builder, Extraction, Language, LanguageId};
 use oxc_span::SourceType;
+use vocabulary::FAMILY;
 use walker::Walker;
 
-pub(crate) const FRONT_END: crate::FrontEnd = crate::FrontEnd {
-    languages: &["javascript", "svelte", "typescript", "vue"],
-    claims,
-    extract,
-    rules: &rules::TypeScript,
-};
-
-const FAMILY: Name = Name::fixed("javascript");
-/// What classic scripts define. Only other scripts see it.
-const SCRIPTS: Name = FAMILY.child(Name::fixed("<scripts>"));
-/// What declaration files and `declare global` define for every file.
-const GLOBALS: Name = FAMILY.child(Name::fixed("<globals>"));
-/// The entry for `module.exports = ...` and `export = ...`.
-const EXPORTS: Name = Name::fixed("<exports>");
-const DEFAULT: Name = Name::fixed("default");
-/// The entry for an index signature, which stands for every member without an entry of its own.
-const INDEXED: Name = Name::fixed("<indexed>");
-
-/// The entry, in a function type, for its `this` parameter.
-const THIS: Name = Name::fixed("<this>");
-
-/// The space of the `A` in the type `A.B`. It keeps a namespace apart from the type of the same name.
-const QUALIFIER: Space = Space::MACRO;
-
-/// Marks a function expression, which takes its parameters' types from where it stands even if it has a name.
-const EXPRESSION: Flags = Flags::own(0);
-/// Marks a file that assigns to properties of `exports`.
-const ADDS_EXPORTS: Flags = Flags::own(1);
-/// Marks a Vue or Svelte file, which is a module whatever its scripts hold.
-const COMPONENT: Flags = Flags::own(7);
+pub(crate) const FRONT_END: FrontEnd =
+    FrontEnd { languages: &["javascript", "svelte", "typescript", "vue"], claims, extract, rules: &rules::TypeScript };
 
 fn claims(name: &str, extension: &str) -> Option<&'static str> {
     match extension {

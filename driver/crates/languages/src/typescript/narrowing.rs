@@ -38,7 +38,7 @@ impl<'w> Walker<'w, '_> {
 
     fn path_within(&mut self, expression: &Expression<'_>, depth: u8) -> Option<ExprId> {
         Some(match expression.get_inner_expression() {
-            Expression::Identifier(name) => self.out.name(&name.name, Space::VALUE),
+            Expression::Identifier(name) => self.b.name(&name.name, Space::VALUE),
             Expression::ThisExpression(_) => self.this,
             Expression::StringLiteral(_) | Expression::BooleanLiteral(_) => {
                 self.expression(expression.get_inner_expression())
@@ -46,7 +46,7 @@ impl<'w> Walker<'w, '_> {
             _ => {
                 let member = as_member(expression)?;
                 let of = self.path_within(member.object(), depth.checked_sub(1)?)?;
-                self.out.member(of, self.member_name(member)?.0, Space::VALUE)
+                self.b.member(of, self.member_name(member)?.0, Space::VALUE)
             }
         })
     }
@@ -101,8 +101,8 @@ impl<'w> Walker<'w, '_> {
         match comparison.operator {
             BinaryOperator::Instanceof => {
                 let class = self.path(right);
-                let ty = self.out.instance(class, &[]);
-                self.refine(left, |w, value| if holds { w.out.narrow(value, ty) } else { w.out.exclude(value, ty) });
+                let ty = self.b.instance(class, &[]);
+                self.refine(left, |w, value| if holds { w.b.narrow(value, ty) } else { w.b.exclude(value, ty) });
             }
             BinaryOperator::In if left.is_string_literal() => {
                 let key = self.path(left);
@@ -138,8 +138,8 @@ impl<'w> Walker<'w, '_> {
                 return self.rule_out(member.object(), EQUALS, &[key, other]);
             }
             self.refine(member.object(), |walker, value| {
-                let matching = walker.out.op(MATCHING, &[value, key, other]);
-                walker.out.narrow(value, matching)
+                let matching = walker.b.op(MATCHING, &[value, key, other]);
+                walker.b.narrow(value, matching)
             });
         }
     }
@@ -148,13 +148,13 @@ impl<'w> Walker<'w, '_> {
     fn rule_out(&mut self, subject: &Expression<'_>, test: Name, operands: &[ExprId]) {
         self.refine(subject, |walker, value| {
             // A literal has no alternatives, and must stay what it is to be filled later.
-            if let Expr::Instance { of, .. } = walker.out.expr(value)
-                && matches!(walker.out.expr(of), Expr::Builtin(_))
+            if let Expr::Instance { of, .. } = walker.b.expr(value)
+                && matches!(walker.b.expr(of), Expr::Builtin(_))
             {
                 return value;
             }
-            let picked = walker.out.op(test, &[&[value], operands].concat());
-            walker.out.exclude(value, picked)
+            let picked = walker.b.op(test, &[&[value], operands].concat());
+            walker.b.exclude(value, picked)
         });
     }
 
@@ -167,30 +167,30 @@ impl<'w> Walker<'w, '_> {
         let (Some(subject), callee) = (subject, self.path(&call.callee)) else { return };
         if callee.is_known() {
             self.refine(subject, |walker, value| {
-                let ty = walker.out.op(guard, &[callee]);
+                let ty = walker.b.op(guard, &[callee]);
                 if !holds {
-                    return walker.out.exclude(value, ty);
+                    return walker.b.exclude(value, ty);
                 }
-                let to = walker.out.op(GUARDED, &[value, ty]);
-                walker.out.narrow(value, to)
+                let to = walker.b.op(GUARDED, &[value, ty]);
+                walker.b.narrow(value, to)
             });
         }
     }
 
     fn refine(&mut self, subject: &Expression<'_>, refined: impl FnOnce(&mut Self, ExprId) -> ExprId) {
         if let Expression::Identifier(name) = subject.get_inner_expression() {
-            if self.out.is_local(&name.name) {
-                let value = self.out.name(&name.name, Space::VALUE);
+            if self.b.is_local(&name.name) {
+                let value = self.b.name(&name.name, Space::VALUE);
                 let value = refined(self, value);
-                self.out.refine(&name.name, value);
+                self.b.refine(&name.name, value);
             }
         } else if let Some(member) = as_member(subject)
             && let Some((name, _)) = self.member_name(member)
         {
             let of = self.path(member.object());
-            let value = self.out.member(of, name, Space::VALUE);
+            let value = self.b.member(of, name, Space::VALUE);
             let value = refined(self, value);
-            self.out.refine_member(of, name, Space::VALUE, value);
+            self.b.refine_member(of, name, Space::VALUE, value);
         }
     }
 }

@@ -12,11 +12,11 @@ use oxc_span::{GetSpan, Span};
 impl Walker<'_, '_> {
     /// A value of a type without a name, whose members `fill` binds.
     pub fn anonymous_object(&mut self, span: Span, fill: impl FnOnce(&mut Self)) -> ExprId {
-        self.out.open(Head::anonymous(Kind::Struct, self.at(span)));
-        self.out.inherit_generics();
+        self.b.open(Head::anonymous(Kind::Struct, self.at(span)));
+        self.b.inherit_generics();
         fill(self);
-        let ty = self.out.close();
-        self.out.instance(ty, &[])
+        let ty = self.b.close();
+        self.b.instance(ty, &[])
     }
 
     pub fn object(&mut self, object: &ObjectExpression<'_>) -> ExprId {
@@ -35,7 +35,7 @@ impl Walker<'_, '_> {
                 ObjectPropertyKind::SpreadProperty(spread) => spreads.push(self.expression(&spread.argument)),
             }
         }
-        spreads.into_iter().rev().for_each(|spread| self.out.bound(spread));
+        spreads.into_iter().rev().for_each(|spread| self.b.bound(spread));
     }
 
     pub fn property(&mut self, property: &ObjectProperty<'_>) {
@@ -49,17 +49,17 @@ impl Walker<'_, '_> {
             PropertyKind::Get => (Kind::Property, Reach::Outside),
             PropertyKind::Set => (Kind::Property, Reach::Nowhere),
         };
-        let (context, own) = (self.out.intern(Expr::Context(self.out.current())), self.out.this());
-        let this = self.out.intersection(&[context, own]);
+        let (context, own) = (self.b.intern(Expr::Context(self.b.current())), self.b.this());
+        let this = self.b.intersection(&[context, own]);
         let naming = Naming::new(kind, name, property.key.span().start, property.span).reach(reach);
         let def = self.function(naming, function, this);
-        self.out.def_mut(def).context = self.expected_member(name);
+        self.b.def_mut(def).context = self.expected_member(name);
     }
 
     /// The type that the place of the current literal expects for one of its members.
     fn expected_member(&mut self, name: &str) -> ExprId {
-        let context = self.out.intern(Expr::Context(self.out.current()));
-        self.out.member(context, name, Space::VALUE)
+        let context = self.b.intern(Expr::Context(self.b.current()));
+        self.b.member(context, name, Space::VALUE)
     }
 
     fn attribute(&mut self, name: &str, value: &Expression<'_>) {
@@ -72,7 +72,7 @@ impl Walker<'_, '_> {
     pub fn element(&mut self, element: &JSXElement<'_>) -> ExprId {
         let opening = &element.opening_element;
         let component = match &opening.name {
-            JSXElementName::IdentifierReference(name) => Some(self.out.name(&name.name, Space::VALUE)),
+            JSXElementName::IdentifierReference(name) => Some(self.b.name(&name.name, Space::VALUE)),
             JSXElementName::MemberExpression(path) => Some(self.component(path)),
             _ => None,
         };
@@ -81,18 +81,18 @@ impl Walker<'_, '_> {
             walker.children(&element.children);
         });
         if let Some(component) = component {
-            self.out.call(component, &[props.into()], opening.name.span().start);
+            self.b.call(component, &[props.into()], opening.name.span().start);
         }
-        self.out.builtin("Object", &[])
+        self.b.builtin("Object", &[])
     }
 
     fn component(&mut self, path: &JSXMemberExpression<'_>) -> ExprId {
         let of = match &path.object {
-            JSXMemberExpressionObject::IdentifierReference(name) => self.out.name(&name.name, Space::VALUE),
+            JSXMemberExpressionObject::IdentifierReference(name) => self.b.name(&name.name, Space::VALUE),
             JSXMemberExpressionObject::MemberExpression(inner) => self.nested(inner.span, |w| w.component(inner)),
             JSXMemberExpressionObject::ThisExpression(_) => self.this,
         };
-        self.out.member(of, &path.property.name, Space::VALUE)
+        self.b.member(of, &path.property.name, Space::VALUE)
     }
 
     fn jsx_attribute(&mut self, item: &JSXAttributeItem<'_>) {

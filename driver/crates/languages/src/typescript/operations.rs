@@ -2,7 +2,7 @@
 //!
 //! An operation without operands is a literal type, named by its text.
 
-use super::{ADDS_EXPORTS, EXPORTS, INDEXED, THIS};
+use super::vocabulary::{ADDS_EXPORTS, EXPORTS, INDEXED, THIS};
 use graphify_facts::{Expr, ExprId, Name, Space};
 use graphify_resolve::{Args, Ask, Bound, Evaluator, Ty, Unit};
 

@@ -1,8 +1,8 @@
 //! Vue's options API, in which `this` has the members of `methods`, `computed`, `data` and the mixins.
 
-use super::COMPONENT;
 use super::components::rendering;
 use super::functions::Callable;
+use super::vocabulary::COMPONENT;
 use super::walker::{Naming, Walker};
 use graphify_facts::{DefId, ExprId, Kind, Name, Reach, Space};
 use oxc_ast::ast::{Expression, ObjectExpression, ObjectProperty, ObjectPropertyKind};
@@ -10,7 +10,7 @@ use oxc_span::GetSpan;
 
 impl Walker<'_, '_> {
     fn is_component(&self) -> bool {
-        self.out.facts().def(DefId::FILE).flags.has(COMPONENT)
+        self.b.facts().def(DefId::FILE).flags.has(COMPONENT)
     }
 
     /// Finds a component's options in what a file exports: the object itself, or the argument of a wrapper.
@@ -28,7 +28,7 @@ impl Walker<'_, '_> {
     pub fn options(&mut self, options: &ObjectExpression<'_>) -> ExprId {
         self.anonymous_object(options.span, |walker| {
             if walker.is_component() {
-                let rendering = rendering(walker.out);
+                let rendering = rendering(walker.b);
                 walker.bind_member(Name::CALL, rendering, false, true);
             }
             for option in &options.properties {
@@ -54,11 +54,11 @@ impl Walker<'_, '_> {
             }
             (Some(name @ ("data" | "setup")), _) => {
                 self.property(option);
-                let mut entries = self.out.facts().entries.iter().rev();
-                let own = (self.out.current(), Name::of(name));
+                let mut entries = self.b.facts().entries.iter().rev();
+                let own = (self.b.current(), Name::of(name));
                 if let Some(function) = entries.find(|entry| (entry.scope, entry.name) == own).map(|it| it.value) {
-                    let state = self.out.invoke(function, &[]);
-                    self.out.bound(state);
+                    let state = self.b.invoke(function, &[]);
+                    self.b.bound(state);
                 }
             }
             _ => self.property(option),
@@ -68,9 +68,9 @@ impl Walker<'_, '_> {
     /// Takes in another component, or the `methods` of a plain object.
     fn mixin(&mut self, mixin: &Expression<'_>) {
         let mixin = self.expression(mixin);
-        let methods = self.out.member(mixin, "methods", Space::VALUE);
-        let base = self.out.or(methods, mixin);
-        self.out.bound(base);
+        let methods = self.b.member(mixin, "methods", Space::VALUE);
+        let base = self.b.or(methods, mixin);
+        self.b.bound(base);
     }
 
     /// Reads a group of functions that run on the instance, alone or in an object such as `{ get, set }`.
@@ -85,8 +85,7 @@ impl Walker<'_, '_> {
             };
             match (self.key(&member.key), Callable::of(&member.value), &member.value) {
                 (Some(name), Some(function), _) => {
-                    let (naming, this) =
-                        (Naming::new(kind, name, member.key.span().start, member.span), self.out.this());
+                    let (naming, this) = (Naming::new(kind, name, member.key.span().start, member.span), self.b.this());
                     self.function(naming.reach(reach), function, this);
                 }
                 (.., Expression::ObjectExpression(parts)) => {

@@ -1,7 +1,9 @@
 //! How TypeScript and JavaScript find names and members.
 
+use super::locate;
 use super::operations::{Operations, literal};
-use super::{DEFAULT, EXPORTS, GLOBALS, INDEXED, locate};
+use super::vocabulary::{DEFAULT, EXPORTS, GLOBALS, INDEXED, QUALIFIER};
+use crate::dialect::stubs;
 use graphify_facts::{ExprId, Facts, Flags, Kind, Name, Space};
 use graphify_resolve::{Args, Ask, Decl, Evaluator, Files, Fit, Located, Rules, Style, Ty, Unit};
 
@@ -102,7 +104,7 @@ fn module_member<'a>(ev: &Evaluator<'a>, module: Decl<'a>, ask: Ask<'a>) -> Opti
     let whole = |space| (!module.entries(EXPORTS).is_empty()).then(|| ev.exported(module, EXPORTS, space)).flatten();
     match ask.name {
         DEFAULT => whole(ask.space).or(Some(Ty::Module(module))),
-        _ => ev.member(ev.settle(whole(Space::VALUE | super::QUALIFIER)?), ask),
+        _ => ev.member(ev.settle(whole(Space::VALUE | QUALIFIER)?), ask),
     }
 }
 

@@ -1,7 +1,7 @@
 //! Statements, and how control flows through them.
 
 use super::assignments::{assigned_prototype, assigns_to_this};
-use super::modules::declared_by;
+use super::imports::declared_by;
 use super::variables::Binding;
 use super::walker::{Naming, Walker};
 use graphify_facts::{Arm, Expr, ExprId, Fork, Kind, Name, Reach, Space};
@@ -63,7 +63,7 @@ impl Walker<'_, '_> {
                     if self.is_javascript && name.starts_with(char::is_uppercase) && assigns_to_this(function) {
                         siblings.constructors.insert(Name::of(name));
                     }
-                    if !self.is_top && self.out.is_local(name) {
+                    if !self.is_top && self.b.is_local(name) {
                         self.declare_by_look_up(name);
                     }
                 }
@@ -72,8 +72,8 @@ impl Walker<'_, '_> {
                 }
                 (Declaration::VariableDeclaration(variables), _) if !self.is_top && !variables.kind.is_var() => {
                     for id in variables.declarations.iter().filter_map(|one| one.id.get_binding_identifier()) {
-                        if self.out.is_local(&id.name) {
-                            self.out.declare(&id.name, ExprId::UNKNOWN);
+                        if self.b.is_local(&id.name) {
+                            self.b.declare(&id.name, ExprId::UNKNOWN);
                         }
                     }
                 }
@@ -85,9 +85,9 @@ impl Walker<'_, '_> {
 
     /// Declares a local that means the current scope's entries of its name.
     fn declare_by_look_up(&mut self, name: &str) {
-        let look_up = Expr::Name { scope: self.out.current(), name: Name::of(name), space: Space::VALUE };
-        let value = self.out.intern(look_up);
-        self.out.declare(name, value);
+        let look_up = Expr::Name { scope: self.b.current(), name: Name::of(name), space: Space::VALUE };
+        let value = self.b.intern(look_up);
+        self.b.declare(name, value);
     }
 
     fn statement(&mut self, statement: &Statement<'_>) -> Flow {
@@ -123,12 +123,12 @@ impl Walker<'_, '_> {
             Statement::ForStatement(repeat) => self.counted(repeat),
             Statement::ForInStatement(each) => {
                 self.expression(&each.right);
-                let key = self.out.builtin("String", &[]);
+                let key = self.b.builtin("String", &[]);
                 self.for_each(&each.left, key, &each.body);
             }
             Statement::ForOfStatement(each) => {
                 let all = self.expression(&each.right);
-                let element = self.out.element(all);
+                let element = self.b.element(all);
                 let element = if each.r#await { self.awaited(element) } else { element };
                 self.for_each(&each.left, element, &each.body);
             }
@@ -170,11 +170,11 @@ impl Walker<'_, '_> {
     fn scoped<T>(&mut self, has_locals: bool, walk: impl FnOnce(&mut Self) -> T) -> T {
         let was_top = std::mem::replace(&mut self.is_top, false);
         if has_locals {
-            self.out.open_block();
+            self.b.open_block();
         }
         let result = walk(self);
         if has_locals {
-            self.out.close_block();
+            self.b.close_block();
         }
         self.is_top = was_top;
         result
@@ -191,7 +191,7 @@ impl Walker<'_, '_> {
 
     /// Ends one arm of a branch, keeping it among `arms` if it reaches the code below.
     fn end_arm(&mut self, fork: Fork, flow: Flow, arms: &mut Vec<Arm>) {
-        let arm = self.out.rewind(fork);
+        let arm = self.b.rewind(fork);
         match flow {
             Flow::Continues => arms.push(arm),
             Flow::Jumps => self.jumps.push(arm),
@@ -207,7 +207,7 @@ impl Walker<'_, '_> {
                 is_cut = true;
             }
             self.expression(&branch.test);
-            let (fork, mut arms) = (self.out.fork(), Vec::new());
+            let (fork, mut arms) = (self.b.fork(), Vec::new());
             self.assume(&branch.test, true);
             let flow = self.statement(&branch.consequent);
             self.end_arm(fork, flow, &mut arms);
@@ -227,7 +227,7 @@ impl Walker<'_, '_> {
     fn join_branches(&mut self, taken: Vec<(Fork, Vec<Arm>)>, mut flow: Flow) -> Flow {
         for (fork, mut arms) in taken.into_iter().rev() {
             self.end_arm(fork, flow, &mut arms);
-            self.out.join(&arms);
+            self.b.join(&arms);
             flow = if arms.is_empty() { Flow::Leaves } else { Flow::Continues };
         }
         flow
@@ -235,11 +235,11 @@ impl Walker<'_, '_> {
 
     /// Walks code that may run or not, and that `break` leaves.
     fn breakable(&mut self, walk: impl FnOnce(&mut Self)) {
-        let (outer, fork) = (std::mem::take(&mut self.jumps), self.out.fork());
+        let (outer, fork) = (std::mem::take(&mut self.jumps), self.b.fork());
         walk(self);
         let mut arms = std::mem::replace(&mut self.jumps, outer);
-        arms.extend([self.out.rewind(fork), Arm::default()]);
-        self.out.join(&arms);
+        arms.extend([self.b.rewind(fork), Arm::default()]);
+        self.b.join(&arms);
     }
 
     fn switch(&mut self, switch: &SwitchStatement<'_>) {
@@ -253,12 +253,12 @@ impl Walker<'_, '_> {
                     if case.consequent.is_empty() {
                         continue;
                     }
-                    let fork = walker.out.fork();
+                    let fork = walker.b.fork();
                     if !labels.contains(&ExprId::UNKNOWN) {
-                        let label = walker.out.union(&labels);
+                        let label = walker.b.union(&labels);
                         walker.assume_equal(&switch.discriminant, label, true);
                     } else if case.test.is_none() && labels.len() == 1 {
-                        let label = walker.out.union(&taken);
+                        let label = walker.b.union(&taken);
                         walker.assume_equal(&switch.discriminant, label, false);
                     }
                     let flow = walker.statements(&case.consequent);
@@ -276,13 +276,13 @@ impl Walker<'_, '_> {
     fn attempt(&mut self, attempt: &TryStatement<'_>) {
         self.block(&attempt.block.body);
         if let Some(handler) = &attempt.handler {
-            let fork = self.out.fork();
+            let fork = self.b.fork();
             self.scoped(true, |walker| {
                 handler.param.iter().for_each(|param| walker.pattern(&param.pattern, ExprId::UNKNOWN, Binding::Local));
                 walker.statements(&handler.body.body);
             });
-            let arm = self.out.rewind(fork);
-            self.out.join_optional(arm);
+            let arm = self.b.rewind(fork);
+            self.b.join_optional(arm);
         }
         if let Some(finalizer) = &attempt.finalizer {
             self.block(&finalizer.body);
@@ -300,7 +300,7 @@ impl Walker<'_, '_> {
 
     fn counted(&mut self, repeat: &ForStatement<'_>) {
         let is_var = matches!(&repeat.init, Some(ForStatementInit::VariableDeclaration(all)) if all.kind.is_var());
-        self.scoped(!is_var || !self.out.in_body(), |walker| {
+        self.scoped(!is_var || !self.b.in_body(), |walker| {
             match &repeat.init {
                 Some(ForStatementInit::VariableDeclaration(all)) => walker.variables(all, all.span, Reach::Inside),
                 init => _ = init.as_ref().and_then(|init| init.as_expression()).map(|e| walker.expression(e)),
@@ -311,7 +311,7 @@ impl Walker<'_, '_> {
 
     fn for_each(&mut self, left: &ForStatementLeft<'_>, element: ExprId, body: &Statement<'_>) {
         let is_var = matches!(left, ForStatementLeft::VariableDeclaration(all) if all.kind.is_var());
-        self.scoped(!is_var || !self.out.in_body(), |walker| {
+        self.scoped(!is_var || !self.b.in_body(), |walker| {
             match left {
                 ForStatementLeft::VariableDeclaration(variables) => {
                     variables.declarations.iter().for_each(|one| walker.pattern(&one.id, element, Binding::Local));

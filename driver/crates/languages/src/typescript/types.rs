@@ -4,8 +4,8 @@ use super::functions::Callable;
 use super::operations::{
     BOTH, DOCUMENTED, EITHER, EXCLUDE, EXTRACT, INDEX, PARAMETERS, PREDICATE, PREDICATE_THIS, REQUIRE, RETURNED,
 };
+use super::vocabulary::{INDEXED, QUALIFIER};
 use super::walker::{Naming, Walker};
-use super::{INDEXED, QUALIFIER};
 use graphify_facts::{Arg, ExprId, Relation, Space};
 use oxc_ast::ast::{
     FormalParameters, TSConditionalType, TSImportType, TSImportTypeQualifier, TSLiteral, TSMappedType, TSTupleElement,
@@ -31,10 +31,10 @@ impl Walker<'_, '_> {
     fn any_type(&mut self, ty: &TSType<'_>) -> ExprId {
         match ty {
             TSType::TSTypeReference(reference) => self.type_reference(reference),
-            TSType::TSStringKeyword(_) | TSType::TSTemplateLiteralType(_) => self.out.builtin("String", &[]),
-            TSType::TSNumberKeyword(_) | TSType::TSBigIntKeyword(_) => self.out.builtin("Number", &[]),
-            TSType::TSBooleanKeyword(_) | TSType::TSTypePredicate(_) => self.out.builtin("Boolean", &[]),
-            TSType::TSSymbolKeyword(_) => self.out.builtin("Object", &[]),
+            TSType::TSStringKeyword(_) | TSType::TSTemplateLiteralType(_) => self.b.builtin("String", &[]),
+            TSType::TSNumberKeyword(_) | TSType::TSBigIntKeyword(_) => self.b.builtin("Number", &[]),
+            TSType::TSBooleanKeyword(_) | TSType::TSTypePredicate(_) => self.b.builtin("Boolean", &[]),
+            TSType::TSSymbolKeyword(_) => self.b.builtin("Object", &[]),
             TSType::TSNullKeyword(_)
             | TSType::TSUndefinedKeyword(_)
             | TSType::TSVoidKeyword(_)
@@ -42,24 +42,24 @@ impl Walker<'_, '_> {
             TSType::TSLiteralType(literal) => match &literal.literal {
                 TSLiteral::StringLiteral(text) => self.literal(&text.value),
                 TSLiteral::BooleanLiteral(truth) => self.boolean(truth.value),
-                TSLiteral::TemplateLiteral(_) => self.out.builtin("String", &[]),
-                _ => self.out.builtin("Number", &[]),
+                TSLiteral::TemplateLiteral(_) => self.b.builtin("String", &[]),
+                _ => self.b.builtin("Number", &[]),
             },
             TSType::TSThisType(_) => self.this,
             TSType::TSArrayType(array) => {
                 let element = self.ty(&array.element_type);
-                self.out.builtin("Array", &[element])
+                self.b.builtin("Array", &[element])
             }
             TSType::TSTupleType(tuple) => self.tuple_type(tuple),
             TSType::TSNamedTupleMember(named) => self.tuple_element(&named.element_type),
             TSType::TSUnionType(union) => {
                 let mut alternatives = self.types(&union.types);
                 alternatives.retain(|&alternative| alternative != ExprId::NOTHING);
-                if alternatives.len() > 2 { self.out.op(EITHER, &alternatives) } else { self.out.union(&alternatives) }
+                if alternatives.len() > 2 { self.b.op(EITHER, &alternatives) } else { self.b.union(&alternatives) }
             }
             TSType::TSIntersectionType(intersection) => {
                 let parts = self.types(&intersection.types);
-                self.out.op(BOTH, &parts)
+                self.b.op(BOTH, &parts)
             }
             TSType::TSFunctionType(function) => self.function_type(Callable::function_type(function)),
             TSType::TSConstructorType(f) => self.function_type(Callable::signature(
@@ -74,7 +74,7 @@ impl Walker<'_, '_> {
             TSType::TSMappedType(mapped) => self.mapped_type(mapped),
             TSType::TSConditionalType(conditional) => self.conditional_type(conditional),
             TSType::TSInferType(inferred) => {
-                self.out.declare_in(&inferred.type_parameter.name.name, Space::TYPE, ExprId::UNKNOWN);
+                self.b.declare_in(&inferred.type_parameter.name.name, Space::TYPE, ExprId::UNKNOWN);
                 ExprId::UNKNOWN
             }
             TSType::TSIndexedAccessType(access)
@@ -82,19 +82,15 @@ impl Walker<'_, '_> {
                     && let TSLiteral::NumericLiteral(index) = &index.literal =>
             {
                 let tuple = self.ty(&access.object_type);
-                self.out.item(tuple, index.value as usize)
+                self.b.item(tuple, index.value as usize)
             }
             TSType::TSIndexedAccessType(access) => {
                 let operands = [self.ty(&access.object_type), self.ty(&access.index_type)];
-                self.out.op(INDEX, &operands)
+                self.b.op(INDEX, &operands)
             }
             TSType::TSTypeOperatorType(operator) => {
                 let operand = self.ty(&operator.type_annotation);
-                if operator.operator == TSTypeOperatorOperator::Keyof {
-                    self.out.builtin("String", &[])
-                } else {
-                    operand
-                }
+                if operator.operator == TSTypeOperatorOperator::Keyof { self.b.builtin("String", &[]) } else { operand }
             }
             TSType::TSTypeQuery(query) => match &query.expr_name {
                 TSTypeQueryExprName::TSImportType(import) => self.import_type(import, Space::VALUE),
@@ -114,12 +110,12 @@ impl Walker<'_, '_> {
     /// What a name, plain or dotted, means in `space`.
     pub fn type_name(&mut self, name: &TSTypeName<'_>, space: Space) -> ExprId {
         match name {
-            TSTypeName::IdentifierReference(name) => self.out.name(&name.name, space),
+            TSTypeName::IdentifierReference(name) => self.b.name(&name.name, space),
             TSTypeName::ThisExpression(_) => self.this,
             TSTypeName::QualifiedName(path) => {
                 let qualifier = if space == Space::VALUE { space } else { QUALIFIER };
                 let of = self.nested(path.span, |walker| walker.type_name(&path.left, qualifier));
-                self.out.member(of, &path.right.name, space)
+                self.b.member(of, &path.right.name, space)
             }
         }
     }
@@ -128,10 +124,10 @@ impl Walker<'_, '_> {
     fn named(&mut self, name: &TSTypeName<'_>, space: Space) -> ExprId {
         let at = self.at(name.span());
         if let TSTypeName::IdentifierReference(name) = name {
-            return self.out.read(&name.name, space, at);
+            return self.b.read(&name.name, space, at);
         }
         let named = self.type_name(name, space);
-        self.out.reference(named, at);
+        self.b.reference(named, at);
         named
     }
 
@@ -142,15 +138,15 @@ impl Walker<'_, '_> {
             match (name.name.as_str(), arguments.map_or(&[][..], |arguments| &arguments.params)) {
                 ("ReturnType" | "InstanceType", [function]) => {
                     let function = self.ty(function);
-                    return self.out.op(RETURNED, &[function]);
+                    return self.b.op(RETURNED, &[function]);
                 }
                 ("Parameters" | "ConstructorParameters", [function]) => {
                     let function = self.ty(function);
-                    return self.out.op(PARAMETERS, &[function]);
+                    return self.b.op(PARAMETERS, &[function]);
                 }
                 (utility @ ("Extract" | "Exclude"), operands @ [_, _]) => {
                     let operands = self.types(operands);
-                    return self.out.op(if utility == "Extract" { EXTRACT } else { EXCLUDE }, &operands);
+                    return self.b.op(if utility == "Extract" { EXTRACT } else { EXCLUDE }, &operands);
                 }
                 ("Awaited", [promise]) => {
                     let promise = self.ty(promise);
@@ -158,14 +154,14 @@ impl Walker<'_, '_> {
                 }
                 ("Object", [_, value]) => {
                     let value = self.ty(value);
-                    return self.out.builtin("Record", &[ExprId::UNKNOWN, value]);
+                    return self.b.builtin("Record", &[ExprId::UNKNOWN, value]);
                 }
                 ("Object" | "Function", []) => return ExprId::UNKNOWN,
                 _ => {}
             }
         }
         let named = self.named(&reference.type_name, Space::TYPE);
-        let named = if self.in_comment.is_some() { self.out.op(DOCUMENTED, &[named]) } else { named };
+        let named = if self.in_comment.is_some() { self.b.op(DOCUMENTED, &[named]) } else { named };
         self.instance(named, arguments)
     }
 
@@ -175,7 +171,7 @@ impl Walker<'_, '_> {
 
     pub fn instance(&mut self, of: ExprId, arguments: Option<&TSTypeParameterInstantiation<'_>>) -> ExprId {
         let arguments: Vec<_> = self.type_arguments(arguments).into_iter().map(Arg::from).collect();
-        self.out.instance(of, &arguments)
+        self.b.instance(of, &arguments)
     }
 
     fn import_type(&mut self, import: &TSImportType<'_>, space: Space) -> ExprId {
@@ -190,14 +186,14 @@ impl Walker<'_, '_> {
             next = rest;
         }
         if names.is_empty() {
-            return self.out.op(REQUIRE, &[module]);
+            return self.b.op(REQUIRE, &[module]);
         }
-        names.into_iter().rev().fold(module, |of, (name, space)| self.out.member(of, name, space))
+        names.into_iter().rev().fold(module, |of, (name, space)| self.b.member(of, name, space))
     }
 
     fn tuple_type(&mut self, tuple: &TSTupleType<'_>) -> ExprId {
         let items: Vec<_> = tuple.element_types.iter().map(|element| self.tuple_element(element)).collect();
-        self.out.tuple(&items)
+        self.b.tuple(&items)
     }
 
     fn tuple_element(&mut self, element: &TSTupleElement<'_>) -> ExprId {
@@ -205,7 +201,7 @@ impl Walker<'_, '_> {
             TSTupleElement::TSOptionalType(optional) => self.ty(&optional.type_annotation),
             TSTupleElement::TSRestType(rest) => {
                 let all = self.ty(&rest.type_annotation);
-                self.out.element(all)
+                self.b.element(all)
             }
             _ => element.as_ts_type().map_or(ExprId::UNKNOWN, |ty| self.ty(ty)),
         }
@@ -214,8 +210,8 @@ impl Walker<'_, '_> {
     /// A mapping to `T[Key]` has the members of `T`. Any other has one type for all its members.
     fn mapped_type(&mut self, mapped: &TSMappedType<'_>) -> ExprId {
         self.ty(&mapped.constraint);
-        self.out.open_block();
-        self.out.declare_in(&mapped.key.name, Space::TYPE, ExprId::UNKNOWN);
+        self.b.open_block();
+        self.b.declare_in(&mapped.key.name, Space::TYPE, ExprId::UNKNOWN);
         let ty = match &mapped.type_annotation {
             Some(TSType::TSIndexedAccessType(access))
                 if access.index_type.get_identifier_reference().is_some_and(|key| key.name == mapped.key.name) =>
@@ -227,19 +223,19 @@ impl Walker<'_, '_> {
                 walker.bind_member(INDEXED, member, false, true);
             }),
         };
-        self.out.close_block();
+        self.b.close_block();
         ty
     }
 
     /// The condition is not decided, so a value may be of either branch.
     fn conditional_type(&mut self, conditional: &TSConditionalType<'_>) -> ExprId {
         self.ty(&conditional.check_type);
-        self.out.open_block();
+        self.b.open_block();
         self.ty(&conditional.extends_type);
         let yes = self.ty(&conditional.true_type);
-        self.out.close_block();
+        self.b.close_block();
         let no = self.ty(&conditional.false_type);
-        self.out.union(&[yes, no])
+        self.b.union(&[yes, no])
     }
 
     /// The written result of a function, which may guard its first parameter or its receiver.
@@ -250,33 +246,33 @@ impl Walker<'_, '_> {
         let guarded = self.annotation(predicate.type_annotation.as_deref());
         let first = params.items.first().and_then(|param| param.pattern.get_binding_identifier());
         match &predicate.parameter_name {
-            TSTypePredicateName::This(_) => self.out.op(PREDICATE_THIS, &[guarded]),
+            TSTypePredicateName::This(_) => self.b.op(PREDICATE_THIS, &[guarded]),
             TSTypePredicateName::Identifier(name) if first.is_some_and(|first| first.name == name.name) => {
-                self.out.op(PREDICATE, &[guarded])
+                self.b.op(PREDICATE, &[guarded])
             }
-            TSTypePredicateName::Identifier(_) => self.out.builtin("Boolean", &[]),
+            TSTypePredicateName::Identifier(_) => self.b.builtin("Boolean", &[]),
         }
     }
 
     pub fn generics(&mut self, generics: Option<&TSTypeParameterDeclaration<'_>>) {
         for param in generics.iter().flat_map(|generics| &generics.params) {
-            self.out.open_type_param(&param.name.name, self.at(param.span));
+            self.b.open_type_param(&param.name.name, self.at(param.span));
             if let Some(bound) = &param.constraint {
                 let bound = self.ty(bound);
-                self.out.bound(bound);
+                self.b.bound(bound);
             }
             let default = param.default.as_ref().map_or(ExprId::UNKNOWN, |default| self.ty(default));
-            self.out.typed(default);
-            self.out.close();
+            self.b.typed(default);
+            self.b.close();
         }
     }
 
     pub fn alias(&mut self, naming: Naming<'_>, alias: &TSTypeAliasDeclaration<'_>) {
         let is_object = matches!(alias.type_annotation, TSType::TSTypeLiteral(_));
-        self.out.open(self.head(naming, if is_object { alias.type_annotation.span().start } else { alias.span.end }));
+        self.b.open(self.head(naming, if is_object { alias.type_annotation.span().start } else { alias.span.end }));
         self.generics(alias.type_parameters.as_deref());
         let meant = self.ty(&alias.type_annotation);
-        self.out.typed(meant);
-        self.out.close();
+        self.b.typed(meant);
+        self.b.close();
     }
 }

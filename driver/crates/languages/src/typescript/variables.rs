@@ -3,7 +3,7 @@
 use super::assignments::Holder;
 use super::collections::Place;
 use super::functions::Callable;
-use super::modules::is_required;
+use super::imports::is_required;
 use super::walker::{Naming, Walker};
 use graphify_facts::{Expr, ExprId, Kind, Name, Reach, Relation, Space};
 use oxc_ast::ast::{BindingIdentifier, BindingPattern, Expression, VariableDeclaration, VariableDeclarator};
@@ -87,9 +87,9 @@ impl Walker<'_, '_> {
         let written = self.variable_type(variable, naming.span);
         let value = self.initialiser(init, written);
         if written.is_known() {
-            self.out.declare_typed(naming.name, written, written);
-        } else if init.is_some() || !matches!(binding, Binding::Repeatable) || !self.out.is_own_local(naming.name) {
-            self.note_collection(Place::Local(value), self.out.current(), init);
+            self.b.declare_typed(naming.name, written, written);
+        } else if init.is_some() || !matches!(binding, Binding::Repeatable) || !self.b.is_own_local(naming.name) {
+            self.note_collection(Place::Local(value), self.b.current(), init);
             self.local(naming.name, value, binding);
         }
     }
@@ -98,16 +98,16 @@ impl Walker<'_, '_> {
     fn held(&mut self, naming: Naming<'_>, variable: &VariableDeclarator<'_>) -> ExprId {
         let init = variable.init.as_ref();
         let end = init.map_or(naming.span.end, |init| Callable::of(init).map_or(init.span().start, |f| f.body_start()));
-        let def = self.out.open(self.head(naming, end));
+        let def = self.b.open(self.head(naming, end));
         if !self.is_top {
-            let itself = self.out.def(def);
-            self.out.declare(naming.name, itself);
+            let itself = self.b.def(def);
+            self.b.declare(naming.name, itself);
         }
         let written = self.variable_type(variable, naming.span);
-        self.out.typed(written);
+        self.b.typed(written);
         let value = self.initialiser(init, written);
-        let meaning = self.out.close();
-        let held = self.out.def_mut(def);
+        let meaning = self.b.close();
+        let held = self.b.def_mut(def);
         held.inferred = value;
         if naming.kind == Kind::Function {
             held.kind = Kind::Variable;
@@ -122,10 +122,10 @@ impl Walker<'_, '_> {
     }
 
     fn local(&mut self, name: &str, value: ExprId, binding: Binding) {
-        if matches!(binding, Binding::Repeatable) && self.out.is_own_local(name) {
-            self.out.assign(name, value);
+        if matches!(binding, Binding::Repeatable) && self.b.is_own_local(name) {
+            self.b.assign(name, value);
         } else {
-            self.out.declare(name, value);
+            self.b.declare(name, value);
         }
     }
 
@@ -140,8 +140,8 @@ impl Walker<'_, '_> {
             BindingPattern::ObjectPattern(object) => {
                 for property in &object.properties {
                     let part = match (walker.key(&property.key), binding) {
-                        (Some(name), Binding::Import(_)) => walker.out.imported(value, name),
-                        (Some(name), _) => walker.out.member(value, name, Space::VALUE),
+                        (Some(name), Binding::Import(_)) => walker.b.imported(value, name),
+                        (Some(name), _) => walker.b.member(value, name, Space::VALUE),
                         (None, _) => ExprId::UNKNOWN,
                     };
                     walker.pattern(&property.value, part, binding);
@@ -150,7 +150,7 @@ impl Walker<'_, '_> {
             }
             BindingPattern::ArrayPattern(array) => {
                 for (index, element) in array.elements.iter().enumerate() {
-                    let item = walker.out.item(value, index);
+                    let item = walker.b.item(value, index);
                     element.iter().for_each(|element| walker.pattern(element, item, binding));
                 }
                 array.rest.iter().for_each(|rest| walker.pattern(&rest.argument, value, binding));
@@ -161,23 +161,23 @@ impl Walker<'_, '_> {
     /// `value`, or `default` where nothing is known of it.
     pub fn defaulted(&mut self, value: ExprId, default: &Expression<'_>) -> ExprId {
         let default = self.initialiser(Some(default), value);
-        self.out.or(value, default)
+        self.b.or(value, default)
     }
 
     fn bind_name(&mut self, id: &BindingIdentifier<'_>, value: ExprId, binding: Binding) {
         match binding {
             Binding::Local | Binding::Repeatable => self.local(&id.name, value, binding),
             Binding::Import(reach) => {
-                if matches!(self.out.expr(value), Expr::Import { .. } | Expr::Member { .. }) {
-                    self.out.site(Relation::ImportsFrom, value, id.span.start);
+                if matches!(self.b.expr(value), Expr::Import { .. } | Expr::Member { .. }) {
+                    self.b.site(Relation::ImportsFrom, value, id.span.start);
                 }
-                self.out.import(Name::of(&id.name), value, reach);
+                self.b.import(Name::of(&id.name), value, reach);
             }
             Binding::Definition(kind, span, reach) => {
                 let naming = Naming::new(kind, &id.name, id.span.start, span).reach(reach);
-                let def = self.out.open(self.head(naming, span.start).signature(id.span.start..id.span.end));
-                self.out.close();
-                self.out.def_mut(def).inferred = value;
+                let def = self.b.open(self.head(naming, span.start).signature(id.span.start..id.span.end));
+                self.b.close();
+                self.b.def_mut(def).inferred = value;
             }
         }
     }

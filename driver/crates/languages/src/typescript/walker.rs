@@ -4,14 +4,14 @@ use super::assignments::Holder;
 use super::collections::Place;
 use super::functions::{Overloads, Returns};
 use super::statements::Siblings;
-use super::{GLOBALS, SCRIPTS};
+use super::vocabulary::{COMPONENT, EXPRESSION, GLOBALS, SCRIPTS};
 use graphify_facts::{Arm, Builder, DefId, Expr, ExprId, Flags, Head, Kind, Name, Reach, Space};
 use oxc_ast::ast::{Comment, Expression, Program, PropertyKey, Statement};
 use oxc_span::{GetSpan, SourceType, Span};
 use rustc_hash::FxHashMap;
 
 pub(super) struct Walker<'w, 's> {
-    pub out: &'w mut Builder<'s>,
+    pub b: &'w mut Builder<'s>,
     pub code: &'w str,
     pub comments: &'w [Comment],
     /// In JavaScript, types come from JSDoc, and assignments define members.
@@ -71,14 +71,14 @@ impl<'n> Naming<'n> {
 }
 
 impl<'w, 's> Walker<'w, 's> {
-    pub fn read(out: &'w mut Builder<'s>, program: &'w Program<'w>, source_type: SourceType) {
+    pub fn read(b: &'w mut Builder<'s>, program: &'w Program<'w>, source_type: SourceType) {
         let is_ambient = source_type.is_typescript_definition();
-        let is_script = !out.facts().def(DefId::FILE).flags.has(super::COMPONENT) && is_script(program, source_type);
+        let is_script = !b.facts().def(DefId::FILE).flags.has(COMPONENT) && is_script(program, source_type);
         if is_script {
-            out.share(if is_ambient { GLOBALS } else { SCRIPTS });
+            b.share(if is_ambient { GLOBALS } else { SCRIPTS });
         }
         let mut walker = Self {
-            out,
+            b,
             code: program.source_text,
             comments: &program.comments,
             is_javascript: source_type.is_javascript(),
@@ -107,11 +107,11 @@ impl<'w, 's> Walker<'w, 's> {
 
     /// Runs `walk` one level deeper, unless that is too deep.
     pub fn nested<T: Default>(&mut self, span: Span, walk: impl FnOnce(&mut Self) -> T) -> T {
-        if !self.out.descend(self.at(span)) {
+        if !self.b.descend(self.at(span)) {
             return T::default();
         }
         let result = walk(self);
-        self.out.ascend();
+        self.b.ascend();
         result
     }
 
@@ -133,7 +133,7 @@ impl<'w, 's> Walker<'w, 's> {
 
     /// A value of the string literal type `text`.
     pub fn literal(&mut self, text: &str) -> ExprId {
-        self.out.op(Name::of(text), &[])
+        self.b.op(Name::of(text), &[])
     }
 
     /// The name of a property, unless it is computed from something other than a symbol.
@@ -159,7 +159,7 @@ impl<'w, 's> Walker<'w, 's> {
     /// A key that is a constant, such as `[Symbol.iterator]`, goes by its text.
     pub fn symbol_key(&self, key: &Expression<'_>) -> Option<&'w str> {
         let root = key.as_member_expression().map_or(key, |member| member.object());
-        let is_constant = matches!(root, Expression::Identifier(name) if !self.out.is_local(&name.name));
+        let is_constant = matches!(root, Expression::Identifier(name) if !self.b.is_local(&name.name));
         let bracketed = self.code.get(key.span().start.checked_sub(1)? as usize..=key.span().end as usize);
         bracketed.filter(|name| is_constant && name.starts_with('[') && name.ends_with(']'))
     }
@@ -170,8 +170,8 @@ impl<'w, 's> Walker<'w, 's> {
 
     /// Binds a member of the current type. A written type overrules what assignments say.
     pub fn bind_member(&mut self, name: Name, value: ExprId, is_static: bool, declared: bool) {
-        let entry = self.out.entry(name, Space::VALUE, value);
-        self.out.bind(graphify_facts::Entry { is_static, declared, ..entry });
+        let entry = self.b.entry(name, Space::VALUE, value);
+        self.b.bind(graphify_facts::Entry { is_static, declared, ..entry });
     }
 
     /// Tells the closures and object literals in `value` what type their place expects.
@@ -183,8 +183,8 @@ impl<'w, 's> Walker<'w, 's> {
         }
         let expected = expected(self);
         for (def, arrays) in waiting {
-            let context = (0..arrays).fold(expected, |array, _| self.out.element(array));
-            self.out.def_mut(def).context = context;
+            let context = (0..arrays).fold(expected, |array, _| self.b.element(array));
+            self.b.def_mut(def).context = context;
         }
     }
 
@@ -192,12 +192,12 @@ impl<'w, 's> Walker<'w, 's> {
     fn awaiting_context(&self, value: ExprId, arrays: u8, found: &mut Vec<(DefId, u8)>, budget: &mut u8) {
         let Some(rest) = budget.checked_sub(1) else { return };
         *budget = rest;
-        let facts = self.out.facts();
+        let facts = self.b.facts();
         let mut look = |inner, arrays| self.awaiting_context(inner, arrays, found, budget);
         match facts.expr(value) {
             Expr::Def(id) if id != DefId::FILE => {
                 let def = facts.def(id);
-                if !def.context.is_known() && (def.name == Name::NONE || def.flags.has(super::EXPRESSION)) {
+                if !def.context.is_known() && (def.name == Name::NONE || def.flags.has(EXPRESSION)) {
                     found.push((id, arrays));
                 }
             }

@@ -1,7 +1,8 @@
 //! The `---@` annotations above a statement.
 
 use super::rules::{ELEMENTS, METATABLE};
-use super::{FAMILY, Walker};
+use super::vocabulary::FAMILY;
+use super::walker::Walker;
 use graphify_facts::{DefId, Expr, ExprId, Head, Kind, Name, Space};
 use rustc_hash::FxHashMap;
 

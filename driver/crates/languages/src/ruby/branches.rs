@@ -1,9 +1,10 @@
 //! Branches, loops, rescues and patterns, and what their tests say of locals.
 
 use super::directives::arguments;
-use super::{INSTANCE, Reader};
-use crate::syntax::Node;
-use crate::walk::Walk;
+use super::vocabulary::INSTANCE;
+use super::walker::Walker;
+use crate::shared::syntax::Node;
+use crate::shared::walk::Walk;
 use graphify_facts::{Arm, ExprId};
 
 /// How many operands of a chain of `&&` or `||` are looked at for type tests, so that a long one stays linear.
@@ -16,7 +17,7 @@ struct Branch {
     values: Vec<ExprId>,
 }
 
-impl Reader<'_> {
+impl Walker<'_> {
     /// Reads the children of `node` in order, and gives the value of the last.
     pub fn statements(&mut self, node: Node<'_>) -> ExprId {
         let mut value = ExprId::NOTHING;
@@ -24,7 +25,7 @@ impl Reader<'_> {
             match child.kind() {
                 "rescue" => {
                     let left_before = self.has_left;
-                    let rescued = self.perhaps(|reader| reader.rescue(child));
+                    let rescued = self.perhaps(|walker| walker.rescue(child));
                     self.has_left = left_before && rescued == ExprId::NOTHING;
                     value = self.b.union(&[value, rescued]);
                 }
@@ -49,18 +50,18 @@ impl Reader<'_> {
             "case" | "case_match" => self.case(node),
             "while" | "until" | "while_modifier" | "until_modifier" => {
                 self.optional(node.field("condition"));
-                self.perhaps(|reader| reader.optional(node.field("body")));
+                self.perhaps(|walker| walker.optional(node.field("body")));
                 ExprId::NOTHING
             }
             "for" => {
                 let all = self.optional(node.field("value"));
                 let element = self.b.element(all);
                 node.field("pattern").inspect(|&target| self.assign(target, element));
-                self.perhaps(|reader| reader.optional(node.field("body")));
+                self.perhaps(|walker| walker.optional(node.field("body")));
                 all
             }
             "rescue_modifier" => {
-                let values = ["body", "handler"].map(|role| self.perhaps(|reader| reader.optional(node.field(role))));
+                let values = ["body", "handler"].map(|role| self.perhaps(|walker| walker.optional(node.field(role))));
                 self.b.union(&values)
             }
             "return" | "next" | "break" | "retry" | "redo" => {
@@ -94,9 +95,9 @@ impl Reader<'_> {
 
     fn take(&mut self, branch: &mut Branch, walk: impl FnOnce(&mut Self) -> ExprId) {
         let left_before = std::mem::take(&mut self.has_left);
-        let arm = self.arm(|reader| {
-            branch.values.push(walk(reader));
-            !reader.has_left
+        let arm = self.arm(|walker| {
+            branch.values.push(walk(walker));
+            !walker.has_left
         });
         branch.arms.extend(arm);
         self.has_left = left_before;
@@ -113,16 +114,16 @@ impl Reader<'_> {
         while let Some(condition) = node.field("condition") {
             let holds = !node.kind().starts_with("unless");
             self.expression(condition);
-            self.take(&mut branch, |reader| {
-                reader.assume(condition, holds);
-                reader.optional(node.field("consequence").or(node.field("body")))
+            self.take(&mut branch, |walker| {
+                walker.assume(condition, holds);
+                walker.optional(node.field("consequence").or(node.field("body")))
             });
             match node.field("alternative") {
                 Some(next) if next.kind() == "elsif" => node = next,
                 last => {
-                    self.take(&mut branch, |reader| {
-                        reader.assume(condition, !holds);
-                        reader.optional(last)
+                    self.take(&mut branch, |walker| {
+                        walker.assume(condition, !holds);
+                        walker.optional(last)
                     });
                     break;
                 }
@@ -170,41 +171,41 @@ impl Reader<'_> {
         let (subject, mut branch) = (node.field("value"), Branch::default());
         let value = self.optional(subject);
         for clause in node.children().filter(|clause| matches!(clause.kind(), "when" | "in_clause")) {
-            self.take(&mut branch, |reader| {
+            self.take(&mut branch, |walker| {
                 let class = |pattern: Node<'_>| match clause.kind() {
                     "when" => pattern.first().map_or(ExprId::UNKNOWN, |test| {
-                        reader.expression(test);
-                        reader.instance_of(test)
+                        walker.expression(test);
+                        walker.instance_of(test)
                     }),
-                    _ => reader.pattern(pattern, value),
+                    _ => walker.pattern(pattern, value),
                 };
                 let classes: Vec<_> = clause.fields("pattern").map(class).collect();
                 if classes.iter().all(|class| class.is_known()) {
-                    let to = reader.b.union(&classes);
-                    reader.narrow(subject, to);
+                    let to = walker.b.union(&classes);
+                    walker.narrow(subject, to);
                 }
-                reader.optional(clause.field("guard"));
-                reader.optional(clause.field("body"))
+                walker.optional(clause.field("guard"));
+                walker.optional(clause.field("body"))
             });
         }
         let otherwise = node.children().find(|clause| clause.kind() == "else");
-        self.take(&mut branch, |reader| reader.optional(otherwise));
+        self.take(&mut branch, |walker| walker.optional(otherwise));
         self.merge(&branch)
     }
 
     /// Binds the names of a pattern that `value` matches. Gives a value of the class that it asks for.
     fn pattern(&mut self, pattern: Node<'_>, value: ExprId) -> ExprId {
-        self.nested(pattern.start(), |reader| {
+        self.nested(pattern.start(), |walker| {
             match pattern.kind() {
-                "identifier" | "hash_key_symbol" => reader.b.declare(pattern.text(), value),
+                "identifier" | "hash_key_symbol" => walker.b.declare(pattern.text(), value),
                 "as_pattern" => {
-                    let class = pattern.field("value").map_or(ExprId::UNKNOWN, |inner| reader.pattern(inner, value));
-                    let named = reader.b.or(class, value);
-                    pattern.field("name").inspect(|&name| reader.assign(name, named));
+                    let class = pattern.field("value").map_or(ExprId::UNKNOWN, |inner| walker.pattern(inner, value));
+                    let named = walker.b.or(class, value);
+                    pattern.field("name").inspect(|&name| walker.assign(name, named));
                     return class;
                 }
                 "keyword_pattern" => {
-                    pattern.field("value").or(pattern.field("key")).map(|it| reader.pattern(it, ExprId::UNKNOWN));
+                    pattern.field("value").or(pattern.field("key")).map(|it| walker.pattern(it, ExprId::UNKNOWN));
                 }
                 "array_pattern"
                 | "find_pattern"
@@ -213,12 +214,12 @@ impl Reader<'_> {
                 | "parenthesized_pattern"
                 | "splat_parameter"
                 | "hash_splat_parameter" => {
-                    pattern.children().for_each(|part| _ = reader.pattern(part, ExprId::UNKNOWN));
-                    return pattern.field("class").map_or(ExprId::UNKNOWN, |class| reader.instance_of(class));
+                    pattern.children().for_each(|part| _ = walker.pattern(part, ExprId::UNKNOWN));
+                    return pattern.field("class").map_or(ExprId::UNKNOWN, |class| walker.instance_of(class));
                 }
-                _ => _ = reader.expression(pattern),
+                _ => _ = walker.expression(pattern),
             }
-            reader.instance_of(pattern)
+            walker.instance_of(pattern)
         })
     }
 

@@ -2,8 +2,8 @@
 
 use super::functions::Callable;
 use super::operations::REQUIRE;
+use super::vocabulary::{DEFAULT, EXPORTS, GLOBALS, QUALIFIER};
 use super::walker::{Naming, Walker, unexported_reach};
-use super::{DEFAULT, EXPORTS, GLOBALS, QUALIFIER};
 use graphify_facts::{DefId, Entry, Expr, ExprId, Flags, Head, Kind, Name, Reach, Relation, Space};
 use oxc_ast::ast::{
     Argument, CallExpression, Declaration, ExportDefaultDeclaration, ExportDefaultDeclarationKind, Expression,
@@ -47,15 +47,15 @@ impl Walker<'_, '_> {
             ModuleDeclaration::ExportFromDeclaration(export) => {
                 let module = self.source(Relation::ReExports, &export.source);
                 for one in &export.specifiers {
-                    let value = self.out.imported(module, &one.local.name());
-                    self.out.site(Relation::ReExports, value, one.span.start);
-                    self.out.import(Name::of(&one.exported.name()), value, Reach::Outside);
+                    let value = self.b.imported(module, &one.local.name());
+                    self.b.site(Relation::ReExports, value, one.span.start);
+                    self.b.import(Name::of(&one.exported.name()), value, Reach::Outside);
                 }
             }
             ModuleDeclaration::ExportAllDeclaration(export) => {
                 let module = self.source(Relation::ReExports, &export.source);
                 let name = export.exported.as_ref().map_or(Name::GLOB, |name| Name::of(&name.name()));
-                self.out.import(name, module, Reach::Outside);
+                self.b.import(name, module, Reach::Outside);
             }
             ModuleDeclaration::TSExportAssignment(export) => {
                 self.export_value(EXPORTS, &export.expression, export.span);
@@ -69,8 +69,8 @@ impl Walker<'_, '_> {
     }
 
     pub fn imported_module(&mut self, relation: Relation, specifier: &str, span: Span) -> ExprId {
-        let module = self.out.module(specifier);
-        self.out.site(relation, module, self.at(span));
+        let module = self.b.module(specifier);
+        self.b.site(relation, module, self.at(span));
         module
     }
 
@@ -78,20 +78,20 @@ impl Walker<'_, '_> {
         let module = self.source(Relation::Imports, &import.source);
         for specifier in import.specifiers.iter().flatten() {
             let value = match specifier {
-                ImportDeclarationSpecifier::ImportSpecifier(one) => self.out.imported(module, &one.imported.name()),
-                ImportDeclarationSpecifier::ImportDefaultSpecifier(_) => self.out.imported(module, "default"),
+                ImportDeclarationSpecifier::ImportSpecifier(one) => self.b.imported(module, &one.imported.name()),
+                ImportDeclarationSpecifier::ImportDefaultSpecifier(_) => self.b.imported(module, "default"),
                 ImportDeclarationSpecifier::ImportNamespaceSpecifier(_) => module,
             };
             if value != module {
-                self.out.site(Relation::ImportsFrom, value, self.at(specifier.span()));
+                self.b.site(Relation::ImportsFrom, value, self.at(specifier.span()));
             }
-            self.out.import(Name::of(&specifier.local().name), value, Reach::Inside);
+            self.b.import(Name::of(&specifier.local().name), value, Reach::Inside);
         }
     }
 
     pub fn require(&mut self, specifier: &str, at: u32) -> ExprId {
         let module = self.imported_module(Relation::Imports, specifier, Span::empty(at));
-        self.out.op(REQUIRE, &[module])
+        self.b.op(REQUIRE, &[module])
     }
 
     pub fn dynamic_import(&mut self, source: &Expression<'_>) -> ExprId {
@@ -105,7 +105,7 @@ impl Walker<'_, '_> {
                 ExprId::UNKNOWN
             }
         };
-        self.out.builtin("Promise", &[module])
+        self.b.builtin("Promise", &[module])
     }
 
     /// The value of `module.exports`, or of a member of `exports`, in the file that sets them.
@@ -114,34 +114,34 @@ impl Walker<'_, '_> {
         if !is_short && !is_module_exports(member) {
             return None;
         }
-        let file = self.out.def(DefId::FILE);
-        let exports = self.out.op(REQUIRE, &[file]);
-        Some(if is_short { self.out.member(file, member.static_property_name()?, Space::VALUE) } else { exports })
+        let file = self.b.def(DefId::FILE);
+        let exports = self.b.op(REQUIRE, &[file]);
+        Some(if is_short { self.b.member(file, member.static_property_name()?, Space::VALUE) } else { exports })
     }
 
     pub fn import_equals(&mut self, import: &TSImportEqualsDeclaration<'_>, reach: Reach) {
         let value = match &import.module_reference {
             TSModuleReference::ExternalModuleReference(it) => self.require(&it.expression.value, it.span.start),
-            TSModuleReference::IdentifierReference(name) => self.out.name(&name.name, QUALIFIER),
+            TSModuleReference::IdentifierReference(name) => self.b.name(&name.name, QUALIFIER),
             TSModuleReference::QualifiedName(path) => {
                 let namespace = self.type_name(&path.left, QUALIFIER);
-                self.out.imported(namespace, &path.right.name)
+                self.b.imported(namespace, &path.right.name)
             }
         };
-        self.out.import(Name::of(&import.id.name), value, reach);
+        self.b.import(Name::of(&import.id.name), value, reach);
     }
 
     /// Exports every meaning that `local` has here.
     fn export_name(&mut self, exported: Name, local: &str) {
         for space in [Space::VALUE, Space::TYPE, QUALIFIER] {
-            let value = self.out.name(local, space);
+            let value = self.b.name(local, space);
             self.export(exported, space, value);
         }
     }
 
     fn export(&mut self, name: Name, space: Space, value: ExprId) {
-        let scope = if name == EXPORTS { DefId::FILE } else { self.out.current() };
-        self.out.bind(Entry { scope, reach: Reach::Outside, ..self.out.entry(name, space, value) });
+        let scope = if name == EXPORTS { DefId::FILE } else { self.b.current() };
+        self.b.bind(Entry { scope, reach: Reach::Outside, ..self.b.entry(name, space, value) });
     }
 
     /// Exports a value as a whole. A function or class without a name is called `default`.
@@ -149,7 +149,7 @@ impl Walker<'_, '_> {
         let id = match value.get_inner_expression() {
             Expression::Identifier(name) => {
                 self.export_name(exported, &name.name);
-                return self.out.name(&name.name, Space::VALUE);
+                return self.b.name(&name.name, Space::VALUE);
             }
             Expression::ClassExpression(class) => class.id.as_ref(),
             _ => Callable::of(value).and_then(|function| function.id),
@@ -160,9 +160,9 @@ impl Walker<'_, '_> {
         let value = self.definition(naming, value).unwrap_or_else(|| match value {
             // What a wrapper such as `memo(...)` returns needs a node, for its callers to end at.
             Expression::CallExpression(call) if exported == DEFAULT => {
-                let def = self.out.open(self.head(Naming { kind: Kind::Constant, ..naming }, call.callee.span().end));
-                self.out.def_mut(def).inferred = self.expression(value);
-                self.out.close()
+                let def = self.b.open(self.head(Naming { kind: Kind::Constant, ..naming }, call.callee.span().end));
+                self.b.def_mut(def).inferred = self.expression(value);
+                self.b.close()
             }
             _ => self.expression(value),
         });
@@ -194,16 +194,16 @@ impl Walker<'_, '_> {
     }
 
     pub fn namespace(&mut self, namespace: &TSNamespaceDeclaration<'_>, span: Span, reach: Reach) {
-        let (outer, name) = (self.out.current(), namespace.id.name.as_str());
+        let (outer, name) = (self.b.current(), namespace.id.name.as_str());
         let naming = Naming::new(Kind::Module, name, namespace.id.span.start, span).reach(reach);
         let space = if holds_values(&namespace.body) { QUALIFIER | Space::VALUE } else { QUALIFIER };
-        self.out.open(self.head(naming, namespace.id.span.end).space(space));
+        self.b.open(self.head(naming, namespace.id.span.end).space(space));
         // The parts of a namespace see each other's exports: through a glob in one file, and by sharing across scripts.
-        let parts = self.out.intern(Expr::Name { scope: outer, name: Name::of(name), space: QUALIFIER });
-        self.out.import(Name::GLOB, parts, Reach::Inside);
-        let shared = self.out.facts().def(outer).shared;
+        let parts = self.b.intern(Expr::Name { scope: outer, name: Name::of(name), space: QUALIFIER });
+        self.b.import(Name::GLOB, parts, Reach::Inside);
+        let shared = self.b.facts().def(outer).shared;
         if shared != Name::NONE && reach.outside() {
-            self.out.share(shared.child(Name::of(name)));
+            self.b.share(shared.child(Name::of(name)));
         }
         match &namespace.body {
             TSNamespaceDeclarationBody::TSModuleBlock(block) => self.module_block(&block.body),
@@ -211,7 +211,7 @@ impl Walker<'_, '_> {
                 self.nested(inner.span, |walker| walker.namespace(inner, inner.span, Reach::Everywhere));
             }
         }
-        self.out.close();
+        self.b.close();
     }
 
     fn module_block(&mut self, body: &[Statement<'_>]) {
@@ -222,12 +222,12 @@ impl Walker<'_, '_> {
     }
 
     pub fn global_block(&mut self, global: &TSGlobalDeclaration<'_>) {
-        self.out.open(Head::anonymous(Kind::Module, global.span.start));
-        self.out.share(GLOBALS);
+        self.b.open(Head::anonymous(Kind::Module, global.span.start));
+        self.b.share(GLOBALS);
         let was_ambient = std::mem::replace(&mut self.is_ambient, true);
         self.module_block(&global.body.body);
         self.is_ambient = was_ambient;
-        self.out.close();
+        self.b.close();
     }
 
     /// A `declare module "name"` block. Its interfaces add to the types of that name in the module.
@@ -235,12 +235,12 @@ impl Walker<'_, '_> {
         let Some(block) = &declared.body else { return };
         let naming = Naming::new(Kind::Module, &declared.id.value, declared.id.span.start, declared.span);
         if !declared.id.value.starts_with('.') {
-            self.out.open(self.head(
+            self.b.open(self.head(
                 naming.flags(Flags::HIDDEN.when(naming.name.is_empty())).reach(Reach::Nowhere),
                 block.span.start,
             ));
             self.module_block(&block.body);
-            self.out.close();
+            self.b.close();
             return;
         }
         let module = self.source(Relation::Imports, &declared.id);
@@ -250,12 +250,12 @@ impl Walker<'_, '_> {
                 continue;
             };
             let (id, span) = (&interface.id, interface.span);
-            self.out.open(Head::new(Kind::Extension, &id.name, id.span.start, span.start..span.end));
-            let extended = self.out.member(module, &id.name, Space::TYPE);
-            let extended = self.out.instance(extended, &[]);
-            self.out.typed(extended);
+            self.b.open(Head::new(Kind::Extension, &id.name, id.span.start, span.start..span.end));
+            let extended = self.b.member(module, &id.name, Space::TYPE);
+            let extended = self.b.instance(extended, &[]);
+            self.b.typed(extended);
             self.interface_contents(interface);
-            self.out.close();
+            self.b.close();
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Expressions, and the calls and references among them.
 
 use super::functions::Callable;
-use super::modules::required;
+use super::imports::required;
 use super::operations::{BOUND, DELEGATE, SUBSCRIPT};
 use super::walker::{Naming, Walker};
 use graphify_facts::{Arg, Expr, ExprId, Kind, Name, Reach, Space};
@@ -28,18 +28,18 @@ impl Walker<'_, '_> {
     fn any_expression(&mut self, expression: &Expression<'_>) -> ExprId {
         match expression {
             Expression::Identifier(name) if name.name == "undefined" => ExprId::NOTHING,
-            Expression::Identifier(name) => self.out.read(&name.name, Space::VALUE, name.span.start),
+            Expression::Identifier(name) => self.b.read(&name.name, Space::VALUE, name.span.start),
             Expression::NullLiteral(_) => ExprId::NOTHING,
             Expression::StringLiteral(text) => self.literal(&text.value),
             Expression::BooleanLiteral(truth) => self.boolean(truth.value),
-            Expression::NumericLiteral(_) | Expression::BigIntLiteral(_) => self.out.builtin("Number", &[]),
-            Expression::RegExpLiteral(_) | Expression::ImportMeta(_) => self.out.builtin("Object", &[]),
+            Expression::NumericLiteral(_) | Expression::BigIntLiteral(_) => self.b.builtin("Number", &[]),
+            Expression::RegExpLiteral(_) | Expression::ImportMeta(_) => self.b.builtin("Object", &[]),
             Expression::TemplateLiteral(template) => {
                 self.sequence(&template.expressions);
-                self.out.builtin("String", &[])
+                self.b.builtin("String", &[])
             }
             Expression::ThisExpression(_) => self.this,
-            Expression::Super(_) => self.out.base_of_this(),
+            Expression::Super(_) => self.b.base_of_this(),
             Expression::ArrayExpression(array) => self.array(array),
             Expression::ObjectExpression(object) => self.object(object),
             Expression::FunctionExpression(_) | Expression::ArrowFunctionExpression(_) => {
@@ -54,14 +54,14 @@ impl Walker<'_, '_> {
                 let (class, at) = self.callee(&new.callee);
                 let made = self.apply(class, at, &new.arguments, new.type_arguments.as_deref());
                 // Whatever a library's class is given, it makes a value of that class.
-                let instance = self.out.instance(class, &[]);
-                self.out.or(made, instance)
+                let instance = self.b.instance(class, &[]);
+                self.b.or(made, instance)
             }
             Expression::TaggedTemplateExpression(tagged) => {
                 let (tag, at) = self.callee(&tagged.tag);
                 let mut args = vec![Arg::from(ExprId::UNKNOWN)];
                 args.extend(tagged.quasi.expressions.iter().map(|part| Arg::from(self.expression(part))));
-                self.out.call(tag, &args, at)
+                self.b.call(tag, &args, at)
             }
             Expression::ImportExpression(import) => self.dynamic_import(&import.source),
             Expression::AssignmentExpression(assignment) => self.assignment(assignment),
@@ -71,9 +71,9 @@ impl Walker<'_, '_> {
             }
             Expression::YieldExpression(yielding) => {
                 let value = yielding.argument.as_ref().map_or(ExprId::NOTHING, |value| self.expression(value));
-                let element = if yielding.delegate { self.out.element(value) } else { value };
+                let element = if yielding.delegate { self.b.element(value) } else { value };
                 self.yielded(element);
-                if yielding.delegate { self.out.op(DELEGATE, &[value]) } else { ExprId::UNKNOWN }
+                if yielding.delegate { self.b.op(DELEGATE, &[value]) } else { ExprId::UNKNOWN }
             }
             Expression::BinaryExpression(binary) => self.binary(binary),
             Expression::LogicalExpression(logical) => self.logical(logical),
@@ -81,15 +81,15 @@ impl Walker<'_, '_> {
             Expression::SequenceExpression(sequence) => self.sequence(&sequence.expressions),
             Expression::UnaryExpression(unary) => {
                 self.expression(&unary.argument);
-                if unary.operator.is_void() { ExprId::NOTHING } else { self.out.builtin("Object", &[]) }
+                if unary.operator.is_void() { ExprId::NOTHING } else { self.b.builtin("Object", &[]) }
             }
             Expression::UpdateExpression(update) => {
                 update.argument.as_member_expression().map(|member| self.member_read(member));
-                self.out.builtin("Number", &[])
+                self.b.builtin("Number", &[])
             }
             Expression::PrivateInExpression(test) => {
                 self.expression(&test.right);
-                self.out.builtin("Boolean", &[])
+                self.b.builtin("Boolean", &[])
             }
             Expression::ChainExpression(chain) => match &chain.expression {
                 ChainElement::CallExpression(call) => self.call(call),
@@ -104,7 +104,7 @@ impl Walker<'_, '_> {
             Expression::JSXElement(element) => self.element(element),
             Expression::JSXFragment(fragment) => {
                 self.children(&fragment.children);
-                self.out.builtin("Object", &[])
+                self.b.builtin("Object", &[])
             }
             Expression::TSAsExpression(cast) => self.cast(&cast.expression, &cast.type_annotation),
             Expression::TSTypeAssertion(cast) => self.cast(&cast.expression, &cast.type_annotation),
@@ -130,16 +130,16 @@ impl Walker<'_, '_> {
             ArrayExpressionElement::SpreadElement(spread) => {
                 is_tuple = false;
                 let all = self.expression(&spread.argument);
-                self.out.element(all)
+                self.b.element(all)
             }
             _ => element.as_expression().map_or(ExprId::NOTHING, |element| self.expression(element)),
         };
         let elements: Vec<_> = array.elements.iter().map(element).collect();
         if is_tuple {
-            return self.out.tuple(&elements);
+            return self.b.tuple(&elements);
         }
-        let element = self.out.union(&elements);
-        self.out.builtin("Array", if elements.is_empty() { &[] } else { std::slice::from_ref(&element) })
+        let element = self.b.union(&elements);
+        self.b.builtin("Array", if elements.is_empty() { &[] } else { std::slice::from_ref(&element) })
     }
 
     fn binary(&mut self, last: &BinaryExpression<'_>) -> ExprId {
@@ -151,7 +151,7 @@ impl Walker<'_, '_> {
         for operand in std::iter::once(first).chain(rest.into_iter().rev()) {
             self.expression(operand);
         }
-        self.out.builtin("Object", &[])
+        self.b.builtin("Object", &[])
     }
 
     fn logical(&mut self, last: &LogicalExpression<'_>) -> ExprId {
@@ -163,7 +163,7 @@ impl Walker<'_, '_> {
             first = &earlier.left;
         }
         let mut values = vec![self.expression(first)];
-        let (fork, mut previous) = (self.out.fork(), first);
+        let (fork, mut previous) = (self.b.fork(), first);
         for operand in rest.into_iter().rev() {
             match last.operator {
                 LogicalOperator::And => {
@@ -180,27 +180,27 @@ impl Walker<'_, '_> {
             }
             previous = operand;
         }
-        let arm = self.out.rewind(fork);
-        self.out.join_optional(arm);
-        self.out.union(&values)
+        let arm = self.b.rewind(fork);
+        self.b.join_optional(arm);
+        self.b.union(&values)
     }
 
     fn conditional(&mut self, conditional: &ConditionalExpression<'_>) -> ExprId {
         self.expression(&conditional.test);
-        let fork = self.out.fork();
+        let fork = self.b.fork();
         let [(yes, first), (no, second)] =
             [(true, &conditional.consequent), (false, &conditional.alternate)].map(|(holds, value)| {
                 self.assume(&conditional.test, holds);
-                (self.expression(value), self.out.rewind(fork))
+                (self.expression(value), self.b.rewind(fork))
             });
-        self.out.join(&[first, second]);
-        self.out.union(&[yes, no])
+        self.b.join(&[first, second]);
+        self.b.union(&[yes, no])
     }
 
     pub fn member_read(&mut self, member: &MemberExpression<'_>) -> ExprId {
         let (value, at) = self.member(member);
-        if matches!(self.out.expr(value), Expr::Member { .. }) {
-            self.out.reference(value, at);
+        if matches!(self.b.expr(value), Expr::Member { .. }) {
+            self.b.reference(value, at);
         }
         value
     }
@@ -212,14 +212,14 @@ impl Walker<'_, '_> {
         }
         let of = self.expression(member.object());
         match (self.member_name(member), member) {
-            (Some((name, at)), _) => (self.out.member(of, name, Space::VALUE), at),
+            (Some((name, at)), _) => (self.b.member(of, name, Space::VALUE), at),
             (None, MemberExpression::ComputedMemberExpression(computed)) => {
                 let value = match &computed.expression {
-                    Expression::NumericLiteral(index) => self.out.item(of, index.value as usize),
+                    Expression::NumericLiteral(index) => self.b.item(of, index.value as usize),
                     key => {
                         let symbol = self.symbol_key(key).map_or(ExprId::UNKNOWN, |name| self.literal(name));
                         let key = self.expression(key);
-                        if of.is_known() { self.out.op(SUBSCRIPT, &[of, key, symbol]) } else { of }
+                        if of.is_known() { self.b.op(SUBSCRIPT, &[of, key, symbol]) } else { of }
                     }
                 };
                 (value, computed.expression.span().start)
@@ -232,7 +232,7 @@ impl Walker<'_, '_> {
     pub fn callee(&mut self, callee: &Expression<'_>) -> (ExprId, u32) {
         let at = callee.span().start;
         self.nested(callee.span(), |walker| match callee {
-            Expression::Identifier(name) => (walker.out.name(&name.name, Space::VALUE), at),
+            Expression::Identifier(name) => (walker.b.name(&name.name, Space::VALUE), at),
             Expression::TSNonNullExpression(inner) => walker.callee(&inner.expression),
             Expression::ParenthesizedExpression(inner) => walker.callee(&inner.expression),
             _ => match callee.as_member_expression() {
@@ -251,8 +251,8 @@ impl Walker<'_, '_> {
         }
         let (callee, at) = self.callee(&call.callee);
         let result = self.apply(callee, at, &call.arguments, call.type_arguments.as_deref());
-        match self.out.expr(callee) {
-            Expr::Member { of, name, .. } if name == Name::fixed("bind") => self.out.op(BOUND, &[of, result]),
+        match self.b.expr(callee) {
+            Expr::Member { of, name, .. } if name == Name::fixed("bind") => self.b.op(BOUND, &[of, result]),
             _ => {
                 self.fill_collection(&call.callee, result);
                 result
@@ -273,9 +273,9 @@ impl Walker<'_, '_> {
             _ => argument.as_expression().map_or(ExprId::UNKNOWN, |value| self.expression(value)).into(),
         };
         let args: Vec<_> = arguments.iter().map(argument).collect();
-        let call = self.out.call_with(callee, &args, &types, at);
+        let call = self.b.call_with(callee, &args, &types, at);
         for (index, arg) in (0..).zip(args) {
-            self.expect(arg.value, |walker| walker.out.intern(Expr::Expected { call, index }));
+            self.expect(arg.value, |walker| walker.b.intern(Expr::Expected { call, index }));
         }
         call
     }

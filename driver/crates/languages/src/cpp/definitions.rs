@@ -2,10 +2,11 @@
 
 use super::rules::SCOPE;
 use super::types::{Declarator, Path, spelling};
-use super::{FIELDS, INTERNAL, Prefix, REFERENCE, USING, Walker};
-use crate::c::{FAMILY, IN_HEADERS};
-use crate::syntax::Node;
-use crate::walk::Walk;
+use super::vocabulary::{FIELDS, INTERNAL, REFERENCE, USING};
+use super::walker::{Prefix, Walker};
+use crate::c::vocabulary::{FAMILY, IN_HEADERS};
+use crate::shared::syntax::Node;
+use crate::shared::walk::Walk;
 use graphify_facts::{DefId, Entry, Expr, ExprId, Flags, Head, Kind, Name, Reach, Relation, Space};
 
 /// How many parts of a declaration are searched for a specifier. Any number of declarators may follow them.

@@ -1,9 +1,9 @@
 //! Operators, and what `instanceof` says of a variable or a property.
 
-use super::Walker;
 use super::names::DATA;
-use crate::syntax::Node;
-use crate::walk::Walk;
+use super::walker::Walker;
+use crate::shared::syntax::Node;
+use crate::shared::walk::Walk;
 use graphify_facts::ExprId;
 
 /// How many facts one condition keeps, so that a very long one stays linear.

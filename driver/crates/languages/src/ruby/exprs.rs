@@ -1,17 +1,19 @@
 //! Values, variables and assignments.
 
+use super::GRAMMAR;
 use super::directives::{is_constant, literal};
-use super::{CONSTANT, FAMILY, GRAMMAR, INSTANCE, Reader, SINGLETON, VARIABLE};
-use crate::syntax::Node;
-use crate::walk::Walk;
+use super::vocabulary::{CONSTANT, FAMILY, INSTANCE, SINGLETON, VARIABLE};
+use super::walker::Walker;
+use crate::shared::syntax::Node;
+use crate::shared::walk::Walk;
 use graphify_facts::{DefId, Expr, ExprId, Name};
 
 /// A longer array literal is a list of like values rather than a record.
 const MAX_TUPLE: usize = 6;
 
-impl Reader<'_> {
+impl Walker<'_> {
     pub fn expression(&mut self, node: Node<'_>) -> ExprId {
-        self.nested(node.start(), |reader| reader.value(node))
+        self.nested(node.start(), |walker| walker.value(node))
     }
 
     pub fn optional(&mut self, node: Option<Node<'_>>) -> ExprId {
@@ -160,9 +162,9 @@ impl Reader<'_> {
             let Some(operator) = link.field("operator") else { continue };
             let is_and = matches!(operator.text(), "&&" | "and");
             value = if is_and || matches!(operator.text(), "||" | "or") {
-                let right = self.perhaps(|reader| {
-                    link.field("left").inspect(|&left| reader.assume(left, is_and));
-                    reader.optional(link.field("right"))
+                let right = self.perhaps(|walker| {
+                    link.field("left").inspect(|&left| walker.assume(left, is_and));
+                    walker.optional(link.field("right"))
                 });
                 if is_and { right } else { self.b.union(&[value, right]) }
             } else {
@@ -194,7 +196,7 @@ impl Reader<'_> {
         let (Some(left), Some(right)) = (node.field("left"), node.field("right")) else { return self.statements(node) };
         let operator = node.field("operator").map(|operator| (operator.text().trim_end_matches('='), operator.start()));
         if is_constant(left) {
-            return self.constant_definition(left, node, Some(right), |reader| reader.expression(right));
+            return self.constant_definition(left, node, Some(right), |walker| walker.expression(right));
         }
         if left.kind() == "identifier" && !self.is_local(left.text()) {
             self.b.declare(left.text(), ExprId::NOTHING);
@@ -212,7 +214,7 @@ impl Reader<'_> {
             Some((of, name, keys)) => self.operator(*of, name, keys, left.start()),
             None => self.expression(left),
         };
-        let value = self.perhaps(|reader| reader.expression(right));
+        let value = self.perhaps(|walker| walker.expression(right));
         if matches!(operator, "||" | "&&") {
             let either = self.b.union(&[value, before]);
             self.store(left, place, if left.kind() == "identifier" { either } else { value });
@@ -240,7 +242,7 @@ impl Reader<'_> {
 
     pub fn assign(&mut self, target: Node<'_>, value: ExprId) {
         let place = self.place(target);
-        self.nested(target.start(), |reader| reader.store(target, place, value));
+        self.nested(target.start(), |walker| walker.store(target, place, value));
     }
 
     fn store(&mut self, target: Node<'_>, place: Option<(ExprId, &str, Vec<ExprId>)>, value: ExprId) {

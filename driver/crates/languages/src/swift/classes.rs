@@ -3,8 +3,8 @@
 use super::types::is_type;
 use super::vocabulary::{CONSTRAINED, OWN_INSTANCE};
 use super::walker::{Walker, after, word};
-use crate::syntax::Node;
-use crate::walk::Walk;
+use crate::shared::syntax::Node;
+use crate::shared::walk::Walk;
 use graphify_facts::{Arg, Entry, ExprId, Flags, Head, Kind, Name, Passing, Reach, Space};
 
 /// The types that an enum's first base can name for the sake of its raw values.

@@ -1,16 +1,17 @@
 //! Expressions and calls.
 
-use super::annotations::is_compound_type;
 use super::rules::{AWAIT, INDEX, KEYED, SUPER};
-use super::{NAMES, Reader, is_class_like, last_name, start};
-use crate::walk::Walk;
+use super::types::is_compound_type;
+use super::vocabulary::NAMES;
+use super::walker::{Walker, is_class_like, last_name, start};
+use crate::shared::walk::Walk;
 use graphify_facts::{Arg, Expr as Fact, ExprId, Name};
 use ruff_python_ast::{self as ast, BoolOp, Expr, InterpolatedStringElement, Operator};
 
-impl Reader<'_> {
+impl Walker<'_> {
     /// Reads an expression, and gives its value.
     pub fn expression(&mut self, expr: &Expr) -> ExprId {
-        self.nested(start(expr), |reader| reader.value(expr))
+        self.nested(start(expr), |walker| walker.value(expr))
     }
 
     fn value(&mut self, expr: &Expr) -> ExprId {
@@ -30,10 +31,10 @@ impl Reader<'_> {
             Expr::BinOp(operation) => self.operation(operation),
             Expr::BoolOp(chain) => {
                 let mut values = Vec::new();
-                self.maybe(|reader| {
+                self.maybe(|walker| {
                     for part in &chain.values {
-                        values.push(reader.expression(part));
-                        reader.assume(part, chain.op == BoolOp::And);
+                        values.push(walker.expression(part));
+                        walker.assume(part, chain.op == BoolOp::And);
                     }
                 });
                 self.b.union(&values[if chain.op == BoolOp::And { values.len().saturating_sub(1) } else { 0 }..])
@@ -42,9 +43,9 @@ impl Reader<'_> {
                 self.expression(&choice.test);
                 let values = [(&choice.body, true), (&choice.orelse, false)].map(|(branch, outcome)| {
                     let mut value = ExprId::UNKNOWN;
-                    self.maybe(|reader| {
-                        reader.assume(&choice.test, outcome);
-                        value = reader.expression(branch);
+                    self.maybe(|walker| {
+                        walker.assume(&choice.test, outcome);
+                        value = walker.expression(branch);
                     });
                     value
                 });

@@ -3,8 +3,8 @@
 use super::READ;
 use super::rules::DOWNCAST;
 use super::walker::{Walker, operands};
-use crate::syntax::Node;
-use crate::walk::Walk;
+use crate::shared::syntax::Node;
+use crate::shared::walk::Walk;
 use graphify_facts::ExprId;
 
 type Promotions<'t> = Vec<(&'t str, ExprId)>;

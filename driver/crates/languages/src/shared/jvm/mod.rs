@@ -3,8 +3,10 @@
 //! A package is a shared namespace under one family, so the classes of each language are visible to the others. In
 //! all of them, types are in [`Space::TYPE`], methods in [`Space::VALUE`] and fields in [`Space::FIELD`].
 
-use graphify_facts::{Builder, DefId, Entry, Expr, ExprId, Head, Kind, Name, Passing, Reach, Relation, Space};
-use graphify_resolve::{Ask, Evaluator, Ty};
+use super::casing::capitalised;
+use crate::dialect::stubs;
+use graphify_facts::{Builder, DefId, Entry, Expr, ExprId, Facts, Head, Kind, Name, Passing, Reach, Relation, Space};
+use graphify_resolve::{Ask, Evaluator, Ty, Unit};
 
 /// The root of all packages, and the package of a file that declares none.
 pub const FAMILY: Name = Name::fixed("jvm");
@@ -115,9 +117,18 @@ pub fn package_member<'a>(ev: &Evaluator<'a>, package: Name, ask: Ask<'a>) -> Ty
         .unwrap_or(Ty::External(ask.name, &[]))
 }
 
+/// The stubs of Java's library, whose classes every language of the JVM uses.
+pub fn library_facts() -> &'static Facts {
+    stubs!("library.java", "library.java.stubs")
+}
+
+pub fn library<'a>(ev: &Evaluator<'a>) -> Option<&'a Unit<'a>> {
+    ev.stubs(library_facts())
+}
+
 /// The class of this simple name in Java's stubs.
 pub fn library_class<'a>(ev: &Evaluator<'a>, name: Name) -> Option<Ty<'a>> {
-    ev.builtin(crate::java::library(ev)?, name, Space::TYPE)
+    ev.builtin(library(ev)?, name, Space::TYPE)
 }
 
 /// A member that the compiler generates, or the form in which another language sees one. Its edges end at `node`.
@@ -133,12 +144,6 @@ pub fn stand_in<'t>(
     params.into_iter().for_each(|(name, ty, passing)| _ = b.param(name, ty, passing));
     b.typed(result);
     b.close()
-}
-
-/// `name` with a capital, after `prefix`.
-pub fn capitalised(prefix: &str, name: &str) -> String {
-    let mut letters = name.chars();
-    prefix.chars().chain(letters.next().map(|first| first.to_ascii_uppercase())).chain(letters).collect()
 }
 
 /// What follows `prefix` in a name such as `getSize`.

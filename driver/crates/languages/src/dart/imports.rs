@@ -2,8 +2,8 @@
 
 use super::libraries::{ANY_IMPORT, EXPORT, HIDE, IMPORT, PART, PART_OF, PARTS, SHOW};
 use super::walker::Walker;
-use crate::paths;
-use crate::syntax::Node;
+use crate::shared::paths;
+use crate::shared::syntax::Node;
 use graphify_facts::{DefId, Entry, ExprId, Flags, Head, Kind, Name, Reach, Relation, Space};
 
 fn uri_text(uri: Node<'_>) -> &str {

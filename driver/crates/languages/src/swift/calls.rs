@@ -6,7 +6,7 @@
 use super::types::is_type;
 use super::vocabulary::{CHOSEN, EXPECTED};
 use super::walker::{Walker, word};
-use crate::syntax::Node;
+use crate::shared::syntax::Node;
 use graphify_facts::{Arg, Entry, Expr, ExprId, Kind, Name, Space};
 
 #[derive(Clone, Copy)]

@@ -1,7 +1,8 @@
 //! Assignments: to locals, to a module's variables, and to the attributes of classes and of `self`.
 
-use super::annotations::is_compound_type;
-use super::{NAMES, Outer, Reader, last_name, span, start};
+use super::types::is_compound_type;
+use super::vocabulary::NAMES;
+use super::walker::{Outer, Walker, last_name, span, start};
 use graphify_facts::{DefId, Entry, Expr as Fact, ExprId, Head, Kind, Name, Reach};
 use ruff_python_ast::{self as ast, Expr};
 use std::ops::Range;
@@ -9,7 +10,7 @@ use std::ops::Range;
 /// The collections that are often made empty and filled later.
 const COLLECTIONS: [&str; 3] = ["list", "set", "dict"];
 
-impl Reader<'_> {
+impl Walker<'_> {
     pub fn assignment(&mut self, assignment: &ast::StmtAssign) {
         if let [Expr::Name(name)] = &assignment.targets[..] {
             if matches!(last_name(&assignment.value), "TypeVar" | "ParamSpec")

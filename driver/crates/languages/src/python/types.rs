@@ -1,16 +1,17 @@
 //! Annotations, and the other places where an expression is a type.
 
-use super::{NAMES, Reader, is_class_like, last_name, start};
+use super::vocabulary::NAMES;
+use super::walker::{Walker, is_class_like, last_name, start};
 use graphify_facts::{Arg, DefId, Expr as Fact, ExprId, Flags, Head, Kind, Name, Passing};
 use ruff_python_ast::{self as ast, Expr, Operator};
 
-impl Reader<'_> {
+impl Walker<'_> {
     /// A value of the type that `annotation` writes.
     pub fn annotation(&mut self, annotation: &Expr) -> ExprId {
         self.annotation_in(None, Some(annotation))
     }
 
-    /// [`Reader::annotation`], with names looked up from `scope` if one is given.
+    /// [`Walker::annotation`], with names looked up from `scope` if one is given.
     pub fn annotation_in(&mut self, scope: Option<DefId>, annotation: Option<&Expr>) -> ExprId {
         let Some(annotation) = annotation.filter(|annotation| self.b.descend(start(*annotation))) else {
             return ExprId::UNKNOWN;

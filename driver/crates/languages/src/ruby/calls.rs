@@ -1,13 +1,14 @@
 //! Sends, with their arguments and blocks.
 
 use super::directives::{arguments, is_constant, literal};
-use super::{BARE, BLOCK, BLOCK_PARAM, BLOCK_PARAMS, CONSTANT, Context, INSTANCE, Reader, SINGLETON, YIELDS};
+use super::vocabulary::{BARE, BLOCK, BLOCK_PARAM, BLOCK_PARAMS, CONSTANT, INSTANCE, SINGLETON, YIELDS};
+use super::walker::{Context, Walker};
 use super::{rails, specs};
-use crate::syntax::Node;
-use crate::walk::Walk;
+use crate::shared::syntax::Node;
+use crate::shared::walk::Walk;
 use graphify_facts::{Arg, DefId, Entry, Expr, ExprId, Head, Kind, Name, Reach};
 
-impl Reader<'_> {
+impl Walker<'_> {
     /// A name alone: a local, or else a send to `self`.
     pub fn identifier(&mut self, node: Node<'_>) -> ExprId {
         match node.text() {
@@ -74,7 +75,7 @@ impl Reader<'_> {
                 receiver.is_none() && self.context.holder != DefId::FILE && self.context.method.is_none();
             let value = match in_class_body && (specs::is_example(name) || rails::is_callback(name)) {
                 true => self.instance_block(block),
-                false => self.within(Context { this, ..self.context }, |reader| reader.block(block, Some(&source))),
+                false => self.within(Context { this, ..self.context }, |walker| walker.block(block, Some(&source))),
             };
             args.push(Arg { label: BLOCK, value });
         }
@@ -129,39 +130,39 @@ impl Reader<'_> {
     pub fn block(&mut self, block: Node<'_>, source: Option<&[ExprId]>) -> ExprId {
         let body = block.field("body");
         let body = if block.kind() == "lambda" { body.and_then(|body| body.field("body")) } else { body };
-        let walk = |reader: &mut Self| {
+        let walk = |walker: &mut Self| {
             let parameters = || block.field("parameters").into_iter().flat_map(Node::children);
             let is_single = parameters().filter(|parameter| parameter.role() != "locals").count() < 2;
             let op = if is_single { BLOCK_PARAM } else { BLOCK_PARAMS };
-            let given = source.map_or(ExprId::UNKNOWN, |source| reader.b.op(op, source));
+            let given = source.map_or(ExprId::UNKNOWN, |source| walker.b.op(op, source));
             if block.field("parameters").is_none() && source.is_some() {
-                reader.b.declare("_1", given);
-                reader.b.declare("_2", ExprId::UNKNOWN);
+                walker.b.declare("_1", given);
+                walker.b.declare("_2", ExprId::UNKNOWN);
                 // In a spec, `it` with arguments is still a send.
-                if !reader.is_local("it") || reader.context.in_block {
-                    reader.b.declare("it", given);
+                if !walker.is_local("it") || walker.context.in_block {
+                    walker.b.declare("it", given);
                 }
             }
             for (index, parameter) in parameters().enumerate() {
-                reader.optional(parameter.field("value"));
+                walker.optional(parameter.field("value"));
                 let value = match parameter.role() {
                     "locals" => ExprId::NOTHING,
                     _ if is_single => given,
-                    _ => reader.b.item(given, index),
+                    _ => walker.b.item(given, index),
                 };
-                reader.parameter(parameter, value);
+                walker.parameter(parameter, value);
             }
-            reader.context.in_block = true;
-            reader.optional(body)
+            walker.context.in_block = true;
+            walker.optional(body)
         };
-        self.within(self.context, |reader| reader.maybe(|reader| reader.in_block(walk)))
+        self.within(self.context, |walker| walker.maybe(|walker| walker.in_block(walk)))
     }
 
     /// Reads a block in the body of a class, which a framework runs as it would a method of the instances.
     pub fn instance_block(&mut self, block: Node<'_>) -> ExprId {
         let context =
             Context { this: self.receiver_on(INSTANCE), method: Some((Name::NONE, INSTANCE)), ..self.context };
-        self.within(context, |reader| reader.block(block, None))
+        self.within(context, |walker| walker.block(block, None))
     }
 
     pub fn yielded(&mut self, node: Node<'_>) -> ExprId {

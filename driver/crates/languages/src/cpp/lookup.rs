@@ -2,9 +2,9 @@
 //! call's arguments.
 
 use super::overloads::pointee;
-use super::{INTERNAL, USING};
+use super::vocabulary::{INTERNAL, USING};
 use crate::c::rules::C;
-use crate::c::{FAMILY, TAGS};
+use crate::c::vocabulary::{FAMILY, TAGS};
 use graphify_facts::{Expr, ExprId, Kind, Name, Space};
 use graphify_resolve::{Ask, Decl, Evaluator, MAX_OVERLOADS, Rules, Ty, Unit};
 

@@ -3,37 +3,12 @@
 //! Directives and comments become blanks, as do the macros that stand where the grammar allows no name. A macro is
 //! known by its capitals and its place.
 
-use super::rewrites::rewritten;
+use super::respell::rewritten;
 use crate::c::tokens::{Code, Tok};
 use rustc_hash::FxHashMap;
 
 /// How many tokens of a type are read to see whether a name follows it.
 const MAX_TYPE: usize = 60;
-
-/// Whether the code of a header is C++ rather than C.
-pub(crate) fn is_written_in(code: Code<'_, '_>) -> bool {
-    (0..code.len()).any(|at| match (code.kind(at), code.kind(at + 1)) {
-        (Tok::Word, next) if code.before(at) != Tok::Tag => match code.text(at) {
-            "class" | "namespace" | "using" | "virtual" => matches!(next, Tok::Word | Tok::Type | Tok::BLOCK),
-            "template" => next == Tok::Mark(b'<'),
-            _ => code.text(at + 1) == "::" && code.kind(at + 2) == Tok::Word && code.before(at) != Tok::INDEX,
-        },
-        (Tok::Tag, Tok::Word) if code.text(at) != "enum" => match code.kind(at + 2) {
-            Tok::COLON => code.kind(at + 3) == Tok::Word,
-            Tok::BLOCK => code.level(code.inside(at + 2)).any(|member| is_method(code, member)),
-            _ => false,
-        },
-        _ => false,
-    })
-}
-
-fn is_method(code: Code<'_, '_>, name: usize) -> bool {
-    code.is_applied(name)
-        && matches!(code.before(name), Tok::Type | Tok::Mark(b'&'))
-        && !code.is_capitals(name)
-        && !code.text(name).starts_with('_')
-        && matches!(code.kind(code.after(name + 1)), Tok::BLOCK | Tok::SEMICOLON | Tok::Const)
-}
 
 /// What a pair of braces holds.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -3,7 +3,7 @@
 use super::types::type_name;
 use super::vocabulary::{CALLED, COMPOSITES, CONSTRAINT, EVERY_METHOD, INTERFACES, NAMED};
 use super::walker::{Walker, specs};
-use crate::syntax::Node;
+use crate::shared::syntax::Node;
 use graphify_facts::{Arg, ExprId, Flags, Head, Kind, Name, Reach, Space};
 
 const VALUES: Space = CALLED.with(NAMED);

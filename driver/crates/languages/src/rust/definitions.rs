@@ -3,7 +3,7 @@
 use super::types::last_segment;
 use super::vocabulary::{PINNED, TRAIT_METHODS};
 use super::walker::{Item, Walker, identifier};
-use crate::syntax::Node;
+use crate::shared::syntax::Node;
 use graphify_facts::{Arg, DefId, Entry, ExprId, Flags, Head, Kind, Name, Passing, Reach, Space};
 
 struct Field {

@@ -1,0 +1,15 @@
+//! The names, flags and operations that the walk writes and the rules read.
+
+use graphify_facts::{Name, Space};
+
+/// Also the namespace of the definitions that the linker sees.
+pub const FAMILY: Name = Name::fixed("c");
+
+/// The namespace of all that headers declare or define.
+pub const IN_HEADERS: Name = FAMILY.child(Name::fixed("<headers>"));
+
+/// The names after `struct`, `union` and `enum` have a space of their own, and fields need none.
+pub const TAGS: Space = Space::FIELD;
+
+/// What a name before an argument list can be.
+pub const CALLABLE: Space = Space::VALUE.with(Space::MACRO);

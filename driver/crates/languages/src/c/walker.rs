@@ -1,0 +1,21 @@
+//! The state of the walk over one file.
+
+use super::{definitions, includes};
+use graphify_facts::{Builder, ExprId};
+use rustc_hash::FxHashMap;
+
+pub struct Walker<'s> {
+    pub b: Builder<'s>,
+    pub is_header: bool,
+    /// What the whole file says of each of its functions and variables.
+    pub declared: FxHashMap<&'s str, definitions::Declared>,
+    /// The functions that macros have started, by the argument that names them. The macro may have changed that name,
+    /// so no call is bound to it. A table that lists it later in the file does mean the function.
+    pub made: FxHashMap<String, ExprId>,
+}
+
+impl<'s> Walker<'s> {
+    pub fn new(b: Builder<'s>, path: &str) -> Self {
+        Self { b, is_header: includes::is_header(path), declared: FxHashMap::default(), made: FxHashMap::default() }
+    }
+}

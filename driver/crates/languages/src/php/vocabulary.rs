@@ -1,0 +1,6 @@
+//! The names, flags and operations that the walk writes and the rules read.
+
+use graphify_facts::Name;
+
+/// The global namespace.
+pub const FAMILY: Name = Name::fixed("php");

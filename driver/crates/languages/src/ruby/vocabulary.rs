@@ -1,0 +1,52 @@
+//! The names, flags and operations that the walk writes and the rules read.
+
+use graphify_facts::{Kind, Name, Space};
+
+/// Also the namespace of top-level constants, methods and global variables.
+pub const FAMILY: Name = Name::fixed("ruby");
+
+/// The evaluator gives members only to types, so a module is this kind until its node is made.
+pub const MODULE: Kind = Kind::Trait;
+
+/// The spaces of what an instance has, and of what the class or module itself has. A variable's name has its `@`.
+pub const INSTANCE: Space = Space::VALUE;
+
+pub const SINGLETON: Space = Space::MACRO;
+
+pub const CONSTANT: Space = Space::TYPE;
+
+/// Asks for a method without a receiver, which a top-level method can answer.
+pub const BARE: Space = INSTANCE.with(Space::FIELD);
+
+/// Asks for a constant that is not inherited, as whatever decides a class's identity or ancestors must.
+pub const OWN_CONSTANT: Space = CONSTANT.with(Space::FIELD);
+
+/// Asks for every value that a variable is given.
+pub const VARIABLE: Space = Space::FIELD;
+
+/// The entries in which a part names its relatives. An include in [`SINGLETON`] is an `extend`.
+pub const SUPERCLASS: Name = Name::fixed("<superclass>");
+
+pub const INCLUDES: Name = Name::fixed("<includes>");
+
+pub const PREPENDS: Name = Name::fixed("<prepends>");
+
+/// What a module extends its includers with.
+pub const LENDS: Name = Name::fixed("<lends>");
+
+/// Under its name, the part that defines a class rather than reopens it.
+pub const HOME: Name = Name::fixed("<home>");
+
+/// An entry of every part, and the operation that it holds, so that the evaluator works ancestors out only once.
+pub const ANCESTORS: Name = Name::fixed("<ancestors>");
+
+/// An entry for each `yield` of a method.
+pub const YIELDS: Name = Name::fixed("<yields>");
+
+/// The operations that give a block its only parameter, or all of several. They take the callee and its arguments.
+pub const BLOCK_PARAM: Name = Name::fixed("<block parameter>");
+
+pub const BLOCK_PARAMS: Name = Name::fixed("<block parameters>");
+
+/// Labels the argument that stands for a block's result.
+pub const BLOCK: Name = Name::fixed("<block>");
