@@ -3,20 +3,19 @@
 use std::path::Path;
 use std::time::Duration;
 
-use rusqlite::Connection;
+use graphify_store::{DATABASE, OutDir, Records, Replacement, State, Store, WriterLock};
 
-use crate::age::{self, head_commit};
-use crate::database::{self, DATABASE, Replacement, State};
-use crate::out_dir::{OutDir, WriterLock};
-use crate::source::Tree;
-use crate::survey::{self, Records, Survey};
-use crate::suspects::Suspects;
+use crate::analysis::{communities, summary};
+use crate::scan::source::Tree;
+use crate::scan::survey::Survey;
+use crate::scan::walk::{self, Entry};
 use crate::update::Updater;
-use crate::walk::{self, Entry};
+use crate::update::suspects::Suspects;
+use crate::upkeep::age::{self, head_commit};
 use crate::workers::Workers;
 use crate::{
-    BuildOptions, Built, Error, Index, OUT_DIR, Phase, Refresh, RefreshLimits, Result, Revision, Staleness, Trial,
-    Update, communities, community_ties, export, store, summary,
+    BuildOptions, Built, Error, FINGERPRINT, Index, OUT_DIR, Phase, Refresh, RefreshLimits, Result, Revision,
+    Staleness, Trial, Update, export,
 };
 
 /// An update in place is held in memory until it commits, so a larger one is made in a new file.
@@ -54,9 +53,9 @@ pub(crate) fn build(index: &Index, options: &BuildOptions) -> Result<Built> {
 }
 
 pub(crate) fn refresh(index: &Index, limits: RefreshLimits, reporting: Reporting) -> Result<Refresh> {
-    let db = database::open(&index.out_dir()?)?;
+    let store = Store::open(&index.out_dir()?)?;
     let options = BuildOptions { skip_exports: true, deadline: limits.deadline, ..BuildOptions::default() };
-    match Job::start(index, &options).and_then(|job| job.refresh(db, limits.max_files, reporting)) {
+    match Job::start(index, &options).and_then(|job| job.refresh(store, limits.max_files, reporting)) {
         Err(Error::Busy) => Ok(Refresh::Stale(Staleness::Busy)),
         Err(Error::Stopped) => Ok(Refresh::Stale(Staleness::OutOfTime)),
         Err(error @ (Error::NoGraph | Error::Unusable(_))) => Err(error),
@@ -86,14 +85,14 @@ impl<'a> Job<'a> {
     }
 
     fn build_on_own_graph(&self, lock: &WriterLock, notices: &mut Vec<String>) -> Result<Built> {
-        let (mut db, mut state) = open_trusted(&self.out)?;
+        let (mut store, mut state) = open_trusted(&self.out)?;
         if !self.is_sealed(lock)? {
-            database::check_pages(&db)?;
+            store.check_pages()?;
         }
-        let survey = self.survey(&survey::records(&db)?)?;
+        let survey = self.survey(&store.records()?)?;
         if survey.differences() > MAX_FILES_IN_PLACE {
             let mostly_kept = survey.differences() < survey.unchanged.len();
-            return self.replace(mostly_kept.then_some(&db), notices);
+            return self.replace(mostly_kept.then_some(&store), notices);
         }
 
         let commit = head_commit(self.root);
@@ -106,7 +105,7 @@ impl<'a> Job<'a> {
             && state.summary.commit == commit
             && !exports_behind
         {
-            restamp(&db, &survey);
+            restamp(&store, &survey);
             return Ok(Built {
                 summary: state.summary,
                 update: Update::default(),
@@ -115,14 +114,14 @@ impl<'a> Job<'a> {
             });
         }
 
-        database::begin(&db)?;
-        let update = self.update(&mut db, &survey, &mut state, false)?;
-        self.finish(&db, &mut state, commit, notices)?;
-        match database::commit(&db) {
+        store.begin()?;
+        let update = self.update(&mut store, &survey, &mut state, false)?;
+        self.finish(&store, &mut state, commit, notices)?;
+        match store.commit() {
             // A slow reader keeps a commit waiting, but not a rename.
             Err(Error::Busy) => {
-                drop(db);
-                self.replace(Some(&database::open(&self.out)?), notices)
+                drop(store);
+                self.replace(Some(&Store::open(&self.out)?), notices)
             }
             committed => {
                 committed.map(|()| Built { summary: state.summary, update, full_rebuild: false, notices: Vec::new() })
@@ -141,20 +140,20 @@ impl<'a> Job<'a> {
     }
 
     /// Builds a new database, from a copy of `original` or from nothing.
-    fn replace(&self, original: Option<&Connection>, notices: &mut Vec<String>) -> Result<Built> {
-        let (replacement, mut db, mut state) = Replacement::begin(&self.out, original)?;
-        let survey = self.survey(&survey::records(&db)?)?;
-        let update = self.update(&mut db, &survey, &mut state, original.is_none())?;
-        self.finish(&db, &mut state, head_commit(self.root), notices)?;
-        replacement.publish(db, &self.out)?;
+    fn replace(&self, original: Option<&Store>, notices: &mut Vec<String>) -> Result<Built> {
+        let (replacement, mut store, mut state) = Replacement::begin(&self.out, original, FINGERPRINT)?;
+        let survey = self.survey(&store.records()?)?;
+        let update = self.update(&mut store, &survey, &mut state, original.is_none())?;
+        self.finish(&store, &mut state, head_commit(self.root), notices)?;
+        replacement.publish(store, &self.out)?;
         Ok(Built { summary: state.summary, update, full_rebuild: original.is_none(), notices: Vec::new() })
     }
 
     /// Takes the lock only if there is something to write, so that queries do not get in each other's way.
-    fn refresh(&self, db: Connection, max_files: usize, reporting: Reporting) -> Result<Refresh> {
-        let state = database::state(&db)?;
+    fn refresh(&self, store: Store, max_files: usize, reporting: Reporting) -> Result<Refresh> {
+        let state = store.state()?;
         let owes_report = |state: &State| reporting == Reporting::Now && state.unreported_since.is_some();
-        if state.distrust(&self.out)?.is_some() {
+        if state.distrust(&self.out, FINGERPRINT)?.is_some() {
             if self.entries.len() > max_files {
                 return Ok(Refresh::Stale(Staleness::TooLarge { files: self.entries.len() }));
             }
@@ -165,7 +164,7 @@ impl<'a> Job<'a> {
             return Ok(Refresh::Updated(built.update));
         }
 
-        let records = survey::records(&db)?;
+        let records = store.records()?;
         let survey = self.survey(&records)?;
         if survey.pending.len() > max_files || survey.removed.len() > MAX_FILES_IN_PLACE {
             return Ok(Refresh::Stale(Staleness::TooLarge { files: survey.differences() }));
@@ -180,22 +179,22 @@ impl<'a> Job<'a> {
         };
 
         // Another writer may have come and gone before the lock was ours.
-        drop(db);
-        let (mut db, mut state) = open_trusted(&self.out)?;
-        let latest = survey::records(&db)?;
+        drop(store);
+        let (mut store, mut state) = open_trusted(&self.out)?;
+        let latest = store.records()?;
         let survey = if latest == records { survey } else { self.survey(&latest)? };
         let was_sealed = self.is_sealed(&lock)?;
         let outcome = if survey.differences() == 0 && !owes_report(&state) {
-            restamp(&db, &survey);
+            restamp(&store, &survey);
             Refresh::Unchanged
         } else {
-            database::begin(&db)?;
-            let mut update = self.update(&mut db, &survey, &mut state, false)?;
+            store.begin()?;
+            let mut update = self.update(&mut store, &survey, &mut state, false)?;
             update.since = state.unreported_since.map_or(update.since, Revision);
             state.unreported_since = (reporting == Reporting::Later).then_some(update.since.0);
             state.summary.changed_since_build = true;
-            database::store_state(&db, &state)?;
-            database::commit(&db)?;
+            store.set_state(&state)?;
+            store.commit()?;
             Refresh::Updated(update)
         };
         if was_sealed {
@@ -213,8 +212,8 @@ impl<'a> Job<'a> {
         Survey::take(&self.entries, records, &self.tree, &self.workers, self.options)
     }
 
-    fn update(&self, db: &mut Connection, survey: &Survey, state: &mut State, first_load: bool) -> Result<Update> {
-        store::stamps(db, &survey.restamped)?;
+    fn update(&self, store: &mut Store, survey: &Survey, state: &mut State, first_load: bool) -> Result<Update> {
+        store.set_stamps(&survey.restamped)?;
         if survey.differences() == 0 && !first_load {
             return Ok(Update::default());
         }
@@ -222,25 +221,24 @@ impl<'a> Job<'a> {
         if let Some(trial) = self.trial {
             suspects.try_each(survey, self.root, trial, self.options)?;
         }
-        let updater = Updater::new(db, first_load, &self.workers, &suspects, self.options);
+        let updater = Updater::new(store, first_load, &self.workers, &suspects, self.options);
         let update = updater.apply(survey, &self.tree, &mut state.summary.links)?;
         suspects.acquit(survey);
-        summary::recompute(db, &mut state.summary)?;
+        summary::recompute(store, &mut state.summary)?;
         Ok(update)
     }
 
     /// The part of a build that a refresh leaves out.
     fn finish(
         &self,
-        db: &Connection,
+        store: &Store,
         state: &mut State,
         commit: Option<String>,
         notices: &mut Vec<String>,
     ) -> Result<()> {
         self.options.checkpoint(Phase::Clustering, 0, 0)?;
         let summary = &mut state.summary;
-        summary.communities = communities::detect(db)?;
-        community_ties::store(db)?;
+        summary.communities = communities::detect(store)?;
         summary.commit = commit;
         summary.changed_since_build = false;
         summary.built_at = age::now();
@@ -248,11 +246,11 @@ impl<'a> Job<'a> {
         state.exports = [None; 2];
         state.unreported_since = None;
         if !self.options.skip_exports {
-            export::write(db, &self.out, summary, self.options, notices)?;
+            export::write(store, &self.out, summary, self.options, notices)?;
             state.exports = export::stamps(&self.out)?;
         }
-        database::store_built_summary(db, &state.summary)?;
-        database::store_state(db, state)
+        store.set_built_summary(&state.summary)?;
+        store.set_state(state)
     }
 
     fn is_sealed(&self, lock: &WriterLock) -> Result<bool> {
@@ -268,19 +266,18 @@ impl<'a> Job<'a> {
 }
 
 /// Stores new stamps if it can. They only save hashing those files again.
-fn restamp(db: &Connection, survey: &Survey) {
+fn restamp(store: &Store, survey: &Survey) {
     if !survey.restamped.is_empty() {
-        let _ =
-            database::begin(db).and_then(|()| store::stamps(db, &survey.restamped)).and_then(|()| database::commit(db));
+        let _ = store.begin().and_then(|()| store.set_stamps(&survey.restamped)).and_then(|()| store.commit());
     }
 }
 
 /// Opens a database whose facts can be built upon.
-fn open_trusted(out: &OutDir) -> Result<(Connection, State)> {
-    let db = database::open(out)?;
-    let state = database::state(&db)?;
-    match state.distrust(out)? {
+fn open_trusted(out: &OutDir) -> Result<(Store, State)> {
+    let store = Store::open(out)?;
+    let state = store.state()?;
+    match state.distrust(out, FINGERPRINT)? {
         Some(why) => Err(Error::Unusable(why.into())),
-        None => Ok((db, state)),
+        None => Ok((store, state)),
     }
 }

@@ -3,11 +3,13 @@
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
+use graphify_store::{OutDir, Store};
+
 use crate::build::Reporting;
-use crate::out_dir::OutDir;
-use crate::source::Tree;
+use crate::scan::source::Tree;
+use crate::update::parse;
 use crate::workers::Workers;
-use crate::{BuildOptions, Built, Error, Graph, Refresh, RefreshLimits, Result, Trial, build, database, parse};
+use crate::{BuildOptions, Built, Error, Graph, Refresh, RefreshLimits, Result, Trial, build};
 
 /// The index of one repo, which need not have been built yet.
 #[derive(Clone, Debug)]
@@ -59,7 +61,7 @@ impl Index {
 
     /// Opens the last whole graph, or fails with [`Error::NoGraph`] or [`Error::Unusable`].
     pub fn open(&self) -> Result<Graph> {
-        Graph::new(database::open(&self.out_dir()?)?, Tree::open(&self.root)?)
+        Graph::new(Store::open(&self.out_dir()?)?, Tree::open(&self.root)?)
     }
 
     /// Whether a build or a refresh holds the writer lock now.

@@ -1,15 +1,15 @@
 //! The two files that a build writes for other programs and for people.
+//!
+//! Both are streamed from the store in path order, under temporary names, and renamed when both are whole. Each starts
+//! with a signature, so another tool's `graph.json` is known, and becomes `graph.json.backup-1`.
 
-mod batches;
 mod node_link;
 mod report;
 
 use std::io::Write;
 
-use rusqlite::Connection;
+use graphify_store::{OutDir, Stamp, Store};
 
-use crate::out_dir::OutDir;
-use crate::walk::Stamp;
 use crate::{BuildOptions, Error, GRAPH_JSON, OUT_DIR, REPORT, Result, Summary};
 
 /// The exports' stamps as they are on disk now.
@@ -27,17 +27,17 @@ pub(crate) fn signed(out: &OutDir) -> Result<Vec<&'static str>> {
 
 /// Writes both exports, and counts the ambiguous links into `summary`. Another tool's exports are moved aside first.
 pub(crate) fn write(
-    db: &Connection,
+    store: &Store,
     out: &OutDir,
     summary: &mut Summary,
     options: &BuildOptions,
     notices: &mut Vec<String>,
 ) -> Result<()> {
     let graph = out.draft(GRAPH_JSON)?;
-    summary.links.ambiguous = node_link::write(db, &graph, summary, options)?;
+    summary.links.ambiguous = node_link::write(store, &graph, summary, options)?;
 
     let report = out.draft(REPORT)?;
-    let (text, mut file) = (report::render(db, summary)?, report.create()?);
+    let (text, mut file) = (report::render(store, summary)?, report.create()?);
     file.write_all(text.as_bytes()).and_then(|()| file.flush()).map_err(Error::at(report.path()))?;
 
     for (draft, (name, signature)) in [graph, report].into_iter().zip(SIGNATURES) {

@@ -3,18 +3,17 @@
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::panic::resume_unwind;
-use std::sync::mpsc::{self, Receiver};
+use std::sync::mpsc;
 use std::thread;
 
 use graphify_facts::{Confidence, Kind, Name, Relation};
-use rusqlite::Connection;
+use graphify_resolve::FileId;
+use graphify_store::{Draft, Site, SourceFile, Store, UnknownCall, could_be_called};
 use rustc_hash::FxHashMap;
 use serde::{Serialize, Serializer};
 
-use super::batches::{self, Batch, Site, SourceFile, UnknownSite};
-use crate::out_dir::Draft;
 use crate::workers::BACKLOG;
-use crate::{BuildOptions, Error, Node, NodeId, Result, Summary, rows};
+use crate::{BuildOptions, Error, Node, NodeId, Phase, Result, Summary};
 
 /// How every `graph.json` of ours starts.
 pub(super) const SIGNATURE: &str = r#"{"directed":true,"multigraph":true,"graph":{"generator":"graphify-driver""#;
@@ -60,7 +59,7 @@ impl Serialize for Location {
 type Position = usize;
 
 /// What calls with an unknown target are matched on: family, name, and whether there is a receiver.
-type CallShape = (i64, i64, bool);
+type CallShape = (Name, Name, bool);
 
 /// One file's links, each with its surest and then earliest site: confidence, path and line.
 type Links<'a> = Vec<((Position, Position, Relation), (Confidence, &'a str, u32))>;
@@ -74,52 +73,39 @@ struct Catalogue {
     candidates: FxHashMap<CallShape, Vec<(Position, Relation)>>,
 }
 
-/// Writes the export, and returns how many of its links are ambiguous. Reading rows costs about as much as writing
-/// them, so another thread writes.
-pub(super) fn write(db: &Connection, draft: &Draft, summary: &Summary, options: &BuildOptions) -> Result<u64> {
-    let files = &batches::files(db)?;
-    let json = JsonLines { file: draft.create()?, separator: "" };
-    thread::scope(|scope| {
-        let (sender, received) = mpsc::sync_channel(BACKLOG);
-        let writer = thread::Builder::new().spawn_scoped(scope, move || write_batches(json, summary, files, received));
-        let writer = writer.map_err(|error| Error::Threads(error.to_string()))?;
-        for batch in batches::read(db, files, options) {
-            if sender.send(batch?).is_err() {
-                break;
-            }
-        }
-        drop(sender);
-        writer.join().unwrap_or_else(|panic| resume_unwind(panic)).map_err(Error::at(draft.path()))
-    })
-}
+/// Writes the export, and returns how many of its links are ambiguous.
+pub(super) fn write(store: &Store, draft: &Draft, summary: &Summary, options: &BuildOptions) -> Result<u64> {
+    let files = store.source_files()?;
+    let failed = |cause| Error::at(draft.path())(cause);
+    let mut json = JsonLines { file: draft.create()?, separator: "" };
+    let mut steps = 0;
+    let mut step = || {
+        steps += 1;
+        options.checkpoint(Phase::Exporting, steps / 2, files.len())
+    };
 
-fn write_batches(
-    mut json: JsonLines,
-    summary: &Summary,
-    files: &[SourceFile],
-    batches: Receiver<Batch>,
-) -> io::Result<u64> {
-    let mut batches = batches.into_iter();
     let mut catalogue = Catalogue::default();
     let commit = summary.commit.as_ref().map(|commit| format!(r#","built_at_commit":"{commit}""#)).unwrap_or_default();
-    json.text(&format!(r#"{SIGNATURE}}}{commit},"nodes":["#))?;
-    for batch in batches.by_ref().take(files.len()) {
-        let Batch::Nodes(file, nodes) = batch else { continue };
+    json.text(&format!(r#"{SIGNATURE}}}{commit},"nodes":["#)).map_err(failed)?;
+    let read = |file: &SourceFile| step().and_then(|()| store.nodes_of(file.id));
+    overlap(&files, read, |file, nodes| {
         for node in nodes {
             let (id, label) = (node.export_id(), node.label());
-            json.row(&node_row(&node, &id, &label))?;
+            json.row(&node_row(&node, &id, &label)).map_err(failed)?;
             catalogue.add(&node, id, file.family);
         }
-    }
+        Ok(())
+    })?;
 
-    json.text("\n],\"links\":[")?;
-    let paths: FxHashMap<u32, &str> = files.iter().map(|file| (file.id.0, file.path.as_str())).collect();
+    json.text("\n],\"links\":[").map_err(failed)?;
+    let paths: FxHashMap<FileId, &str> = files.iter().map(|file| (file.id, file.path.as_str())).collect();
     let mut ambiguous = 0;
-    for batch in batches {
-        let Batch::Links(file, sites, unknown) = batch else { continue };
+    let read =
+        |file: &SourceFile| step().and_then(|()| Ok((store.sites_from(file.id)?, store.unknown_calls(file.id)?)));
+    overlap(&files, read, |file, (sites, unknown)| {
         for ((source, target, relation), (confidence, path, line)) in catalogue.links(file, sites, unknown, &paths) {
             ambiguous += u64::from(confidence == Confidence::Ambiguous);
-            json.row(&LinkRow {
+            let row = LinkRow {
                 source: &catalogue.ids[source],
                 target: &catalogue.ids[target],
                 relation: relation.as_str(),
@@ -127,12 +113,34 @@ fn write_batches(
                 confidence_score: score(confidence),
                 source_file: path,
                 source_location: Location(line),
-            })?;
+            };
+            json.row(&row).map_err(failed)?;
         }
-    }
-    json.text("\n]}\n")?;
-    json.file.flush()?;
+        Ok(())
+    })?;
+    json.text("\n]}\n").and_then(|()| json.file.flush()).map_err(failed)?;
     Ok(ambiguous)
+}
+
+/// Reads each file's rows on this thread and writes them on another, since the two cost about the same.
+fn overlap<T: Send>(
+    files: &[SourceFile],
+    mut read: impl FnMut(&SourceFile) -> Result<T>,
+    mut write: impl FnMut(&SourceFile, T) -> Result<()> + Send,
+) -> Result<()> {
+    thread::scope(|scope| {
+        let (sender, received) = mpsc::sync_channel(BACKLOG);
+        let write_all = move || files.iter().zip(received).try_for_each(|(file, rows)| write(file, rows));
+        let writer = thread::Builder::new().spawn_scoped(scope, write_all);
+        let writer = writer.map_err(|error| Error::Threads(error.to_string()))?;
+        for file in files {
+            if sender.send(read(file)?).is_err() {
+                break;
+            }
+        }
+        drop(sender);
+        writer.join().unwrap_or_else(|panic| resume_unwind(panic))
+    })
 }
 
 fn node_row<'a>(node: &'a Node, id: &'a str, label: &'a str) -> NodeRow<'a> {
@@ -161,15 +169,14 @@ fn score(confidence: Confidence) -> f32 {
 }
 
 impl Catalogue {
-    fn add(&mut self, node: &Node, id: String, family: i64) {
+    fn add(&mut self, node: &Node, id: String, family: Name) {
         let position = self.ids.len();
         self.ids.push(id);
         self.positions.insert(node.id, position);
         let relation =
             if matches!(node.kind, Kind::Class | Kind::Struct) { Relation::Instantiates } else { Relation::Calls };
-        let name = rows::name(Name::of(&node.name));
-        for through_receiver in [true, false].into_iter().filter(|&receiver| rows::could_be_called(node.kind, receiver))
-        {
+        let name = Name::of(&node.name);
+        for through_receiver in [true, false].into_iter().filter(|&receiver| could_be_called(node.kind, receiver)) {
             let candidates = self.candidates.entry((family, name, through_receiver)).or_default();
             if candidates.len() <= MAX_CANDIDATES {
                 candidates.push((position, relation));
@@ -182,20 +189,20 @@ impl Catalogue {
         &self,
         file: &'a SourceFile,
         sites: Vec<Site>,
-        unknown: Vec<UnknownSite>,
-        paths: &FxHashMap<u32, &'a str>,
+        unknown: Vec<UnknownCall>,
+        paths: &FxHashMap<FileId, &'a str>,
     ) -> Links<'a> {
         let mut links = Links::new();
-        for (link, site, line) in sites {
+        for Site { link, file: site, line } in sites {
             let ends = self.positions.get(&link.source).zip(self.positions.get(&link.target));
             if let Some(((&source, &target), &path)) = ends.zip(paths.get(&site)) {
                 links.push(((source, target, link.relation), (link.confidence, path, line)));
             }
         }
-        for (caller, name, through_receiver, line) in unknown {
+        for UnknownCall { caller, name, through_receiver, line } in unknown {
             let candidates = self.candidates.get(&(file.family, name, through_receiver));
             let candidates = candidates.filter(|candidates| candidates.len() <= MAX_CANDIDATES);
-            let Some((&source, candidates)) = self.positions.get(&NodeId(caller)).zip(candidates) else { continue };
+            let Some((&source, candidates)) = self.positions.get(&caller).zip(candidates) else { continue };
             for &(target, relation) in candidates {
                 links.push(((source, target, relation), (Confidence::Ambiguous, &file.path, line)));
             }

@@ -1,15 +1,15 @@
 //! Renders `GRAPH_REPORT.md`. It holds no time, so that one tree always gives the same text.
 
-use rusqlite::Connection;
+use graphify_store::Store;
 
-use crate::{CallSites, Community, FileNote, Hub, LinkCounts, Result, Summary, rows, summary};
+use crate::{CallSites, Community, FileNote, Hub, LinkCounts, Result, Summary};
 
 /// How every report of ours starts.
 pub(super) const SIGNATURE: &str = "<!-- generator: graphify-driver -->";
 const LISTED_COMMUNITIES: usize = 50;
 
-pub(super) fn render(db: &Connection, summary: &Summary) -> Result<String> {
-    let communities = rows::communities(db)?;
+pub(super) fn render(store: &Store, summary: &Summary) -> Result<String> {
+    let communities = store.communities()?;
     let mut listed: Vec<String> = communities.iter().take(LISTED_COMMUNITIES).map(community).collect();
     if communities.len() > listed.len() {
         listed.push(format!("and {} smaller ones", communities.len() - listed.len()));
@@ -17,7 +17,7 @@ pub(super) fn render(db: &Connection, summary: &Summary) -> Result<String> {
     let languages = summary.languages.iter();
     let languages =
         languages.map(|it| format!("{}: {}, {}", it.name, counted(it.files, "file"), counted(it.nodes, "node")));
-    let (skipped, partly_read): (Vec<_>, Vec<_>) = summary::file_notes(db)?.into_iter().partition(|note| note.skipped);
+    let (skipped, partly_read): (Vec<_>, Vec<_>) = store.file_notes()?.into_iter().partition(|note| note.skipped);
 
     let sections = [
         ("Summary", overview(summary)),

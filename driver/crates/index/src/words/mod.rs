@@ -3,7 +3,7 @@
 //! Builds and refreshes never touch that cache. A search brings it up to date first, for the files whose digests
 //! differ from the graph's, and keeps what it has done when its time runs out. Each definition is one [`Passage`].
 
-pub(crate) mod cache;
+mod cache;
 mod passage;
 mod shortlist;
 mod terms;
@@ -11,10 +11,10 @@ mod terms;
 use std::time::{Duration, Instant};
 
 use cache::Cache;
-pub use passage::Passage;
+use graphify_store::WordStore;
 pub use terms::{split_words, stem};
 
-use crate::{Error, Graph, Index, Node, Result};
+use crate::{Error, Graph, Index, Node, Passage, Result};
 
 /// How long warming holds a graph open at a time. A refresh waits longer than this for readers.
 const WARMING_SLICE: Duration = Duration::from_millis(100);
@@ -80,7 +80,7 @@ impl Index {
         let on_disk = || work(&Cache::open(&out)?);
         let is_fault = |result: &Result<T>| matches!(result, Err(Error::Unusable(_) | Error::Database(_)));
         let mut result = on_disk();
-        if is_fault(&result) && Cache::remove(&out).is_ok() {
+        if is_fault(&result) && WordStore::remove(&out).is_ok() {
             result = on_disk();
         }
         if is_fault(&result) { work(&Cache::in_memory()?) } else { result }

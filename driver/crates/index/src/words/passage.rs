@@ -3,26 +3,10 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::terms::Stems;
-use crate::{Kind, Node};
+use crate::{Kind, Node, Passage};
 
 /// How many functions around a definition share its lines, so that deep nesting cannot multiply a file's size.
 const MOST_SHARERS: usize = 3;
-
-/// The terms of one definition, field by field. Each term is followed by a space.
-#[derive(Default)]
-pub struct Passage {
-    pub name: String,
-    /// The names of the definitions that it belongs to.
-    pub owner: String,
-    pub path: String,
-    /// The first paragraph of its doc.
-    pub summary: String,
-    /// The rest of its doc.
-    pub doc: String,
-    /// Its other lines and the comment above them. A function has the lines of what is defined inside it; a type or
-    /// a file does not.
-    pub body: String,
-}
 
 /// One passage for each of a file's `nodes`, of which the file's own is the first.
 pub(super) fn passages(nodes: &[Node], text: &str) -> Vec<Passage> {

@@ -1,0 +1,186 @@
+//! Applies a survey to the database: parses what changed, then resolves whatever could have noticed.
+//!
+//! A first build is the same update, applied to empty tables. Workers parse and resolve, and one thread stores.
+//!
+//! If `b.py` gains `def f()`, it is parsed and resolved, and so is an `a.py` whose `from b import f` had found nothing.
+//! A `c.py` that only asked for `b.g` is left alone.
+
+mod digests;
+pub(crate) mod parse;
+pub(crate) mod suspects;
+pub(crate) mod workspace;
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+
+use graphify_facts::Facts;
+use graphify_resolve::{Change, FileId, Resolver, Workspace, stale_reads};
+use graphify_store::{Digests, Recount, Store};
+
+use crate::scan::source::Tree;
+use crate::scan::survey::Survey;
+use crate::upkeep::age;
+use crate::workers::Workers;
+use crate::{BuildOptions, Changes, LinkCounts, NodeId, Phase, Result, Revision, Update};
+use suspects::Suspects;
+use workspace::StoredWorkspace;
+
+/// One update in progress, inside a transaction that the caller owns.
+pub(crate) struct Updater<'a> {
+    workspace: StoredWorkspace<'a>,
+    workers: &'a Workers,
+    suspects: &'a Suspects<'a>,
+    options: &'a BuildOptions<'a>,
+    /// The tables are empty and lack most indexes.
+    first_load: bool,
+    recount: Recount,
+    /// What this update's edits are logged under.
+    revision: Revision,
+    /// The files that were or are indexed and differ, with their facts from before.
+    changed: Vec<(&'a str, Option<Facts>)>,
+}
+
+impl<'a> Updater<'a> {
+    pub(crate) fn new(
+        store: &'a mut Store,
+        first_load: bool,
+        workers: &'a Workers,
+        suspects: &'a Suspects,
+        options: &'a BuildOptions,
+    ) -> Self {
+        let workspace = StoredWorkspace::new(store);
+        Self {
+            workspace,
+            workers,
+            suspects,
+            options,
+            first_load,
+            recount: Recount::default(),
+            revision: Revision::default(),
+            changed: Vec::new(),
+        }
+    }
+
+    pub(crate) fn apply(mut self, survey: &'a Survey, tree: &Tree, links: &mut LinkCounts) -> Result<Update> {
+        let since = self.workspace.store().revision()?;
+        self.revision = self.workspace.store().begin_revision(age::now())?;
+        for &(file, path) in &survey.unchanged {
+            self.workspace.add(file, path);
+        }
+        for (path, record) in &survey.removed {
+            if record.indexed {
+                let facts = self.take_out(record.id, None)?;
+                self.changed.push((path, Some(facts)));
+            }
+            self.workspace.store().delete_record(record.id)?;
+        }
+        let (parsed, files_parsed) = self.parse(survey, tree)?;
+        let mut stale = self.stale_readers()?;
+        stale.extend(parsed);
+        // Neighbours read the same files, so path order keeps the cache warm.
+        stale.sort_unstable_by_key(|&file| self.workspace.path(file));
+        self.resolve(&stale)?;
+        self.workspace.check()?;
+
+        let changes = self.changes();
+        let store = self.workspace.store();
+        if self.first_load {
+            store.create_indexes()?;
+            self.recount.count_all(&store)?;
+        }
+        self.recount.finish(&store, links)?;
+        Ok(Update { changes, files_parsed, files_resolved: stale.len(), since })
+    }
+
+    /// Deletes all that an indexed file put in the database but its record, and returns its facts. `digests` are
+    /// those of what takes its place.
+    fn take_out(&mut self, file: FileId, digests: Option<&Digests>) -> Result<Facts> {
+        let store = self.workspace.store();
+        let facts = store.facts(file)?;
+        store.log_edits(self.revision, file, digests)?;
+        self.recount.withdraw(&store, file, [])?;
+        store.delete_resolution(file)?;
+        store.delete_contents(file, &facts)?;
+        Ok(facts)
+    }
+
+    /// Reads and stores the pending files, and returns those that were not skipped, with how many of them are source.
+    fn parse(&mut self, survey: &'a Survey, tree: &Tree) -> Result<(Vec<FileId>, usize)> {
+        let (mut indexed, mut sources) = (Vec::new(), 0);
+        let suspects = self.suspects;
+        self.workers.pipe(
+            &survey.pending,
+            |file| parse::read(tree, file.entry, suspects),
+            |file, reading, done| {
+                let path = file.entry.path.as_str();
+                let digests = reading.parsed.as_ref().ok().map(|parsed| &parsed.digests);
+                let indexed_before = file.before.filter(|record| record.indexed);
+                let before = indexed_before.map(|_| self.take_out(file.id, digests)).transpose()?;
+                if before.is_some() || reading.parsed.is_ok() {
+                    self.changed.push((path, before));
+                }
+                self.workspace.store().add_file(file.id, path, &reading)?;
+                if let Ok(parsed) = reading.parsed {
+                    sources += usize::from(!parsed.symbols.is_empty());
+                    self.workspace.add(file.id, path);
+                    self.workspace.cache(file.id, Arc::new(parsed.facts), parsed.encoded.len());
+                    indexed.push(file.id);
+                }
+                self.options.checkpoint(Phase::Parsing, done, survey.pending.len())
+            },
+        )?;
+        Ok((indexed, sources))
+    }
+
+    /// The unchanged files that read something whose answer is different now.
+    fn stale_readers(&self) -> Result<Vec<FileId>> {
+        if self.first_load {
+            return Ok(Vec::new());
+        }
+        let facts_now = |path| self.workspace.facts(self.workspace.file(path)?);
+        let after: Vec<_> = self.changed.iter().map(|&(path, _)| facts_now(path)).collect();
+        let changes = self.changed.iter().zip(&after);
+        let changes: Vec<_> = changes
+            .map(|((path, before), after)| Change { path, before: before.as_ref(), after: after.as_deref() })
+            .collect();
+        let workspace = &self.workspace;
+        let stale = self.workers.run(|| stale_reads(workspace, &changes));
+        workspace.store().readers(|key| stale.contains(&key))
+    }
+
+    fn resolve(&mut self, files: &[FileId]) -> Result<()> {
+        let resolver = Resolver::new(&self.workspace, graphify_languages::rules);
+        let resolve = |file| catch_unwind(AssertUnwindSafe(|| resolver.resolve(file))).ok();
+        self.workers.pipe(
+            files,
+            |&file| self.suspects.watch(self.workspace.path(file), || resolve(file)),
+            |&file, resolution, done| {
+                let store = self.workspace.store();
+                if !self.first_load {
+                    let edges = resolution.iter().flat_map(|resolution| &resolution.edges);
+                    self.recount.withdraw(&store, file, edges.map(|edge| NodeId::from(edge.source)))?;
+                    store.delete_resolution(file)?;
+                }
+                store.add_resolution(file, resolution.as_ref())?;
+                drop(store);
+                self.options.checkpoint(Phase::Resolving, done, files.len())
+            },
+        )
+    }
+
+    fn changes(&self) -> Changes {
+        let mut changes = Changes::default();
+        for (path, before) in &self.changed {
+            let list = match (before, self.workspace.file(path)) {
+                (None, _) => &mut changes.added,
+                (Some(_), Some(_)) => &mut changes.changed,
+                (Some(_), None) => &mut changes.removed,
+            };
+            list.push((*path).to_owned());
+        }
+        for list in [&mut changes.added, &mut changes.changed, &mut changes.removed] {
+            list.sort_unstable();
+        }
+        changes
+    }
+}

@@ -1,0 +1,138 @@
+//! The resolver's view of the repo: facts from the database, read on demand through a bounded cache.
+
+use std::collections::VecDeque;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock};
+
+use graphify_facts::{Facts, Name};
+use graphify_resolve::{FileId, Workspace};
+use graphify_store::Store;
+use rustc_hash::FxHashMap;
+
+use crate::{Error, Result};
+
+/// How many bytes of facts, as they are stored, stay in memory. Decoded, they take a few times as much.
+const CACHE_BYTES: usize = 192 << 20;
+
+/// The indexed files and their facts. It shares the connection with the thread that stores results, and so sees the
+/// transaction in progress.
+pub(crate) struct StoredWorkspace<'a> {
+    store: Mutex<&'a mut Store>,
+    ids: FxHashMap<&'a str, FileId>,
+    slots: FxHashMap<FileId, Slot<'a>>,
+    cached: Mutex<Cached>,
+    publishers: RwLock<FxHashMap<Name, Vec<FileId>>>,
+    /// The resolver cannot be told of a failed read, so it is kept here to fail the update afterwards.
+    failure: Mutex<Option<Error>>,
+}
+
+struct Slot<'a> {
+    path: &'a str,
+    facts: Mutex<Option<Arc<Facts>>>,
+    /// Set by every read, and cleared when eviction passes over the slot.
+    in_use: AtomicBool,
+}
+
+/// The files in memory with their sizes, oldest first.
+#[derive(Default)]
+struct Cached {
+    queue: VecDeque<(FileId, usize)>,
+    bytes: usize,
+}
+
+impl<'a> StoredWorkspace<'a> {
+    pub(crate) fn new(store: &'a mut Store) -> Self {
+        Self {
+            store: Mutex::new(store),
+            ids: FxHashMap::default(),
+            slots: FxHashMap::default(),
+            cached: Mutex::default(),
+            publishers: RwLock::default(),
+            failure: Mutex::default(),
+        }
+    }
+
+    pub(crate) fn store(&self) -> MutexGuard<'_, &'a mut Store> {
+        lock(&self.store)
+    }
+
+    pub(crate) fn add(&mut self, id: FileId, path: &'a str) {
+        self.ids.insert(path, id);
+        self.slots.insert(id, Slot { path, facts: Mutex::default(), in_use: AtomicBool::new(false) });
+    }
+
+    /// Keeps a file's facts in memory, at the expense of those that were not read lately.
+    pub(crate) fn cache(&self, id: FileId, facts: Arc<Facts>, bytes: usize) {
+        if self.slots.get(&id).is_none_or(|slot| lock(&slot.facts).replace(facts).is_some()) {
+            return;
+        }
+        let mut cached = lock(&self.cached);
+        cached.queue.push_back((id, bytes));
+        cached.bytes += bytes;
+        while cached.bytes > CACHE_BYTES
+            && let Some((oldest, size)) = cached.queue.pop_front()
+            && let Some(slot) = self.slots.get(&oldest)
+        {
+            if slot.in_use.swap(false, Ordering::Relaxed) {
+                cached.queue.push_back((oldest, size));
+            } else {
+                *lock(&slot.facts) = None;
+                cached.bytes -= size;
+            }
+        }
+    }
+
+    /// A file's facts as the database has them, and their size there.
+    fn load(&self, id: FileId) -> Result<(Facts, usize)> {
+        let bytes = self.store().encoded_facts(id)?;
+        let facts = Facts::from_bytes(&bytes).map_err(|error| Error::Unusable(error.to_string()))?;
+        Ok((facts, bytes.len()))
+    }
+
+    /// Fails if any read on the resolver's behalf has.
+    pub(crate) fn check(&self) -> Result<()> {
+        lock(&self.failure).take().map_or(Ok(()), Err)
+    }
+
+    fn or_remember<T>(&self, read: Result<T>) -> Option<T> {
+        read.map_err(|error| *lock(&self.failure) = Some(error)).ok()
+    }
+}
+
+impl Workspace for StoredWorkspace<'_> {
+    fn file(&self, path: &str) -> Option<FileId> {
+        self.ids.get(path).copied()
+    }
+
+    fn path(&self, file: FileId) -> &str {
+        self.slots.get(&file).map_or("", |slot| slot.path)
+    }
+
+    fn facts(&self, file: FileId) -> Option<Arc<Facts>> {
+        let slot = self.slots.get(&file)?;
+        slot.in_use.store(true, Ordering::Relaxed);
+        if let Some(facts) = &*lock(&slot.facts) {
+            return Some(Arc::clone(facts));
+        }
+        let (facts, bytes) = self.or_remember(self.load(file))?;
+        let facts = Arc::new(facts);
+        self.cache(file, Arc::clone(&facts), bytes);
+        Some(facts)
+    }
+
+    fn publishers(&self, key: Name) -> Vec<FileId> {
+        if let Some(files) = self.publishers.read().unwrap_or_else(PoisonError::into_inner).get(&key) {
+            return files.clone();
+        }
+        let found = self.store().publishers(key);
+        let mut files = self.or_remember(found).unwrap_or_default();
+        files.sort_unstable_by_key(|&file| self.path(file));
+        self.publishers.write().unwrap_or_else(PoisonError::into_inner).insert(key, files.clone());
+        files
+    }
+}
+
+/// A panic in the resolver is caught and costs one file, so it must not poison the workspace for the others.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

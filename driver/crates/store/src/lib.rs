@@ -1,0 +1,40 @@
+//! The only owner of SQLite, of the layout of ids and of the files in `graphify-out/`.
+//!
+//! A [`Store`] is one connection to `graph.db`. Its methods are typed reads and writes, one file of `read/` or `write/`
+//! for each concern, so no SQL leaves this crate. A [`WordStore`] is the same for `words.db`.
+//!
+//! This crate knows no language, and never opens a file of the repo.
+
+mod database;
+mod error;
+mod ids;
+mod model;
+mod out_dir;
+mod read;
+mod rows;
+mod stamp;
+mod state;
+mod words;
+mod write;
+
+pub use database::{DATABASE, Replacement, SIDE_FILES, Store};
+pub use error::{Error, Result};
+pub use ids::NodeId;
+pub use model::{
+    CallSites, Community, CommunityId, Direction, Edge, FileNote, Hub, LanguageShare, Link, LinkCounts, Node, Page,
+    PossibleCall, Summary,
+};
+pub use out_dir::{Draft, GRAPH_JSON, IGNORE_ALL, IGNORE_FILE, LOCK, OUT_DIR, OutDir, REPORT, WriterLock};
+pub use read::edges::Site;
+pub use read::edits::{Edit, Revision};
+pub use read::files::{Digest, Record, Records, SourceFile};
+pub use read::nodes::Standing;
+pub use read::overview::{Measure, Users};
+pub use read::possible::{UnknownCall, could_be_called};
+pub use read::slices::{Bundle, Census, EdgeFilter};
+pub use stamp::Stamp;
+pub use state::State;
+pub use words::{Passage, PassageId, WORD_FILES, WordFile, WordFileId, WordStore, WordTransaction};
+pub use write::degrees::Recount;
+pub use write::edits::Digests;
+pub use write::files::{Parsed, Reading};

@@ -1,0 +1,114 @@
+-- The id of a row that belongs to a file is made of the file's id and a number `n`: see ids.rs.
+
+CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
+
+-- Everything that the walk reports. `language` is null for what was skipped, and `note` then says why.
+CREATE TABLE files (
+    id INTEGER PRIMARY KEY,
+    path TEXT NOT NULL UNIQUE,
+    stamp INTEGER,
+    digest BLOB NOT NULL,
+    language TEXT,
+    family INTEGER,
+    nodes INTEGER NOT NULL,
+    note TEXT,
+    community INTEGER
+);
+
+CREATE TABLE facts (file INTEGER PRIMARY KEY, bytes BLOB NOT NULL);
+
+CREATE TABLE published (key INTEGER, file INTEGER, PRIMARY KEY (key, file)) WITHOUT ROWID;
+
+-- `reads` holds the resolver's read keys, four bytes each. It is null if the resolver failed on the file.
+CREATE TABLE resolutions (
+    file INTEGER PRIMARY KEY,
+    resolved INTEGER NOT NULL,
+    external INTEGER NOT NULL,
+    unknown INTEGER NOT NULL,
+    reads BLOB
+);
+
+-- `n` is the symbol's key. `position` is its place among the file's symbols, and `folded` its name in lower case.
+CREATE TABLE nodes (
+    id INTEGER PRIMARY KEY,
+    position INTEGER NOT NULL,
+    parent INTEGER,
+    name TEXT NOT NULL,
+    folded TEXT NOT NULL,
+    qualified TEXT NOT NULL,
+    overload INTEGER NOT NULL,
+    kind INTEGER NOT NULL,
+    line INTEGER NOT NULL,
+    start_line INTEGER NOT NULL,
+    end_line INTEGER NOT NULL,
+    is_test INTEGER NOT NULL,
+    signature TEXT NOT NULL,
+    doc TEXT NOT NULL
+);
+
+-- An edge belongs to the file in which it is written, which need not be its source's.
+CREATE TABLE edges (
+    id INTEGER PRIMARY KEY,
+    source INTEGER NOT NULL,
+    target INTEGER NOT NULL,
+    relation INTEGER NOT NULL,
+    confidence INTEGER NOT NULL,
+    line INTEGER NOT NULL
+);
+
+-- Edges arrive nearly in this order, so this index is cheap to keep up, and is made while the workers still resolve.
+CREATE INDEX edges_by_source ON edges (source, target, relation, confidence, line);
+
+-- References without a target, by the hash of the name that they use.
+CREATE TABLE unresolved (
+    id INTEGER PRIMARY KEY,
+    caller INTEGER NOT NULL,
+    name INTEGER NOT NULL,
+    line INTEGER NOT NULL,
+    through_receiver INTEGER NOT NULL,
+    why INTEGER NOT NULL
+);
+
+-- A node without links has no row.
+CREATE TABLE degrees (node INTEGER PRIMARY KEY, degree INTEGER NOT NULL, uses INTEGER NOT NULL);
+
+-- How many nodes have each degree, which gives a rank without counting nodes.
+CREATE TABLE degree_counts (degree INTEGER PRIMARY KEY, nodes INTEGER NOT NULL);
+
+CREATE TABLE communities (id INTEGER PRIMARY KEY, label TEXT NOT NULL, files INTEGER NOT NULL, nodes INTEGER NOT NULL);
+
+-- How many edges of each sort led from one community to another at the last build.
+CREATE TABLE community_ties (
+    source INTEGER NOT NULL,
+    target INTEGER NOT NULL,
+    relation INTEGER NOT NULL,
+    confidence INTEGER NOT NULL,
+    is_test INTEGER NOT NULL,
+    weight INTEGER NOT NULL
+);
+
+-- Each community's best-connected definitions.
+CREATE TABLE members (
+    community INTEGER,
+    position INTEGER,
+    node INTEGER NOT NULL,
+    PRIMARY KEY (community, position)
+) WITHOUT ROWID;
+
+-- The key and the digest of each of a file's definitions.
+CREATE TABLE digests (file INTEGER PRIMARY KEY, bytes BLOB NOT NULL);
+
+-- Recently edited definitions, as they were before. `users` is null unless one was removed, and then holds the ids of
+-- the nodes that had an edge to it, eight bytes each.
+CREATE TABLE edits (
+    id INTEGER PRIMARY KEY,
+    revision INTEGER NOT NULL,
+    node INTEGER NOT NULL,
+    path TEXT NOT NULL,
+    name TEXT NOT NULL,
+    qualified TEXT NOT NULL,
+    line INTEGER NOT NULL,
+    uses INTEGER NOT NULL,
+    parent INTEGER,
+    users BLOB
+);

@@ -1,0 +1,125 @@
+//! Writes and deletes the rows that belong to one file.
+
+use graphify_facts::{Facts, Symbol};
+use graphify_resolve::{FileId, Resolution};
+use rusqlite::params;
+
+use crate::rows::{self, insert_rows};
+use crate::{Digest, Digests, NodeId, Result, Stamp, Store, ids};
+
+/// One entry, ready to be stored.
+pub struct Reading {
+    pub digest: Digest,
+    pub stamp: Option<Stamp>,
+    /// Or the reason why it was skipped.
+    pub parsed: std::result::Result<Parsed, String>,
+}
+
+/// What a front end made of a file.
+pub struct Parsed {
+    pub language: &'static str,
+    pub facts: Facts,
+    /// The facts as they are stored, encoded beforehand to keep that work off the storing thread.
+    pub encoded: Vec<u8>,
+    pub symbols: Vec<Symbol>,
+    /// Of the symbols, by which the next update tells which of them changed.
+    pub digests: Digests,
+    /// Why part of the file was not read.
+    pub note: Option<String>,
+}
+
+impl Store {
+    /// Stores what was read from a file. A file that was stored before keeps its community.
+    pub fn add_file(&self, file: FileId, path: &str, reading: &Reading) -> Result<()> {
+        let parsed = reading.parsed.as_ref();
+        let note = parsed.map_or_else(|skip| Some(skip.clone()), |parsed| parsed.note.clone());
+        let language = parsed.ok().map(|parsed| parsed.language);
+        let family = parsed.ok().map(|parsed| rows::name(parsed.facts.family));
+        let nodes = parsed.map_or(0, |parsed| rows::limit(parsed.symbols.len()));
+        self.run(
+        "INSERT OR REPLACE INTO files VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, (SELECT community FROM files WHERE id = ?1))",
+        params![file.0, path, reading.stamp.map(|stamp| stamp.0), reading.digest, language, family, nodes, note],
+    )?;
+        parsed.map_or(Ok(()), |parsed| self.add_contents(file, parsed))
+    }
+
+    fn add_contents(&self, file: FileId, parsed: &Parsed) -> Result<()> {
+        self.run("INSERT INTO facts VALUES (?, ?)", params![file.0, parsed.encoded])?;
+        self.run("INSERT INTO digests VALUES (?, ?)", params![file.0, parsed.digests.0])?;
+        let keys = parsed.facts.published().map(|key| [rows::name(key), file.0.into()]);
+        insert_rows(&self.db, "INSERT OR IGNORE INTO published", &Vec::from_iter(keys))?;
+        // Rows that arrive in id order are appended, which fills pages and saves splitting them.
+        let mut symbols: Vec<_> = parsed.symbols.iter().zip(0_u32..).collect();
+        symbols.sort_unstable_by_key(|(symbol, _)| symbol.key);
+        let mut insert =
+            self.db.prepare_cached("INSERT INTO nodes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?;
+        for (symbol, position) in symbols {
+            insert.execute(params![
+                NodeId::new(file, symbol.key).0,
+                position,
+                symbol.parent.map(|parent| NodeId::new(file, parent).0),
+                symbol.name,
+                symbol.name.to_lowercase(),
+                symbol.qualified,
+                symbol.overload,
+                symbol.kind as u8,
+                symbol.line,
+                symbol.start_line,
+                symbol.end_line,
+                symbol.is_test,
+                symbol.signature,
+                symbol.doc,
+            ])?;
+        }
+        Ok(())
+    }
+
+    /// Stores a file's edges and unresolved sites. `None` records that the resolver failed on it.
+    pub fn add_resolution(&self, file: FileId, resolution: Option<&Resolution>) -> Result<()> {
+        let Some(Resolution { edges, unresolved, tally, reads }) = resolution else {
+            return self.run("INSERT INTO resolutions VALUES (?, 0, 0, 0, NULL)", [file.0]);
+        };
+        let reads: Vec<u8> = reads.iter().flat_map(|key| key.0.to_le_bytes()).collect();
+        let row = params![file.0, tally.resolved, tally.external, tally.unknown, reads];
+        self.run("INSERT INTO resolutions VALUES (?, ?, ?, ?, ?)", row)?;
+
+        let [first_id, _] = ids::range(file);
+        let edges = edges.iter().zip(first_id..).map(|(edge, id)| {
+            let (source, target) = (NodeId::from(edge.source).0, NodeId::from(edge.target).0);
+            [id, source, target, edge.relation as i64, edge.confidence as i64, edge.line.into()]
+        });
+        // The whole update is abandoned on a conflict, so `OR FAIL` spares each statement the means to undo itself.
+        insert_rows(&self.db, "INSERT OR FAIL INTO edges", &Vec::from_iter(edges))?;
+        let sites = unresolved.iter().zip(first_id..).map(|(site, id)| {
+            let (caller, name) = (NodeId::new(file, site.caller).0, rows::name(site.name));
+            [id, caller, name, site.line.into(), site.through_receiver.into(), site.why as i64]
+        });
+        insert_rows(&self.db, "INSERT OR FAIL INTO unresolved", &Vec::from_iter(sites))
+    }
+
+    pub fn set_stamps(&self, stamps: &[(FileId, Stamp)]) -> Result<()> {
+        stamps
+            .iter()
+            .try_for_each(|(file, stamp)| self.run("UPDATE files SET stamp = ? WHERE id = ?", params![stamp.0, file.0]))
+    }
+
+    /// Deletes the nodes and facts of a file, given the facts that were stored for it.
+    pub fn delete_contents(&self, file: FileId, facts: &Facts) -> Result<()> {
+        for key in facts.published() {
+            self.run("DELETE FROM published WHERE key = ? AND file = ?", params![rows::name(key), file.0])?;
+        }
+        self.run("DELETE FROM digests WHERE file = ?", [file.0])?;
+        self.run("DELETE FROM facts WHERE file = ?", [file.0])?;
+        self.run("DELETE FROM nodes WHERE id BETWEEN ? AND ?", ids::range(file))
+    }
+
+    pub fn delete_resolution(&self, file: FileId) -> Result<()> {
+        self.run("DELETE FROM resolutions WHERE file = ?", [file.0])?;
+        self.run("DELETE FROM edges WHERE id BETWEEN ? AND ?", ids::range(file))?;
+        self.run("DELETE FROM unresolved WHERE id BETWEEN ? AND ?", ids::range(file))
+    }
+
+    pub fn delete_record(&self, file: FileId) -> Result<()> {
+        self.run("DELETE FROM files WHERE id = ?", [file.0])
+    }
+}
