@@ -3,6 +3,7 @@
 //! Each folder has one short record, in a collection apart from the switches: the store has no compare-and-set, and a
 //! race may cost an entry but never a switch.
 
+use graphify_api::route::{AgentQuery, Queries, QueryOutcome};
 use graphify_api::{RepoPath, Tool};
 use serde_json::{Value, json};
 
@@ -20,38 +21,38 @@ pub fn note(tool: Tool, repo: &RepoPath, arguments: &Value, result: &Value) -> R
     if !folder.is_on()? || !folder.repo_is_on(repo)? {
         return Ok(());
     }
-    let entry = json!({
-        "tool": tool.name(),
-        "arguments": shortened(arguments),
-        "repo": repo,
-        "outcome": outcome(result),
-        "at": host::now_ms(),
-    });
-    let entries: Value = [entry].into_iter().chain(entries(&folder)?).take(MOST_ENTRIES).collect();
-    Ok(host::store_put(QUERIES, folder.id(), json!({"queries": entries}))?)
+    let entry = AgentQuery {
+        tool: tool.name().to_owned(),
+        arguments: shortened(arguments),
+        repo: repo.to_string(),
+        outcome: outcome(result),
+        at: host::now_ms(),
+    };
+    let queries = [entry].into_iter().chain(entries(&folder)?).take(MOST_ENTRIES).collect();
+    Ok(host::store_put(QUERIES, folder.id(), json!(Queries { queries }))?)
 }
 
 /// The reply of `GET queries`: newest first, and only about the repos that are on.
-pub fn list() -> Result<Value, Error> {
-    let mut entries = Folder::of_caller()?.as_ref().map(entries).transpose()?.unwrap_or_default();
+pub fn list() -> Result<Queries, Error> {
+    let mut queries = Folder::of_caller()?.as_ref().map(entries).transpose()?.unwrap_or_default();
     let on = Folder::repos_in_use()?;
-    entries.retain(|entry| on.iter().any(|repo| entry["repo"] == repo.as_str()));
-    Ok(json!({"queries": entries}))
+    queries.retain(|entry| on.iter().any(|repo| entry.repo == repo.as_str()));
+    Ok(Queries { queries })
 }
 
-fn entries(folder: &Folder) -> Result<Vec<Value>, Error> {
-    Ok(host::store_get(QUERIES, folder.id())?["queries"].as_array().cloned().unwrap_or_default())
+fn entries(folder: &Folder) -> Result<Vec<AgentQuery>, Error> {
+    Ok(serde_json::from_value::<Queries>(host::store_get(QUERIES, folder.id())?).unwrap_or_default().queries)
 }
 
-fn outcome(result: &Value) -> &'static str {
+fn outcome(result: &Value) -> QueryOutcome {
     if result["building"] == true {
-        "building"
+        QueryOutcome::Building
     } else if result["error"].is_string() {
-        "error"
+        QueryOutcome::Error
     } else if result["found"] == false {
-        "miss"
+        QueryOutcome::Miss
     } else {
-        "hit"
+        QueryOutcome::Hit
     }
 }
 

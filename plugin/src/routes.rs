@@ -4,12 +4,14 @@
 //! operator out.
 
 use graphify_api::boundary::DRIVER;
+use graphify_api::route::{Enabled, Failure, Install, Scope, Status};
 use graphify_api::{RepoPath, Request, Tool};
+use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::error::Error;
 use crate::switches::Folder;
-use crate::{driver, explore, query_log, repo_list, settings, tools};
+use crate::{driver, explore, query_log, repo_list, tools};
 
 /// Anyone can fetch the page, so it holds no data.
 pub const PAGE_PATH: &str = "/plugin-api/v1/graphify";
@@ -23,20 +25,20 @@ const AUTHED_PREFIX: &str = "/api/plugin-ui/graphify/";
 type Handler = fn(&Value) -> Result<Value, Error>;
 
 const AUTHED: &[(&str, &str, Handler)] = &[
-    ("GET", "status", status),
-    ("GET", "repos", |_| repo_list::list(Folder::of_caller()?.as_ref())),
+    ("GET", "status", |_| Ok(json!(status()?))),
+    ("GET", "repos", |_| Ok(json!(repo_list::list(Folder::of_caller()?.as_ref())?))),
     ("GET", "graph", |query| tools::ask(&RepoPath::from_arguments(query)?, None, Ok(Request::Graph))),
     ("GET", "slice", |query| explore::answer(query, explore::slice)),
     ("GET", "search", |query| explore::answer(query, explore::search)),
     ("GET", "symbol", |query| explore::answer(query, explore::symbol)),
     ("GET", "path", |query| explore::answer(query, explore::path)),
     ("GET", "impact", |query| explore::answer(query, explore::impact)),
-    ("GET", "queries", |_| query_log::list()),
+    ("GET", "queries", |_| Ok(json!(query_log::list()?))),
     ("POST", "build", |body| {
         tools::ask(&RepoPath::from_arguments(body)?, None, Tool::Build.request(body).map_err(Error::from))
     }),
-    ("POST", "enable", enable),
-    ("POST", "install", install),
+    ("POST", "enable", |body| Ok(json!(enable(body)?))),
+    ("POST", "install", |_| Ok(json!(install()))),
 ];
 
 /// The `ui_routes` of the manifest.
@@ -67,7 +69,7 @@ pub fn authed(request: &Value) -> Value {
     };
     match fields(request).and_then(|fields| handler(&fields)) {
         Ok(body) => json!({"status": 200, "body": body}),
-        Err(error) => json!({"status": 400, "body": {"error": error.to_string()}}),
+        Err(error) => json!({"status": 400, "body": Failure::of(error)}),
     }
 }
 
@@ -76,7 +78,7 @@ fn route_path(request: &Value) -> &str {
 }
 
 fn not_found() -> Value {
-    json!({"status": 404, "body": {"error": "graphify has no such route"}})
+    json!({"status": 404, "body": Failure::of("graphify has no such route")})
 }
 
 fn fields(request: &Value) -> Result<Value, Error> {
@@ -90,52 +92,46 @@ fn fields(request: &Value) -> Result<Value, Error> {
     }
 }
 
-fn status(_: &Value) -> Result<Value, Error> {
+fn status() -> Result<Status, Error> {
     let folder = Folder::of_caller()?;
     let version = driver::version();
-    let mut status = repo_list::overview(folder.as_ref(), version.as_ref().err())?;
-    status["version"] = json!(version.ok());
-    status["python_bin"] = settings::python_bin().into();
-    Ok(status)
+    Ok(Status { folder: repo_list::overview(folder.as_ref(), version.as_ref().err())?, version: version.ok() })
 }
 
-fn enable(body: &Value) -> Result<Value, Error> {
+fn enable(body: &Value) -> Result<Enabled, Error> {
     let folder = Folder::of_caller()?.ok_or(Error::NoFolder)?;
     let on = body["enabled"] == true;
-    let scope = if body["scope"].is_null() { Some("folder") } else { body["scope"].as_str() };
+    let scope = Option::<Scope>::deserialize(&body["scope"]).map_err(|_| Error::Scope)?.unwrap_or_default();
     let affected = match scope {
-        Some("folder") => {
+        Scope::Folder => {
             folder.switch(on)?;
             folder.repos_on()?
         }
-        Some("repo") => {
+        Scope::Repo => {
             let repo = RepoPath::from_arguments(body)?;
             folder.switch_repo(&repo, on)?;
             vec![repo]
         }
-        _ => return Err(Error::Scope),
     };
     // The switch is already off, whatever becomes of this.
     let stopped = if on || affected.is_empty() { Ok(()) } else { driver::stop(affected) };
 
-    let mut reply = repo_list::list(Some(&folder))?;
-    reply["ok"] = true.into();
-    reply["scope"] = json!(scope);
+    let mut list = repo_list::list(Some(&folder))?;
     if let Err(error) = stopped
         && !error.needs_install()
     {
-        reply["driver_error"] = format!("A running build could not be stopped: {error}").into();
+        list.folder.driver_error = Some(format!("A running build could not be stopped: {error}"));
     }
-    Ok(reply)
+    Ok(Enabled { ok: true, scope, list })
 }
 
 /// Installs nothing: compiling the driver takes minutes, and would hold the host's lock throughout.
-fn install(_: &Value) -> Result<Value, Error> {
+fn install() -> Install {
     let version = driver::version();
-    Ok(json!({
-        "installed": version.is_ok(),
-        "timed_out": matches!(version, Err(driver::Error::TimedOut(_))),
-        "output": version.map_or_else(|error| error.to_string(), |version| format!("{DRIVER} {version} is installed.")),
-        "manual_command": driver::INSTALL_COMMAND,
-    }))
+    Install {
+        installed: version.is_ok(),
+        timed_out: matches!(version, Err(driver::Error::TimedOut(_))),
+        output: version.map_or_else(|error| error.to_string(), |version| format!("{DRIVER} {version} is installed.")),
+        manual_command: driver::INSTALL_COMMAND.to_owned(),
+    }
 }

@@ -88,8 +88,3 @@ pub fn path_image() -> bool {
 pub fn build_timeout_secs() -> u64 {
     saved(BUILD_TIMEOUT).unwrap_or(DEFAULT_BUILD_TIMEOUT).clamp(*BUILD_TIMEOUTS.start(), *BUILD_TIMEOUTS.end())
 }
-
-/// Unused since version 1.0, but still a field of `GET status`.
-pub fn python_bin() -> String {
-    saved("python_bin").unwrap_or_else(|| "python3".to_owned())
-}

@@ -4,6 +4,7 @@
 //! in them could undo a switch.
 
 use graphify_api::RepoPath;
+use graphify_api::route::Unavailable;
 use serde_json::{Value, json};
 
 use crate::error::Error;
@@ -76,9 +77,10 @@ impl Folder {
 }
 
 /// What to answer in place of doing anything with `repo`, unless both of its switches are on.
-pub fn refusal(repo: &RepoPath) -> Result<Option<Value>, Error> {
+pub fn refusal(repo: &RepoPath) -> Result<Option<Unavailable>, Error> {
     let refuse = |error: &str, next_step: &str| {
-        Ok(Some(json!({"enabled": false, "repo": repo, "error": error, "next_step": next_step})))
+        let (repo, error, next_step) = (repo.to_string(), error.to_owned(), next_step.to_owned());
+        Ok(Some(Unavailable { repo, error, next_step, enabled: Some(false), ..Unavailable::default() }))
     };
     let Some(folder) = Folder::of_caller()? else {
         return refuse("This call belongs to no folder.", "Use graphify from a session or page that has a folder.");

@@ -2,6 +2,7 @@
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use graphify_api::boundary::{Outcome, Progress, Question, Worktree};
+use graphify_api::route::{Building, Failure, Unavailable};
 use graphify_api::{Answer, Reply, RepoPath, Request, Tool};
 use graphify_diagram::Diagram;
 use serde_json::{Value, json};
@@ -26,13 +27,13 @@ pub fn invoke(payload: &Value) -> Value {
 }
 
 fn failure(error: Error) -> Value {
-    json!({"error": error.to_string()})
+    json!(Failure::of(error))
 }
 
 /// Asks the driver about `repo`, if it is switched on. A switch that is off outranks a fault in the arguments.
 pub fn ask(repo: &RepoPath, worktree: Option<Worktree>, request: Result<Request, Error>) -> Result<Value, Error> {
     if let Some(refusal) = switches::refusal(repo)? {
-        return Ok(refusal);
+        return Ok(json!(refusal));
     }
     let request = request?;
     let is_build = matches!(request, Request::Build(_));
@@ -42,7 +43,7 @@ pub fn ask(repo: &RepoPath, worktree: Option<Worktree>, request: Result<Request,
     // On a host that runs calls side by side, the switch may have gone off just before a build began.
     if let Some(refusal) = switches::refusal(repo)? {
         driver::stop(vec![repo.clone()])?;
-        return Ok(refusal);
+        return Ok(json!(refusal));
     }
     Ok(match outcome {
         // The driver's echo of `repo` has been through the mask, and the caller's own has no need to.
@@ -50,7 +51,7 @@ pub fn ask(repo: &RepoPath, worktree: Option<Worktree>, request: Result<Request,
         Outcome::Graph { graph, stale, notices } => {
             result(Reply { stale, notices, ..Reply::new(repo.as_str(), Answer::Graph(graph.unpack())) })
         }
-        Outcome::Building(progress) => building(repo, &progress, is_build),
+        Outcome::Building(progress) => building(repo, progress, is_build),
     })
 }
 
@@ -72,16 +73,20 @@ fn result(mut reply: Reply) -> Value {
     result
 }
 
-fn building(repo: &RepoPath, progress: &Progress, is_build: bool) -> Value {
-    let mut result = json!({
-        "repo": repo,
-        "building": true,
-        "progress": progress,
-        "next_step": "The build goes on in the background. Call graphify_build again in a few seconds for its result.",
-    });
-    if !is_build {
-        result["found"] = false.into();
-        result["error"] = "This repo's first graph is still being built.".into();
+fn building(repo: &RepoPath, progress: Progress, is_build: bool) -> Value {
+    let repo = repo.to_string();
+    let next_step =
+        "The build goes on in the background. Call graphify_build again in a few seconds for its result.".to_owned();
+    if is_build {
+        return json!(Building { repo, building: true, progress, last_error: None, next_step });
     }
-    result
+    json!(Unavailable {
+        repo,
+        error: "This repo's first graph is still being built.".to_owned(),
+        next_step,
+        enabled: None,
+        found: Some(false),
+        building: Some(true),
+        progress: Some(progress),
+    })
 }

@@ -12,6 +12,7 @@ pub mod page;
 mod reply;
 mod repo_path;
 mod request;
+pub mod route;
 mod tool;
 pub mod wire;
 

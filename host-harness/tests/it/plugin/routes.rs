@@ -105,7 +105,7 @@ fn without_a_folder_nothing_is_listed_built_or_switched() {
     assert_eq!(send("POST", "enable").0, 400);
     assert_eq!(fixture.execs(), 0);
     let (status, list) = (send("GET", "status").1, send("GET", "repos").1);
-    assert_has_fields(&status, "graphify_installed python_bin version folder_enabled");
+    assert_has_fields(&status, "graphify_installed version folder_enabled");
     assert_eq!(
         (&status["folder_known"], &list["folder_known"], &list["repos"]),
         (&json!(false), &json!(false), &json!([]))

@@ -39,7 +39,7 @@ pub struct ViewCommunity {
     pub label: String,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct GraphStats {
     pub nodes: usize,
     pub edges: usize,
