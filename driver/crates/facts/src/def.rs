@@ -2,7 +2,7 @@
 
 use crate::{ExprId, List, Name, SymbolKey};
 use bitcode::{Decode, Encode};
-use std::ops::BitOr;
+use bitflags::bitflags;
 
 /// A definition's place in its file.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Encode, Decode)]
@@ -62,6 +62,8 @@ kinds! {
     Field = "field",
     Variable = "variable",
     Constant = "constant",
+    /// A URL that a framework serves, such as `POST /owners/{id}`. No file defines one: it is put together from ports.
+    Route = "route",
 }
 
 impl Kind {
@@ -87,46 +89,50 @@ impl Kind {
 
 /// A set of marks on a definition.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Encode, Decode)]
-pub struct Flags(u16);
+pub struct Flags(u32);
+
+bitflags! {
+    impl Flags: u32 {
+        /// It gets no node. Calls in its body belong to the definition around it.
+        const HIDDEN = 1;
+        /// A prototype or forward declaration. Look-ups prefer the real definition.
+        const DECLARATION = 1 << 1;
+        /// A member of the type rather than of its instances.
+        const STATIC = 1 << 2;
+        const ABSTRACT = 1 << 3;
+        /// A member that only its own type can use, and that no subtype overrides.
+        const PRIVATE = 1 << 4;
+        /// A method that takes its receiver as an extra first argument when it is called through its type.
+        const RECEIVER = 1 << 5;
+        /// One part of a type that can be declared in several places.
+        const OPEN = 1 << 6;
+        /// It exists for tests, as does everything inside it.
+        const TEST = 1 << 7;
+        /// Other packages cannot use it, or are not meant to: `pub(crate) fn`, `internal class`, `def _parse`.
+        const INTERNAL = 1 << 8;
+        /// The runtime calls it, though no code names it: `main`, `init`, `__eq__`, `#[no_mangle]`.
+        const ENTRY = 1 << 9;
+        /// The marks of [`Flags::own`].
+        const _ = !0 << 16;
+    }
+}
 
 impl Flags {
-    pub const NONE: Self = Self(0);
-    /// It gets no node. Calls in its body belong to the definition around it.
-    pub const HIDDEN: Self = Self(1);
-    /// A prototype or forward declaration. Look-ups prefer the real definition.
-    pub const DECLARATION: Self = Self(1 << 1);
-    /// A member of the type rather than of its instances.
-    pub const STATIC: Self = Self(1 << 2);
-    pub const ABSTRACT: Self = Self(1 << 3);
-    pub const PRIVATE: Self = Self(1 << 4);
-    /// A method that takes its receiver as an extra first argument when it is called through its type.
-    pub const RECEIVER: Self = Self(1 << 5);
-    /// One part of a type that can be declared in several places.
-    pub const OPEN: Self = Self(1 << 6);
-    /// It exists for tests, as does everything inside it.
-    pub const TEST: Self = Self(1 << 7);
+    pub const NONE: Self = Self::empty();
 
-    /// One of eight marks whose meaning is the language's own.
+    /// One of sixteen marks whose meaning is the language's own.
     pub const fn own(index: u8) -> Self {
-        assert!(index < 8);
-        Self(1 << (8 + index))
+        assert!(index < 16);
+        Self(1 << (16 + index))
     }
 
     pub const fn has(self, flag: Self) -> bool {
-        self.0 & flag.0 != 0
+        self.intersects(flag)
     }
 
     /// These marks if `condition` holds, else none.
     pub const fn when(self, condition: bool) -> Self {
         if condition { self } else { Self::NONE }
-    }
-}
-
-impl BitOr for Flags {
-    type Output = Self;
-
-    fn bitor(self, other: Self) -> Self {
-        Self(self.0 | other.0)
     }
 }
 
@@ -150,9 +156,13 @@ pub struct Param {
     pub name: Name,
     pub ty: ExprId,
     pub passing: Passing,
+    /// What it holds when a call leaves it out, if the front end says.
+    pub default: ExprId,
+    /// Items: its annotations, as in [`Def::decorators`].
+    pub decorators: List,
 }
 
-#[derive(Clone, Debug, Default, Encode, Decode)]
+#[derive(Clone, Copy, Debug, Default, Encode, Decode)]
 pub struct Def {
     /// For an extension, the name of the type that it extends.
     pub name: Name,
@@ -171,6 +181,8 @@ pub struct Def {
     pub params: List,
     /// Items: values of the base types, or of a type parameter's bounds.
     pub bases: List,
+    /// Items: its decorators, annotations or attributes, in source order. Each is a name, or a call of one.
+    pub decorators: List,
     /// The written type: what a function returns, a variable holds, an alias means, an extension extends, or a type
     /// parameter defaults to.
     pub ty: ExprId,

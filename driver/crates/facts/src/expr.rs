@@ -151,6 +151,19 @@ pub enum Expr {
     },
     /// The first, unless nothing is known of it.
     Or(ExprId, ExprId),
+    /// A piece of text, by its hash. [`crate::Facts::text`] spells it, if it was kept.
+    Str(Name),
+    /// Items: the parts of a text, as in `f"/users/{id}"` or `BASE + path`.
+    Concat(List),
+    /// The items of a list, or the labelled ones of a map, as they are written: `['prefix' => 'api']`.
+    Record(List),
+    /// A value of the type `ty` that comes from `source`, as `"/users"` is a `str` and that very text.
+    ///
+    /// Only a trace reads `source`. To all else the expression is `ty`: see [`crate::Facts::expr`].
+    Sourced {
+        ty: ExprId,
+        source: ExprId,
+    },
     /// An operation that the language's rules define, such as `await`, `?` or indexing. `operands` is a list of items.
     Op {
         op: Name,

@@ -53,6 +53,40 @@ pub struct Site {
     pub line: u32,
 }
 
+/// A place where a value is handed to something that another file may define.
+#[derive(Clone, Copy, Debug, Encode, Decode)]
+pub struct Flow {
+    /// The key under which the file publishes it: see [`Flow::key`].
+    pub key: Name,
+    /// The innermost definition around it.
+    pub scope: DefId,
+    /// The call, the variable or field that is written to, or the base.
+    pub target: ExprId,
+    /// What is written. A call's values are its arguments.
+    pub value: ExprId,
+}
+
+/// How a [`Flow`] hands its value over.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Handover {
+    /// `name(value)`
+    Call,
+    /// `owner.name = value`
+    Assign,
+    /// `name.append(value)`, `name[key] = value`
+    Fill,
+    /// `class Scope(name)`, whose constructor may be the base's.
+    Inherit,
+}
+
+impl Flow {
+    /// The key of the flows whose target is written as `name`. Those of tests have their own, so that a test's double
+    /// never reaches code outside tests.
+    pub const fn key(family: Name, handover: Handover, name: Name, is_test: bool) -> Name {
+        family.child(Name::fixed("<flows>")).child(Name((handover as u64) << 1 | is_test as u64)).child(name)
+    }
+}
+
 /// Everything that resolution needs to know of one file.
 #[derive(Debug, Default, Encode, Decode)]
 pub struct Facts {
@@ -66,10 +100,16 @@ pub struct Facts {
     pub specifiers: Vec<String>,
     /// What a configuration file says, as its front end and its language's rules agree to spell it.
     pub settings: Vec<(String, String)>,
+    /// What a configuration file says, in the type that its front end and its language's rules share.
+    pub manifest: Vec<u8>,
+    /// Sorted by key.
+    pub flows: Vec<Flow>,
     /// Sorted by scope and name.
     pub entries: Vec<Entry>,
     /// The entries that other files find without an import. Each is named by its whole path; sorted by that.
     pub shared: Vec<Entry>,
+    /// The text of strings and of the names that frameworks need spelled, sorted by name.
+    pub(crate) texts: Vec<(Name, String)>,
     pub(crate) items: Vec<ExprId>,
     pub(crate) args: Vec<Arg>,
     pub(crate) params: Vec<Param>,
@@ -84,8 +124,44 @@ impl Facts {
         &self.defs[id.0 as usize]
     }
 
+    /// An expression as far as its type goes. It is never [`Expr::Sourced`].
     pub fn expr(&self, id: ExprId) -> Expr {
+        self.sourced(self.typed(id))
+    }
+
+    /// An expression with its source, if it has one.
+    pub fn sourced(&self, id: ExprId) -> Expr {
         self.exprs.get(id.0 as usize).copied().unwrap_or(Expr::Unknown)
+    }
+
+    /// The expression that gives the type of `id`.
+    pub fn typed(&self, id: ExprId) -> ExprId {
+        if let Expr::Sourced { ty, .. } = self.sourced(id) { ty } else { id }
+    }
+
+    /// The name by which a callee or a base is written, and whether a receiver stands before it.
+    pub fn written_name(&self, id: ExprId) -> Option<(Name, bool)> {
+        match self.expr(id) {
+            Expr::Name { name, .. } | Expr::Import { name, .. } => Some((name, false)),
+            Expr::Member { name, .. } => Some((name, true)),
+            Expr::TypeOf(of) | Expr::Instance { of, .. } if of < id => self.written_name(of),
+            Expr::Op { op: Name::LOOK_UP, operands } => {
+                self.written_name(*self.items(operands).first().filter(|&&it| it < id)?)
+            }
+            _ => None,
+        }
+    }
+
+    /// The text of a string, or of a name that was spelled for frameworks.
+    pub fn text(&self, name: Name) -> Option<&str> {
+        let at = self.texts.binary_search_by_key(&name, |&(name, _)| name).ok()?;
+        Some(&self.texts[at].1)
+    }
+
+    /// The flows published under one key, in source order.
+    pub fn flows(&self, key: Name) -> &[Flow] {
+        let rest = &self.flows[self.flows.partition_point(|flow| flow.key < key)..];
+        &rest[..rest.partition_point(|flow| flow.key == key)]
     }
 
     pub fn items(&self, list: List) -> &[ExprId] {
@@ -117,7 +193,8 @@ impl Facts {
 
     /// The keys under which other files find this one, each once.
     pub fn published(&self) -> impl Iterator<Item = Name> + '_ {
-        self.shared.chunk_by(|a, b| a.name == b.name).map(|run| run[0].name)
+        let entries = self.shared.chunk_by(|a, b| a.name == b.name).map(|run| run[0].name);
+        entries.chain(self.flows.chunk_by(|a, b| a.key == b.key).map(|run| run[0].key))
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
@@ -136,6 +213,7 @@ impl Facts {
             && self.defs.iter().enumerate().all(nests)
             && self.entries.iter().chain(&self.shared).all(|entry| exists(entry.scope))
             && self.sites.iter().all(|site| exists(site.owner))
+            && self.flows.iter().all(|flow| exists(flow.scope))
             && self.exprs.iter().all(|expr| match *expr {
                 Expr::Name { scope: id, .. } | Expr::Param { def: id, .. } => exists(id),
                 Expr::Def(id) | Expr::This(id) | Expr::Super(id) | Expr::Context(id) => exists(id),

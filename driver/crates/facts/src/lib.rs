@@ -18,6 +18,6 @@ mod symbol;
 pub use builder::{Arm, Builder, Fork, Head, Language, MAX_NESTING};
 pub use def::{Def, DefId, Flags, Kind, Param, Passing};
 pub use expr::{Arg, Expr, ExprId, List};
-pub use facts::{DecodeError, Entry, Facts, LanguageId, Reach, Site};
+pub use facts::{DecodeError, Entry, Facts, Flow, Handover, LanguageId, Reach, Site};
 pub use name::{Name, Space};
-pub use symbol::{Confidence, Extraction, Problem, Relation, Symbol, SymbolKey};
+pub use symbol::{Arity, Confidence, EntryPoint, Extraction, Problem, Relation, Symbol, SymbolKey, Visibility};

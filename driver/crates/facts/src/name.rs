@@ -1,14 +1,21 @@
 //! Names, and the spaces in which they are looked up.
 
 use bitcode::{Decode, Encode};
-use std::ops::BitOr;
+use bitflags::bitflags;
+use rustc_hash::FxHashMap;
+use std::fmt;
+use std::sync::{LazyLock, PoisonError, RwLock};
 use xxhash_rust::{const_xxh3, xxh3};
 
 /// An identifier or a path of identifiers, as a hash of its text.
 ///
 /// The hash is the same in every file and process, so names need no shared table and can be stored as they are.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Encode, Decode)]
+/// A name prints as its text once the process has read that text through [`Name::learn`].
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Encode, Decode)]
 pub struct Name(pub u64);
+
+/// The text of the names that were learnt. Only printing reads it, and a build never fills it.
+static LEARNT: LazyLock<RwLock<FxHashMap<Name, Box<str>>>> = LazyLock::new(RwLock::default);
 
 impl Name {
     /// No name: an anonymous definition, or an argument passed by position.
@@ -58,33 +65,67 @@ impl Name {
     pub const fn extensions_of(self, owner: Self) -> Self {
         self.child(Self::EXTENSIONS).child(owner)
     }
+
+    /// Makes every identifier in `source` printable, with and without its sigils: `@size?` teaches `size` too.
+    pub fn learn(source: &str) {
+        let mut learnt = LEARNT.write().unwrap_or_else(PoisonError::into_inner);
+        let is_sigil = |c: char| matches!(c, '$' | '@' | '#' | '?' | '!');
+        for word in source.split(|c: char| !(c.is_alphanumeric() || c == '_' || is_sigil(c))) {
+            for text in [word, word.trim_start_matches(is_sigil)].into_iter().chain(word.split(is_sigil)) {
+                learnt.entry(Self::of(text)).or_insert_with(|| text.into());
+            }
+        }
+    }
+
+    /// The name's text, if it was learnt.
+    pub fn text(self) -> Option<String> {
+        LEARNT.read().unwrap_or_else(PoisonError::into_inner).get(&self).map(ToString::to_string)
+    }
+}
+
+impl fmt::Display for Name {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.text() {
+            Some(text) => out.write_str(&text),
+            None if *self == Self::NONE => out.write_str("_"),
+            None => write!(out, "#{:08x}", self.0 as u32),
+        }
+    }
+}
+
+impl fmt::Debug for Name {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, out)
+    }
 }
 
 /// A set of name spaces. One scope can give a name a different meaning in each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Encode, Decode)]
 pub struct Space(u8);
 
-impl Space {
-    pub const VALUE: Self = Self(1);
-    pub const TYPE: Self = Self(2);
-    pub const MACRO: Self = Self(4);
-    /// For languages where a field or variable and a method can share a name.
-    pub const FIELD: Self = Self(8);
-    pub const ALL: Self = Self(15);
-
-    pub const fn meets(self, other: Self) -> bool {
-        self.0 & other.0 != 0
-    }
-
-    pub const fn with(self, other: Self) -> Self {
-        Self(self.0 | other.0)
+bitflags! {
+    impl Space: u8 {
+        const VALUE = 1;
+        const TYPE = 1 << 1;
+        const MACRO = 1 << 2;
+        /// For languages where a field or variable and a method can share a name.
+        const FIELD = 1 << 3;
+        const ALL = !0;
     }
 }
 
-impl BitOr for Space {
-    type Output = Self;
+impl Space {
+    /// One of four spaces whose meaning is the language's own, such as Ruby's singleton methods.
+    pub const fn own(index: u8) -> Self {
+        assert!(index < 4);
+        Self(1 << (4 + index))
+    }
 
-    fn bitor(self, other: Self) -> Self {
-        self.with(other)
+    pub const fn meets(self, other: Self) -> bool {
+        self.intersects(other)
+    }
+
+    pub const fn with(self, other: Self) -> Self {
+        self.union(other)
     }
 }

@@ -32,6 +32,52 @@ pub struct Symbol {
     pub doc: String,
     /// It is a test, or exists only for tests.
     pub is_test: bool,
+    pub visibility: Visibility,
+    /// How many arguments a call may give it. Only functions have one.
+    pub arity: Option<Arity>,
+}
+
+/// From how far away a definition can be named, the nearest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[repr(u8)]
+pub enum Visibility {
+    /// Inside its own function or type, or for a top-level definition its own file.
+    Private,
+    /// Inside its package, by rule or by convention.
+    Package,
+    Exported,
+}
+
+impl Visibility {
+    /// Every visibility, at the index of its discriminant.
+    pub const ALL: &[Self] = &[Self::Private, Self::Package, Self::Exported];
+}
+
+/// The numbers of arguments that a parameter list takes, labelled ones included. A receiver is not one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Arity {
+    pub least: u8,
+    /// `None` if it takes any number.
+    pub most: Option<u8>,
+}
+
+/// Why a definition may run although no code calls it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Encode, Decode)]
+#[repr(u8)]
+pub enum EntryPoint {
+    /// The language's runtime calls it: `main`, `__eq__`.
+    Runtime,
+    /// A framework calls it by its name or its place: `clean_email` in a Django form.
+    Convention,
+    /// A decorator, annotation or attribute may hand it to a library.
+    Decorated,
+    /// Its type has a base from a library, which may declare and call a method of its name.
+    LibraryOverride,
+}
+
+impl EntryPoint {
+    /// Every reason, at the index of its discriminant.
+    pub const ALL: &[Self] = &[Self::Runtime, Self::Convention, Self::Decorated, Self::LibraryOverride];
 }
 
 /// Something that a front end could not read. The rest of the file still counts.

@@ -1,6 +1,6 @@
 //! Questions about which files exist and what configures them.
 
-use crate::reads::{ReadKey, Reads, SETTINGS};
+use crate::incremental::reads::{ReadKey, Reads, SETTINGS};
 use crate::{FileId, Workspace};
 use graphify_facts::{Facts, Name};
 use std::sync::Arc;
@@ -54,6 +54,12 @@ impl<'a> Files<'a> {
     pub fn settings(&self, file: FileId) -> &'a [(String, String)] {
         self.reads.record(ReadKey::in_file(Name::of(self.path(file)), SETTINGS));
         self.facts(file).map_or(&[], |facts| &facts.settings)
+    }
+
+    /// What a configuration file says, if its front end wrote that as a `T`.
+    pub fn manifest<T: bitcode::DecodeOwned>(&self, file: FileId) -> Option<T> {
+        self.reads.record(ReadKey::in_file(Name::of(self.path(file)), SETTINGS));
+        bitcode::decode(&self.facts(file)?.manifest).ok()
     }
 
     /// The first value of one of a file's settings.

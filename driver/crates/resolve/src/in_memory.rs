@@ -36,6 +36,9 @@ impl Workspace for InMemory {
 
     fn publishers(&self, key: Name) -> Vec<FileId> {
         let files = self.ids().zip(&self.0);
-        files.filter(|(_, (_, facts))| !facts.shared(key).is_empty()).map(|(file, _)| file).collect()
+        files
+            .filter(|(_, (_, facts))| !facts.shared(key).is_empty() || !facts.flows(key).is_empty())
+            .map(|(file, _)| file)
+            .collect()
     }
 }

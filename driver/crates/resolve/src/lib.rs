@@ -8,39 +8,33 @@
 //! Every question put to another file is recorded as a [`ReadKey`], misses included. After an edit, [`stale_reads`]
 //! says which answers changed, and only the files that asked need to be resolved again.
 
-mod calls;
 mod edges;
-mod eval;
 mod files;
-mod generics;
 mod in_memory;
-mod lineage;
-mod loose;
-mod members;
-mod overloads;
-mod reads;
+mod incremental;
+mod infer;
+mod lookup;
 mod resolver;
 mod rules;
-mod scopes;
-mod staleness;
-mod structure;
 mod ty;
 mod unit;
 mod workspace;
 
-pub use calls::Args;
-pub use edges::{Edge, Edges, Resolution, SymbolId, Tally, Unresolved, Why};
-pub use eval::Evaluator;
+pub use edges::loose::{Lack, LooseName};
+pub use edges::unresolved::{Unresolved, Why};
+pub use edges::{Edge, Edges, Resolution, SymbolId, Tally};
 pub use files::{Files, Located};
 pub use in_memory::InMemory;
-pub use loose::{Lack, LooseName};
-pub use members::Ask;
-pub use overloads::{Chosen, Fit};
-pub use reads::ReadKey;
+pub use incremental::reads::ReadKey;
+pub use incremental::staleness::{Change, stale_reads};
+pub use infer::Evaluator;
+pub use infer::calls::Args;
+pub use infer::memo::Value;
+pub use infer::overloads::{Chosen, Fit};
+pub use lookup::members::Ask;
+pub use lookup::scopes::MAX_OVERLOADS;
 pub use resolver::{Resolver, RulesOf};
 pub use rules::{BaseOrder, Members, Rules, Style};
-pub use scopes::MAX_OVERLOADS;
-pub use staleness::{Change, stale_reads};
 pub use ty::{Bound, Env, Ty};
-pub use unit::{Decl, Unit};
+pub use unit::{Decl, Origin, Unit};
 pub use workspace::{FileId, Workspace};

@@ -1,6 +1,6 @@
 //! The entry point: one file's facts in, its edges out.
 
-use crate::reads::{ReadKey, Reads};
+use crate::incremental::reads::{ReadKey, Reads};
 use crate::{Evaluator, FileId, Files, Located, LooseName, Resolution, Rules, Unit, Workspace};
 use bumpalo::Bump;
 use graphify_facts::{LanguageId, Name};

@@ -37,6 +37,8 @@ pub struct Style {
     pub structural: bool,
     /// Members and bases can be added to a type from outside its definition.
     pub extensions: bool,
+    /// Any value may turn out to have any member, so what a library hands back may be one of the repo's objects.
+    pub dynamic: bool,
 }
 
 impl Style {
@@ -47,6 +49,7 @@ impl Style {
         modules_nest: true,
         structural: false,
         extensions: false,
+        dynamic: false,
     };
 }
 
@@ -110,6 +113,11 @@ pub trait Rules: Sync {
     /// Whether a site with this callee is a call at all, where the syntax alone cannot tell.
     fn is_call(&self, _callee: Ty<'_>) -> bool {
         true
+    }
+
+    /// Whether an external value is of a type in the language's own library, all of whose members are the library's.
+    fn is_plain_data(&self, _value: Ty<'_>) -> bool {
+        false
     }
 
     /// Whether `method` can stand in for a method of its name in a base.

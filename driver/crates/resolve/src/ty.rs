@@ -15,6 +15,10 @@ pub enum Ty<'a> {
     External(Name, &'a [Ty<'a>]),
     /// A path into the language's own library. Its members are looked for in the stubs.
     Library(Name),
+    /// Plain data from a library, as `json.loads(text)` gives. So is all that comes of it: none of it is the repo's.
+    Opaque,
+    /// A piece of text, as a literal type or as the name that an operation asks for.
+    Literal(Name),
     /// A value of a type. Type arguments that are left out or unknown stand for themselves.
     Instance(Decl<'a>, &'a [Ty<'a>]),
     /// The type of such a value, as a class name means it.
@@ -63,7 +67,7 @@ impl<'a> Ty<'a> {
 
     /// Whether this is a value of the library type `name`.
     pub fn is_stub(self, name: &str) -> bool {
-        self.class().is_some_and(|class| class.is_library() && class.name() == Name::of(name))
+        self.class().is_some_and(|class| class.is_stub() && class.name() == Name::of(name))
     }
 
     /// The types directly inside this one.
@@ -88,7 +92,7 @@ impl<'a> Ty<'a> {
     pub fn is_foreign(self) -> bool {
         let is_outside = match self {
             Self::Instance(decl, _) => decl.is_library(),
-            Self::Nothing | Self::External(..) | Self::Library(_) => true,
+            Self::Nothing | Self::External(..) | Self::Library(_) | Self::Opaque | Self::Literal(_) => true,
             Self::Type(_) | Self::Tuple(_) | Self::Union(_) | Self::Intersection(_) => true,
             _ => false,
         };

@@ -1,13 +1,25 @@
 //! Handles on files and definitions. Whatever is read through them is recorded.
 
-use crate::reads::{EVERY_ENTRY, HEADER, INFERRED, ReadKey, Reads};
+use crate::incremental::reads::{EVERY_ENTRY, HEADER, INFERRED, ReadKey, Reads};
 use crate::{FileId, Rules, SymbolId};
 use graphify_facts::{Arg, Def, DefId, Entry, Expr, ExprId, Facts, Flags, Kind, List, Name, Param};
 use std::fmt;
 use std::hash::{Hash, Hasher};
 
+/// Where a unit's code comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Origin {
+    /// The repo. Only its definitions have nodes.
+    Source,
+    /// An installed package, which is read for its types.
+    Dependency,
+    /// Our own short description of a language's library.
+    Stub,
+}
+
 /// One file, or a language's library stubs, as an evaluator sees it.
 pub struct Unit<'a> {
+    pub origin: Origin,
     /// The stubs have none.
     pub file: Option<FileId>,
     pub path: &'a str,
@@ -115,14 +127,20 @@ impl<'a> Decl<'a> {
         std::iter::successors(Some(self), |decl| decl.parent())
     }
 
-    /// Whether it stands in the library stubs.
+    /// Whether it stands outside the repo's source, in a dependency or in the stubs.
     pub fn is_library(self) -> bool {
-        self.unit.file.is_none()
+        self.unit.origin != Origin::Source
+    }
+
+    /// Whether it stands in the stubs, where its name alone says what it is.
+    pub fn is_stub(self) -> bool {
+        self.unit.origin == Origin::Stub
     }
 
     /// The node that stands for it, if there is one.
     pub fn symbol(self) -> Option<SymbolId> {
-        Some(SymbolId { file: self.unit.file?, key: self.unit.decl(self.def().node?).def().key })
+        let file = self.unit.file.filter(|_| !self.is_library())?;
+        Some(SymbolId { file, key: self.unit.decl(self.def().node?).def().key })
     }
 }
 
@@ -143,6 +161,6 @@ impl Hash for Decl<'_> {
 impl fmt::Debug for Decl<'_> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let def = self.unit.facts.def(self.id);
-        write!(out, "{} {}:{}", def.kind.as_str(), self.unit.path, def.line)
+        write!(out, "{} {} ({}:{})", def.kind.as_str(), def.name, self.unit.path, def.line)
     }
 }

@@ -1,5 +1,6 @@
 //! The resolver's only view of a repo.
 
+use crate::Origin;
 use graphify_facts::{Facts, Name};
 use std::sync::Arc;
 
@@ -12,6 +13,10 @@ pub trait Workspace: Sync {
     fn file(&self, path: &str) -> Option<FileId>;
 
     fn path(&self, file: FileId) -> &str;
+
+    fn origin(&self, _file: FileId) -> Origin {
+        Origin::Source
+    }
 
     fn facts(&self, file: FileId) -> Option<Arc<Facts>>;
 

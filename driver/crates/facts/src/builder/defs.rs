@@ -1,18 +1,18 @@
 //! Opening and closing definitions, and binding names in them.
 
-use super::{Builder, Fork, source};
+use super::{Builder, Fork};
+use crate::SymbolKey;
 use crate::{Def, DefId, Entry, Expr, ExprId, Flags, Kind, List, Name, Param, Passing, Reach, Relation, Site, Space};
-use crate::{Symbol, SymbolKey};
 use std::ops::Range;
 
 /// What is known of a definition before its contents.
 #[derive(Clone, Debug)]
 pub struct Head<'t> {
-    kind: Kind,
-    name: &'t str,
+    pub(super) kind: Kind,
+    pub(super) name: &'t str,
     at: u32,
-    span: Range<u32>,
-    signature: Range<u32>,
+    pub(super) span: Range<u32>,
+    pub(super) signature: Range<u32>,
     flags: Flags,
     reach: Reach,
     space: Space,
@@ -63,7 +63,7 @@ pub(super) struct Frame {
     pub def: DefId,
     /// The innermost definition with a node, and its row among the symbols.
     pub owner: DefId,
-    symbol: usize,
+    pub symbol: usize,
     /// The dotted names of the definitions that lead here.
     prefix: std::rc::Rc<str>,
     /// Whether this is, or lies in, a function.
@@ -123,7 +123,7 @@ impl Builder<'_> {
             kind: head.kind,
             flags,
             parent,
-            key: self.key(name),
+            key: self.key(parent, name),
             node: has_node.then_some(id),
             line: self.source.line(head.at),
             shared,
@@ -143,8 +143,10 @@ impl Builder<'_> {
             "" => head.name.into(),
             outer => [outer, ".", head.name].concat().into(),
         };
-        let (owner, symbol) =
-            if has_node { (id, self.add_symbol(id, &head, &prefix)) } else { (self.frame.owner, self.frame.symbol) };
+        let (owner, symbol) = match has_node {
+            true => (id, self.add_symbol(id, self.frame.owner, &head, &prefix)),
+            false => (self.frame.owner, self.frame.symbol),
+        };
         let in_body = self.frame.in_body || head.kind.is_callable() || head.kind == Kind::Property;
         let frame = Frame { def: id, owner, symbol, prefix, in_body, entered: self.fork(), ..Frame::default() };
         self.outer.push(std::mem::replace(&mut self.frame, frame));
@@ -178,8 +180,29 @@ impl Builder<'_> {
         self.def(frame.def)
     }
 
-    fn key(&mut self, name: Name) -> SymbolKey {
-        let scope = self.current();
+    /// Adds a definition without contents to `scope`, an open definition around the current one. Nothing binds it yet.
+    pub(super) fn add_to(&mut self, scope: DefId, head: &Head<'_>) -> Option<DefId> {
+        let (owner, prefix) = self.frames().find(|frame| frame.def == scope).map(|it| (it.owner, it.prefix.clone()))?;
+        let (id, name) = (DefId(self.facts.defs.len() as u32), Name::of(head.name));
+        let flags = head.flags | Flags::TEST.when(self.facts.def(scope).flags.has(Flags::TEST));
+        let node = (!flags.has(Flags::HIDDEN)).then_some(id);
+        let (key, line) = (self.key(scope, name), self.source.line(head.at));
+        self.facts.defs.push(Def { name, kind: head.kind, flags, parent: scope, key, node, line, ..Def::default() });
+        if node.is_some() {
+            let qualified = if prefix.is_empty() { head.name.to_owned() } else { [&prefix, ".", head.name].concat() };
+            self.add_symbol(id, owner, head, &qualified);
+        }
+        Some(id)
+    }
+
+    /// The entry that binds a definition as its head asks.
+    pub(super) fn entry_of(&mut self, id: DefId, head: &Head<'_>) -> Entry {
+        let (Def { name, parent, .. }, is_static) = (*self.facts.def(id), head.flags.has(Flags::STATIC));
+        let value = self.def(id);
+        Entry { scope: parent, reach: head.reach, is_static, ..self.entry(name, head.space, value) }
+    }
+
+    fn key(&mut self, scope: DefId, name: Name) -> SymbolKey {
         let path = Name(self.facts.def(scope).key.0.into()).child(name);
         let namesakes = self.namesakes.entry((scope, name)).or_default();
         loop {
@@ -192,48 +215,14 @@ impl Builder<'_> {
     }
 
     fn bind_def(&mut self, id: DefId, head: &Head<'_>) {
-        let (name, value) = (self.facts.def(id).name, self.def(id));
-        let is_static = head.flags.has(Flags::STATIC);
-        let entry = Entry { reach: head.reach, is_static, ..self.entry(name, head.space, value) };
+        let entry = self.entry_of(id, head);
         self.bind(entry);
         if head.kind == Kind::Constructor {
             self.bind(Entry { name: Name::CONSTRUCTOR, ..entry });
         }
         if self.current_kind().is_callable() && head.reach.inside() {
-            self.declare_in(head.name, head.space, value);
+            self.declare_in(head.name, head.space, entry.value);
         }
-    }
-
-    fn add_symbol(&mut self, id: DefId, head: &Head<'_>, qualified: &str) -> usize {
-        let def = self.facts.def(id);
-        let overloads = self.overloads.entry(Name::of(qualified)).or_default();
-        self.symbols.push(Symbol {
-            key: def.key,
-            parent: Some(self.facts.def(self.frame.owner).key),
-            name: head.name.to_owned(),
-            qualified: qualified.to_owned(),
-            overload: std::mem::replace(overloads, *overloads + 1),
-            kind: head.kind,
-            line: def.line,
-            start_line: self.source.line(head.span.start).min(def.line),
-            end_line: self.source.last_line(head.span.clone()).max(def.line),
-            signature: self.source.signature(head.signature.clone()),
-            doc: self.source.comment_above(head.span.start, &self.language),
-            is_test: def.flags.has(Flags::TEST),
-        });
-        self.symbols.len() - 1
-    }
-
-    /// Gives the current definition this doc, in place of the comment above it.
-    pub fn doc(&mut self, text: &str) {
-        if self.frame.owner == self.frame.def {
-            self.symbols[self.frame.symbol].doc = source::doc(text.lines());
-        }
-    }
-
-    /// The comment directly above `at`, for a doc that does not stand above the definition's span.
-    pub fn comment_above(&self, at: u32) -> String {
-        self.source.comment_above(at, &self.language)
     }
 
     /// Gives the current definition its written type. See [`Def::ty`].
@@ -260,12 +249,30 @@ impl Builder<'_> {
     /// Adds a parameter to the current function and declares it as a local. Gives its value.
     pub fn param(&mut self, name: &str, ty: ExprId, passing: Passing) -> ExprId {
         let index = self.frame.params.len() as u32;
-        self.frame.params.push(Param { name: Name::of(name), ty, passing });
-        let value = if ty.is_known() { ty } else { self.intern(Expr::Param { def: self.current(), index }) };
+        let (default, decorators) = (ExprId::UNKNOWN, List::default());
+        self.frame.params.push(Param { name: Name::of(name), ty, passing, default, decorators });
+        let given = Expr::Param { def: self.current(), index };
+        let value = if ty.is_known() { self.sourced_by(ty, given) } else { self.intern(given) };
         if !name.is_empty() {
             self.declare_typed(name, ty, value);
         }
         value
+    }
+
+    /// Gives the parameter that was added last its default value and its annotations.
+    pub fn param_details(&mut self, default: ExprId, decorators: &[ExprId]) {
+        let decorators = List::append(&mut self.facts.items, decorators.iter().copied());
+        if let Some(param) = self.frame.params.last_mut() {
+            *param = Param { default, decorators, ..*param };
+        }
+    }
+
+    /// Gives `def` its decorators, annotations or attributes. Each is a name, or a call of one.
+    ///
+    /// This marks no site: `@app.get("/")` is read as any other call, and `[Route("api")]` with [`Builder::invoke`].
+    pub fn decorate(&mut self, def: DefId, decorators: &[ExprId]) {
+        let all = [self.facts.items(self.facts.def(def).decorators), decorators].concat();
+        self.def_mut(def).decorators = List::append(&mut self.facts.items, all);
     }
 
     /// Adds a type parameter to the current definition and opens it, for its bounds and its default.
@@ -304,6 +311,7 @@ impl Builder<'_> {
     /// Adds a base to the current type or extension. `relation` is `Inherits` or `Implements`.
     pub fn base(&mut self, relation: Relation, ty: ExprId, at: u32) {
         self.bound(ty);
+        self.inherits(ty);
         if self.frame.owner == self.frame.def || self.current_kind() == Kind::Extension {
             self.facts.sites.push(Site { relation, owner: self.current(), expr: ty, line: self.source.line(at) });
         }

@@ -3,8 +3,8 @@
 use super::{Builder, Head};
 use crate::{Arg, DefId, Expr, ExprId, Kind, List, Name, Relation, Site, Space};
 
-/// A value with more alternatives than this, such as a literal table, is described by the first of them.
-const MAX_ALTERNATIVES: usize = 16;
+/// Of a value with more alternatives than this, such as a literal table, the rest are unknown.
+const MAX_ALTERNATIVES: usize = 64;
 
 impl Builder<'_> {
     /// Adds an expression, or finds the equal one that is there already.
@@ -100,9 +100,23 @@ impl Builder<'_> {
 
     /// Any one of `alternatives`. With none, it is [`ExprId::NOTHING`].
     pub fn union(&mut self, alternatives: &[ExprId]) -> ExprId {
+        let ty = self.any_of(alternatives.iter().map(|&alternative| self.facts.typed(alternative)).collect());
+        if alternatives.iter().all(|&alternative| self.facts.typed(alternative) == alternative) {
+            return ty;
+        }
+        // `["a", "b"]` holds one type, and two texts.
+        let source = self.any_of(alternatives.to_vec());
+        self.sourced(ty, source)
+    }
+
+    fn any_of(&mut self, alternatives: Vec<ExprId>) -> ExprId {
         let mut distinct = Vec::new();
-        for &alternative in alternatives {
-            if alternative != ExprId::NOTHING && distinct.len() < MAX_ALTERNATIVES && !distinct.contains(&alternative) {
+        for alternative in alternatives {
+            if alternative != ExprId::NOTHING && !distinct.contains(&alternative) {
+                if distinct.len() == MAX_ALTERNATIVES {
+                    distinct.push(ExprId::UNKNOWN);
+                    break;
+                }
                 distinct.push(alternative);
             }
         }
@@ -149,7 +163,7 @@ impl Builder<'_> {
         self.intern(Expr::Op { op, operands })
     }
 
-    fn items(&mut self, items: &[ExprId]) -> List {
+    pub(super) fn items(&mut self, items: &[ExprId]) -> List {
         List::append(&mut self.facts.items, items.iter().copied())
     }
 
@@ -162,6 +176,7 @@ impl Builder<'_> {
     pub fn call_with(&mut self, callee: ExprId, args: &[Arg], type_args: &[ExprId], at: u32) -> ExprId {
         let call = self.apply(callee, args, type_args);
         self.site(Relation::Calls, call, at);
+        self.passes(call);
         call
     }
 
@@ -213,10 +228,9 @@ impl Builder<'_> {
         (def.name == Name::NONE && id != DefId::FILE && !def.context.is_known()).then_some(id)
     }
 
-    /// Marks a use of a definition other than a call. One use in each owner is kept.
+    /// Marks a use of a definition other than a call. One use on each line is kept.
     pub fn reference(&mut self, expr: ExprId, at: u32) {
-        let is_blind = matches!(self.expr(expr), Expr::Unknown | Expr::Member { of: ExprId::UNKNOWN, .. });
-        if !is_blind && self.referenced.insert((self.frame.owner, expr)) {
+        if self.expr(expr) != Expr::Unknown && self.referenced.insert((self.frame.owner, expr, self.source.line(at))) {
             self.site(Relation::References, expr, at);
         }
     }

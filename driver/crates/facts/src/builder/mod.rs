@@ -2,23 +2,27 @@
 //!
 //! A front end walks its syntax tree once, in source order. It opens and closes definitions (`defs`), turns
 //! expressions and types into [`ExprId`]s and marks the sites among them (`exprs`), and reports what happens to local
-//! variables (`locals`). Positions are byte offsets into the text.
+//! variables (`locals`) and where values go (`values`). Positions are byte offsets into the text.
 
 mod defs;
 mod exprs;
 mod locals;
 mod source;
+mod symbols;
+mod values;
 
 pub use defs::Head;
 pub use locals::{Arm, Fork};
 
 use crate::{
     Def, DefId, Expr, ExprId, Extraction, Facts, Flags, Kind, LanguageId, List, Name, Problem, Symbol, SymbolKey,
+    Visibility,
 };
 use defs::Frame;
 use locals::Locals;
 use rustc_hash::{FxHashMap, FxHashSet};
 use source::Source;
+use values::Values;
 
 /// How deep a front end follows nested syntax. What lies deeper is reported and left out.
 pub const MAX_NESTING: u32 = 2_000;
@@ -50,8 +54,9 @@ pub struct Builder<'s> {
     frame: Frame,
     outer: Vec<Frame>,
     locals: Locals,
+    values: Values,
     interned: FxHashMap<Expr, ExprId>,
-    referenced: FxHashSet<(DefId, ExprId)>,
+    referenced: FxHashSet<(DefId, ExprId, u32)>,
     /// How many definitions each scope has of each name.
     namesakes: FxHashMap<(DefId, Name), u32>,
     overloads: FxHashMap<Name, u32>,
@@ -78,6 +83,8 @@ impl<'s> Builder<'s> {
             signature: String::new(),
             doc: String::new(),
             is_test,
+            visibility: Visibility::Exported,
+            arity: None,
         };
         let root = Def { node: Some(DefId::FILE), line: 1, flags: Flags::TEST.when(is_test), ..Def::default() };
         let facts = Facts {
@@ -96,6 +103,7 @@ impl<'s> Builder<'s> {
             frame: Frame::default(),
             outer: Vec::new(),
             locals: Locals::default(),
+            values: Values::default(),
             interned: FxHashMap::with_capacity_and_hasher(text.len() / 48, Default::default()),
             referenced: FxHashSet::default(),
             namesakes: FxHashMap::default(),
@@ -149,10 +157,16 @@ impl<'s> Builder<'s> {
         self.facts.settings.push((key.into(), value.into()));
     }
 
+    /// Records what a configuration file says, for the language's rules to read with the same type.
+    pub fn manifest<T: bitcode::Encode>(&mut self, manifest: &T) {
+        self.facts.manifest = bitcode::encode(manifest);
+    }
+
     pub fn finish(mut self) -> Extraction {
         while !self.outer.is_empty() {
             self.close();
         }
+        self.finish_values();
         let facts = &mut self.facts;
         facts.entries.sort_by_key(|entry| (entry.scope, entry.name));
         facts.shared.sort_by_key(|entry| entry.name);
@@ -162,6 +176,7 @@ impl<'s> Builder<'s> {
             facts.defs[scope[0].scope.0 as usize].entries = List { start, len };
             start += len;
         }
+        self.finish_symbols();
         Extraction { facts: self.facts, symbols: self.symbols, problems: self.problems }
     }
 

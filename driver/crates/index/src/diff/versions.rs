@@ -61,8 +61,21 @@ impl Versions {
 }
 
 fn node(symbol: Symbol, file: FileId, path: &str) -> Node {
-    let Symbol { key, parent, name, qualified, overload, kind, line, start_line, end_line, signature, doc, is_test } =
-        symbol;
+    let Symbol {
+        key,
+        parent,
+        name,
+        qualified,
+        overload,
+        kind,
+        line,
+        start_line,
+        end_line,
+        signature,
+        doc,
+        is_test,
+        ..
+    } = symbol;
     Node {
         id: NodeId::new(file, key),
         parent: parent.map(|parent| NodeId::new(file, parent)),

@@ -4,7 +4,7 @@ use graphify_facts::Name;
 use graphify_resolve::Ty;
 
 pub const STRING: Name = Name::fixed("string");
-const FILE: Name = Name::fixed("<file>");
+pub const FILE: Name = Name::fixed("<file>");
 
 /// A table, the type that some of its functions give, and those functions.
 const RESULTS: [(Name, Name, &[&str]); 5] = [

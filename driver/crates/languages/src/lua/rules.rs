@@ -25,7 +25,11 @@ pub struct Lua;
 
 impl Rules for Lua {
     fn style(&self) -> Style {
-        Style::DEFAULT
+        Style { dynamic: true, ..Style::DEFAULT }
+    }
+
+    fn is_plain_data(&self, value: Ty<'_>) -> bool {
+        matches!(value, Ty::External(class, _) if class == library::STRING || class == library::FILE)
     }
 
     fn module(&self, files: Files<'_>, from: &str, specifier: &str) -> Located {

@@ -29,7 +29,7 @@ pub struct Php;
 
 impl Rules for Php {
     fn style(&self) -> Style {
-        Style::DEFAULT
+        Style { dynamic: true, ..Style::DEFAULT }
     }
 
     fn library(&self) -> Option<&'static Facts> {

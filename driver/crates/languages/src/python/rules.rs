@@ -38,7 +38,7 @@ pub(super) struct Python;
 
 impl Rules for Python {
     fn style(&self) -> Style {
-        Style { members: Members::InTypeBody, ..Style::DEFAULT }
+        Style { members: Members::InTypeBody, dynamic: true, ..Style::DEFAULT }
     }
 
     fn library(&self) -> Option<&'static Facts> {
@@ -86,6 +86,10 @@ impl Rules for Python {
 
     fn call<'a>(&self, ev: &Evaluator<'a>, callee: Ty<'a>, args: Args<'a>) -> Ty<'a> {
         if matches!(callee, Ty::External(_, marks) if marks == PLAIN) { callee } else { ev.call_result(callee, args) }
+    }
+
+    fn is_plain_data(&self, value: Ty<'_>) -> bool {
+        value.parts() == PLAIN
     }
 
     fn element<'a>(&self, ev: &Evaluator<'a>, unit: &'a Unit<'a>, of: Ty<'a>) -> Ty<'a> {

@@ -16,7 +16,7 @@ pub(super) struct R;
 
 impl Rules for R {
     fn style(&self) -> Style {
-        Style { extensions: true, ..Style::DEFAULT }
+        Style { extensions: true, dynamic: true, ..Style::DEFAULT }
     }
 
     fn module(&self, files: Files<'_>, from: &str, specifier: &str) -> Located {

@@ -11,7 +11,11 @@ pub(super) struct Ruby;
 
 impl Rules for Ruby {
     fn style(&self) -> Style {
-        Style::DEFAULT
+        Style { dynamic: true, ..Style::DEFAULT }
+    }
+
+    fn is_plain_data(&self, value: Ty<'_>) -> bool {
+        matches!(value, Ty::External(class, _) if class == Name::NONE || super::library::is_class(class))
     }
 
     /// The load path is taken to be each `lib` beside a folder around the file, and a `test` or `spec` around it.

@@ -11,7 +11,7 @@ pub(super) struct TypeScript;
 
 impl Rules for TypeScript {
     fn style(&self) -> Style {
-        Style { structural: true, extensions: true, ..Style::DEFAULT }
+        Style { structural: true, extensions: true, dynamic: true, ..Style::DEFAULT }
     }
 
     fn library(&self) -> Option<&'static Facts> {
@@ -44,6 +44,7 @@ impl Rules for TypeScript {
             Ty::Type(_) if ask.name == Name::fixed("prototype") => Some(ev.instance(of, &[])),
             _ => (ev.find_member(of, ask))
                 .or_else(|| implied_member(ev, of, ask))
+                .or_else(|| (of.is_stub("String") || of.is_stub("Number")).then_some(Ty::Opaque))
                 .or_else(|| ev.absent_member(of, ask))
                 .or_else(|| ev.find_member(operations.library_value(Name::fixed("Object"), &[]), ask)),
         }

@@ -8,6 +8,7 @@ mod components;
 mod cpp;
 mod csharp;
 mod dart;
+mod doubts;
 mod go;
 mod java;
 mod jvm;

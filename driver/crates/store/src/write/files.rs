@@ -76,7 +76,7 @@ impl Store {
 
     /// Stores a file's edges and unresolved sites. `None` records that the resolver failed on it.
     pub fn add_resolution(&self, file: FileId, resolution: Option<&Resolution>) -> Result<()> {
-        let Some(Resolution { edges, unresolved, tally, reads }) = resolution else {
+        let Some(Resolution { edges, unresolved, tally, reads, .. }) = resolution else {
             return self.run("INSERT INTO resolutions VALUES (?, 0, 0, 0, NULL)", [file.0]);
         };
         let reads: Vec<u8> = reads.iter().flat_map(|key| key.0.to_le_bytes()).collect();

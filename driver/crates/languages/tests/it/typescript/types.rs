@@ -235,7 +235,8 @@ fn a_library_type_never_lands_on_a_namesake() {
         function main(a: Own[], b: Client, c: string) { a.map(String); b.send(); c.slice(1).trim() }",
     );
     assert!(repo.edges(&[Relation::Calls]).is_empty());
-    assert_eq!((repo.tally().external, repo.tally().unknown), (4, 0));
+    // A `Client` may be one of the repo's subclasses, so `b.send()` stays possible.
+    assert_eq!((repo.tally().external, repo.tally().unknown), (3, 1));
 }
 
 #[test]

@@ -1,29 +1,30 @@
 //! The evaluator's state, and the value of each kind of expression.
+//!
+//! Values are worked out on demand, from a site backwards. For `load(id).save()`, the member needs the call's result,
+//! which needs the overload that the arguments choose (`overloads`), its type arguments (`generics`), and its written
+//! or returned type (`calls`). `memo` remembers each answer, and says how cycles and bounds are treated.
 
-use crate::lineage::LineageKey;
-use crate::scopes::ScopeQuestion;
-use crate::{Args, Ask, Bound, Decl, FileId, Files, Located, Resolver, Ty, Unit};
+pub(crate) mod calls;
+pub(crate) mod generics;
+pub(crate) mod memo;
+pub(crate) mod overloads;
+
+use crate::lookup::lineage::LineageKey;
+use crate::lookup::scopes::ScopeQuestion;
+use crate::{Args, Ask, Bound, Decl, FileId, Files, Located, Origin, Resolver, Ty, Unit};
 use bumpalo::Bump;
 use graphify_facts::{Expr, ExprId, Facts, Flags, Kind, Name, Space};
+use memo::{Memo, Progress};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use std::cell::{Cell, RefCell};
-use std::hash::Hash;
 
-/// How many evaluations may wait on each other. Whatever lies deeper is unknown.
-const MAX_DEPTH: u32 = 300;
-/// How many steps one site may take, and how many of them each further site gets back. Arithmetic on types branches
-/// without end, which the bound on depth alone would not stop in a lifetime.
-const MAX_STEPS: u32 = 100_000;
-const STEPS_PER_SITE: u32 = 1_000;
 /// How many parts a type may have. Without a bound, `x = (x, x)` doubles the work with each line.
 const MAX_TYPE_PARTS: u32 = 200;
 /// A value with more alternatives than this says too little to be worth following.
 const MAX_ALTERNATIVES: usize = 24;
 
 pub(crate) type Tys<'a> = SmallVec<[Ty<'a>; 4]>;
-/// Answers, each with whether it was deduced.
-pub(crate) type Memo<K, V> = RefCell<FxHashMap<K, (V, bool)>>;
 
 /// Works out what expressions mean, for the sake of one file's edges.
 pub struct Evaluator<'a> {
@@ -37,10 +38,7 @@ pub struct Evaluator<'a> {
     exprs: Memo<u64, Option<Ty<'a>>>,
     pub(crate) scopes: Memo<ScopeQuestion<'a>, Option<Ty<'a>>>,
     pub(crate) lineages: Memo<LineageKey<'a>, &'a [Ty<'a>]>,
-    depth: Cell<u32>,
-    steps_left: Cell<u32>,
-    /// Whether the evaluation under way has gone beyond what is written: see [`Evaluator::deduce`].
-    deduced: Cell<bool>,
+    progress: Progress,
 }
 
 impl<'a> Evaluator<'a> {
@@ -56,9 +54,7 @@ impl<'a> Evaluator<'a> {
             exprs: Memo::default(),
             scopes: Memo::default(),
             lineages: Memo::default(),
-            depth: Cell::new(0),
-            steps_left: Cell::new(MAX_STEPS),
-            deduced: Cell::new(false),
+            progress: Progress::default(),
         }
     }
 
@@ -89,6 +85,7 @@ impl<'a> Evaluator<'a> {
     fn add_unit(&self, file: Option<FileId>, facts: &'a Facts) -> &'a Unit<'a> {
         let path = file.map_or("", |file| self.files.path(file));
         self.arena.alloc(Unit {
+            origin: file.map_or(Origin::Stub, |file| self.files.workspace.origin(file)),
             file,
             path,
             rules: (self.resolver.rules)(facts.language),
@@ -97,58 +94,6 @@ impl<'a> Evaluator<'a> {
             path_name: Name::of(path),
             reads: file.is_some_and(|file| file != self.own).then_some(self.files.reads),
         })
-    }
-
-    /// Notes that the value being worked out rests on an initialiser, a result or a type argument. An edge that needs
-    /// it is `INFERRED`.
-    pub fn deduce(&self) {
-        self.deduced.set(true);
-    }
-
-    /// Runs `work` aside from the evaluation under way, and also says whether it deduced anything.
-    pub fn aside<T>(&self, work: impl FnOnce() -> T) -> (T, bool) {
-        let outer = self.deduced.replace(false);
-        let result = work();
-        (result, self.deduced.replace(outer))
-    }
-
-    /// Runs `work` one level deeper, unless that is too deep or too much. Recursion goes through here.
-    pub fn deeper<T>(&self, work: impl FnOnce() -> T) -> Option<T> {
-        let depth = self.depth.get();
-        self.steps_left.set(self.steps_left.get().checked_sub(1)?);
-        (depth < MAX_DEPTH).then(|| {
-            self.depth.set(depth + 1);
-            let result = work();
-            self.depth.set(depth);
-            result
-        })
-    }
-
-    /// Allows the work for one more site or definition.
-    pub(crate) fn next_site(&self) {
-        self.steps_left.set((self.steps_left.get() + STEPS_PER_SITE).min(MAX_STEPS));
-    }
-
-    /// Answers `key` once. While that is under way, the answer is `cyclic`.
-    pub(crate) fn memoised<K, V>(&self, memo: &Memo<K, V>, key: K, cyclic: V, work: impl FnOnce() -> V) -> V
-    where
-        K: Copy + Eq + Hash,
-        V: Copy,
-    {
-        let known = memo.borrow().get(&key).copied();
-        let answer = known.or_else(|| {
-            self.deeper(|| {
-                memo.borrow_mut().insert(key, (cyclic, false));
-                let answer = self.aside(work);
-                memo.borrow_mut().insert(key, answer);
-                answer
-            })
-        });
-        let (value, deduced) = answer.unwrap_or((cyclic, false));
-        if deduced {
-            self.deduce();
-        }
-        value
     }
 
     pub fn list<T: Copy>(&self, items: &[T]) -> &'a [T] {
@@ -176,8 +121,11 @@ impl<'a> Evaluator<'a> {
             Expr::Nothing => Some(Ty::Nothing),
             Expr::Def(def) => Some(self.meaning(unit.decl(def))),
             _ => {
+                let id = unit.facts.typed(id);
                 let key = u64::from(unit.index) << 32 | u64::from(id.0);
-                self.memoised(&self.exprs, key, Some(Ty::Unknown), || self.evaluate(unit, id).map(Self::bounded))
+                self.memoised(&self.exprs, key, Some(Ty::Unknown), || {
+                    self.evaluate(unit, id).map(|ty| self.bounded(ty))
+                })
             }
         }
     }
@@ -196,6 +144,8 @@ impl<'a> Evaluator<'a> {
             Expr::Builtin(name) => return self.builtin(unit, name, Space::ALL),
             Expr::Module(index) => self.module(unit, unit.facts.specifiers.get(index as usize)?),
             Expr::Namespace(name) => Ty::Namespace(name),
+            Expr::Str(text) => Ty::Literal(text),
+            Expr::Concat(_) | Expr::Record(_) | Expr::Sourced { .. } => Ty::Unknown,
             Expr::This(def) => self.this(unit.decl(def)),
             Expr::Super(def) => Ty::Super(unit.decl(def)),
             Expr::Param { def, index } => deduced(self.contextual_param(unit.decl(def), index as usize)),
@@ -224,18 +174,24 @@ impl<'a> Evaluator<'a> {
             },
             Expr::Exclude { value: tested, without } => self.exclude(value(tested), value(without)),
             Expr::Assigned { written, value: given } => self.assigned(value(written), self.aside(|| value(given)).0),
-            Expr::Or(first, second) => Some(value(first)).filter(|ty| ty.is_known()).unwrap_or_else(|| value(second)),
+            Expr::Or(first, second) => Some(value(first)).filter(|ty| ty.is_known()).unwrap_or_else(|| {
+                // A parameter's default is only one of the things that it can hold.
+                if is_parameter(unit, first) {
+                    self.leave_open();
+                }
+                value(second)
+            }),
             Expr::Op { op, operands } => unit.rules.operate(self, unit, op, unit.items(operands)),
         })
     }
 
     /// Drops the detail of a type that has grown too large.
-    pub(crate) fn bounded(ty: Ty<'a>) -> Ty<'a> {
-        match ty {
-            _ if ty.fits(&mut { MAX_TYPE_PARTS }) => ty,
-            Ty::Instance(decl, _) => Ty::Instance(decl, &[]),
-            _ => Ty::Unknown,
+    pub(crate) fn bounded(&self, ty: Ty<'a>) -> Ty<'a> {
+        if ty.fits(&mut { MAX_TYPE_PARTS }) {
+            return ty;
         }
+        self.leave_open();
+        if let Ty::Instance(decl, _) = ty { Ty::Instance(decl, &[]) } else { Ty::Unknown }
     }
 
     /// What `specifier` names when it is written in `unit`.
@@ -293,7 +249,7 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    /// Any one of `alternatives`. The unknown ones are left out, since the rest are still the best guess.
+    /// Any one of `alternatives`. The unknown ones are left out, which leaves the value open.
     pub fn union(&self, alternatives: impl IntoIterator<Item = Ty<'a>>) -> Ty<'a> {
         let (mut known, mut otherwise) = (Tys::new(), Ty::Nothing);
         for alternative in alternatives {
@@ -305,11 +261,13 @@ impl<'a> Evaluator<'a> {
                 }
             }
             if known.len() > MAX_ALTERNATIVES {
+                self.leave_open();
                 return Ty::Unknown;
             }
         }
         if otherwise == Ty::Unknown && !known.is_empty() {
             self.deduce();
+            self.leave_open();
         }
         match known[..] {
             [] => otherwise,
@@ -363,5 +321,15 @@ impl<'a> Evaluator<'a> {
         let Ty::Union(alternatives) = value else { return value };
         let remains = |&ty: &Ty<'a>| !without.alternatives().iter().any(|&excluded| self.is_a(ty, excluded));
         Some(self.union(alternatives.iter().copied().filter(remains))).filter(|ty| ty.is_known()).unwrap_or(value)
+    }
+}
+
+/// Whether `value` is a parameter without a written type, or what the language makes of one.
+fn is_parameter(unit: &Unit<'_>, value: ExprId) -> bool {
+    match unit.expr(value) {
+        Expr::Op { operands, .. } => {
+            matches!(unit.items(operands), &[only] if only < value && is_parameter(unit, only))
+        }
+        expr => matches!(expr, Expr::Param { .. }),
     }
 }

@@ -1,6 +1,5 @@
 //! The names that a file uses and that lead nowhere. Comparing them before and after an edit shows what it broke.
 
-use crate::edges::written_name;
 use crate::{Args, Evaluator, Ty, Unit};
 use graphify_facts::{Expr, ExprId, Name, Relation, SymbolKey};
 
@@ -32,7 +31,7 @@ impl<'a> Evaluator<'a> {
             self.next_site();
             let named = if site.relation == Relation::Calls { Args::of(unit, site.expr)?.0 } else { site.expr };
             let named = name_within(unit, named);
-            let (name, through_receiver) = written_name(unit, named)?;
+            let (name, through_receiver) = unit.facts.written_name(named)?;
             let lack = match self.aside(|| self.find(unit, named)).0 {
                 None => Lack::Absent,
                 Some(Ty::Unknown) => Lack::Unknown,

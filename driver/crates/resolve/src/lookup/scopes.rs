@@ -1,6 +1,6 @@
 //! Looking a name up in scopes, modules and shared namespaces.
 
-use crate::eval::Tys;
+use crate::infer::Tys;
 use crate::{Ask, Bound, Decl, Evaluator, Members, Ty, Unit};
 use graphify_facts::{Entry, Expr, Flags, Kind, Name, Reach, Space};
 use rustc_hash::FxHashSet;

@@ -3,7 +3,7 @@
 //! Each question that a file can be asked has a fingerprint of its answer. A fingerprint covers whole expression
 //! trees, names definitions by their keys, and leaves out lines, so moving code about changes none.
 
-use crate::reads::{EVERY_ENTRY, HEADER, INFERRED, ReadKey, SETTINGS};
+use crate::incremental::reads::{EVERY_ENTRY, HEADER, INFERRED, ReadKey, SETTINGS};
 use crate::{FileId, Workspace};
 use graphify_facts::{Def, DefId, Entry, Expr, ExprId, Facts, List, Name, SymbolKey};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -50,7 +50,7 @@ fn answers(path: Name, facts: &Facts) -> FxHashSet<(ReadKey, u64)> {
         let answer = answers.entry(key).or_default();
         *answer = hash((*answer, print, facts.language));
     };
-    add(ReadKey::in_file(path, SETTINGS), hash(&facts.settings));
+    add(ReadKey::in_file(path, SETTINGS), hash((&facts.settings, &facts.manifest)));
     for def in &facts.defs {
         add(ReadKey::in_def(path, def.key, HEADER), prints.header(def));
         add(ReadKey::in_def(path, def.key, INFERRED), prints.expr(def.inferred));
@@ -62,6 +62,12 @@ fn answers(path: Name, facts: &Facts) -> FxHashSet<(ReadKey, u64)> {
     }
     for entry in &facts.shared {
         add(ReadKey::in_file(path, entry.name), prints.entry(entry));
+    }
+    for flow in &facts.flows {
+        add(
+            ReadKey::in_file(path, flow.key),
+            hash((prints.key(flow.scope), prints.expr(flow.target), prints.expr(flow.value))),
+        );
     }
     answers.into_iter().collect()
 }
@@ -95,13 +101,17 @@ impl<'f> Prints<'f> {
             Expr::Import { from, name } => hash((self.expr(from), name)),
             Expr::Def(def) | Expr::This(def) | Expr::Super(def) | Expr::Context(def) => hash(self.key(def)),
             Expr::Module(index) => hash(self.facts.specifiers.get(index as usize)),
-            Expr::Namespace(name) | Expr::Builtin(name) => name.0,
+            Expr::Namespace(name) | Expr::Builtin(name) | Expr::Str(name) => name.0,
             Expr::Param { def, index } => hash((self.key(def), index)),
             Expr::Expected { call: of, index } | Expr::Item { of, index } => hash((self.expr(of), index)),
             Expr::Call { callee, args, type_args } => hash((self.expr(callee), self.args(args), self.items(type_args))),
             Expr::Instance { of, args } => hash((self.expr(of), self.args(args))),
             Expr::TypeOf(of) | Expr::Element(of) => self.expr(of),
-            Expr::Tuple(items) | Expr::Union(items) | Expr::Intersection(items) => self.items(items),
+            Expr::Tuple(items) | Expr::Union(items) | Expr::Intersection(items) | Expr::Concat(items) => {
+                self.items(items)
+            }
+            Expr::Record(items) => self.args(items),
+            Expr::Sourced { ty, source } => hash((self.expr(ty), self.expr(source))),
             Expr::Narrow { value: a, to: b } | Expr::Exclude { value: a, without: b } | Expr::Or(a, b) => {
                 hash((self.expr(a), self.expr(b)))
             }
@@ -133,13 +143,17 @@ impl<'f> Prints<'f> {
 
     fn header(&self, def: &Def) -> u64 {
         let params = self.facts.params(def.params).iter();
-        let params = params.fold(0, |print, param| hash((print, param.name, param.passing, self.expr(param.ty))));
+        let params = params.fold(0, |print, param| {
+            let details = (self.expr(param.ty), self.expr(param.default), self.items(param.decorators));
+            hash((print, param.name, param.passing, details))
+        });
         let place = (def.name, def.kind, def.flags, def.shared, self.key(def.parent), def.node.map(|id| self.key(id)));
         hash((
             place,
             params,
             self.items(def.generics),
             self.items(def.bases),
+            self.items(def.decorators),
             self.expr(def.ty),
             self.expr(def.context),
         ))

@@ -1,6 +1,6 @@
 //! Choosing among functions of one name, by the number, labels and types of a call's arguments.
 
-use crate::scopes::prefer;
+use crate::lookup::scopes::prefer;
 use crate::{Args, Bound, Decl, Evaluator, Ty, Unit};
 use graphify_facts::{Flags, Kind, Name, Passing};
 use smallvec::SmallVec;

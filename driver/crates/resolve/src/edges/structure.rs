@@ -1,6 +1,6 @@
 //! The edges that follow from where definitions stand: `contains`, `method` and `overrides`.
 
-use crate::eval::Tys;
+use crate::infer::Tys;
 use crate::{Ask, Decl, Edges, Evaluator, Ty, Unit};
 use graphify_facts::{DefId, Flags, Kind, Relation, Space};
 
@@ -14,6 +14,7 @@ impl<'a> Evaluator<'a> {
                 if can_override && parent.kind().has_members() && unit.rules.can_override(decl) {
                     self.overrides(decl, parent, edges);
                 }
+                edges.0.entries.extend(self.entry_point(decl).map(|why| (decl.def().key, why)));
             }
             unit.rules.implied_edges(self, decl, edges);
         }
@@ -28,15 +29,22 @@ impl<'a> Evaluator<'a> {
         edges.add(container, relation, decl, false, decl.def().line);
     }
 
-    fn overrides(&self, method: Decl<'a>, parent: Decl<'a>, edges: &mut Edges) {
+    /// The types whose methods those of `parent`, a type or an extension, can stand in for.
+    pub(super) fn overridable_bases(&self, parent: Decl<'a>) -> Tys<'a> {
         let mut bases = Tys::from_slice(self.written_bases(parent));
         if parent.kind() != Kind::Extension || bases.is_empty() {
             bases = self.this(parent).class().map(|class| self.bases(class)).unwrap_or_default();
         }
         // A literal has the methods of the type that is expected of it.
-        bases.extend_from_slice(self.value(parent.unit, parent.def().context).alternatives());
+        if parent.def().context.is_known() {
+            bases.extend_from_slice(self.value(parent.unit, parent.def().context).alternatives());
+        }
+        bases
+    }
+
+    fn overrides(&self, method: Decl<'a>, parent: Decl<'a>, edges: &mut Edges) {
         let ask = Ask { unit: method.unit, name: method.name(), space: Space::VALUE | Space::FIELD };
-        for base in bases {
+        for base in self.overridable_bases(parent) {
             let Some(Ty::Defs(inherited)) = self.find_member(base, ask) else { continue };
             let mut inherited = inherited.iter().copied().filter(|other| !other.decl.has(Flags::PRIVATE));
             let overridden = match method.unit.rules.style().overloads {

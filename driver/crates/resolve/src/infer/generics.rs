@@ -1,6 +1,6 @@
 //! Type arguments: giving them, substituting them, and inferring them from values.
 
-use crate::eval::Tys;
+use crate::infer::Tys;
 use crate::{Ask, Bound, Decl, Evaluator, Ty, Unit};
 use graphify_facts::{Arg, Kind, Name, Space};
 use smallvec::SmallVec;

@@ -1,7 +1,7 @@
 //! Taking a member of a value or a type.
 
-use crate::eval::Tys;
-use crate::scopes::{Found, defined, own_entries, prefer};
+use crate::infer::Tys;
+use crate::lookup::scopes::{Found, defined, own_entries, prefer};
 use crate::{Bound, Decl, Env, Evaluator, Ty, Unit};
 use graphify_facts::{Entry, Flags, Kind, Name, Reach, Space};
 use smallvec::SmallVec;
@@ -27,9 +27,14 @@ impl<'a> Evaluator<'a> {
     pub fn member(&self, of: Ty<'a>, ask: Ask<'a>) -> Option<Ty<'a>> {
         match of {
             Ty::Unknown | Ty::Nothing => Some(Ty::Unknown),
+            Ty::Opaque => Some(of),
             Ty::Union(alternatives) => {
                 self.deduce();
                 let found: Tys<'a> = alternatives.iter().filter_map(|&ty| self.member(ty, ask)).collect();
+                // An alternative that lacks the member may stand for a subtype that has it.
+                if found.len() < alternatives.len() {
+                    self.leave_open();
+                }
                 (!found.is_empty()).then(|| self.union(found))
             }
             _ => self.deeper(|| ask.unit.rules.member(self, of, ask)).unwrap_or(Some(Ty::Unknown)),

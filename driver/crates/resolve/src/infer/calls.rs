@@ -1,7 +1,7 @@
 //! What a call gives, and what it expects of the closures passed to it.
 
-use crate::generics::{Bindings, Inference};
-use crate::overloads::pairing;
+use crate::infer::generics::{Bindings, Inference};
+use crate::infer::overloads::pairing;
 use crate::{Ask, Bound, Decl, Evaluator, Ty, Unit};
 use graphify_facts::{Arg, Expr, ExprId, Kind, Name, Passing, Space};
 use smallvec::SmallVec;
@@ -46,8 +46,10 @@ impl<'a> Evaluator<'a> {
 
     /// The shared rule for the result of a call.
     pub fn call_result(&self, callee: Ty<'a>, args: Args<'a>) -> Ty<'a> {
-        if let Ty::Type(_) = callee {
-            return self.construct(callee, args);
+        match callee {
+            Ty::Type(_) => return self.construct(callee, args),
+            Ty::Opaque => return callee,
+            _ => {}
         }
         let Some(&chosen) = self.select(self.functions(callee, args.unit), args).first() else { return Ty::Unknown };
         let result = self.result(chosen);

@@ -1,6 +1,6 @@
 //! A type's bases, in the order in which members are looked for.
 
-use crate::eval::Tys;
+use crate::infer::Tys;
 use crate::{Ask, BaseOrder, Decl, Evaluator, Ty, Unit};
 use graphify_facts::{Name, Space};
 
@@ -88,7 +88,7 @@ impl<'a> Evaluator<'a> {
             match (earlier, order) {
                 (Some(at), BaseOrder::Linearised) => all[at..].rotate_left(1),
                 (Some(at), BaseOrder::BreadthFirst) => all[at].0 = all[at].0.min(depth),
-                (None, _) if all.len() < MAX_LINEAGE => all.push((depth, Self::bounded(ty))),
+                (None, _) if all.len() < MAX_LINEAGE => all.push((depth, self.bounded(ty))),
                 (None, _) => {}
             }
         }

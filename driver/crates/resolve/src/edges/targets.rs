@@ -1,0 +1,128 @@
+//! The definitions that a call of some value runs.
+
+use crate::{Args, Bound, Decl, Evaluator, Ty};
+use graphify_facts::{Flags, Name, Relation};
+use smallvec::SmallVec;
+
+/// Where a call leads. Of several outcomes, the greatest counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Outcome {
+    Unknown,
+    External,
+    Resolved,
+}
+
+impl Outcome {
+    /// Where a use of a name leads, other than a call.
+    pub fn of_use(found: Ty<'_>) -> Self {
+        let of_one = |ty: &Ty<'_>| match ty {
+            Ty::Unknown => Self::Unknown,
+            Ty::External(..) | Ty::Library(_) | Ty::Opaque => Self::External,
+            _ => Self::Resolved,
+        };
+        found.alternatives().iter().map(of_one).max().unwrap_or(Self::Unknown)
+    }
+}
+
+pub(crate) type Targets<'a> = SmallVec<[(Relation, Decl<'a>); 2]>;
+
+impl<'a> Evaluator<'a> {
+    /// Collects the definitions that a call of `callee` runs.
+    pub(crate) fn targets(&self, callee: Ty<'a>, args: Args<'a>, targets: &mut Targets<'a>) -> Outcome {
+        match callee {
+            Ty::External(..) | Ty::Library(_) | Ty::Opaque => Outcome::External,
+            Ty::Union(alternatives) => {
+                self.deduce();
+                alternatives.iter().map(|&ty| self.targets(ty, args, targets)).max().unwrap_or(Outcome::Unknown)
+            }
+            Ty::Defs(defs) => {
+                let (variables, functions): (SmallVec<[_; 2]>, SmallVec<[_; 2]>) =
+                    defs.iter().copied().partition(|bound: &Bound<'a>| bound.decl.kind().holds_value());
+                let outcome = self.function_targets(&functions, args, targets);
+                variables.iter().map(|&variable| self.variable_targets(variable, args, targets)).fold(outcome, Ord::max)
+            }
+            Ty::Type(_) => {
+                let values = self.instance(callee, &[]);
+                let outcomes =
+                    values.alternatives().iter().map(|&value| self.construction_targets(value, args, targets));
+                outcomes.max().unwrap_or(Outcome::Unknown)
+            }
+            Ty::Super(decl) => match self.constructors(callee, args.unit) {
+                [] => {
+                    self.written_bases(decl).first().and_then(|base| base.class()).map_or(Outcome::External, |base| {
+                        targets.push((Relation::Calls, base));
+                        outcome_of(base)
+                    })
+                }
+                constructors => self.function_targets(constructors, args, targets),
+            },
+            _ => match self.functions(callee, args.unit) {
+                [] if callee.class().is_some_and(Decl::is_library) => Outcome::External,
+                functions => self.function_targets(functions, args, targets),
+            },
+        }
+    }
+
+    fn function_targets(&self, functions: &[Bound<'a>], args: Args<'a>, targets: &mut Targets<'a>) -> Outcome {
+        let chosen = self.select(functions, args);
+        if chosen.iter().any(|other| other.decl.symbol() != chosen[0].decl.symbol()) {
+            self.deduce();
+        }
+        let mut outcome = match functions {
+            // No overload takes these arguments, so the one that does is where it cannot be seen.
+            [first, ..] if chosen.is_empty() && first.decl.is_library() => Outcome::External,
+            _ => Outcome::Unknown,
+        };
+        for Bound { mut decl, .. } in chosen {
+            if decl.has(Flags::DECLARATION) {
+                let defined = functions.iter().copied().filter(|other| !other.decl.has(Flags::DECLARATION));
+                decl = self.same_signature(decl, defined).map_or(decl, |definition| definition.decl);
+            }
+            targets.push((Relation::Calls, decl));
+            outcome = outcome.max(outcome_of(decl));
+        }
+        outcome
+    }
+
+    /// A call of a variable runs what the variable holds. Where that has no node, or is some factory's inner function,
+    /// the variable stands for it.
+    fn variable_targets(&self, variable: Bound<'a>, args: Args<'a>, targets: &mut Targets<'a>) -> Outcome {
+        let mut held = Targets::new();
+        let outcome = self.assess(|| self.deeper(|| self.targets(self.result(variable), args, &mut held))).ty;
+        let is_local = |target: Decl<'a>| target.outwards().skip(1).any(|around| around.kind().is_callable());
+        held.retain(|&mut (_, target)| target.symbol().is_some() && !is_local(target));
+        if held.is_empty() && variable.decl.symbol().is_some() {
+            targets.push((Relation::Calls, variable.decl));
+            return Outcome::Resolved;
+        }
+        self.deduce();
+        targets.push((Relation::References, variable.decl));
+        targets.extend(held);
+        if variable.decl.is_library() { Outcome::External } else { outcome.unwrap_or(Outcome::Unknown) }
+    }
+
+    fn construction_targets(&self, value: Ty<'a>, args: Args<'a>, targets: &mut Targets<'a>) -> Outcome {
+        let Some(class) = value.class() else {
+            return if value.is_known() && value.is_foreign() { Outcome::External } else { Outcome::Unknown };
+        };
+        targets.push((Relation::Instantiates, class));
+        let mut constructors = Targets::new();
+        self.aside(|| self.function_targets(self.constructors(value, args.unit), args, &mut constructors));
+        // A compiler names the class as the callee. A constructor that it inherits is only reached through it.
+        let relation = |constructor: Decl<'a>| match constructor.parent().and_then(|owner| self.this(owner).class()) {
+            owner if owner == Some(class) => Relation::Calls,
+            _ => Relation::References,
+        };
+        targets.extend(constructors.into_iter().map(|(_, constructor)| (relation(constructor), constructor)));
+        outcome_of(class)
+    }
+}
+
+fn outcome_of(target: Decl<'_>) -> Outcome {
+    let is_function_type = target.name() == Name::NONE && target.has(Flags::ABSTRACT);
+    match target.symbol() {
+        None if is_function_type => Outcome::Unknown,
+        None if target.is_library() || target.has(Flags::DECLARATION) => Outcome::External,
+        _ => Outcome::Resolved,
+    }
+}

@@ -1,0 +1,153 @@
+//! Remembering answers with how sure they are, and keeping half-finished ones out of memory.
+//!
+//! In `def left(): return A() or right()` and `def right(): return B() or left()`, asking for `left` reaches `right`,
+//! which meets `left` still under way and finds only `B`. That answer serves until `left` is done, and is then
+//! forgotten, so that a later question about `right` finds `A` too.
+
+use crate::Evaluator;
+use rustc_hash::FxHashMap;
+use std::cell::{Cell, RefCell};
+use std::hash::Hash;
+
+/// How many evaluations may wait on each other. Whatever lies deeper is unknown.
+const MAX_DEPTH: u32 = 300;
+/// How many steps one site may take, and how many of them each further site gets back. Arithmetic on types branches
+/// without end, which the bound on depth alone would not stop in a lifetime.
+const MAX_STEPS: u32 = 100_000;
+const STEPS_PER_SITE: u32 = 1_000;
+
+/// What an evaluation found, and how sure that is.
+#[derive(Clone, Copy, Debug)]
+pub struct Value<T> {
+    pub ty: T,
+    /// It may also be something else: an alternative was unknown or cut by a bound, or a caller may pass another.
+    pub open: bool,
+    /// It rests on an initialiser, a result or a type argument. An edge that needs it is `INFERRED`.
+    pub deduced: bool,
+}
+
+/// One evaluation that is under way, by its place among those that wait on each other and a number of its own.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Pending {
+    level: u32,
+    serial: u32,
+}
+
+/// Answers, each with the outermost unfinished evaluation that it rests on, if any.
+pub(crate) struct Memo<K, V>(RefCell<FxHashMap<K, (Value<V>, Option<Pending>)>>);
+
+impl<K, V> Default for Memo<K, V> {
+    fn default() -> Self {
+        Self(RefCell::default())
+    }
+}
+
+/// The state of the evaluations that are under way.
+pub(crate) struct Progress {
+    depth: Cell<u32>,
+    steps_left: Cell<u32>,
+    /// What the innermost one has found out about its own certainty.
+    certainty: Cell<Value<()>>,
+    pending: RefCell<Vec<u32>>,
+    serial: Cell<u32>,
+    rests_on: Cell<Option<Pending>>,
+}
+
+const CERTAIN: Value<()> = Value { ty: (), open: false, deduced: false };
+
+impl Default for Progress {
+    fn default() -> Self {
+        let (depth, pending, serial, rests_on) = Default::default();
+        Self { depth, steps_left: Cell::new(MAX_STEPS), certainty: Cell::new(CERTAIN), pending, serial, rests_on }
+    }
+}
+
+impl Progress {
+    fn is_pending(&self, it: Pending) -> bool {
+        self.pending.borrow().get(it.level as usize) == Some(&it.serial)
+    }
+
+    fn rest_on(&self, it: Option<Pending>) {
+        self.rests_on.set(self.rests_on.get().into_iter().chain(it).min());
+    }
+}
+
+impl Evaluator<'_> {
+    /// Notes that the value being worked out is [`Value::deduced`].
+    pub fn deduce(&self) {
+        self.progress.certainty.update(|it| Value { deduced: true, ..it });
+    }
+
+    /// Notes that the value being worked out is [`Value::open`].
+    pub fn leave_open(&self) {
+        self.progress.certainty.update(|it| Value { open: true, ..it });
+    }
+
+    /// Runs `work` apart from the evaluation under way, and says how sure its result is.
+    pub fn assess<T>(&self, work: impl FnOnce() -> T) -> Value<T> {
+        let outer = self.progress.certainty.replace(CERTAIN);
+        let ty = work();
+        let Value { open, deduced, .. } = self.progress.certainty.replace(outer);
+        Value { ty, open, deduced }
+    }
+
+    /// Makes the evaluation under way rest on `value`.
+    pub fn rely_on<T>(&self, value: Value<T>) -> T {
+        let Value { ty, open, deduced } = value;
+        self.progress.certainty.update(|it| Value { open: it.open | open, deduced: it.deduced | deduced, ..it });
+        ty
+    }
+
+    /// Runs `work` aside from the evaluation under way, and also says whether it deduced anything.
+    pub fn aside<T>(&self, work: impl FnOnce() -> T) -> (T, bool) {
+        let value = self.assess(work);
+        (value.ty, value.deduced)
+    }
+
+    /// Runs `work` one level deeper, unless that is too deep or too much. Recursion goes through here.
+    pub fn deeper<T>(&self, work: impl FnOnce() -> T) -> Option<T> {
+        let Progress { depth, steps_left, .. } = &self.progress;
+        if steps_left.get() == 0 || depth.get() >= MAX_DEPTH {
+            self.leave_open();
+            return None;
+        }
+        steps_left.update(|steps| steps - 1);
+        depth.update(|depth| depth + 1);
+        let result = work();
+        depth.update(|depth| depth - 1);
+        Some(result)
+    }
+
+    /// Allows the work for one more site or definition.
+    pub fn next_site(&self) {
+        self.progress.steps_left.update(|steps| (steps + STEPS_PER_SITE).min(MAX_STEPS));
+    }
+
+    /// Answers `key` once. While that is under way, the answer is `cyclic`.
+    pub(crate) fn memoised<K, V>(&self, memo: &Memo<K, V>, key: K, cyclic: V, work: impl FnOnce() -> V) -> V
+    where
+        K: Copy + Eq + Hash,
+        V: Copy,
+    {
+        let progress = &self.progress;
+        let known = memo.0.borrow().get(&key).copied();
+        let known = known.filter(|(_, rests_on)| rests_on.is_none_or(|it| progress.is_pending(it)));
+        let answer = known.or_else(|| {
+            self.deeper(|| {
+                let serial = progress.serial.replace(progress.serial.get() + 1);
+                let this = Pending { level: progress.pending.borrow().len() as u32, serial };
+                progress.pending.borrow_mut().push(serial);
+                memo.0.borrow_mut().insert(key, (Value { ty: cyclic, open: false, deduced: false }, Some(this)));
+                let outer = progress.rests_on.take();
+                let value = self.assess(work);
+                let answer = (value, progress.rests_on.replace(outer).filter(|&it| it < this));
+                progress.pending.borrow_mut().pop();
+                memo.0.borrow_mut().insert(key, answer);
+                answer
+            })
+        });
+        let Some((value, rests_on)) = answer else { return cyclic };
+        progress.rest_on(rests_on);
+        self.rely_on(value)
+    }
+}
