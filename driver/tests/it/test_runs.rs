@@ -88,7 +88,7 @@ class Other(unittest.TestCase):
 fn a_long_command_widens_to_files_and_then_to_the_suite() {
     let tests: String = (0..60).map(|n| format!("def test_{n}():\n    lib.core()\n")).collect();
     check_run(&[LIBRARY, ("test_a.py", &format!("import lib\n{tests}"))], "core", &["python -m pytest test_a.py"]);
-    let paths: Vec<String> = (0..60).map(|n| format!("test_{n}.py")).collect();
+    let paths: Vec<String> = (0..200).map(|n| format!("test_{n}.py")).collect();
     let files = paths.iter().map(|path| (path.as_str(), "import lib\ndef test():\n    lib.core()\n"));
     check_run(&files.chain([LIBRARY]).collect::<Vec<_>>(), "core", &["python -m pytest"]);
 }
@@ -151,6 +151,22 @@ fn go_runs_tests_by_package_and_name() {
 fn package_json_chooses_the_javascript_runner() {
     for (package, run) in [
         (r#"{"scripts": {"test": "tsc && jest --coverage"}}"#, "npx jest --runTestsByPath add.test.js"),
+        (
+            r#"{"scripts": {"test": "cross-env TZ=UTC jest -c cfg/j.json --env=jsdom --watch src"}}"#,
+            "env 'TZ=UTC' npx jest -c cfg/j.json '--env=jsdom' --runTestsByPath add.test.js",
+        ),
+        (
+            r#"{"scripts": {"test": "node --experimental-vm-modules node_modules/jest/bin/jest.js"}}"#,
+            "node --experimental-vm-modules node_modules/jest/bin/jest.js --runTestsByPath add.test.js",
+        ),
+        (
+            r#"{"scripts": {"test": "npm run test:unit", "test:unit": "vitest --environment jsdom --ui"}}"#,
+            "npx vitest run --environment jsdom add.test.js",
+        ),
+        (
+            r#"{"scripts": {"test": "c8 -r lcov node --import tsx --test test/"}}"#,
+            "node --import tsx --test add.test.js",
+        ),
         (r#"{"devDependencies": {"vitest": "2"}}"#, "npx vitest run add.test.js"),
         (r#"{"scripts": {"test": "mocha -r setup.js 'spec/*.js'"}}"#, "npx mocha -r setup.js add.test.js"),
         (r#"{"scripts": {"test": "node --test"}}"#, "node --test add.test.js"),
@@ -170,4 +186,154 @@ fn maven_and_gradle_run_methods() {
     check_run(&[("build.gradle", ""), ("gradlew", ""), sum, test], "add", &["./gradlew test --tests SumTest.adds"]);
     let tests = tests_of(&[sum, test], "add");
     assert!(tests["notes"][0].as_str().unwrap().contains("runner is not known"), "{tests}");
+}
+
+#[test]
+fn a_command_for_another_directory_is_given_as_fields_too() {
+    let test = ("api/test_a.py", "import lib\ndef test_it():\n    lib.core()\n");
+    let tests = tests_of(&[("api/pytest.ini", ""), ("api/lib.py", LIBRARY.1), test], "core");
+    assert_eq!(tests["run"], json!(["(cd api && python -m pytest test_a.py::test_it)"]));
+    let command = json!({"dir": "api", "program": "python", "args": ["-m", "pytest", "test_a.py::test_it"]});
+    assert_eq!(tests["commands"], json!([command]));
+}
+
+#[test]
+fn phpunit_gets_one_path_at_most() {
+    let test = |name| {
+        format!("<?php class {name} extends \\PHPUnit\\Framework\\TestCase {{ function testA() {{ L::f(); }} }}")
+    };
+    let (a, b) = (test("ATest"), test("BTest"));
+    let files = [
+        ("composer.json", r#"{"require-dev": {"phpunit/phpunit": "^9.6"}}"#),
+        ("src/L.php", "<?php class L { static function f() {} }"),
+        ("tests/Unit/ATest.php", &a),
+        ("tests/Web/BTest.php", &b),
+    ];
+    check_run(&files[..3], "L.f", &["vendor/bin/phpunit tests/Unit/ATest.php"]);
+    check_run(&files, "L.f", &[r#"vendor/bin/phpunit --filter "\\b(ATest|BTest)\\b" tests"#]);
+}
+
+#[test]
+fn go_gets_the_build_tags_of_each_file() {
+    let test = |constraint, name| format!("{constraint}\n\npackage p\nfunc Test{name}() {{ F() }}\n");
+    let files = [
+        ("go.mod", "module m\n"),
+        ("p/p.go", "package p\nfunc F() {}\n"),
+        ("p/a_test.go", &test("//go:build (db || cloud) && slow && !short && !plan9", "A")),
+        ("p/b_test.go", &test("// +build e2e,!plan9", "B")),
+        ("p/c_plan9_test.go", &test("", "C")),
+    ];
+    let tests = tests_of(&files, "F");
+    let run = ["go test '-tags=db,slow' ./p -run '^(TestA)$'", "go test '-tags=e2e' ./p -run '^(TestB)$'"];
+    assert_eq!(tests["run"], json!(run));
+    assert!(tests["notes"][0].as_str().unwrap().ends_with("compiled only for another platform."), "{tests}");
+}
+
+#[test]
+fn cargo_gets_the_features_that_each_test_needs() {
+    let manifest = "[package]\nname = \"sums\"\n[features]\ndefault = [\"std\"]\nstd = []\na = []\nb = []\nc = []\n\
+                    [[test]]\nname = \"api\"\nrequired-features = [\"c\"]\n";
+    let library = "pub fn add() {}\n#[cfg(feature = \"a\")]\nmod extra;\n\
+                   #[test]\n#[cfg(not(feature = \"std\"))]\nfn bare() { add() }\n";
+    let extra = "#[cfg(all(\n    test,\n    feature = \"b\",\n))]\nmod tests {\n    #[test]\n    fn adds() { crate::add() }\n}\n";
+    let api = ("tests/api.rs", "#[test]\nfn outside() { sums::add() }\n");
+    let files = [("Cargo.toml", manifest), ("src/lib.rs", library), ("src/extra.rs", extra), api];
+    let run = [
+        "cargo test --features 'b,a' --lib -- tests::adds",
+        "cargo test --no-default-features --lib -- bare",
+        "cargo test --features c --test api -- outside",
+    ];
+    check_run(&files, "add", &run);
+}
+
+#[test]
+fn gradle_runs_the_task_of_one_module_and_source_set() {
+    let sum = ("libs/core/src/main/java/Sum.java", "class Sum { static void add() {} }\n");
+    let test = "class SumTest {\n  @Test\n  void adds() { Sum.add(); }\n}\n";
+    let moved = "include ':core'\nproject(':core').projectDir = file('libs/core')\n";
+    for (settings, source_set, task) in
+        [("include 'libs:core'", "test", ":libs:core:test"), (moved, "integrationTest", ":core:integrationTest")]
+    {
+        let path = format!("libs/core/src/{source_set}/java/SumTest.java");
+        let files = [("settings.gradle", settings), ("build.gradle", ""), sum, (&path, test)];
+        check_run(&files, "add", &[&format!("gradle {task} --tests SumTest.adds")]);
+    }
+}
+
+#[test]
+fn dotnet_names_the_project() {
+    let test = "class SumTests {\n  [Fact]\n  public void Adds() { Sum.Add(); }\n}\n";
+    let files = [
+        ("src/All.sln", ""),
+        ("src/Sum.cs", "public class Sum { public static void Add() {} }\n"),
+        ("src/Checks/Checks.csproj", "<Project/>"),
+        ("src/Checks/Unit/SumTests.cs", test),
+    ];
+    check_run(&files, "Add", &["dotnet test src/Checks/Checks.csproj --filter 'FullyQualifiedName~Adds'"]);
+}
+
+#[test]
+fn django_runs_a_test_with_a_base_of_the_repos_own() {
+    let files = [
+        LIBRARY,
+        ("manage.py", ""),
+        ("requirements.txt", "pytest\n"),
+        ("shop/base.py", "from django.test import TestCase\nclass Base(TestCase): ...\n"),
+        (
+            "shop/tests.py",
+            "import lib\nfrom .base import Base\nclass Checks:\n    def test_a(self): lib.core()\nclass Shop(Checks, Base): ...\n",
+        ),
+    ];
+    check_run(&files, "core", &["python manage.py test shop.tests.Shop"]);
+}
+
+#[test]
+fn pytest_is_given_no_class_that_it_does_not_collect() {
+    let tests = "import lib
+class TestClient:
+    def __init__(self): ...
+    def test_connection(self): lib.core()
+class TestBase:
+    __test__ = False
+    def test_shared(self): lib.core()
+class TestDisk(TestBase):
+    __test__ = True
+class TestSettings:
+    value = lib.core()
+";
+    check_run(&[LIBRARY, ("test_a.py", tests)], "core", &["python -m pytest test_a.py::TestDisk"]);
+}
+
+#[test]
+fn a_javascript_test_goes_to_the_script_whose_configuration_takes_it() {
+    let package = r#"{"scripts": {"test": "jest", "test:e2e": "jest --config ./test/jest-e2e.json"},
+                      "jest": {"rootDir": "src", "testRegex": ".*\\.spec\\.ts$"}}"#;
+    let test = "import { add } from '../src/add';\nit('adds', () => add());\n";
+    let files = [
+        ("package.json", package),
+        ("test/jest-e2e.json", r#"{"rootDir": ".", "testRegex": ".e2e-spec.ts$"}"#),
+        ("src/add.ts", "export function add() {}\n"),
+        ("src/add.spec.ts", test),
+        ("test/app.e2e-spec.ts", test),
+        ("test/old.test.ts", test),
+    ];
+    let tests = tests_of(&files, "add");
+    let end_to_end = "npx jest --config ./test/jest-e2e.json --runTestsByPath test/app.e2e-spec.ts";
+    assert_eq!(tests["run"], json!(["npx jest --runTestsByPath src/add.spec.ts", end_to_end]));
+    assert!(tests["notes"][0].as_str().unwrap().contains("test/old.test.ts: their runner's configuration"), "{tests}");
+}
+
+#[test]
+fn playwright_runs_its_own_tests_beside_vitest() {
+    let test =
+        |from| format!("import {{ test }} from '{from}';\nimport {{ add }} from '../add';\ntest('a', () => add());\n");
+    let files = [
+        ("package.json", r#"{"scripts": {"test": "vitest"}, "devDependencies": {"@playwright/test": "1"}}"#),
+        ("playwright.config.ts", "export default defineConfig({ testDir: './e2e' });\n"),
+        ("add.ts", "export function add() {}\n"),
+        ("e2e/a.spec.ts", &test("@playwright/test")),
+        ("e2e/b.spec.ts", &test("./fixtures")),
+        ("unit/c.spec.ts", &test("vitest")),
+    ];
+    check_run(&files, "add", &["npx playwright test e2e/a.spec.ts e2e/b.spec.ts", "npx vitest run unit/c.spec.ts"]);
 }

@@ -76,6 +76,11 @@ impl Graph {
         self.tree.text(path).ok()
     }
 
+    /// The names in one of the repo's folders, sorted, for finding a manifest that has no fixed name.
+    pub fn project_folder(&self, folder: &str) -> Vec<String> {
+        self.tree.names_in(folder)
+    }
+
     /// Whether the repo has a file or a folder at `path`, in the graph or not.
     pub fn has_path(&self, path: &str) -> bool {
         self.tree.has(path)

@@ -29,7 +29,7 @@ pub use map::{CodeMap, Lift, MapFolder, MapForm, MapRow, OutlineEntry};
 pub use path::{Endpoint, FoundPath, PathKind, Step};
 pub use shorten::clip;
 pub use terms::{Confidence, Definition, List, Omitted, Relation};
-pub use test_runs::TestRuns;
+pub use test_runs::{TestCommand, TestRuns};
 pub use upkeep::{Check, Forgotten};
 
 /// An answer, with what is true of it whichever tool gave it.

@@ -16,6 +16,9 @@ pub struct TestRuns {
     /// Shell commands that run all of them, and more where naming each would take too long.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub run: Vec<String>,
+    /// `run` for a caller without a shell, if any of it runs in another directory.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub commands: Vec<TestCommand>,
     /// How many others may reach it, through a call whose target is unknown or one that a library makes.
     pub possible_count: usize,
     /// The first of those, nearest first.
@@ -24,9 +27,20 @@ pub struct TestRuns {
     /// Shell commands that run both kinds, if `run` does not.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub run_with_possible: Vec<String>,
+    /// To `run_with_possible` what `commands` is to `run`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub commands_with_possible: Vec<TestCommand>,
     /// What the graph cannot tell, and what was left out.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct TestCommand {
+    /// Where it runs, from the caller's working directory.
+    pub dir: String,
+    pub program: String,
+    pub args: Vec<String>,
 }
 
 impl fmt::Display for TestRuns {

@@ -70,6 +70,13 @@ impl Tree {
         Ok(bytes)
     }
 
+    pub(crate) fn names_in(&self, folder: &str) -> Vec<String> {
+        let entries = self.0.read_dir(format!("./{folder}")).into_iter().flatten().flatten();
+        let mut names: Vec<String> = entries.filter_map(|entry| entry.file_name().into_string().ok()).collect();
+        names.sort_unstable();
+        names
+    }
+
     pub(crate) fn has(&self, path: &str) -> bool {
         self.0.symlink_metadata(path).is_ok()
     }

@@ -3,6 +3,7 @@
 use graphify_index::{Direction, Graph, Kind, Node, Relation, Result};
 use rustc_hash::FxHashMap;
 
+use super::python_classes::{Collected, collected};
 use crate::dispatch::reachable;
 
 /// How the functions that a runner calls around tests are named or annotated, in lower case and without `_`.
@@ -51,7 +52,7 @@ impl<'g> Cases<'g> {
         }
         let is_suite = match node.kind {
             Kind::File => self.is_script(node),
-            kind => kind.is_type() && is_named_as_suite(&node.name),
+            kind => kind.is_type() && is_named_as_suite(&node.name) && extension(&node.path) != "py",
         };
         if is_suite {
             return Ok(true);
@@ -64,6 +65,11 @@ impl<'g> Cases<'g> {
             }
         }
         Ok(false)
+    }
+
+    /// Whether a runner takes a test where it is written, and not only in the classes that inherit it.
+    pub fn is_collected(&self, test: &Node) -> Result<bool> {
+        Ok(extension(&test.path) != "py" || collected(self.graph, test)? != Collected::Never)
     }
 
     /// Whether a runner calls this piece of test code for each test beside it.

@@ -4,10 +4,11 @@
 //! and `runners` writes the commands. Only `cases` and `runners` know test frameworks.
 
 mod cases;
+mod python_classes;
 mod reach;
 mod runners;
 
-use graphify_api::TestRuns;
+use graphify_api::{TestCommand, TestRuns};
 use graphify_index::{Node, Result};
 
 use self::cases::Cases;
@@ -17,6 +18,10 @@ use crate::{Query, terms};
 
 /// How many entry points a note names.
 const NAMED_ENTRIES: usize = 3;
+/// How long a command may grow by naming files, before it runs the whole suite. For the tests that surely reach a
+/// change, a long command costs less than a long run.
+const SURE_BYTES: usize = 2000;
+const POSSIBLE_BYTES: usize = 500;
 
 impl Query<'_> {
     /// The tests that reach `changed`, with at most `limit` of each kind listed. A file or a type stands for all that
@@ -28,8 +33,11 @@ impl Query<'_> {
         let reach = Reach::of(&self.graph, &mut Cases::new(&self.graph), changed)?;
         let (sure, possible) = reach.tests.split_at(reach.sure);
         let mut planner = Planner::new(&self.graph, self.viewpoint);
-        let run = planner.plan(sure, Breadth::Tests);
-        let all = planner.plan(&reach.tests, if reach.is_whole { Breadth::Tests } else { Breadth::Suite });
+        let run = planner.plan(sure, Breadth::Tests, SURE_BYTES);
+        let least = if reach.is_whole { Breadth::Tests } else { Breadth::Suite };
+        let is_same = possible.is_empty() && reach.is_whole;
+        let all = if is_same { run.clone() } else { planner.plan(&reach.tests, least, POSSIBLE_BYTES) };
+        let with_possible = if all.commands == run.commands { Vec::new() } else { all.commands };
 
         let mut notes: Vec<String> = doubt(&reach).into_iter().chain(all.notes).collect();
         let unlisted = sure.len().saturating_sub(limit) + possible.len().saturating_sub(limit);
@@ -42,11 +50,23 @@ impl Query<'_> {
             nearest: listed(sure),
             possible_count: possible.len(),
             possible: listed(possible),
-            run_with_possible: if all.commands == run.commands { Vec::new() } else { all.commands },
-            run: run.commands,
+            run: run.commands.iter().filter_map(shell_line).collect(),
+            run_with_possible: with_possible.iter().filter_map(shell_line).collect(),
+            commands: if_elsewhere(run.commands),
+            commands_with_possible: if_elsewhere(with_possible),
             notes,
         })
     }
+}
+
+fn shell_line(TestCommand { dir, program, args }: &TestCommand) -> Option<String> {
+    let line = shlex::try_join(std::iter::once(program).chain(args).map(String::as_str)).ok()?;
+    Some(if dir == "." { line } else { format!("(cd {} && {line})", shlex::try_quote(dir).ok()?) })
+}
+
+/// A line that changes no directory is its command's words already, and is not worth giving twice.
+fn if_elsewhere(commands: Vec<TestCommand>) -> Vec<TestCommand> {
+    if commands.iter().all(|command| command.dir == ".") { Vec::new() } else { commands }
 }
 
 /// Why tests other than those found may reach the change.

@@ -95,7 +95,9 @@ impl Walk<'_, '_> {
                 // Subclasses run the tests that they inherit.
                 self.follow_sources(class.id, SUBTYPES)?;
             }
-            self.tests.push(node);
+            if self.cases.is_collected(&node)? {
+                self.tests.push(node);
+            }
             return Ok(());
         }
         if node.kind.is_callable() || node.kind.is_type() {

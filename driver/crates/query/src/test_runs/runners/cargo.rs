@@ -1,21 +1,19 @@
 //! `cargo test`, for the tests inside a package's sources and for its integration targets.
 
-use graphify_index::Kind;
+use graphify_index::{Kind, Node};
 use toml::{Table, Value};
 
 use super::project::Projects;
-use super::{Breadth, Runner, Syntax, Target, distinct, is_plain};
+use super::{Breadth, Choice, NoRunner, Runner, Syntax, Target, distinct, features, is_plain};
 
-pub(super) fn runner(projects: &Projects<'_>, path: &str) -> Option<Runner> {
-    let folder = projects.nearest(path, &["Cargo.toml"])?;
-    let mut program = vec!["cargo", "test"];
-    let features = features(projects, folder, path).join(",");
-    if !features.is_empty() {
-        program.extend(["--features", &features]);
-    }
-    let inside = path.strip_prefix(folder)?;
+pub(super) fn runner(projects: &Projects<'_>, test: &Node) -> Choice {
+    let folder = projects.nearest(&test.path, &["Cargo.toml"]).ok_or(NoRunner::Unknown)?;
+    let options = features::options(projects, folder, &projects.toml(folder, "Cargo.toml"), test);
+    let options = options.ok_or(NoRunner::OtherPlatform)?;
+    let mut program: Vec<&str> = ["cargo", "test"].into_iter().chain(options.iter().map(String::as_str)).collect();
+    let inside = &test.path[folder.len()..];
     if inside.starts_with("tests/") {
-        return Some(Runner::new(folder, &program, Syntax::CargoTargets));
+        return Ok(Runner::new(folder, &program, Syntax::CargoTargets));
     }
     let is_library = inside.starts_with("src/")
         && !inside.starts_with("src/bin/")
@@ -27,27 +25,7 @@ pub(super) fn runner(projects: &Projects<'_>, path: &str) -> Option<Runner> {
         Some("benches") => "--benches",
         _ => "--tests",
     });
-    Some(Runner::new(folder, &program, Syntax::CargoInline))
-}
-
-/// The features without which a file's tests would be compiled out: `full` where a package has that, else those that
-/// the file's own `cfg` names.
-fn features(projects: &Projects<'_>, folder: &str, path: &str) -> Vec<String> {
-    let manifest = manifest(projects, folder);
-    let Some(declared) = manifest.get("features").and_then(Value::as_table) else { return Vec::new() };
-    if declared.contains_key("full") {
-        return vec!["full".to_owned()];
-    }
-    let text = projects.read("", path).unwrap_or_default();
-    let gates: String = text.lines().filter(|line| line.starts_with("#![cfg(")).collect();
-    let is_needed = |name: &&String| {
-        gates.contains(&format!("feature = \"{name}\"")) && !gates.contains(&format!("not(feature = \"{name}\""))
-    };
-    declared.keys().filter(is_needed).cloned().collect()
-}
-
-fn manifest(projects: &Projects<'_>, folder: &str) -> Table {
-    projects.read(folder, "Cargo.toml").and_then(|text| text.parse().ok()).unwrap_or_default()
+    Ok(Runner::new(folder, &program, Syntax::CargoInline))
 }
 
 pub(super) fn inline_selection(targets: &[Target<'_>], breadth: Breadth) -> Option<Vec<String>> {
@@ -66,7 +44,7 @@ pub(super) fn target_selection(
     targets: &[Target<'_>],
     breadth: Breadth,
 ) -> Option<Vec<String>> {
-    let manifest = manifest(projects, folder);
+    let manifest = projects.toml(folder, "Cargo.toml");
     let names: Option<Vec<_>> = targets.iter().map(|one| target_name(projects, folder, &manifest, one.path)).collect();
     let mut words: Vec<String> = match names.filter(|_| breadth != Breadth::Suite) {
         Some(names) => distinct(names).into_iter().flat_map(|name| ["--test".to_owned(), name]).collect(),

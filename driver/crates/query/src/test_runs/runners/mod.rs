@@ -1,25 +1,31 @@
-//! The shell commands that run a set of tests, one for each project and runner.
+//! The commands that run a set of tests, one for each project and runner.
 //!
-//! A command names its tests if that is short enough, else their files, else nothing. Every word is quoted, since
+//! A command names its tests if that is short enough, else their files, else nothing. It is a list of words, since
 //! names and paths are the repo's text.
 
 mod cargo;
+mod conditions;
+mod features;
+mod go;
 mod javascript;
 mod jvm;
 mod others;
+mod php;
 mod project;
 mod python;
 
+use graphify_api::TestCommand;
 use graphify_index::{Graph, Node};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use self::javascript::Packages;
 use self::project::Projects;
 use super::cases::extension;
 use crate::Viewpoint;
 
-/// A longer command is widened.
-const COMMAND_BYTES: usize = 500;
-const MAX_COMMANDS: usize = 4;
+/// A command that names tests is widened to their files once it is longer than this.
+const TESTS_BYTES: usize = 500;
+const MAX_COMMANDS: usize = 8;
 
 /// What a command picks its tests by.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -37,9 +43,19 @@ struct Runner {
     /// The words that start its command.
     program: Vec<String>,
     /// The command for the whole suite, if `program` alone is not that.
-    suite: Option<&'static str>,
+    suite: Option<Vec<String>>,
     syntax: Syntax,
 }
+
+/// Why no command runs a test.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum NoRunner {
+    Unknown,
+    OtherPlatform,
+    Excluded,
+}
+
+type Choice = Result<Runner, NoRunner>;
 
 /// How a runner is told which tests to run.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -54,8 +70,13 @@ enum Syntax {
     Sbt,
     Dotnet,
     Swift,
+    PhpUnit,
     /// By paths, after the option if there is one.
     Paths(Option<&'static str>),
+    /// By regular expressions for their paths.
+    Patterns,
+    /// By paths with commas between, as the value of this option.
+    List(&'static str),
     /// It runs them all.
     Nothing,
 }
@@ -66,9 +87,9 @@ struct Target<'t> {
     path: &'t str,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Plan {
-    pub commands: Vec<String>,
+    pub commands: Vec<TestCommand>,
     /// Which tests the commands leave out.
     pub notes: Vec<String>,
 }
@@ -76,36 +97,48 @@ pub(super) struct Plan {
 pub(super) struct Planner<'a> {
     projects: Projects<'a>,
     viewpoint: &'a Viewpoint,
-    runners: FxHashMap<String, Option<Runner>>,
+    packages: Packages,
+    /// By path. In Python, by how a test is collected too.
+    runners: FxHashMap<String, Choice>,
 }
 
 impl<'a> Planner<'a> {
     pub fn new(graph: &'a Graph, viewpoint: &'a Viewpoint) -> Self {
-        Self { projects: Projects::new(graph), viewpoint, runners: FxHashMap::default() }
+        Self { projects: Projects::new(graph), viewpoint, packages: Packages::default(), runners: FxHashMap::default() }
     }
 
-    /// The commands for `tests`, none narrower than `least`, in the order of their first tests.
-    pub fn plan(&mut self, tests: &[Node], least: Breadth) -> Plan {
+    /// The commands for `tests`, in the order of their first tests. None is narrower than `least`, and one that takes
+    /// more than `most_bytes` to name its files runs the whole suite.
+    pub fn plan(&mut self, tests: &[Node], least: Breadth, most_bytes: usize) -> Plan {
         let mut groups: Vec<(Runner, Vec<Target<'_>>)> = Vec::new();
         let mut strays = Vec::new();
         for node in tests {
-            let known = self.runners.entry(node.path.clone());
-            let Some(runner) = known.or_insert_with(|| runner_of(&self.projects, &node.path)) else {
-                strays.push(node);
-                continue;
+            let runner = match self.runner_of(node) {
+                Ok(runner) => runner,
+                Err(why) => {
+                    strays.push((why, node));
+                    continue;
+                }
             };
             let target = Target { node, path: node.path.strip_prefix(&runner.folder).unwrap_or(&node.path) };
-            match groups.iter_mut().find(|(other, _)| other == runner) {
+            match groups.iter_mut().find(|(other, _)| *other == runner) {
                 Some((_, targets)) => targets.push(target),
-                None => groups.push((runner.clone(), vec![target])),
+                None => groups.push((runner, vec![target])),
             }
         }
         let shown = groups.iter().take(MAX_COMMANDS);
-        let commands = shown.filter_map(|(runner, targets)| self.command(runner, targets, least)).collect();
+        let commands = shown.filter_map(|(runner, targets)| self.command(runner, targets, least, most_bytes)).collect();
         let mut notes = Vec::new();
-        if let Some(first) = strays.first() {
-            let (count, path) = (strays.len(), self.viewpoint.path(&first.path));
-            notes.push(format!("No command runs {count} of the tests, as in {path}: their runner is not known."));
+        for (why, reason) in [
+            (NoRunner::Unknown, "their runner is not known"),
+            (NoRunner::OtherPlatform, "they are compiled only for another platform"),
+            (NoRunner::Excluded, "their runner's configuration leaves them out"),
+        ] {
+            let mut strays = strays.iter().filter(|(other, _)| *other == why);
+            if let Some((_, first)) = strays.next() {
+                let (count, path) = (1 + strays.count(), self.viewpoint.path(&first.path));
+                notes.push(format!("No command runs {count} of the tests, as in {path}: {reason}."));
+            }
         }
         if let Some(first) = groups.get(MAX_COMMANDS).and_then(|(_, targets)| targets.first()) {
             let (count, path) = (groups.len() - MAX_COMMANDS, self.viewpoint.path(&first.node.path));
@@ -114,31 +147,54 @@ impl<'a> Planner<'a> {
         Plan { commands, notes }
     }
 
-    fn command(&self, runner: &Runner, targets: &[Target<'_>], least: Breadth) -> Option<String> {
-        let folder = self.viewpoint.path(&runner.folder);
-        let written = |breadth| {
-            let selection = self.selection(runner, targets, breadth)?;
-            let line = match runner.suite.filter(|_| breadth == Breadth::Suite) {
-                Some(suite) => suite.to_owned(),
-                None => shlex::try_join(runner.program.iter().chain(&selection).map(String::as_str)).ok()?,
-            };
-            if folder.is_empty() {
-                return Some(line);
-            }
-            let folder = operand(folder.trim_end_matches('/'));
-            Some(format!("(cd {} && {line})", shlex::try_quote(&folder).ok()?))
+    fn runner_of(&mut self, test: &Node) -> Choice {
+        let (projects, path) = (&self.projects, test.path.as_str());
+        let of_file = || match extension(path) {
+            "go" => go::runner(projects, path),
+            "js" | "jsx" | "mjs" | "cjs" | "ts" | "tsx" | "mts" | "cts" => self.packages.runner(projects, path),
+            "java" | "kt" | "scala" => jvm::runner(projects, path).ok_or(NoRunner::Unknown),
+            "php" => php::runner(projects, path).ok_or(NoRunner::Unknown),
+            _ => others::runner(projects, path).ok_or(NoRunner::Unknown),
         };
-        let narrow = [Breadth::Tests, Breadth::Files].into_iter().filter(|&breadth| breadth >= least);
-        narrow.filter_map(written).find(|line| line.len() <= COMMAND_BYTES).or_else(|| written(Breadth::Suite))
+        match extension(path) {
+            "rs" => cargo::runner(projects, test),
+            "py" => {
+                let collected = projects.collected(test);
+                let known = self.runners.entry(format!("{path}\0{collected:?}"));
+                known.or_insert_with(|| Ok(python::runner(projects, test))).clone()
+            }
+            _ => self.runners.entry(path.to_owned()).or_insert_with(of_file).clone(),
+        }
+    }
+
+    fn command(
+        &self,
+        runner: &Runner,
+        targets: &[Target<'_>],
+        least: Breadth,
+        most_bytes: usize,
+    ) -> Option<TestCommand> {
+        let words = |breadth| match &runner.suite {
+            Some(suite) if breadth == Breadth::Suite => Some(suite.clone()),
+            _ => Some([runner.program.clone(), self.selection(runner, targets, breadth)?].concat()),
+        };
+        let breadths = [(Breadth::Tests, TESTS_BYTES), (Breadth::Files, most_bytes), (Breadth::Suite, usize::MAX)];
+        let words = breadths.into_iter().filter(|&(breadth, _)| breadth >= least).find_map(|(breadth, bytes)| {
+            words(breadth).filter(|words| words.iter().map(|word| word.len() + 1).sum::<usize>() <= bytes)
+        })?;
+        let folder = self.viewpoint.path(&runner.folder);
+        let dir = if folder.is_empty() { ".".to_owned() } else { operand(folder.trim_end_matches('/')) };
+        let (program, args) = words.split_first()?;
+        Some(TestCommand { dir, program: program.clone(), args: args.to_vec() })
     }
 
     /// The words that pick `targets`, or `None` if the runner cannot pick them at this breadth.
     fn selection(&self, runner: &Runner, targets: &[Target<'_>], breadth: Breadth) -> Option<Vec<String>> {
         match (runner.syntax, breadth) {
-            (Syntax::Go, _) => others::go_selection(targets, breadth),
+            (Syntax::Go, _) => go::selection(targets, breadth),
             (Syntax::CargoTargets, _) => cargo::target_selection(&self.projects, &runner.folder, targets, breadth),
             (Syntax::Nothing, _) | (_, Breadth::Suite) => Some(Vec::new()),
-            (Syntax::Pytest, _) => Some(python::pytest_selection(targets, breadth)),
+            (Syntax::Pytest, _) => Some(python::pytest_selection(&self.projects, &runner.folder, targets, breadth)),
             (Syntax::Unittest, _) => python::unittest_selection(targets, breadth),
             (Syntax::CargoInline, _) => cargo::inline_selection(targets, breadth),
             (Syntax::Maven, _) => jvm::maven_selection(targets, breadth),
@@ -146,6 +202,14 @@ impl<'a> Planner<'a> {
             (Syntax::Sbt, _) => jvm::sbt_selection(targets),
             (Syntax::Dotnet, _) => others::dotnet_selection(targets, breadth),
             (Syntax::Swift, _) => others::swift_selection(targets, breadth),
+            (Syntax::PhpUnit, _) => php::selection(targets),
+            (Syntax::Patterns, _) => {
+                let special = |letter: char| "()[]{}+*?^$|\\".contains(letter);
+                Some(distinct(targets.iter().map(|target| operand(target.path).replace(special, "."))))
+            }
+            (Syntax::List(option), _) => {
+                Some(vec![option.to_owned(), distinct(targets.iter().map(|target| operand(target.path))).join(",")])
+            }
             (Syntax::Paths(option), _) => {
                 let paths = targets.iter().map(|target| operand(target.path));
                 Some(distinct(option.map(str::to_owned).into_iter().chain(paths)))
@@ -158,16 +222,6 @@ impl Runner {
     fn new(folder: &str, program: &[&str], syntax: Syntax) -> Self {
         let program = program.iter().map(|&word| word.to_owned()).collect();
         Self { folder: folder.to_owned(), program, suite: None, syntax }
-    }
-}
-
-fn runner_of(projects: &Projects<'_>, path: &str) -> Option<Runner> {
-    match extension(path) {
-        "py" => Some(python::runner(projects, path)),
-        "rs" => cargo::runner(projects, path),
-        "js" | "jsx" | "mjs" | "cjs" | "ts" | "tsx" | "mts" | "cts" => javascript::runner(projects, path),
-        "java" | "kt" | "scala" => jvm::runner(projects, path),
-        _ => others::runner(projects, path),
     }
 }
 

@@ -2,8 +2,8 @@
 
 use graphify_index::Kind;
 
-use super::project::Projects;
-use super::{Breadth, Runner, Syntax, Target, distinct, is_plain};
+use super::project::{Projects, folders};
+use super::{Breadth, Runner, Syntax, Target, distinct, is_plain, operand};
 use crate::test_runs::cases::extension;
 
 pub(super) fn runner(projects: &Projects<'_>, path: &str) -> Option<Runner> {
@@ -15,14 +15,13 @@ pub(super) fn runner(projects: &Projects<'_>, path: &str) -> Option<Runner> {
     };
     let paths = Syntax::Paths(None);
     match extension(path) {
-        "go" => beside("go.mod", &["go", "test"], Syntax::Go),
-        "cs" => Some(Runner::new("", &["dotnet", "test"], Syntax::Dotnet)),
+        "cs" => dotnet(projects, path),
         "swift" => beside("Package.swift", &["swift", "test"], Syntax::Swift),
-        "rb" if path.ends_with("_spec.rb") => beside("Gemfile", &["bundle", "exec", "rspec"], paths),
+        "rb" if path.ends_with("_spec.rb") => {
+            beside("Gemfile", &["bundle", "exec", "rspec"], paths).or_else(|| beside(".rspec", &["rspec"], paths))
+        }
         "rb" => beside("bin/rails", &["bin/rails", "test"], paths)
             .or_else(|| beside("Rakefile", &["bundle", "exec", "rake", "test"], Syntax::Nothing)),
-        "php" if uses("composer.json", "pestphp/pest\"") => beside("composer.json", &["vendor/bin/pest"], paths),
-        "php" => beside("composer.json", &["vendor/bin/phpunit"], paths),
         "dart" if uses("pubspec.yaml", "flutter_test") => beside("pubspec.yaml", &["flutter", "test"], paths),
         "dart" => beside("pubspec.yaml", &["dart", "test"], paths),
         "lua" if path.ends_with("_spec.lua") => Some(Runner::new("", &["busted"], paths)),
@@ -31,19 +30,13 @@ pub(super) fn runner(projects: &Projects<'_>, path: &str) -> Option<Runner> {
     }
 }
 
-pub(super) fn go_selection(targets: &[Target<'_>], breadth: Breadth) -> Option<Vec<String>> {
-    if breadth == Breadth::Suite {
-        return Some(vec!["./...".to_owned()]);
-    }
-    let package = |target: &Target<'_>| target.path.rsplit_once('/').map_or(".".into(), |(up, _)| format!("./{up}"));
-    let mut words = distinct(targets.iter().map(package));
-    if breadth == Breadth::Tests {
-        // A suite's method runs under the name of whichever function starts the suite.
-        let name = |target: &Target<'_>| (target.node.kind == Kind::Function).then(|| target.node.name.clone());
-        let names = distinct(targets.iter().map(name).collect::<Option<Vec<_>>>()?);
-        words.extend(["-run".to_owned(), format!("^({})$", names.join("|"))]);
-    }
-    Some(words)
+/// The test's own project is named, since the repo's folder may hold no solution, or several.
+fn dotnet(projects: &Projects<'_>, path: &str) -> Option<Runner> {
+    let project = folders(path).find_map(|folder| {
+        let name = projects.names_in(folder).into_iter().find(|name| name.ends_with(".csproj"))?;
+        Some(operand(&format!("{folder}{name}")))
+    })?;
+    Some(Runner::new("", &["dotnet", "test", &project], Syntax::Dotnet))
 }
 
 pub(super) fn dotnet_selection(targets: &[Target<'_>], breadth: Breadth) -> Option<Vec<String>> {
