@@ -166,7 +166,22 @@ pub enum Expr {
     },
     /// An operation that the language's rules define, such as `await`, `?` or indexing. `operands` is a list of items.
     Op {
-        op: Name,
+        op: Op,
         operands: List,
     },
+}
+
+/// What an [`Expr::Op`] does. The language's rules evaluate all of them; the core knows only those with a name here.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Encode, Decode)]
+pub enum Op {
+    /// The callee that the first operand names, found by a rule of the language's, such as argument-dependent look-up.
+    LookUp,
+    /// `await first`
+    Await,
+    /// `first[key]`
+    Index,
+    /// `require(first)`: what a module gives to the code that loads it.
+    Require,
+    /// One of the language's own, by its number there.
+    Own(u8),
 }

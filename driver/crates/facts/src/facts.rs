@@ -1,6 +1,6 @@
 //! The tables of one file.
 
-use crate::{Arg, Def, DefId, Expr, ExprId, List, Name, Param, Relation, Space};
+use crate::{Arg, Def, DefId, Expr, ExprId, List, Name, Op, Param, Relation, Space};
 use bitcode::{Decode, Encode};
 
 /// Which front end made a file's facts, and so whose rules resolve them.
@@ -145,7 +145,7 @@ impl Facts {
             Expr::Name { name, .. } | Expr::Import { name, .. } => Some((name, false)),
             Expr::Member { name, .. } => Some((name, true)),
             Expr::TypeOf(of) | Expr::Instance { of, .. } if of < id => self.written_name(of),
-            Expr::Op { op: Name::LOOK_UP, operands } => {
+            Expr::Op { op: Op::LookUp, operands } => {
                 self.written_name(*self.items(operands).first().filter(|&&it| it < id)?)
             }
             _ => None,
@@ -162,6 +162,14 @@ impl Facts {
     pub fn flows(&self, key: Name) -> &[Flow] {
         let rest = &self.flows[self.flows.partition_point(|flow| flow.key < key)..];
         &rest[..rest.partition_point(|flow| flow.key == key)]
+    }
+
+    /// The operands of `id`, if it is the operation `op`.
+    pub fn operands(&self, id: ExprId, op: impl Into<Op>) -> Option<&[ExprId]> {
+        match self.expr(id) {
+            Expr::Op { op: written, operands } if written == op.into() => Some(self.items(operands)),
+            _ => None,
+        }
     }
 
     pub fn items(&self, list: List) -> &[ExprId] {

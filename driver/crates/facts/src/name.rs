@@ -30,8 +30,6 @@ impl Name {
     pub const SPREAD: Self = Self::fixed("<spread>");
     /// Labels a closure written after a call's brackets, which goes to the last parameter.
     pub const TRAILING: Self = Self::fixed("<trailing>");
-    /// The operation by which a language looks further for the name that is its first operand.
-    pub const LOOK_UP: Self = Self::fixed("<look up>");
     /// The owner named by an extension of every type that meets its bounds.
     pub const ANY: Self = Self::fixed("<any>");
     /// The member under which an extension publishes that it adds bases.

@@ -1,6 +1,6 @@
 //! The words of the graph: nodes, relations and confidence.
 
-use crate::{Facts, Kind};
+use crate::{Facts, Kind, Param, Passing};
 use bitcode::{Decode, Encode};
 
 /// Identifies a definition within its file. It follows from scope, name and overload, so edits elsewhere keep it.
@@ -59,6 +59,19 @@ pub struct Arity {
     pub least: u8,
     /// `None` if it takes any number.
     pub most: Option<u8>,
+}
+
+impl Arity {
+    pub fn of(params: &[Param]) -> Self {
+        let required = params.iter().filter(|param| param.passing == Passing::Required).count();
+        let is_variadic = params.iter().any(|param| matches!(param.passing, Passing::Rest | Passing::RestLabelled));
+        let most = params.len().try_into().ok().filter(|_| !is_variadic);
+        Self { least: required.try_into().unwrap_or(u8::MAX), most }
+    }
+
+    pub fn takes(self, count: usize) -> bool {
+        count >= self.least.into() && self.most.is_none_or(|most| count <= most.into())
+    }
 }
 
 /// Why a definition may run although no code calls it.

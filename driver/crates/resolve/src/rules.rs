@@ -1,7 +1,7 @@
 //! What a language tells the evaluator.
 
-use crate::{Args, Ask, Bound, Chosen, Decl, Edges, Evaluator, Files, Fit, Located, Ty, Unit};
-use graphify_facts::{ExprId, Facts, Name, Space};
+use crate::{Args, Ask, Candidate, Chosen, Decl, Edges, Evaluator, Files, Fit, Located, Ty, Unit};
+use graphify_facts::{ExprId, Facts, Name, Op, Space};
 
 /// Where the members of a type are found by their plain names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,14 +57,17 @@ impl Style {
 ///
 /// The evaluator asks the rules of the file in which an expression stands. Rules keep no state and read only through
 /// their arguments, so that every read is recorded.
-pub trait Rules: Sync {
+pub trait Rules: NameRules + ValueRules + CallRules + InheritanceRules + Sync {
     fn style(&self) -> Style;
 
     /// The facts of the stubs that describe the language's own library.
     fn library(&self) -> Option<&'static Facts> {
         None
     }
+}
 
+/// What imports, names and members mean.
+pub trait NameRules {
     /// Where `specifier` leads when it is written in the file at `from`.
     fn module(&self, _files: Files<'_>, _from: &str, _specifier: &str) -> Located {
         Located::External
@@ -79,7 +82,10 @@ pub trait Rules: Sync {
     fn member<'a>(&self, ev: &Evaluator<'a>, of: Ty<'a>, ask: Ask<'a>) -> Option<Ty<'a>> {
         ev.find_member(of, ask).or_else(|| ev.absent_member(of, ask))
     }
+}
 
+/// What loops, destructuring and operations give.
+pub trait ValueRules {
     /// What iterating over `of`, which is no union, gives.
     fn element<'a>(&self, _ev: &Evaluator<'a>, _unit: &'a Unit<'a>, _of: Ty<'a>) -> Ty<'a> {
         Ty::Unknown
@@ -91,12 +97,20 @@ pub trait Rules: Sync {
     }
 
     /// The value of one of the operations that the language's front end writes.
-    fn operate<'a>(&self, _ev: &Evaluator<'a>, _unit: &'a Unit<'a>, _op: Name, _operands: &'a [ExprId]) -> Ty<'a> {
+    fn operate<'a>(&self, _ev: &Evaluator<'a>, _unit: &'a Unit<'a>, _op: Op, _operands: &'a [ExprId]) -> Ty<'a> {
         Ty::Unknown
     }
 
+    /// Whether an external value is of a type in the language's own library, all of whose members are the library's.
+    fn is_plain_data(&self, _value: Ty<'_>) -> bool {
+        false
+    }
+}
+
+/// Which function a call runs, and what it gives.
+pub trait CallRules {
     /// Which of several functions a call means.
-    fn select<'a>(&self, ev: &Evaluator<'a>, candidates: &[Bound<'a>], args: Args<'a>) -> Chosen<'a> {
+    fn select<'a>(&self, ev: &Evaluator<'a>, candidates: &[Candidate<'a>], args: Args<'a>) -> Chosen<'a> {
         ev.best_overloads(candidates, args)
     }
 
@@ -114,12 +128,10 @@ pub trait Rules: Sync {
     fn is_call(&self, _callee: Ty<'_>) -> bool {
         true
     }
+}
 
-    /// Whether an external value is of a type in the language's own library, all of whose members are the library's.
-    fn is_plain_data(&self, _value: Ty<'_>) -> bool {
-        false
-    }
-
+/// How definitions relate to those of their bases.
+pub trait InheritanceRules {
     /// Whether `method` can stand in for a method of its name in a base.
     fn can_override(&self, _method: Decl<'_>) -> bool {
         true

@@ -25,8 +25,8 @@ pub enum Ty<'a> {
     Type(&'a Ty<'a>),
     Module(Decl<'a>),
     Namespace(Name),
-    /// The functions or variables that a name found, or a closure. [`crate::Evaluator::settle`] reads the variables.
-    Defs(&'a [Bound<'a>]),
+    /// The functions or variables that a name found, or a closure. [`crate::Evaluator::read`] reads the variables.
+    Defs(&'a [Candidate<'a>]),
     /// A value of a type parameter, or the receiver within a type.
     Var(Decl<'a>),
     /// A value of an associated type, of a type that is not known yet.
@@ -40,7 +40,7 @@ pub enum Ty<'a> {
 
 /// A function or variable, with what is known from the way that it was reached.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Bound<'a> {
+pub struct Candidate<'a> {
     pub decl: Decl<'a>,
     pub env: Env<'a>,
     /// It was reached through a type rather than through a value.

@@ -2,7 +2,7 @@
 
 use crate::incremental::reads::{EVERY_ENTRY, HEADER, INFERRED, ReadKey, Reads};
 use crate::{FileId, Rules, SymbolId};
-use graphify_facts::{Arg, Def, DefId, Entry, Expr, ExprId, Facts, Flags, Kind, List, Name, Param};
+use graphify_facts::{Arg, Def, DefId, Entry, Expr, ExprId, Facts, Flags, Kind, List, Name, Op, Param};
 use std::fmt;
 use std::hash::{Hash, Hasher};
 
@@ -47,6 +47,10 @@ impl<'a> Unit<'a> {
 
     pub fn expr(&self, id: ExprId) -> Expr {
         self.facts.expr(id)
+    }
+
+    pub fn operands(&self, id: ExprId, op: impl Into<Op>) -> Option<&'a [ExprId]> {
+        self.facts.operands(id, op)
     }
 
     pub fn items(&self, list: List) -> &'a [ExprId] {

@@ -1,7 +1,7 @@
 //! Making expressions, and marking the ones that become edges.
 
 use super::{Builder, Head};
-use crate::{Arg, DefId, Expr, ExprId, Kind, List, Name, Relation, Site, Space};
+use crate::{Arg, DefId, Expr, ExprId, Kind, List, Name, Op, Relation, Site, Space};
 
 /// Of a value with more alternatives than this, such as a literal table, the rest are unknown.
 const MAX_ALTERNATIVES: usize = 64;
@@ -158,9 +158,9 @@ impl Builder<'_> {
     }
 
     /// An operation that the language's rules evaluate.
-    pub fn op(&mut self, op: Name, operands: &[ExprId]) -> ExprId {
+    pub fn op(&mut self, op: impl Into<Op>, operands: &[ExprId]) -> ExprId {
         let operands = self.items(operands);
-        self.intern(Expr::Op { op, operands })
+        self.intern(Expr::Op { op: op.into(), operands })
     }
 
     pub(super) fn items(&mut self, items: &[ExprId]) -> List {

@@ -1,7 +1,7 @@
 //! The symbols: what a node shows of its definition.
 
 use super::{Builder, Head, source};
-use crate::{Arity, Def, DefId, Expr, Facts, Flags, Kind, Name, Passing, Symbol, Visibility};
+use crate::{Arity, Def, DefId, Expr, Facts, Flags, Kind, Name, Symbol, Visibility};
 use rustc_hash::FxHashSet;
 
 impl Builder<'_> {
@@ -53,7 +53,7 @@ impl Builder<'_> {
             visibilities.push(visibility);
             if let Some(symbol) = symbols.next_if(|symbol| symbol.key == def.key) {
                 symbol.visibility = visibility;
-                symbol.arity = def.kind.is_callable().then(|| arity(facts, def));
+                symbol.arity = def.kind.is_callable().then(|| Arity::of(facts.params(def.params)));
             }
         }
     }
@@ -78,11 +78,4 @@ fn visibility(facts: &Facts, def: &Def, exports: &FxHashSet<Name>) -> Visibility
         flags if flags.has(Flags::INTERNAL) => Visibility::Package,
         _ => Visibility::Exported,
     }
-}
-
-fn arity(facts: &Facts, def: &Def) -> Arity {
-    let params = facts.params(def.params);
-    let required = params.iter().filter(|param| param.passing == Passing::Required).count();
-    let is_variadic = params.iter().any(|param| matches!(param.passing, Passing::Rest | Passing::RestLabelled));
-    Arity { least: required.try_into().unwrap_or(u8::MAX), most: params.len().try_into().ok().filter(|_| !is_variadic) }
 }

@@ -1,9 +1,8 @@
 //! Finds the calls, references and local variables in bodies and initialisers, in one pass from left to right.
 
 use super::declarators::{Brackets, Declarator};
-use super::rules::OR_ELSE;
 use super::tokens::{Code, Tok};
-use super::vocabulary::{CALLABLE, FAMILY, TAGS};
+use super::vocabulary::{CALLABLE, FAMILY, Operation, TAGS};
 use super::walker::Walker;
 use graphify_facts::{Arg, DefId, Expr, ExprId, Kind, List, Name, Relation, Space};
 use std::ops::Range;
@@ -125,7 +124,7 @@ impl<'s> Walker<'s> {
         } else {
             // A variable hides a function, but not a macro.
             let namesake = self.look_up(text, Space::MACRO);
-            self.b.op(OR_ELSE, &[namesake, ExprId::UNKNOWN])
+            self.b.op(Operation::OrElse, &[namesake, ExprId::UNKNOWN])
         };
         self.call(callee, code.offset(at));
     }
@@ -160,7 +159,7 @@ impl<'s> Walker<'s> {
         if code.kind(at) == Tok::Word && (space == TAGS || !self.b.is_local(code.text(at))) {
             let mut named = self.look_up(code.text(at), space);
             if let Some(&made) = self.made.get(code.text(at)).filter(|_| space.meets(Space::VALUE)) {
-                named = self.b.op(OR_ELSE, &[named, made]);
+                named = self.b.op(Operation::OrElse, &[named, made]);
             }
             self.b.reference(named, code.offset(at));
         }

@@ -4,14 +4,12 @@
 //! repo, the nearest first.
 
 use super::preprocess::Include;
-use super::vocabulary::FAMILY;
+use super::vocabulary::{FAMILY, Operation};
 use crate::shared::paths;
 use graphify_facts::{Builder, Expr, ExprId, Name, Relation, Space};
 use graphify_resolve::{Evaluator, FileId, Files, Located, Ty, Unit};
 use std::cmp::Reverse;
 
-/// The operation whose operands are a file's includes, and whose value is all that the file sees: see [`walk`].
-pub(crate) const SEEN: Name = Name::fixed("<seen>");
 /// Every file is published here under its name.
 const FILES: Name = FAMILY.child(Name::fixed("<files>"));
 /// A file that includes a source file, as opposed to a header, is published here under that one's name.
@@ -43,7 +41,7 @@ pub(crate) fn record(b: &mut Builder<'_>, path: &str, includes: &[Include<'_>]) 
             b.publish(INCLUDERS, Name::of(name), Space::ALL, ExprId::UNKNOWN);
         }
     }
-    let seen = b.op(SEEN, &modules);
+    let seen = b.op(Operation::Seen, &modules);
     b.typed(seen);
 }
 
@@ -91,7 +89,7 @@ pub(crate) fn includes<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, other: &'a Un
     written(unit).iter().any(|&include| ev.value(unit, include) == Ty::Module(other.root()))
 }
 
-/// The value of [`SEEN`]: a tuple of the files that `unit` sees, nearest first, and an unknown if there may be more.
+/// The value of [`Operation::Seen`]: a tuple of the files that `unit` sees, nearest first, and an unknown if there may be more.
 ///
 /// A source file that is itself included also sees what its includer does.
 pub(crate) fn walk<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>) -> Ty<'a> {

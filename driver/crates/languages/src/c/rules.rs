@@ -3,14 +3,14 @@
 //! Headers publish their names, so a look-up opens only the headers that have the name and that the file sees. A
 //! source file publishes nothing that is `static`.
 
-use super::includes::{self, SEEN, Seen, is_header};
+use super::includes::{self, Seen, is_header};
 use super::linkage::{MAX_TWINS, linked};
-use super::vocabulary::{CALLABLE, IN_HEADERS};
-use graphify_facts::{Expr, ExprId, Flags, Name, Space};
-use graphify_resolve::{Decl, Evaluator, Files, Located, Rules, Style, Ty, Unit};
+use super::vocabulary::{CALLABLE, IN_HEADERS, Operation};
+use graphify_facts::{Expr, ExprId, Flags, Name, Op, Space};
+use graphify_resolve::{
+    CallRules, Decl, Evaluator, Files, InheritanceRules, Located, NameRules, Rules, Style, Ty, Unit, ValueRules,
+};
 
-/// What the first operand names if that exists, or else the second, as a deduction.
-pub(super) const OR_ELSE: Name = Name::fixed("<or else>");
 /// How many names one look-up tries by way of `#define a b`.
 const MAX_ALIASES: usize = 12;
 
@@ -20,7 +20,9 @@ impl Rules for C {
     fn style(&self) -> Style {
         Style::DEFAULT
     }
+}
 
+impl NameRules for C {
     fn module(&self, files: Files<'_>, from: &str, specifier: &str) -> Located {
         includes::locate(files, from, specifier)
     }
@@ -39,18 +41,25 @@ impl Rules for C {
         }
         (!meanings.is_empty()).then(|| ev.union(meanings))
     }
+}
 
-    fn operate<'a>(&self, ev: &Evaluator<'a>, unit: &'a Unit<'a>, op: Name, operands: &'a [ExprId]) -> Ty<'a> {
-        match (op, operands) {
-            (SEEN, _) => includes::walk(ev, unit),
-            (OR_ELSE, &[first, second]) => ev.find(unit, first).unwrap_or_else(|| {
+impl ValueRules for C {
+    fn operate<'a>(&self, ev: &Evaluator<'a>, unit: &'a Unit<'a>, op: Op, operands: &'a [ExprId]) -> Ty<'a> {
+        let operand = |at: usize| operands.get(at).copied().unwrap_or(ExprId::UNKNOWN);
+        match Operation::of(op) {
+            Some(Operation::Seen) => includes::walk(ev, unit),
+            Some(Operation::OrElse) => ev.find(unit, operand(0)).unwrap_or_else(|| {
                 ev.deduce();
-                ev.value(unit, second)
+                ev.value(unit, operand(1))
             }),
-            _ => Ty::Unknown,
+            None => Ty::Unknown,
         }
     }
 }
+
+impl CallRules for C {}
+
+impl InheritanceRules for C {}
 
 /// What some files say of one name.
 #[derive(Default)]

@@ -1,8 +1,7 @@
 //! Namespaces, classes, aliases and variables, and who can see each.
 
-use super::rules::SCOPE;
 use super::types::{Declarator, Path, spelling};
-use super::vocabulary::{FIELDS, INTERNAL, REFERENCE, USING};
+use super::vocabulary::{FIELDS, INTERNAL, Operation, REFERENCE, USING};
 use super::walker::{Prefix, Walker};
 use crate::c::vocabulary::{FAMILY, IN_HEADERS};
 use crate::shared::syntax::Node;
@@ -95,7 +94,7 @@ impl Walker<'_> {
             // Its members are those of the namespace around it.
             let around = Some(self.b.facts().def(self.b.current()).shared).filter(|&shared| shared != Name::NONE);
             let around = self.b.intern(Expr::Namespace(around.unwrap_or(FAMILY)));
-            let around = self.b.op(SCOPE, &[around]);
+            let around = self.b.op(Operation::Scope, &[around]);
             self.bind(Name::of(name.text()), Space::TYPE, around, false);
             return self.children(body);
         }
@@ -151,7 +150,7 @@ impl Walker<'_> {
                     let args = self.template_arguments(scope);
                     self.instance(named, &args)
                 }
-                _ => self.b.op(SCOPE, &[named]),
+                _ => self.b.op(Operation::Scope, &[named]),
             };
             self.b.typed(ty);
         }

@@ -1,7 +1,7 @@
 //! Statements and expressions. A variable keeps its declared type, so branches and assignments say nothing.
 
-use super::rules::{ARROW, BY_ARGUMENTS, CONSTRUCTED, INDEX, STAR};
 use super::types::{Declarator, Path, spelling};
+use super::vocabulary::Operation;
 use super::walker::{Prefix, Walker};
 use crate::shared::syntax::Node;
 use crate::shared::walk::Walk;
@@ -99,12 +99,12 @@ impl Walker<'_> {
             }
             "pointer_expression" => {
                 let value = self.field_expr(node, "argument");
-                if node.text().starts_with('&') { self.pointer(value) } else { self.b.op(STAR, &[value]) }
+                if node.text().starts_with('&') { self.pointer(value) } else { self.b.op(Operation::Star, &[value]) }
             }
             "subscript_expression" => {
                 let value = self.field_expr(node, "argument");
                 self.field_expr(node, "indices");
-                self.b.op(INDEX, &[value])
+                self.b.op(Operation::Index, &[value])
             }
             "binary_expression" => self.binary(node),
             "unary_expression" | "update_expression" => {
@@ -159,7 +159,7 @@ impl Walker<'_> {
         match node.field("operator").map(Node::kind) {
             _ if field.kind() == "qualified_identifier" => return Some((self.path(field, Space::VALUE).0, name)),
             Some(".*") => return Some((ExprId::UNKNOWN, name)),
-            Some("->") => receiver = self.b.op(ARROW, &[receiver]),
+            Some("->") => receiver = self.b.op(Operation::Arrow, &[receiver]),
             _ => {}
         }
         Some((self.b.member(receiver, &spelling(name), Space::VALUE), name))
@@ -174,7 +174,7 @@ impl Walker<'_> {
     }
 
     pub fn construct(&mut self, ty: ExprId, args: &[Arg], at: u32) {
-        let class = self.b.op(CONSTRUCTED, &[ty]);
+        let class = self.b.op(Operation::Constructed, &[ty]);
         self.b.call(class, args, at);
     }
 
@@ -219,7 +219,7 @@ impl Walker<'_> {
         }
         if matches!(self.b.expr(callee), Expr::Name { .. }) && args.iter().any(|arg| arg.value.is_known()) {
             let operands: Vec<_> = std::iter::once(callee).chain(args.iter().map(|arg| arg.value)).collect();
-            callee = self.b.op(BY_ARGUMENTS, &operands);
+            callee = self.b.op(Operation::ByArguments, &operands);
         }
         self.b.call_with(callee, args, types, name.start())
     }

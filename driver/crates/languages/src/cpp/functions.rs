@@ -1,9 +1,8 @@
 //! Functions, lambdas, their parameters and their local variables.
 
 use super::definitions::has;
-use super::rules::{INITIALISED, SCOPE, SUITE};
 use super::types::{Declarator, Path, spelling};
-use super::vocabulary::{CONST, VIRTUAL};
+use super::vocabulary::{CONST, Operation, VIRTUAL};
 use super::walker::{Prefix, Walker};
 use crate::shared::syntax::Node;
 use graphify_facts::{Arg, DefId, ExprId, Flags, Head, Kind, Name, Passing, Reach, Space};
@@ -73,7 +72,8 @@ impl Walker<'_> {
         let name = match (in_suite, words) {
             (Some((suite, name)), _) => {
                 let fixture = self.b.name(suite, Space::TYPE);
-                let fixture = self.b.op(if maker.text() == "TEST" { SUITE } else { SCOPE }, &[fixture]);
+                let fixture =
+                    self.b.op(if maker.text() == "TEST" { Operation::Suite } else { Operation::Scope }, &[fixture]);
                 self.b.open(Head::new(Kind::Extension, suite, maker.start(), node.span()));
                 self.b.typed(fixture);
                 name
@@ -132,7 +132,7 @@ impl Walker<'_> {
         let this = self.b.this();
         let member = self.b.member(this, &spelling(name), Space::VALUE);
         let (class, _) = self.path(name, Space::TYPE);
-        let (callee, args) = (self.b.op(INITIALISED, &[member, class]), self.arguments(list));
+        let (callee, args) = (self.b.op(Operation::Initialised, &[member, class]), self.arguments(list));
         self.b.call(callee, &args, name.start());
     }
 

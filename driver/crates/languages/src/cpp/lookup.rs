@@ -6,7 +6,7 @@ use super::vocabulary::{INTERNAL, USING};
 use crate::c::rules::C;
 use crate::c::vocabulary::{FAMILY, TAGS};
 use graphify_facts::{Expr, ExprId, Kind, Name, Space};
-use graphify_resolve::{Ask, Decl, Evaluator, MAX_OVERLOADS, Rules, Ty, Unit};
+use graphify_resolve::{Ask, Decl, Evaluator, MAX_OVERLOADS, NameRules, Ty, Unit};
 
 const STD: Name = Name::fixed("std");
 
@@ -75,7 +75,7 @@ pub fn by_arguments<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, callee: ExprId, 
         Some(found) => return found,
     };
     let classes = args.iter().flat_map(|&arg| {
-        let value = ev.aside(|| ev.value(unit, arg)).0;
+        let value = ev.apart(|| ev.value(unit, arg));
         ev.lineage(pointee(value).unwrap_or(value)).into_iter().filter_map(Ty::class)
     });
     let namespaces = classes.filter_map(|class| class.outwards().find(|around| around.kind() == Kind::Namespace));

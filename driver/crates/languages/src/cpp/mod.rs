@@ -44,7 +44,7 @@ const MODULE_INTERFACES: [&str; 2] = ["cppm", "ixx"];
 fn extract(id: LanguageId, path: &str, text: &str) -> Extraction {
     let mut b = c::builder(id, path, text);
     let source = preprocess::read(text, &["__ASSEMBLER__", "__OBJC__"], &mut b);
-    let (masked, makers) = rewrite::mask(source.code());
+    let (masked, makers) = rewrite::rewrite(source.code());
     let b = c::directives(b, path, &source);
     let is_header =
         includes::is_header(path) || path.rsplit('.').next().is_some_and(|it| MODULE_INTERFACES.contains(&it));

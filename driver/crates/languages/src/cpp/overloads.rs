@@ -1,8 +1,8 @@
 //! Which overload a call means, and which definition belongs to it.
 
 use super::vocabulary::{CONST, POINTER};
-use graphify_facts::{Flags, Kind, Name, Passing};
-use graphify_resolve::{Args, Bound, Chosen, Decl, Evaluator, Fit, Ty, Unit};
+use graphify_facts::{Arity, Flags, Kind, Name, Passing};
+use graphify_resolve::{Args, Candidate, Chosen, Decl, Evaluator, Fit, Ty, Unit};
 
 /// More definitions of one function than this are no ports of it, and say too little to name any.
 const MAX_TWINS: usize = 4;
@@ -17,30 +17,30 @@ pub fn pointee(ty: Ty<'_>) -> Option<Ty<'_>> {
     (class.name() == const { Name::fixed(POINTER) }).then(|| args.first().copied().unwrap_or(Ty::Unknown))
 }
 
-pub fn select<'a>(ev: &Evaluator<'a>, candidates: &[Bound<'a>], args: Args<'a>) -> Chosen<'a> {
+pub fn select<'a>(ev: &Evaluator<'a>, candidates: &[Candidate<'a>], args: Args<'a>) -> Chosen<'a> {
     // Macros and C's functions have no parameters on record.
-    let is_untyped = |it: &Bound<'a>| it.decl.kind() == Kind::Macro || !it.decl.unit.rules.style().overloads;
+    let is_untyped = |it: &Candidate<'a>| it.decl.kind() == Kind::Macro || !it.decl.unit.rules.style().overloads;
     let untyped: Chosen<'a> = candidates.iter().copied().filter(is_untyped).collect();
     if !untyped.is_empty() {
         return untyped;
     }
     let mut best: Chosen<'a> = candidates.iter().copied().filter(|function| takes(function.decl, args)).collect();
-    let owner = |it: Bound<'a>| {
+    let owner = |it: Candidate<'a>| {
         it.decl.parent().filter(|parent| parent.kind().has_members()).and_then(|parent| ev.this(parent).class())
     };
-    let is_same = |a: Bound<'a>, b: Bound<'a>| {
+    let is_same = |a: Candidate<'a>, b: Candidate<'a>| {
         let count = a.decl.params().len();
         count == b.decl.params().len() && (0..count).all(|at| is_alike(ev.param_type(a, at), ev.param_type(b, at)))
     };
     // Macros can stand for arguments, so their number does not rule out a function that has no rival.
     if let ([], [only, twins @ ..]) = (&best[..], candidates)
         && only.decl.kind() != Kind::Constructor
-        && ev.aside(|| twins.iter().all(|&twin| is_same(*only, twin))).0
+        && ev.apart(|| twins.iter().all(|&twin| is_same(*only, twin)))
     {
         best.push(*only);
     }
     let (Some(&(mut first)), true) = (best.first(), candidates.len() > 1) else { return best };
-    let (mut chosen, _) = ev.aside(|| {
+    let mut chosen = ev.apart(|| {
         if !best.iter().all(|&other| is_same(first, other)) {
             let ratings: Vec<_> = best.iter().map(|&function| ev.rating(function, args)).collect();
             let (top, mut ratings) = (ratings.iter().copied().max(), ratings.into_iter());
@@ -51,7 +51,7 @@ pub fn select<'a>(ev: &Evaluator<'a>, candidates: &[Bound<'a>], args: Args<'a>) 
         if best.iter().any(|&other| owner(other) == owner(first) && !is_same(first, other)) {
             return Chosen::new();
         }
-        let is_twin = |&other: &Bound<'a>| owner(other) == owner(first) && is_same(first, other);
+        let is_twin = |&other: &Candidate<'a>| owner(other) == owner(first) && is_same(first, other);
         candidates.iter().copied().filter(is_twin).collect()
     });
     for unwanted in [Flags::DECLARATION, CONST] {
@@ -63,10 +63,10 @@ pub fn select<'a>(ev: &Evaluator<'a>, candidates: &[Bound<'a>], args: Args<'a>) 
 }
 
 fn takes(function: Decl<'_>, args: Args<'_>) -> bool {
-    let count = |passing| function.params().iter().filter(|param| param.passing == passing).count();
-    let given = args.values.iter().filter(|arg| arg.label != Name::SPREAD).count();
-    (given >= count(Passing::Required) || given < args.values.len())
-        && (given <= function.params().len() || count(Passing::Rest) > 0)
+    let (arity, given) =
+        (Arity::of(function.params()), args.values.iter().filter(|arg| arg.label != Name::SPREAD).count());
+    // `f(first, rest...)` may give any number more.
+    arity.takes(if given < args.values.len() { given.max(arity.least.into()) } else { given })
 }
 
 /// Whether two declarations of a parameter can have the same type.
@@ -82,7 +82,7 @@ fn is_alike<'a>(a: Ty<'a>, b: Ty<'a>) -> bool {
 
 /// A value that does not fit is only doubtful, since a conversion operator may make it fit.
 pub fn fit<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, param: Ty<'a>, arg: Ty<'a>) -> Fit {
-    let converts = |&constructor: &Bound<'a>| {
+    let converts = |&constructor: &Candidate<'a>| {
         let required = constructor.decl.params().iter().filter(|param| param.passing == Passing::Required);
         required.count() == 1 && standard_fit(ev, unit, ev.param_type(constructor, 0), arg) > Fit::DOUBTFUL
     };

@@ -19,7 +19,7 @@ enum Scope {
 }
 
 /// Gives the text to parse, and the arguments that were taken from each macro that starts a function.
-pub(super) fn mask<'s>(code: Code<'_, 's>) -> (String, FxHashMap<u32, Vec<&'s str>>) {
+pub(super) fn rewrite<'s>(code: Code<'_, 's>) -> (String, FxHashMap<u32, Vec<&'s str>>) {
     let (mut text, mut makers) = (String::with_capacity(code.source.len() + 1), FxHashMap::default());
     // `coming` is what the next brace opens, and `last` the last token that was kept.
     let (mut scopes, mut coming, mut has_bases) = (Vec::new(), Scope::Code, false);

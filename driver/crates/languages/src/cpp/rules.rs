@@ -2,29 +2,15 @@
 
 use super::lookup;
 use super::overloads::{self, pointee};
-use super::vocabulary::{FIELDS, REFERENCE, VIRTUAL};
+use super::vocabulary::{FIELDS, Operation, REFERENCE, VIRTUAL};
 use crate::c::rules::C;
 use crate::c::vocabulary::FAMILY;
 use crate::dialect::stubs;
-use graphify_facts::{ExprId, Facts, Kind, Name, Relation, Space};
+use graphify_facts::{ExprId, Facts, Kind, Name, Op, Relation, Space};
 use graphify_resolve::{
-    Args, Ask, Bound, Chosen, Decl, Edges, Evaluator, Files, Fit, Located, Members, Rules, Style, Ty, Unit,
+    Args, Ask, CallRules, Candidate, Chosen, Decl, Edges, Evaluator, Files, Fit, InheritanceRules, Located, Members,
+    NameRules, Rules, Style, Ty, Unit, ValueRules,
 };
-
-/// The object that `->`, `*` or `[]` reaches. Each is named after the method that a class has for it.
-pub const ARROW: Name = Name::fixed("operator->");
-pub const STAR: Name = Name::fixed("operator*");
-pub const INDEX: Name = Name::fixed("operator[]");
-/// The namespace that a qualifier names, or a value of the class that it names.
-pub const SCOPE: Name = Name::fixed("<scope>");
-/// The fixture of a `TEST`, whose first argument is only a label unless the same file has a class of that name.
-pub const SUITE: Name = Name::fixed("<suite>");
-/// The class whose constructor makes a value of this type.
-pub const CONSTRUCTED: Name = Name::fixed("<constructed>");
-/// The class that a member initialiser constructs, given its name as a member and as a type.
-pub const INITIALISED: Name = Name::fixed("<initialised>");
-/// The callee of an unqualified call, given its name and its arguments.
-pub const BY_ARGUMENTS: Name = Name::LOOK_UP;
 
 pub struct Cpp;
 
@@ -36,7 +22,9 @@ impl Rules for Cpp {
     fn library(&self) -> Option<&'static Facts> {
         Some(stubs!("library.cpp", "library.cpp.stubs"))
     }
+}
 
+impl NameRules for Cpp {
     fn module(&self, files: Files<'_>, from: &str, specifier: &str) -> Located {
         C.module(files, from, specifier)
     }
@@ -55,9 +43,13 @@ impl Rules for Cpp {
         };
         found.or_else(|| ev.absent_member(of, ask))
     }
+}
 
+impl ValueRules for Cpp {
     fn element<'a>(&self, ev: &Evaluator<'a>, unit: &'a Unit<'a>, of: Ty<'a>) -> Ty<'a> {
-        pointee(of).unwrap_or_else(|| reach(ev, unit, ev.call_member(of, Name::fixed("begin"), Args::none(unit)), STAR))
+        pointee(of).unwrap_or_else(|| {
+            reach(ev, unit, ev.call_member(of, Name::fixed("begin"), Args::none(unit)), Operation::Star)
+        })
     }
 
     fn item<'a>(&self, ev: &Evaluator<'a>, _unit: &'a Unit<'a>, of: Ty<'a>, index: usize) -> Ty<'a> {
@@ -69,28 +61,33 @@ impl Rules for Cpp {
         ev.substitute(field, &ev.env_of(class, of))
     }
 
-    fn operate<'a>(&self, ev: &Evaluator<'a>, unit: &'a Unit<'a>, op: Name, operands: &'a [ExprId]) -> Ty<'a> {
-        match (op, operands) {
-            (ARROW | STAR | INDEX, &[of]) => ev.each(ev.value(unit, of), |of| reach(ev, unit, of, op)),
-            (SCOPE, &[named]) => match ev.value(unit, named) {
+    fn operate<'a>(&self, ev: &Evaluator<'a>, unit: &'a Unit<'a>, op: Op, operands: &'a [ExprId]) -> Ty<'a> {
+        let Some(operation) = Operation::of(op) else { return C.operate(ev, unit, op, operands) };
+        let Some((&first, rest)) = operands.split_first() else { return Ty::Unknown };
+        match operation {
+            Operation::Arrow | Operation::Star | Operation::Index => {
+                ev.each(ev.value(unit, first), |of| reach(ev, unit, of, operation))
+            }
+            Operation::Scope => match ev.value(unit, first) {
                 namespace @ (Ty::Namespace(_) | Ty::Library(_)) => namespace,
                 class => ev.instance(class, &[]),
             },
-            (SUITE, &[named]) => Some(ev.instance(ev.value(unit, named), &[]))
+            Operation::Suite => Some(ev.instance(ev.value(unit, first), &[]))
                 .filter(|ty| ty.class().is_some_and(|class| class.unit.file == unit.file))
                 .unwrap_or(Ty::Unknown),
-            (CONSTRUCTED, &[ty]) => constructed(ev, ev.value(unit, ty)),
-            (INITIALISED, &[member, class]) => match ev.find(unit, member) {
+            Operation::Constructed => constructed(ev, ev.value(unit, first)),
+            Operation::Initialised => match ev.find(unit, first) {
                 Some(Ty::Defs([field])) if field.decl.has(REFERENCE) => Ty::OUTSIDE,
-                Some(field @ Ty::Defs(_)) => constructed(ev, ev.settle(field)),
-                _ => ev.value(unit, class),
+                Some(field @ Ty::Defs(_)) => constructed(ev, ev.read(field)),
+                _ => rest.first().map_or(Ty::Unknown, |&class| ev.value(unit, class)),
             },
-            (BY_ARGUMENTS, [callee, args @ ..]) => lookup::by_arguments(ev, unit, *callee, args),
-            _ => C.operate(ev, unit, op, operands),
+            Operation::ByArguments => lookup::by_arguments(ev, unit, first, rest),
         }
     }
+}
 
-    fn select<'a>(&self, ev: &Evaluator<'a>, candidates: &[Bound<'a>], args: Args<'a>) -> Chosen<'a> {
+impl CallRules for Cpp {
+    fn select<'a>(&self, ev: &Evaluator<'a>, candidates: &[Candidate<'a>], args: Args<'a>) -> Chosen<'a> {
         overloads::select(ev, candidates, args)
     }
 
@@ -108,7 +105,9 @@ impl Rules for Cpp {
             _ => ev.call_result(callee, args),
         }
     }
+}
 
+impl InheritanceRules for Cpp {
     /// That depends on the method in the base, so `implied_edges` decides.
     fn can_override(&self, _method: Decl<'_>) -> bool {
         false
@@ -142,23 +141,32 @@ fn constructed<'a>(ev: &Evaluator<'a>, value: Ty<'a>) -> Ty<'a> {
 }
 
 /// What `->`, `*` or `[]` gives for a pointer, or for a class that overloads the operator.
-fn reach<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, of: Ty<'a>, operator: Name) -> Ty<'a> {
+fn reach<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, of: Ty<'a>, operator: Operation) -> Ty<'a> {
     match (pointee(of), of) {
         (Some(target), _) => target,
         // A library's template of one type that can be dereferenced is a pointer to that type.
-        (None, Ty::External(_, &[target])) if operator != INDEX => {
+        (None, Ty::External(_, &[target])) if operator != Operation::Index => {
             ev.deduce();
             target
         }
         (None, Ty::External(..)) if of.is_foreign() => Ty::OUTSIDE,
         _ => {
-            let Some(Ty::Defs(methods)) = ev.find_member(of, Ask { unit, name: operator, space: Space::VALUE }) else {
+            let name = match operator {
+                Operation::Arrow => Name::fixed("operator->"),
+                Operation::Star => Name::fixed("operator*"),
+                _ => Name::fixed("operator[]"),
+            };
+            let Some(Ty::Defs(methods)) = ev.find_member(of, Ask { unit, name, space: Space::VALUE }) else {
                 return Ty::Unknown;
             };
             ev.deduce();
-            let method = methods.iter().find(|method| operator == INDEX || method.decl.params().is_empty());
+            let method = methods.iter().find(|method| operator == Operation::Index || method.decl.params().is_empty());
             let result = method.map_or(Ty::Unknown, |&method| ev.result(method));
-            if operator == ARROW { ev.deeper(|| reach(ev, unit, result, ARROW)).unwrap_or(Ty::Unknown) } else { result }
+            if operator == Operation::Arrow {
+                ev.deeper(|| reach(ev, unit, result, Operation::Arrow)).unwrap_or(Ty::Unknown)
+            } else {
+                result
+            }
         }
     }
 }

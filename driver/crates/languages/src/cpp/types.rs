@@ -1,7 +1,6 @@
 //! Written types, qualified names and declarators.
 
-use super::rules::SCOPE;
-use super::vocabulary::POINTER;
+use super::vocabulary::{Operation, POINTER};
 use super::walker::Walker;
 use crate::c::vocabulary::FAMILY;
 use crate::shared::syntax::Node;
@@ -157,7 +156,7 @@ impl Walker<'_> {
             Some(first) => self.b.name(first, Space::TYPE),
         };
         let path = parts.fold(first, |owner, part| self.b.member(owner, part, Space::TYPE));
-        self.b.op(SCOPE, &[path])
+        self.b.op(Operation::Scope, &[path])
     }
 
     pub fn part(&mut self, owner: Option<ExprId>, part: Node<'_>, space: Space) -> ExprId {

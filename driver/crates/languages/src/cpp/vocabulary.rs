@@ -1,6 +1,7 @@
 //! The names, flags and operations that the walk writes and the rules read.
 
-use graphify_facts::{Flags, Name};
+use crate::shared::operations::operations;
+use graphify_facts::{Flags, Name, Op};
 
 /// The class of the stubs that stands for pointers and arrays.
 pub const POINTER: &str = "__pointer";
@@ -16,3 +17,21 @@ pub const REFERENCE: Flags = Flags::own(0);
 pub const CONST: Flags = Flags::own(1);
 /// Marks a method that is written with `virtual`, `override` or `final`.
 pub const VIRTUAL: Flags = Flags::own(2);
+
+operations! {
+    after crate::c::vocabulary::Operation;
+    /// The object that `->`, `*` or `[]` reaches.
+    Arrow,
+    Star,
+    Index = Op::Index,
+    /// The namespace that a qualifier names, or a value of the class that it names.
+    Scope,
+    /// The fixture of a `TEST`, whose first argument is only a label unless the same file has a class of that name.
+    Suite,
+    /// The class whose constructor makes a value of this type.
+    Constructed,
+    /// The class that a member initialiser constructs, given its name as a member and as a type.
+    Initialised,
+    /// The callee of an unqualified call, given its name and its arguments.
+    ByArguments = Op::LookUp,
+}

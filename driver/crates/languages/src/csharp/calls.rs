@@ -4,7 +4,7 @@
 //! variable stands for each of them.
 
 use super::types::{identifier, name_of};
-use super::vocabulary::{ANY_ARITY, CHOSEN, GIVES_NOTHING, GIVES_VALUE, INDEXER, INVOKED};
+use super::vocabulary::{ANY_ARITY, GIVES_NOTHING, GIVES_VALUE, INDEXER, INVOKED, Operation};
 use super::walker::{Returns, Walker, has_modifier};
 use crate::shared::syntax::Node;
 use crate::shared::walk::Walk;
@@ -73,7 +73,7 @@ impl Walker<'_> {
         }
         let indexer = self.b.member(receiver, INDEXER, Space::VALUE);
         let call = self.b.invoke(indexer, &args);
-        let chosen = self.b.op(CHOSEN, &[call]);
+        let chosen = self.b.op(Operation::Chosen, &[call]);
         self.b.reference(chosen, list.start());
         call
     }

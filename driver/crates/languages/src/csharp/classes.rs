@@ -1,7 +1,7 @@
 //! Classes, structs, records, interfaces, enums, delegates and extension blocks.
 
 use super::types::{identifier, name_of, with_arity};
-use super::vocabulary::SEALED;
+use super::vocabulary::{IMPLIED, SEALED};
 use super::walker::{Walker, has_modifier, head};
 use crate::shared::syntax::Node;
 use crate::shared::walk::Walk;
@@ -83,7 +83,7 @@ impl Walker<'_> {
         self.b.bind(self.b.entry(Name::CONSTRUCTOR, Space::VALUE, constructor));
         let is_record = node.kind() == "record_declaration";
         if is_record {
-            self.b.bind(self.b.entry(Name::fixed("Deconstruct"), Space::MACRO, constructor));
+            self.b.bind(self.b.entry(Name::fixed("Deconstruct"), IMPLIED, constructor));
         }
         let reach = if is_record { Reach::Everywhere } else { Reach::Inside };
         for parameter in parameters {

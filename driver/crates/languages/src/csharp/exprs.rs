@@ -1,7 +1,7 @@
 //! Expressions.
 
 use super::types::{identifier, name_of, with_arity};
-use super::vocabulary::{ARITHMETIC, ARRAY};
+use super::vocabulary::{ARRAY, Operation};
 use super::walker::Walker;
 use crate::shared::syntax::Node;
 use crate::shared::walk::Walk;
@@ -216,7 +216,7 @@ impl Walker<'_> {
                 operator => {
                     let own = self.b.member(left, &format!("operator {operator}"), Space::VALUE);
                     let call = self.b.invoke(own, &[left.into(), right.into()]);
-                    self.b.op(ARITHMETIC, &[call, left, right])
+                    self.b.op(Operation::Arithmetic, &[call, left, right])
                 }
             }
         })

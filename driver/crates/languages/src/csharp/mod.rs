@@ -13,6 +13,7 @@ mod exprs;
 mod manifest;
 mod members;
 mod namespaces;
+mod operations;
 mod overloads;
 mod patterns;
 mod rules;

@@ -78,7 +78,7 @@ impl Walker<'_> {
 fn global_usings<'a>(ev: &Evaluator<'a>, ask: Ask<'a>) -> impl Iterator<Item = Ty<'a>> {
     let project = folders(ask.unit.path).find(|&folder| ev.files.exists(folder)).or_else(|| folders("").next());
     let usings = project.filter(|_| ask.unit.file.is_some()).into_iter().flat_map(move |it| ev.shared_entries(it, ask));
-    usings.map(|(unit, using)| ev.aside(|| ev.value(unit, using.value)).0)
+    usings.map(|(unit, using)| ev.apart(|| ev.value(unit, using.value)))
 }
 
 /// What a name means through the global usings.
@@ -111,7 +111,7 @@ pub fn directive_name<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, name: ExprId) 
 /// Whether the extension methods of `class` can be called in `unit`.
 pub fn sees_extensions<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, class: Decl<'a>) -> bool {
     let namespace = class.parent().map_or(FAMILY, |around| around.def().shared);
-    let written = unit.root().entries(VISIBLE).iter().map(|source| ev.aside(|| ev.value(unit, source.value)).0);
+    let written = unit.root().entries(VISIBLE).iter().map(|source| ev.apart(|| ev.value(unit, source.value)));
     let mut sources = written.chain(global_usings(ev, Ask { unit, name: Name::GLOB, space: Space::ALL }));
     namespace == FAMILY
         || sources.any(|source| match source {

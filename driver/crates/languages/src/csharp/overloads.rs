@@ -2,7 +2,7 @@
 
 use super::vocabulary::{ANY_ARITY, EXTENDS, GIVES_NOTHING, GIVES_VALUE, IMPLICIT_CONVERSION, SEALED};
 use graphify_facts::{Flags, Kind, Name, Space};
-use graphify_resolve::{Args, Ask, Bound, Decl, Evaluator, Fit, Ty, Unit};
+use graphify_resolve::{Args, Ask, Candidate, Decl, Evaluator, Fit, Ty, Unit};
 
 /// A type parameter takes anything, and loses only to the argument's own type.
 const GENERIC: Fit = Fit(Fit::EXACT.0 - 1);
@@ -61,8 +61,8 @@ fn group(method: Decl<'_>) -> Group {
     }
 }
 
-pub fn select<'a>(ev: &Evaluator<'a>, candidates: &[Bound<'a>], args: Args<'a>) -> Option<Bound<'a>> {
-    let can_be_meant = |method: &Bound<'a>| {
+pub fn select<'a>(ev: &Evaluator<'a>, candidates: &[Candidate<'a>], args: Args<'a>) -> Option<Candidate<'a>> {
+    let can_be_meant = |method: &Candidate<'a>| {
         let decl = method.decl;
         let is_near = || decl.unit.file == args.unit.file || decl.parent().is_some_and(|it| it.has(Flags::OPEN));
         (args.types.is_empty() || decl.kind() == Kind::Constructor || decl.def().generics.len() == args.types.len())
@@ -81,13 +81,13 @@ pub fn select<'a>(ev: &Evaluator<'a>, candidates: &[Bound<'a>], args: Args<'a>) 
         ev.best_overloads(&members, args).pop()
     };
     let mut best = [Group::Own, Group::Extension, Group::Linq].into_iter().filter_map(best_of);
-    let chosen = best.find(|&method| ev.aside(|| ev.rating(method, args)).0 > 0)?;
+    let chosen = best.find(|&method| ev.apart(|| ev.rating(method, args)) > 0)?;
     let is_guess = || methods.iter().any(|&rival| is_as_likely(ev, rival, chosen, args));
-    (chosen.decl.is_library() || !ev.aside(is_guess).0).then_some(chosen)
+    (chosen.decl.is_library() || !ev.apart(is_guess)).then_some(chosen)
 }
 
 /// Whether only the type of an argument that is not known could decide between two overloads.
-fn is_as_likely<'a>(ev: &Evaluator<'a>, rival: Bound<'a>, chosen: Bound<'a>, args: Args<'a>) -> bool {
+fn is_as_likely<'a>(ev: &Evaluator<'a>, rival: Candidate<'a>, chosen: Candidate<'a>, args: Args<'a>) -> bool {
     let mut positional = args.values.iter().take_while(|arg| arg.label == Name::NONE).enumerate();
     rival.decl.symbol() != chosen.decl.symbol()
         && rival.decl.parent() == chosen.decl.parent()
@@ -102,7 +102,7 @@ fn is_as_likely<'a>(ev: &Evaluator<'a>, rival: Bound<'a>, chosen: Bound<'a>, arg
 }
 
 /// Whether the receiver may have a namesake of `method` from outside the repo.
-fn may_have_unseen_overloads<'a>(ev: &Evaluator<'a>, method: Bound<'a>) -> bool {
+fn may_have_unseen_overloads<'a>(ev: &Evaluator<'a>, method: Candidate<'a>) -> bool {
     let receiver = method.env.last().filter(|_| method.decl.kind() == Kind::Method);
     method.decl.has(EXTENDS) || receiver.is_some_and(|&(_, receiver)| has_unseen_bases(ev, receiver))
 }
@@ -180,7 +180,7 @@ fn nominal_fit<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, param: Ty<'a>, arg: T
 }
 
 /// How well a lambda, or a method passed by its name, suits a parameter.
-fn function_fit<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, param: Ty<'a>, function: Bound<'a>) -> Fit {
+fn function_fit<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, param: Ty<'a>, function: Candidate<'a>) -> Fit {
     let Some(&wanted) = ev.functions(param, unit).first() else {
         let takes_any = param.is_stub("Object") || param.is_stub("Delegate");
         return if param.class().is_none() || takes_any { Fit::DOUBTFUL } else { Fit::NO };

@@ -1,11 +1,14 @@
 //! C#'s answers to the evaluator's questions.
 
-use super::namespaces;
 use super::overloads::{self, stub};
-use super::vocabulary::{ARITHMETIC, CHOSEN, DIRECTIVE_NAME, ENUMERABLE, EXPLICIT, EXTENSIONS, INVOKED, OVERRIDE};
+use super::vocabulary::{ENUMERABLE, EXPLICIT, EXTENSIONS, INVOKED, OVERRIDE, Operation};
+use super::{namespaces, operations};
 use crate::dialect::stubs;
-use graphify_facts::{Expr, ExprId, Facts, Flags, Kind, Name, Relation, Space};
-use graphify_resolve::{Args, Ask, Bound, Chosen, Decl, Edges, Evaluator, Fit, Members, Rules, Style, Ty, Unit};
+use graphify_facts::{Expr, ExprId, Facts, Flags, Kind, Name, Op, Relation, Space};
+use graphify_resolve::{
+    Args, Ask, CallRules, Candidate, Chosen, Decl, Edges, Evaluator, Fit, InheritanceRules, Members, NameRules, Rules,
+    Style, Ty, Unit, ValueRules,
+};
 
 pub struct CSharp;
 
@@ -17,7 +20,9 @@ impl Rules for CSharp {
     fn library(&self) -> Option<&'static Facts> {
         Some(stubs!("library.cs", "library.cs.stubs"))
     }
+}
 
+impl NameRules for CSharp {
     fn global<'a>(&self, ev: &Evaluator<'a>, scope: Decl<'a>, name: Name, space: Space) -> Option<Ty<'a>> {
         let ask = Ask { unit: scope.unit, name, space };
         (space.meets(Space::TYPE).then(|| namespaces::in_root(ev, ask)).flatten())
@@ -41,13 +46,15 @@ impl Rules for CSharp {
             _ => (ev.find_member(of, ask)).or_else(|| extensions(ev, of, ask).0).or_else(|| absent_member(ev, of, ask)),
         }
     }
+}
 
+impl ValueRules for CSharp {
     fn element<'a>(&self, ev: &Evaluator<'a>, unit: &'a Unit<'a>, of: Ty<'a>) -> Ty<'a> {
         let mut sequences = [Name::fixed(ENUMERABLE), Name::fixed("IAsyncEnumerable`1")].into_iter();
         sequences.find_map(|sequence| ev.library_argument(unit, of, sequence, 0)).unwrap_or_else(|| {
             let enumerator = ev.call_member(of, Name::fixed("GetEnumerator"), Args::none(unit));
             let current = ev.member(enumerator, Ask { unit, name: Name::fixed("Current"), space: Space::FIELD });
-            current.map_or(Ty::Unknown, |current| ev.settle(current))
+            current.map_or(Ty::Unknown, |current| ev.read(current))
         })
     }
 
@@ -62,28 +69,13 @@ impl Rules for CSharp {
         }
     }
 
-    fn operate<'a>(&self, ev: &Evaluator<'a>, unit: &'a Unit<'a>, op: Name, operands: &'a [ExprId]) -> Ty<'a> {
-        let result = match (op, operands) {
-            (DIRECTIVE_NAME, &[name]) => namespaces::directive_name(ev, unit, name),
-            (CHOSEN, &[call]) => Args::of(unit, call).and_then(|(callee, args)| {
-                let functions = ev.functions(ev.value(unit, callee), unit);
-                functions.iter().find(|function| !function.decl.is_library())?;
-                Some(Ty::Defs(ev.list(&ev.select(functions, args))))
-            }),
-            (ARITHMETIC, &[call, left, right]) => Some(match (ev.value(unit, left), ev.value(unit, right)) {
-                (_, text) if text.is_stub("String") => text,
-                (own, _) if own.class().is_some_and(|it| !it.is_library() && it.kind() != Kind::Enum) => {
-                    ev.value(unit, call)
-                }
-                (left, right) if left == right || left.is_stub("String") => left,
-                (left, right) => overloads::promoted(left, right),
-            }),
-            _ => None,
-        };
-        result.unwrap_or(Ty::Unknown)
+    fn operate<'a>(&self, ev: &Evaluator<'a>, unit: &'a Unit<'a>, op: Op, operands: &'a [ExprId]) -> Ty<'a> {
+        Operation::of(op).and_then(|op| operations::operate(ev, unit, op, operands)).unwrap_or(Ty::Unknown)
     }
+}
 
-    fn select<'a>(&self, ev: &Evaluator<'a>, candidates: &[Bound<'a>], args: Args<'a>) -> Chosen<'a> {
+impl CallRules for CSharp {
+    fn select<'a>(&self, ev: &Evaluator<'a>, candidates: &[Candidate<'a>], args: Args<'a>) -> Chosen<'a> {
         overloads::select(ev, candidates, args).into_iter().collect()
     }
 
@@ -100,7 +92,9 @@ impl Rules for CSharp {
         let is_foreign = callee.is_foreign() && given.all(|expr| ev.value(args.unit, expr).is_foreign());
         if is_foreign { Ty::OUTSIDE } else { Ty::Unknown }
     }
+}
 
+impl InheritanceRules for CSharp {
     fn can_override(&self, method: Decl<'_>) -> bool {
         method.has(OVERRIDE)
     }
@@ -164,7 +158,7 @@ fn extensions<'a>(ev: &Evaluator<'a>, of: Ty<'a>, ask: Ask<'a>) -> (Option<Ty<'a
         match overloads::fit(ev, ask.unit, extended, of) {
             Fit::NO => {}
             fit if fit < Fit::CONVERTED => is_doubtful = true,
-            fit => found.push((fit, Bound { decl, env: ev.list(&ev.matched(extended, of)), through_type: false })),
+            fit => found.push((fit, Candidate { decl, env: ev.list(&ev.matched(extended, of)), through_type: false })),
         }
     }
     found.sort_by_key(|&(fit, _)| std::cmp::Reverse(fit));

@@ -1,6 +1,6 @@
 //! Written types and type parameters.
 
-use super::vocabulary::{ARRAY, DIRECTIVE_NAME, FAMILY, class_of_keyword};
+use super::vocabulary::{ARRAY, FAMILY, Operation, class_of_keyword};
 use super::walker::Walker;
 use crate::shared::syntax::Node;
 use crate::shared::walk::Walk;
@@ -98,7 +98,7 @@ impl Walker<'_> {
             return param;
         }
         let found = self.b.intern(Expr::Name { scope: self.scope, name, space });
-        if self.in_directive { self.b.op(DIRECTIVE_NAME, &[found]) } else { found }
+        if self.in_directive { self.b.op(Operation::DirectiveName, &[found]) } else { found }
     }
 
     /// A tuple, some of whose items may have names.

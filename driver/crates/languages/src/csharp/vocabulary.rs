@@ -1,5 +1,6 @@
 //! The spaces, marks, operations and stub names on which the front end and the rules agree.
 
+use crate::shared::operations::operations;
 use graphify_facts::{Flags, Name, Space};
 
 /// The global namespace.
@@ -11,6 +12,8 @@ pub const VISIBLE: Name = Name::fixed("<visible>");
 
 /// What can stand before an argument list: a method, or a field or property that holds a delegate.
 pub const INVOKED: Space = Space::VALUE.with(Space::FIELD);
+/// The space of a record's `Deconstruct`, which only a pattern asks for.
+pub const IMPLIED: Space = Space::own(0);
 
 /// A member written with `override`.
 pub const OVERRIDE: Flags = Flags::own(0);
@@ -26,13 +29,6 @@ pub const GIVES_VALUE: Flags = Flags::own(4);
 pub const ANY_ARITY: Flags = Flags::own(5);
 /// A class that no other can derive from.
 pub const SEALED: Flags = Flags::own(6);
-
-/// `[name]`: a name in a using directive, which the directives beside it do not affect.
-pub const DIRECTIVE_NAME: Name = Name::fixed("using");
-/// `[call, left, right]`: the result of an operator, where `call` is that of the left operand's own.
-pub const ARITHMETIC: Name = Name::fixed("arithmetic");
-/// `[call]`: the function that a call without a site runs.
-pub const CHOSEN: Name = Name::fixed("chosen");
 
 pub const INDEXER: &str = "this[]";
 pub const IMPLICIT_CONVERSION: &str = "implicit operator";
@@ -61,4 +57,13 @@ pub fn class_of_keyword(keyword: &str) -> &'static str {
         "void" => "Void",
         _ => "Object",
     }
+}
+
+operations! {
+    /// `[name]`: a name in a using directive, which the directives beside it do not affect.
+    DirectiveName,
+    /// `[call, left, right]`: the result of an operator, where `call` is that of the left operand's own.
+    Arithmetic,
+    /// `[call]`: the function that a call without a site runs.
+    Chosen,
 }

@@ -1,6 +1,6 @@
 //! Calls, constructions, cascades and operators.
 
-use super::READ;
+use super::vocabulary::READ;
 use super::walker::{Walker, children_of, operands};
 use crate::shared::syntax::Node;
 use graphify_facts::{Arg, ExprId, Name};

@@ -1,8 +1,8 @@
 //! Classes, mixins, enums, extension types and extensions.
 
 use super::extensions::BODY;
+use super::vocabulary::{FAMILY, READ, WRITE};
 use super::walker::{Walker, children_of};
-use super::{FAMILY, READ};
 use crate::shared::syntax::Node;
 use graphify_facts::{DefId, Entry, ExprId, Flags, Head, Kind, Name, Reach, Relation, Space};
 
@@ -108,6 +108,6 @@ impl Walker<'_> {
 
     /// Gives the open class a field that a parameter declares.
     pub fn field(&mut self, name: &str, ty: ExprId) {
-        self.b.bind(Entry { scope: self.scope, ..self.b.entry(Name::of(name), READ | super::WRITE, ty) });
+        self.b.bind(Entry { scope: self.scope, ..self.b.entry(Name::of(name), READ | WRITE, ty) });
     }
 }

@@ -1,8 +1,7 @@
 //! Expressions other than calls and conditions.
 
-use super::rules::{AWAIT, COMMON};
+use super::vocabulary::{Operation, READ, WRITE};
 use super::walker::{Walker, children_of, operands};
-use super::{READ, WRITE};
 use crate::shared::syntax::Node;
 use crate::shared::walk::Walk;
 use graphify_facts::{Expr, ExprId, Space};
@@ -28,7 +27,7 @@ impl Walker<'_> {
     /// A value of the nearest type that all of `values` have.
     pub fn common(&mut self, values: &[ExprId]) -> ExprId {
         let any = self.b.union(values);
-        if matches!(self.b.expr(any), Expr::Union(_)) { self.b.op(COMMON, &[any]) } else { any }
+        if matches!(self.b.expr(any), Expr::Union(_)) { self.b.op(Operation::Common, &[any]) } else { any }
     }
 
     pub fn expr(&mut self, node: Node<'_>) -> ExprId {
@@ -87,7 +86,7 @@ impl Walker<'_> {
             "postfix_expression" | "null_aware_expression_element" => self.operand(node),
             "await_expression" => {
                 let future = self.operand(node);
-                self.b.op(AWAIT, &[future])
+                self.b.op(Operation::Await, &[future])
             }
             "throw_expression" => {
                 self.operand(node);

@@ -1,8 +1,8 @@
 //! Choosing the extension that gives a value a member.
 
-use super::FAMILY;
 use super::libraries::{self, ANY_IMPORT};
 use super::rules::OBJECT;
+use super::vocabulary::FAMILY;
 use graphify_facts::{Expr, Flags, Kind, Name};
 use graphify_resolve::{Ask, Decl, Evaluator, MAX_OVERLOADS, Ty};
 
@@ -18,7 +18,7 @@ pub fn member<'a>(ev: &Evaluator<'a>, of: Ty<'a>, ask: Ask<'a>) -> Option<Ty<'a>
     }
     let candidates = ev.blanket_members(of, ask).into_iter();
     let rated = candidates.filter_map(|(extension, member)| {
-        let distance = ev.aside(|| distance(ev, of, ev.this(extension))).0?;
+        let distance = ev.apart(|| distance(ev, of, ev.this(extension)))?;
         is_visible(ev, extension, ask).then_some((distance, member))
     });
     rated.min_by_key(|&(distance, _)| distance).map(|(_, member)| member).or_else(|| of_library(ev, of, ask))

@@ -1,6 +1,7 @@
 //! Imports, exports and parts, written as [`super::libraries`] reads them.
 
-use super::libraries::{ANY_IMPORT, EXPORT, HIDE, IMPORT, PART, PART_OF, PARTS, SHOW};
+use super::libraries::{ANY_IMPORT, EXPORT, IMPORT, PART, PART_OF, PARTS};
+use super::vocabulary::Operation;
 use super::walker::Walker;
 use crate::shared::paths;
 use crate::shared::syntax::Node;
@@ -32,7 +33,7 @@ impl Walker<'_> {
                 }
                 operands.push(member);
             }
-            directive = self.b.op(if shows { SHOW } else { HIDE }, &operands);
+            directive = self.b.op(if shows { Operation::Show } else { Operation::Hide }, &operands);
         }
         if is_export {
             self.directive(DefId::FILE, EXPORT, directive);

@@ -2,7 +2,7 @@
 //!
 //! Each directive is an entry of the file, or of the hidden module that stands for an import's prefix.
 
-use super::FAMILY;
+use super::vocabulary::{FAMILY, Operation};
 use graphify_facts::{Expr, ExprId, Name};
 use graphify_resolve::{Ask, Decl, Evaluator, Ty, Unit};
 use rustc_hash::FxHashSet;
@@ -13,9 +13,6 @@ pub const ANY_IMPORT: Name = Name::fixed("<any import>");
 pub const EXPORT: Name = Name::fixed("<export>");
 pub const PART: Name = Name::fixed("<part>");
 pub const PART_OF: Name = Name::fixed("<part of>");
-/// Operations on a module and the names that a combinator lists.
-pub const SHOW: Name = Name::fixed("show");
-pub const HIDE: Name = Name::fixed("hide");
 /// Where a library publishes the paths of its parts, for those that do not give its URI.
 pub const PARTS: Name = FAMILY.child(Name::fixed("<parts>"));
 /// Where files publish their top-level names, so that no import is followed for a name that the repo lacks.
@@ -35,7 +32,7 @@ fn target<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, mut directive: ExprId, nam
     while let Expr::Op { op, operands } = unit.expr(directive) {
         let (&inner, listed) = unit.items(operands).split_first()?;
         let is_listed = listed.iter().any(|&it| matches!(unit.expr(it), Expr::Member { name: it, .. } if it == name));
-        if is_listed != (op == SHOW) {
+        if is_listed != (op == Operation::Show.into()) {
             return None;
         }
         directive = inner;

@@ -1,8 +1,8 @@
 //! Functions, accessors, constructors, their parameters, and variables outside functions.
 
-use super::rules::{AWAIT, SETTER};
+use super::rules::SETTER;
+use super::vocabulary::{Operation, READ, WRITE};
 use super::walker::{Walker, children_of};
-use super::{READ, WRITE};
 use crate::shared::syntax::Node;
 use graphify_facts::{DefId, ExprId, Flags, Head, Kind, Name, Passing, Reach};
 
@@ -75,7 +75,7 @@ impl Walker<'_> {
         let result = self.common(&results);
         let result = match body.tokens().next().map(Node::kind) {
             Some("async") => {
-                let awaited = self.b.op(AWAIT, &[result]);
+                let awaited = self.b.op(Operation::Await, &[result]);
                 self.b.builtin("Future", &[awaited])
             }
             Some("async*") => self.b.builtin("Stream", &[result]),

@@ -18,15 +18,12 @@ mod packages;
 mod rules;
 mod statements;
 mod types;
+mod vocabulary;
 mod walker;
 
 use crate::front_end::FrontEnd;
-use graphify_facts::{Builder, Extraction, Language, LanguageId, Name, Space};
-
-const FAMILY: Name = Name::fixed("dart");
-/// Where a name is looked for when it is read, and when it is assigned to.
-const READ: Space = Space::VALUE;
-const WRITE: Space = Space::FIELD;
+use graphify_facts::{Builder, Extraction, Language, LanguageId};
+use vocabulary::FAMILY;
 
 pub(crate) const FRONT_END: FrontEnd = FrontEnd { languages: &["dart"], claims, extract, rules: &rules::Dart };
 

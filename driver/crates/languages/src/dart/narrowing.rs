@@ -1,7 +1,6 @@
 //! Type tests and patterns, and the variables that they promote or declare.
 
-use super::READ;
-use super::rules::DOWNCAST;
+use super::vocabulary::{Operation, READ};
 use super::walker::{Walker, operands};
 use crate::shared::syntax::Node;
 use crate::shared::walk::Walk;
@@ -120,7 +119,7 @@ impl Walker<'_> {
             let written = if node.kind() == "object_pattern" { Some(w.named_type(node)) } else { w.written_type(node) };
             let value = match written {
                 Some(ty) if node.kind() == "object_pattern" => {
-                    let ty = w.b.op(DOWNCAST, &[value, ty]);
+                    let ty = w.b.op(Operation::Downcast, &[value, ty]);
                     w.b.narrow(value, ty)
                 }
                 written => written.unwrap_or(value),

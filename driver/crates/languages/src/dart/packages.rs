@@ -1,6 +1,6 @@
 //! From the URI of a directive to a file, through the packages that `pubspec.yaml` files name.
 
-use super::FAMILY;
+use super::vocabulary::FAMILY;
 use crate::shared::paths;
 use graphify_facts::{Builder, ExprId, Extraction, Name, Space};
 use graphify_resolve::{Files, Located};

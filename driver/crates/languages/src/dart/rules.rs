@@ -1,17 +1,16 @@
 //! Dart's answers to the evaluator's questions.
 
 use super::libraries::{self, EXPORT, IMPORT};
-use super::{READ, WRITE, extensions, packages};
+use super::vocabulary::{Operation, READ, WRITE};
+use super::{extensions, packages};
 use crate::dialect::stubs;
-use graphify_facts::{ExprId, Facts, Flags, Kind, Name, Relation, Space};
-use graphify_resolve::{Args, Ask, Decl, Edges, Evaluator, Files, Located, Members, Rules, Style, Ty, Unit};
+use graphify_facts::{ExprId, Facts, Flags, Kind, Name, Op, Relation, Space};
+use graphify_resolve::{
+    Args, Ask, CallRules, Decl, Edges, Evaluator, Files, InheritanceRules, Located, Members, NameRules, Rules, Style,
+    Ty, Unit, ValueRules,
+};
 
 pub const OBJECT: Name = Name::fixed("Object");
-pub const AWAIT: Name = Name::fixed("await");
-/// The nearest type that all operands have, as for the arms of `?:` or the items of a list.
-pub const COMMON: Name = Name::fixed("<common>");
-/// `[value, class]`: the class of an object pattern, with the type arguments that the value implies.
-pub const DOWNCAST: Name = Name::fixed("<downcast>");
 pub const SETTER: Flags = Flags::own(0);
 
 pub struct Dart;
@@ -25,7 +24,9 @@ impl Rules for Dart {
     fn library(&self) -> Option<&'static Facts> {
         Some(stubs!("library.dart", "library.dart.stubs"))
     }
+}
 
+impl NameRules for Dart {
     fn module(&self, files: Files<'_>, from: &str, specifier: &str) -> Located {
         packages::locate(files, from, specifier)
     }
@@ -55,23 +56,32 @@ impl Rules for Dart {
                 .or_else(|| ev.absent_member(of, ask)),
         }
     }
+}
 
+impl ValueRules for Dart {
     fn element<'a>(&self, ev: &Evaluator<'a>, unit: &'a Unit<'a>, of: Ty<'a>) -> Ty<'a> {
         let mut sequences = [Name::fixed("Iterable"), Name::fixed("Stream")].into_iter();
         let element = sequences.find_map(|sequence| ev.library_argument(unit, of, sequence, 0));
         element.unwrap_or(if of.is_foreign() { Ty::OUTSIDE } else { Ty::Unknown })
     }
 
-    fn operate<'a>(&self, ev: &Evaluator<'a>, unit: &'a Unit<'a>, op: Name, operands: &'a [ExprId]) -> Ty<'a> {
-        match (op, ev.values(unit, operands)) {
-            (AWAIT, &[value]) => {
+    fn operate<'a>(&self, ev: &Evaluator<'a>, unit: &'a Unit<'a>, op: Op, operands: &'a [ExprId]) -> Ty<'a> {
+        let (Some(op), values @ &[value, ..]) = (Operation::of(op), ev.values(unit, operands)) else {
+            return Ty::Unknown;
+        };
+        match op {
+            Operation::Await => {
                 ev.each(value, |ty| ev.library_argument(unit, ty, Name::fixed("Future"), 0).unwrap_or(ty))
             }
-            (DOWNCAST, &[value, class]) => ev.downcast(value, class),
-            (_, values) => common_type(ev, ev.union(values.iter().copied())),
+            Operation::Downcast => values.get(1).map_or(Ty::Unknown, |&class| ev.downcast(value, class)),
+            Operation::Common => common_type(ev, ev.union(values.iter().copied())),
+            // `libraries` reads a combinator, which has no value.
+            Operation::Show | Operation::Hide => Ty::Unknown,
         }
     }
+}
 
+impl CallRules for Dart {
     fn call<'a>(&self, ev: &Evaluator<'a>, callee: Ty<'a>, args: Args<'a>) -> Ty<'a> {
         match callee {
             // `Name(value)` picks the extension whose member follows.
@@ -83,7 +93,9 @@ impl Rules for Dart {
             _ => ev.call_result(callee, args),
         }
     }
+}
 
+impl InheritanceRules for Dart {
     fn can_override(&self, method: Decl<'_>) -> bool {
         method.kind() == Kind::Method && is_inherited(method)
     }

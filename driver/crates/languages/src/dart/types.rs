@@ -1,6 +1,6 @@
 //! Written types, type parameters, records and aliases.
 
-use super::READ;
+use super::vocabulary::READ;
 use super::walker::{Walker, children_of};
 use crate::shared::syntax::Node;
 use crate::shared::walk::Walk;

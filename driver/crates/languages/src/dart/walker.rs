@@ -1,6 +1,7 @@
 //! The state of the walk over one file, its top level, and the names used in it.
 
 use super::libraries::TOP_LEVEL;
+use super::vocabulary::READ;
 use crate::shared::syntax::{Grammar, Node};
 use crate::shared::walk::Walk;
 use graphify_facts::{Builder, DefId, Expr, ExprId, Extraction, Flags, Head, Kind, Name, Reach, Space};
@@ -96,7 +97,7 @@ impl Walker<'_> {
     /// What a plain name means here, when it is read or written.
     pub fn name(&mut self, text: &str, space: Space) -> ExprId {
         if self.b.is_local(text) {
-            return self.b.name(text, super::READ);
+            return self.b.name(text, READ);
         }
         self.b.intern(Expr::Name { scope: self.scope, name: Name::of(text), space })
     }
@@ -113,8 +114,8 @@ impl Walker<'_> {
     /// What a dotted name means, with each part marked as a reference.
     pub fn dotted<'t>(&mut self, mut parts: impl Iterator<Item = Node<'t>>) -> ExprId {
         let Some(first) = parts.next() else { return ExprId::UNKNOWN };
-        let first = self.used_name(first.text(), super::READ, first.start());
-        parts.fold(first, |of, part| self.used_member(of, part.text(), super::READ, part.start()))
+        let first = self.used_name(first.text(), READ, first.start());
+        parts.fold(first, |of, part| self.used_member(of, part.text(), READ, part.start()))
     }
 
     pub fn used_member(&mut self, of: ExprId, name: &str, space: Space, at: u32) -> ExprId {

@@ -1,7 +1,7 @@
 //! Functions, methods, types, constants and variables.
 
 use super::types::type_name;
-use super::vocabulary::{CALLED, COMPOSITES, CONSTRAINT, EVERY_METHOD, INTERFACES, NAMED};
+use super::vocabulary::{CALLED, COMPOSITES, EVERY_METHOD, INTERFACES, NAMED, Operation};
 use super::walker::{Walker, specs};
 use crate::shared::syntax::Node;
 use graphify_facts::{Arg, ExprId, Flags, Head, Kind, Name, Reach, Space};
@@ -68,7 +68,7 @@ impl Walker<'_> {
         let args: Vec<Arg> = params.iter().map(|&(_, value)| value.into()).collect();
         let ty = self.b.instance(named, &args);
         for (param, value) in params {
-            let constraint = self.b.op(CONSTRAINT, &[ty, value]);
+            let constraint = self.b.op(Operation::Constraint, &[ty, value]);
             self.b.bound_of(param, constraint);
         }
         ty

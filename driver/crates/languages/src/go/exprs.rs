@@ -3,7 +3,7 @@
 //! Syntax alone cannot tell `f[T](x)` from `handlers[i](x)`, nor a call from a conversion, so the parser guesses. Here
 //! a type that is written by name is read as any other expression, and the rules tell them apart.
 
-use super::vocabulary::{CALLED, INDEX, NAMED};
+use super::vocabulary::{CALLED, NAMED, Operation};
 use super::walker::Walker;
 use crate::shared::syntax::Node;
 use crate::shared::walk::Walk;
@@ -96,7 +96,7 @@ impl Walker<'_> {
 
     fn index<'t>(&mut self, of: ExprId, indices: impl Iterator<Item = Node<'t>>) -> ExprId {
         let operands: Vec<_> = std::iter::once(of).chain(indices.map(|index| self.expr(index))).collect();
-        self.b.op(INDEX, &operands)
+        self.b.op(Operation::Index, &operands)
     }
 
     fn call(&mut self, node: Node<'_>) -> Option<ExprId> {

@@ -7,7 +7,7 @@ use super::lookup::{Levels, bound, with_methods};
 use super::packages::{all_published, defined, package_of};
 use super::vocabulary::{COMPOSITES, EVERY_METHOD, INTERFACES};
 use graphify_facts::{Flags, Kind, Name, Relation, Space};
-use graphify_resolve::{Ask, Bound, Decl, Edges, Evaluator, Ty};
+use graphify_resolve::{Ask, Candidate, Decl, Edges, Evaluator, Ty};
 use rustc_hash::FxHashSet;
 use std::collections::BTreeMap;
 
@@ -17,7 +17,7 @@ const MAX_SIGNATURE_DEPTH: u32 = 3;
 /// The methods of a type, promoted ones included.
 struct MethodSet<'a> {
     /// A name has several methods if they are twins, and none if a field hides them.
-    methods: BTreeMap<Name, Vec<Bound<'a>>>,
+    methods: BTreeMap<Name, Vec<Candidate<'a>>>,
     /// How many of the embedded types lie outside the repo and the stubs.
     unseen: usize,
 }
@@ -27,7 +27,7 @@ impl<'a> MethodSet<'a> {
         let mut set = Self { methods: BTreeMap::new(), unseen: 0 };
         let every = Ask { unit: class.unit, name: EVERY_METHOD, space: Space::ALL };
         for layer in Levels::of(ev, ev.own_instance(class)).flatten() {
-            let mut own = BTreeMap::<Name, Vec<Bound<'a>>>::new();
+            let mut own = BTreeMap::<Name, Vec<Candidate<'a>>>::new();
             if let Some(owner) = with_methods(layer.ty) {
                 for method in all_published(ev, owner.def().shared, owner.is_library(), every) {
                     own.entry(method.name()).or_default().extend(bound(ev, method, layer.ty, false));
@@ -98,14 +98,14 @@ pub fn implementation_edges<'a>(ev: &Evaluator<'a>, class: Decl<'a>, edges: &mut
     }
 }
 
-fn stands_in<'a>(ev: &Evaluator<'a>, method: Bound<'a>, required: Bound<'a>) -> bool {
+fn stands_in<'a>(ev: &Evaluator<'a>, method: Candidate<'a>, required: Candidate<'a>) -> bool {
     let is_visible =
         !required.decl.has(Flags::PRIVATE) || package_of(required.decl.unit) == package_of(method.decl.unit);
     is_visible && same_signature(ev, method, required, 0)
 }
 
-fn same_signature<'a>(ev: &Evaluator<'a>, given: Bound<'a>, wanted: Bound<'a>, depth: u32) -> bool {
-    let passings = |function: Bound<'a>| function.decl.params().iter().map(|param| param.passing);
+fn same_signature<'a>(ev: &Evaluator<'a>, given: Candidate<'a>, wanted: Candidate<'a>, depth: u32) -> bool {
+    let passings = |function: Candidate<'a>| function.decl.params().iter().map(|param| param.passing);
     let same = |given, wanted| same_type(ev, given, wanted, depth);
     passings(given).eq(passings(wanted))
         && (0..given.decl.params().len()).all(|at| same(ev.param_type(given, at), ev.param_type(wanted, at)))

@@ -2,7 +2,7 @@
 
 use super::packages::{declared, defined, published};
 use graphify_facts::{Kind, Name, Relation, Space};
-use graphify_resolve::{Ask, Bound, Decl, Edges, Evaluator, Ty};
+use graphify_resolve::{Ask, Candidate, Decl, Edges, Evaluator, Ty};
 
 /// How many embedded types are searched.
 const MAX_EMBEDDED: usize = 128;
@@ -57,14 +57,14 @@ pub fn with_methods(ty: Ty<'_>) -> Option<Decl<'_>> {
 }
 
 /// A method as a member of `owner`, unless it belongs to a twin of that type.
-pub fn bound<'a>(ev: &Evaluator<'a>, method: Decl<'a>, owner: Ty<'a>, through_type: bool) -> Option<Bound<'a>> {
+pub fn bound<'a>(ev: &Evaluator<'a>, method: Decl<'a>, owner: Ty<'a>, through_type: bool) -> Option<Candidate<'a>> {
     let scope = method.parent()?;
     let is_owner = |receiver: &Ty<'a>| receiver.class() == owner.class();
-    if scope.kind() == Kind::Extension && !ev.aside(|| ev.this(scope)).0.alternatives().iter().any(is_owner) {
+    if scope.kind() == Kind::Extension && !ev.apart(|| ev.this(scope)).alternatives().iter().any(is_owner) {
         return None;
     }
     let env = if owner.parts().is_empty() { &[] } else { ev.list(&ev.env_of(scope, owner)) };
-    Some(Bound { decl: method, env, through_type })
+    Some(Candidate { decl: method, env, through_type })
 }
 
 /// Adds an edge to a method from each twin of its receiver's type. A single type has that edge already.

@@ -1,7 +1,8 @@
 //! Where an import path leads. A package is stood for by the first of its files.
 
-use super::vocabulary::{COMMAND_FILES, FILES, MODULE_FILE, MODULE_PATH, MODULES, USE, WORKSPACE_FILE};
-use super::vocabulary::{folder_namespace, likely_name, replacement_of};
+use super::manifest::Manifest;
+use super::vocabulary::{COMMAND_FILES, FILES, MODULE_FILE, MODULES, WORKSPACE_FILE};
+use super::vocabulary::{folder_namespace, likely_name};
 use crate::shared::paths;
 use graphify_facts::Name;
 use graphify_resolve::{FileId, Files, Located};
@@ -49,7 +50,7 @@ fn in_modules(files: Files<'_>, from: &str, own: Option<FileId>, path: &str) -> 
     let workspace = nearest(files, from, WORKSPACE_FILE);
     splits(path).find_map(|(module, rest)| {
         let home = home_of(files, own, workspace, module)?;
-        let package = package_at(files, home, rest)?;
+        let package = package_at(files, &home, rest)?;
         // A folder with a `go.mod` of its own is no part of the module around it.
         let manifest = nearest(files, files.path(package), MODULE_FILE);
         manifest.is_none_or(|manifest| paths::parent(files.path(manifest)).len() <= home.len()).then_some(package)
@@ -58,18 +59,22 @@ fn in_modules(files: Files<'_>, from: &str, own: Option<FileId>, path: &str) -> 
 
 /// The folder of a module, as the module `own` sees it. Any module of the repo counts, even if it is required by
 /// version, since its source is here.
-fn home_of<'a>(files: Files<'a>, own: Option<FileId>, workspace: Option<FileId>, module: &str) -> Option<&'a str> {
+fn home_of(files: Files<'_>, own: Option<FileId>, workspace: Option<FileId>, module: &str) -> Option<String> {
     let folder = |manifest| paths::parent(files.path(manifest));
-    if let Some(own) = own.filter(|&own| files.setting(own, MODULE_PATH) == Some(module)) {
-        return Some(folder(own));
+    let read = |file: Option<FileId>| file.and_then(|file| files.manifest::<Manifest>(file)).unwrap_or_default();
+    let declared = read(own);
+    if declared.module.as_deref() == Some(module) {
+        return own.map(|own| folder(own).to_owned());
     }
     let homes: Vec<_> = files.publishers(MODULES, Name::of(module)).into_iter().map(folder).collect();
-    let uses = workspace.map_or(&[][..], |workspace| files.settings(workspace));
-    let used = homes.iter().copied().find(|home| uses.iter().any(|(key, used)| key == USE && used == home));
-    let replaced = || workspace.into_iter().chain(own).find_map(|file| files.setting(file, &replacement_of(module)));
+    let workspace = read(workspace);
+    let used = homes.iter().copied().find(|home| workspace.uses.iter().any(|used| used == home));
+    let mut replacements = workspace.replacements.iter().chain(&declared.replacements);
+    let replaced = || replacements.find(|(replaced, _)| replaced == module).map(|(_, home)| home.as_str());
     // Fixtures are modules of any name, which nothing else imports.
     let is_real = |home: &&str| !home.split('/').any(|part| part == "testdata");
-    used.or_else(replaced).or_else(|| homes.into_iter().filter(is_real).min_by_key(|home| home.matches('/').count()))
+    let shallowest = || homes.into_iter().filter(is_real).min_by_key(|home| home.matches('/').count());
+    used.or_else(replaced).or_else(shallowest).map(str::to_owned)
 }
 
 fn vendored(files: Files<'_>, from: &str, path: &str) -> Option<FileId> {

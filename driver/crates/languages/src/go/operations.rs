@@ -1,17 +1,16 @@
 //! What calling, indexing and ranging over a value give.
 
 use super::lookup::underlying;
-use super::vocabulary::{CHANNEL, CONSTRAINT, INDEX, MAP, RANGE, SLICE};
+use super::vocabulary::{CHANNEL, MAP, Operation, SLICE};
 use graphify_facts::{ExprId, Name};
-use graphify_resolve::{Args, Bound, Evaluator, Ty, Unit};
+use graphify_resolve::{Args, Candidate, Evaluator, Ty, Unit};
 
-pub fn operate<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, op: Name, operands: &'a [ExprId]) -> Ty<'a> {
+pub fn operate<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, op: Operation, operands: &'a [ExprId]) -> Ty<'a> {
     let Some((&first, rest)) = operands.split_first() else { return Ty::Unknown };
     ev.each(ev.value(unit, first), |of| match op {
-        INDEX => index(ev, unit, of, rest),
-        RANGE => range(ev, of),
-        CONSTRAINT => constraint(ev, of, ev.values(unit, rest)).unwrap_or(Ty::Unknown),
-        _ => Ty::Unknown,
+        Operation::Index => index(ev, unit, of, rest),
+        Operation::Range => range(ev, of),
+        Operation::Constraint => constraint(ev, of, ev.values(unit, rest)).unwrap_or(Ty::Unknown),
     })
 }
 
@@ -26,11 +25,11 @@ pub fn call<'a>(ev: &Evaluator<'a>, callee: Ty<'a>, args: Args<'a>) -> Ty<'a> {
 }
 
 /// In `f(g())`, each result of `g` is an argument of `f`, and settles the type parameters that it meets.
-fn given_results<'a>(ev: &Evaluator<'a>, function: Bound<'a>, args: Args<'a>) -> Bound<'a> {
+fn given_results<'a>(ev: &Evaluator<'a>, function: Candidate<'a>, args: Args<'a>) -> Candidate<'a> {
     let only = args.values.first().filter(|_| !function.decl.def().generics.is_empty());
     let Some(Ty::Tuple(results)) = only.map(|only| ev.value(args.unit, only.value)) else { return function };
     let found = results.iter().enumerate().flat_map(|(at, &result)| ev.matched(ev.param_type(function, at), result));
-    Bound { env: ev.list(&function.env.iter().copied().chain(found).collect::<Vec<_>>()), ..function }
+    Candidate { env: ev.list(&function.env.iter().copied().chain(found).collect::<Vec<_>>()), ..function }
 }
 
 /// What comes out of a value whose insides cannot be seen. Only a type argument lets a type of the repo through.
@@ -40,13 +39,14 @@ pub fn opaque(of: Ty<'_>) -> Ty<'_> {
 
 fn index<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, of: Ty<'a>, indices: &[ExprId]) -> Ty<'a> {
     let types = || {
-        let named = ev.aside(|| ev.values(unit, indices)).0;
+        let named = ev.apart(|| ev.values(unit, indices));
         named.iter().map(|&ty| ev.instance(ty, &[])).collect::<Vec<_>>()
     };
     match of {
         Ty::Defs(functions) => {
             let types = Ty::Tuple(ev.list(&types()));
-            let given = |&function: &Bound<'a>| Bound { env: ev.list(&ev.env_of(function.decl, types)), ..function };
+            let given =
+                |&function: &Candidate<'a>| Candidate { env: ev.list(&ev.env_of(function.decl, types)), ..function };
             Ty::Defs(ev.list(&functions.iter().map(given).collect::<Vec<_>>()))
         }
         Ty::Type(_) => ev.type_of(ev.instance(of, &types())),

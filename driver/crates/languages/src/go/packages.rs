@@ -2,7 +2,7 @@
 
 use super::constraints::{EVERYWHERE, Platforms};
 use super::modules::stubbed;
-use super::vocabulary::{DOT_IMPORTS, FILES, PLATFORMS, UNNAMED_IMPORTS};
+use super::vocabulary::{DOT_IMPORTS, FILES, UNNAMED_IMPORTS};
 use graphify_facts::{Entry, Expr, ExprId, Name, Relation};
 use graphify_resolve::{Ask, Decl, Edges, Evaluator, Ty, Unit};
 
@@ -77,7 +77,7 @@ pub fn all_published<'a>(ev: &Evaluator<'a>, namespace: Name, in_library: bool, 
 }
 
 fn platforms(ev: &Evaluator<'_>, unit: &Unit<'_>) -> Platforms {
-    unit.file.and_then(|file| ev.files.setting(file, PLATFORMS)?.parse().ok()).unwrap_or(EVERYWHERE)
+    unit.file.and_then(|file| ev.files.manifest(file)).unwrap_or(EVERYWHERE)
 }
 
 /// Adds an edge from the file of `import` to each file of the package that it names.

@@ -1,10 +1,13 @@
 //! Go's answers to the evaluator's questions.
 
-use super::vocabulary::IMPORT;
+use super::vocabulary::{IMPORT, Operation};
 use super::{interfaces, lookup, modules, operations, packages};
 use crate::dialect::stubs;
-use graphify_facts::{ExprId, Facts, Kind, Name, Space};
-use graphify_resolve::{Args, Ask, BaseOrder, Bound, Chosen, Decl, Edges, Evaluator, Files, Located};
+use graphify_facts::{ExprId, Facts, Kind, Name, Op, Space};
+use graphify_resolve::{
+    Args, Ask, BaseOrder, CallRules, Candidate, Chosen, Decl, Edges, Evaluator, Files, InheritanceRules, Located,
+    NameRules, ValueRules,
+};
 use graphify_resolve::{Rules, Style, Ty, Unit};
 
 pub struct Go;
@@ -17,7 +20,9 @@ impl Rules for Go {
     fn library(&self) -> Option<&'static Facts> {
         Some(stubs!("library.go", "library.go.stubs"))
     }
+}
 
+impl NameRules for Go {
     fn module(&self, files: Files<'_>, from: &str, specifier: &str) -> Located {
         modules::locate(files, from, specifier)
     }
@@ -29,7 +34,9 @@ impl Rules for Go {
     fn member<'a>(&self, ev: &Evaluator<'a>, of: Ty<'a>, ask: Ask<'a>) -> Option<Ty<'a>> {
         lookup::member(ev, of, ask)
     }
+}
 
+impl ValueRules for Go {
     fn element<'a>(&self, ev: &Evaluator<'a>, _unit: &'a Unit<'a>, of: Ty<'a>) -> Ty<'a> {
         operations::element(ev, of)
     }
@@ -38,19 +45,23 @@ impl Rules for Go {
         operations::opaque(of)
     }
 
-    fn operate<'a>(&self, ev: &Evaluator<'a>, unit: &'a Unit<'a>, op: Name, operands: &'a [ExprId]) -> Ty<'a> {
-        operations::operate(ev, unit, op, operands)
+    fn operate<'a>(&self, ev: &Evaluator<'a>, unit: &'a Unit<'a>, op: Op, operands: &'a [ExprId]) -> Ty<'a> {
+        Operation::of(op).map_or(Ty::Unknown, |op| operations::operate(ev, unit, op, operands))
     }
+}
 
+impl CallRules for Go {
     /// Nothing is overloaded, so namesakes are twins, and each is the callee in some build.
-    fn select<'a>(&self, _ev: &Evaluator<'a>, candidates: &[Bound<'a>], _args: Args<'a>) -> Chosen<'a> {
+    fn select<'a>(&self, _ev: &Evaluator<'a>, candidates: &[Candidate<'a>], _args: Args<'a>) -> Chosen<'a> {
         Chosen::from_slice(candidates)
     }
 
     fn call<'a>(&self, ev: &Evaluator<'a>, callee: Ty<'a>, args: Args<'a>) -> Ty<'a> {
         operations::call(ev, callee, args)
     }
+}
 
+impl InheritanceRules for Go {
     /// A method only hides that of an embedded struct: no call of the one ever runs the other.
     fn can_override(&self, _method: Decl<'_>) -> bool {
         false

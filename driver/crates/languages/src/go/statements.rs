@@ -1,6 +1,6 @@
 //! Statements, and the variables that they declare. A variable keeps its type, so assignments change nothing.
 
-use super::vocabulary::RANGE;
+use super::vocabulary::Operation;
 use super::walker::{Walker, specs};
 use crate::shared::syntax::Node;
 use crate::shared::walk::Walk;
@@ -52,7 +52,7 @@ impl Walker<'_> {
         let count = left.map_or(0, |left| left.children().count());
         let values = if node.kind() == "range_clause" {
             let over = self.field_expr(node, "right");
-            let pair = self.b.op(RANGE, &[over]);
+            let pair = self.b.op(Operation::Range, &[over]);
             (0..count).map(|at| self.b.item(pair, at)).collect()
         } else {
             self.values(right, count)

@@ -3,7 +3,8 @@
 //! A file's definition is named after its package, and its type is the package's namespace. A defined type's type is
 //! the one that it is defined by, and its `shared` namespace holds its methods.
 
-use graphify_facts::{Flags, Name, Space};
+use crate::shared::operations::operations;
+use graphify_facts::{Flags, Name, Op, Space};
 
 pub const FAMILY: Name = Name::fixed("go");
 pub const MODULE_FILE: &str = "go.mod";
@@ -35,29 +36,10 @@ pub const DOT_IMPORTS: Name = Name::fixed("<dot imports>");
 /// A hidden definition that stands for an import. Its type is the package.
 pub const IMPORT: Flags = Flags::own(0);
 
-/// `a[b, ...]`: an element, or a generic function or type with its arguments.
-pub const INDEX: Name = Name::fixed("[]");
-/// The two values that `range` gives, as a tuple.
-pub const RANGE: Name = Name::fixed("range");
-/// A generic receiver and one of its type parameters, whose constraint is written on the type.
-pub const CONSTRAINT: Name = Name::fixed("constraint");
-
 /// The stubs' names for the types that have a syntax of their own.
 pub const SLICE: &str = "_slice";
 pub const MAP: &str = "_map";
 pub const CHANNEL: &str = "_chan";
-
-/// The setting of a file that is not built for every operating system.
-pub const PLATFORMS: &str = "platforms";
-/// The setting that holds a module's path.
-pub const MODULE_PATH: &str = "module";
-/// The settings that hold the folders of a workspace's modules.
-pub const USE: &str = "use";
-
-/// The setting that holds the folder by which a module is replaced.
-pub fn replacement_of(module: &str) -> String {
-    format!("replace {module}")
-}
 
 /// The namespace of a folder. Its children are the packages there.
 pub fn folder_namespace(folder: &str) -> Name {
@@ -70,4 +52,13 @@ pub fn likely_name(path: &str) -> &str {
     let last = path.rsplit('/').find(|part| !is_version(part)).unwrap_or(path);
     let last = last.strip_prefix("go-").unwrap_or(last);
     last.split(['.', '-']).next().unwrap_or(last)
+}
+
+operations! {
+    /// `a[b, ...]`: an element, or a generic function or type with its arguments.
+    Index = Op::Index,
+    /// The two values that `range` gives, as a tuple.
+    Range,
+    /// A generic receiver and one of its type parameters, whose constraint is written on the type.
+    Constraint,
 }

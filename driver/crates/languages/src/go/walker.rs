@@ -1,8 +1,8 @@
 //! The state of the walk over one file, its package clause and imports, and how names are declared and found.
 
 use super::constraints::{EVERYWHERE, platforms};
-use super::rewrite::repair;
-use super::vocabulary::{COMMAND_FILES, DOT_IMPORTS, FILES, IMPORT, PLATFORMS, UNNAMED_IMPORTS};
+use super::rewrite::rewrite;
+use super::vocabulary::{COMMAND_FILES, DOT_IMPORTS, FILES, IMPORT, UNNAMED_IMPORTS};
 use super::vocabulary::{folder_namespace, likely_name};
 use crate::shared::paths;
 use crate::shared::syntax::{Grammar, Node};
@@ -27,7 +27,7 @@ pub struct Walker<'s> {
 
 pub fn read<'s>(mut b: Builder<'s>, path: &'s str, text: &'s str) -> Extraction {
     let mut repaired = String::new();
-    let Some(tree) = GRAMMAR.parse_repaired(text, repair, &mut repaired, &mut b) else { return b.finish() };
+    let Some(tree) = GRAMMAR.parse_repaired(text, rewrite, &mut repaired, &mut b) else { return b.finish() };
     // A file with no package clause is a package of its own.
     let package = folder_namespace(path);
     let mut walker = Walker { b, path, text, package, block: 0, blocks: 0, variables: FxHashSet::default() };
@@ -57,7 +57,7 @@ impl Walker<'_> {
 
         let platforms = platforms(self.path, self.text.get(..clause.start() as usize).unwrap_or_default());
         if platforms != EVERYWHERE {
-            self.b.setting(PLATFORMS, platforms.to_string());
+            self.b.manifest(&platforms);
         }
         if platforms != 0 && !self.path.ends_with("_test.go") {
             self.b.publish(folder, if name == "main" { COMMAND_FILES } else { FILES }, Space::ALL, ExprId::UNKNOWN);

@@ -4,8 +4,9 @@
 //! further out. Such a call is wrapped in an anonymous variable, since only a definition can be given a context.
 
 use super::rewrite::{SUPER_CALL, THIS_CALL};
-use super::vocabulary::{DIAMOND, GIVES_NOTHING, GIVES_VALUE, METHOD_REFERENCE, REFERENCED, RESULT, TARGETED};
+use super::vocabulary::Operation;
 use super::walker::Walker;
+use crate::shared::jvm::flags::{GIVES_NOTHING, GIVES_VALUE, METHOD_REFERENCE};
 use crate::shared::syntax::Node;
 use graphify_facts::{Arg, DefId, Expr, ExprId, Flags, Head, Kind, Name, Passing, Space};
 
@@ -45,7 +46,7 @@ impl Walker<'_> {
         let ty = self.b.instance(class, &types);
         match node.child("class_body") {
             Some(body) => self.anonymous_class(body, ty),
-            None if types.is_empty() && written.kind() == "generic_type" => self.b.op(DIAMOND, &[ty, call]),
+            None if types.is_empty() && written.kind() == "generic_type" => self.b.op(Operation::Diamond, &[ty, call]),
             None => ty,
         }
     }
@@ -101,9 +102,10 @@ impl Walker<'_> {
         let method = if is_constructor { Name::CONSTRUCTOR } else { Name::of(name.text()) };
         let member = self.b.intern(Expr::Member { of: receiver, name: method, space: Space::VALUE });
         let context = self.b.intern(Expr::Context(function));
-        let referenced = self.b.op(REFERENCED, &[member, context]);
+        let referenced = self.b.op(Operation::Referenced, &[member, context]);
         self.b.reference(referenced, name.start());
-        let result = if is_constructor { self.b.instance(receiver, &[]) } else { self.b.op(RESULT, &[referenced]) };
+        let result =
+            if is_constructor { self.b.instance(receiver, &[]) } else { self.b.op(Operation::Result, &[referenced]) };
         self.b.returned(result);
         self.b.close()
     }
@@ -121,7 +123,9 @@ impl Walker<'_> {
         let value = self.expr(node);
         let call = match self.b.expr(value) {
             _ if !matches!(node.kind(), "method_invocation" | "object_creation_expression") => return value,
-            Expr::Op { op: DIAMOND, operands } => self.b.facts().items(operands).last().copied().unwrap_or(value),
+            Expr::Op { op, operands } if op == Operation::Diamond.into() => {
+                self.b.facts().items(operands).last().copied().unwrap_or(value)
+            }
             _ => value,
         };
         let Expr::Call { args, .. } = self.b.expr(call) else { return value };
@@ -132,7 +136,7 @@ impl Walker<'_> {
         let (wrapper, context) = self.b.placeholder(node.start(), value);
         for lambda in lambdas {
             let expected = self.b.facts().def(lambda).context;
-            self.b.def_mut(lambda).context = self.b.op(TARGETED, &[expected, call, context]);
+            self.b.def_mut(lambda).context = self.b.op(Operation::Targeted, &[expected, call, context]);
         }
         wrapper
     }

@@ -1,7 +1,8 @@
 //! Classes, interfaces, enums, records and annotation types, named or not.
 
-use super::vocabulary::{FINAL, OBJECT};
+use super::vocabulary::OBJECT;
 use super::walker::{Modifiers, Walker, head};
+use crate::shared::jvm::flags::FINAL;
 use crate::shared::syntax::Node;
 use crate::shared::walk::Walk;
 use graphify_facts::{DefId, Expr, ExprId, Flags, Head, Kind, Name, Relation, Space};

@@ -1,6 +1,7 @@
 //! Whether a value can be passed for a type: by subtyping, widening or boxing, or as a lambda.
 
-use super::vocabulary::{ARRAY, FINAL, GIVES_NOTHING, GIVES_VALUE, METHOD_REFERENCE, OBJECT, Primitive, VOID};
+use super::vocabulary::{ARRAY, OBJECT, Primitive, VOID};
+use crate::shared::jvm::flags::{FINAL, GIVES_NOTHING, GIVES_VALUE, METHOD_REFERENCE};
 use graphify_facts::{Kind, Name};
 use graphify_resolve::{Decl, Evaluator, Fit, Ty, Unit};
 

@@ -1,6 +1,6 @@
 //! Expressions other than calls.
 
-use super::vocabulary::{ARITHMETIC, PLUS, Primitive, STRING};
+use super::vocabulary::{Operation, Primitive, STRING};
 use super::walker::Walker;
 use crate::shared::syntax::Node;
 use crate::shared::walk::Walk;
@@ -54,7 +54,7 @@ impl Walker<'_> {
             }
             "unary_expression" => {
                 let operand = self.field_expr(node, "operand");
-                self.b.op(ARITHMETIC, &[operand])
+                self.b.op(Operation::Arithmetic, &[operand])
             }
             "assignment_expression" => {
                 let place = self.field_expr(node, "left");
@@ -163,9 +163,9 @@ impl Walker<'_> {
             let right = self.field_expr(step, "right");
             left = match step.field("operator").map_or("", Node::kind) {
                 "+" if left == text || right == text => text,
-                "+" => self.b.op(PLUS, &[left, right]),
-                "-" | "*" | "/" | "%" | "&" | "|" | "^" => self.b.op(ARITHMETIC, &[left, right]),
-                "<<" | ">>" | ">>>" => self.b.op(ARITHMETIC, &[left]),
+                "+" => self.b.op(Operation::Plus, &[left, right]),
+                "-" | "*" | "/" | "%" | "&" | "|" | "^" => self.b.op(Operation::Arithmetic, &[left, right]),
+                "<<" | ">>" | ">>>" => self.b.op(Operation::Arithmetic, &[left]),
                 _ => self.primitive(Primitive::Boolean),
             };
         }

@@ -28,7 +28,7 @@ pub(crate) use conversions::{fit, unboxed};
 pub(crate) use operations::{call, either};
 pub(crate) use overloads::may_have_unseen_overloads;
 pub(crate) use rules::{absent_member, member};
-pub(crate) use vocabulary::{ARRAY, METHOD_REFERENCE, Primitive};
+pub(crate) use vocabulary::{ARRAY, Operation, Primitive};
 
 use crate::front_end::FrontEnd;
 use graphify_facts::{Builder, Extraction, Language, LanguageId};

@@ -2,29 +2,38 @@
 
 use super::conversions::{primitive, stub, unboxed};
 use super::overloads::{callee, choose};
-use super::vocabulary::{ARITHMETIC, DIAMOND, EITHER, OBJECT, PLUS, Primitive, REFERENCED, RESULT, STRING, TARGETED};
-use graphify_facts::{Expr, ExprId, Flags, Kind, Name};
-use graphify_resolve::{Args, Ask, Bound, Decl, Evaluator, Ty, Unit};
+use super::vocabulary::{OBJECT, Operation, Primitive, STRING};
+use graphify_facts::{Expr, ExprId, Flags, Kind};
+use graphify_resolve::{Args, Ask, Candidate, Decl, Evaluator, Ty, Unit};
 
-pub fn operate<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, op: Name, operands: &[ExprId]) -> Option<Ty<'a>> {
+pub fn operate<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, op: Operation, operands: &[ExprId]) -> Option<Ty<'a>> {
     let value = |expr| ev.value(unit, expr);
-    match (op, operands) {
-        (PLUS | ARITHMETIC, _) => {
+    match op {
+        Operation::Plus | Operation::Arithmetic => {
             let values = ev.values(unit, operands);
             let text = values.iter().copied().find(|&value| value.is_stub(STRING));
             text.or_else(|| promoted(ev, unit, values)).or(Some(Ty::OUTSIDE))
         }
-        (EITHER, _) => either(ev, unit, ev.values(unit, operands)),
-        (DIAMOND, &[ty, call]) => Some(if value(ty).class().is_some() { value(call) } else { value(ty) }),
-        (RESULT, &[function]) => match value(function) {
-            outside @ Ty::External(..) if outside.is_foreign() => Some(Ty::OUTSIDE),
-            function => ev.functions(function, unit).first().map(|&function| ev.result(function)),
-        },
-        (REFERENCED, &[member, context]) => referenced(ev, unit, member, value(context)),
-        (TARGETED, &[expected, call, context]) => {
+        Operation::Either => either(ev, unit, ev.values(unit, operands)),
+        Operation::Diamond => {
+            let &[ty, call] = operands.first_chunk()?;
+            Some(if value(ty).class().is_some() { value(call) } else { value(ty) })
+        }
+        Operation::Result => {
+            let &[function] = operands.first_chunk()?;
+            match value(function) {
+                outside @ Ty::External(..) if outside.is_foreign() => Some(Ty::OUTSIDE),
+                function => ev.functions(function, unit).first().map(|&function| ev.result(function)),
+            }
+        }
+        Operation::Referenced => {
+            let &[member, context] = operands.first_chunk()?;
+            referenced(ev, unit, member, value(context))
+        }
+        Operation::Targeted => {
+            let &[expected, call, context] = operands.first_chunk()?;
             Some(targeted(ev, unit, expected, call, context).unwrap_or_else(|| value(expected)))
         }
-        _ => None,
     }
 }
 
@@ -62,8 +71,9 @@ fn referenced<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, member: ExprId, contex
     let Some(&wanted) = ev.functions(context, unit).first() else { return (methods.len() == 1).then_some(found) };
     let given: Vec<_> = (0..wanted.decl.params().len()).map(|at| ev.param_type(wanted, at)).collect();
     let class = if let Ty::Type(&class) = ev.value(unit, of) { Some(class) } else { None };
-    let needs_receiver =
-        |method: &Bound<'a>| class.is_some() && method.decl.kind() == Kind::Method && !method.decl.has(Flags::STATIC);
+    let needs_receiver = |method: &Candidate<'a>| {
+        class.is_some() && method.decl.kind() == Kind::Method && !method.decl.has(Flags::STATIC)
+    };
 
     // In `Type::method` the first argument may be the receiver, which knows the class's type arguments.
     let unbound = class.zip(given.split_first()).and_then(|(class, (&first, rest))| {
@@ -77,7 +87,7 @@ fn referenced<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, member: ExprId, contex
     let inferred = given.iter().enumerate().flat_map(|(at, &arg)| ev.matched(ev.param_type(method, at), arg));
     let own = inferred.filter(|(param, _)| param.parent() == Some(method.decl));
     let env: Vec<_> = method.env.iter().copied().chain(own).collect();
-    Some(Ty::Defs(ev.list(&[Bound { env: ev.list(&env), ..method }])))
+    Some(Ty::Defs(ev.list(&[Candidate { env: ev.list(&env), ..method }])))
 }
 
 /// `expected`, with the type parameters that the arguments of `call` leave open taken from the place of the call.

@@ -1,9 +1,9 @@
 //! Choosing the method that a call means: the most specific of those that apply in the earliest phase.
 
 use super::conversions::{BOXED, fit, stub};
-use super::vocabulary::{ARRAY, DIAMOND, OBJECT};
+use super::vocabulary::{ARRAY, OBJECT, Operation};
 use graphify_facts::{Expr, ExprId, Flags, Kind, Name, Passing};
-use graphify_resolve::{Args, Bound, Decl, Evaluator, Fit, Ty, Unit};
+use graphify_resolve::{Args, Candidate, Decl, Evaluator, Fit, Ty, Unit};
 use std::cmp::Reverse;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -14,7 +14,7 @@ enum Phase {
 }
 
 struct Applicable<'a> {
-    method: Bound<'a>,
+    method: Candidate<'a>,
     /// The type that it wants for each argument.
     params: Vec<Ty<'a>>,
     phase: Phase,
@@ -22,30 +22,23 @@ struct Applicable<'a> {
     total: u32,
 }
 
-fn is_variadic(method: Bound<'_>) -> bool {
+fn is_variadic(method: Candidate<'_>) -> bool {
     method.decl.params().last().is_some_and(|last| last.passing == Passing::Rest)
 }
 
-fn takes(method: Bound<'_>, count: usize) -> bool {
-    // Kotlin's and Scala's parameters may have defaults.
-    let params = method.decl.params();
-    let required = params.iter().filter(|param| param.passing == Passing::Required).count();
-    count >= required && (count <= params.len() || is_variadic(method))
-}
-
-pub fn select<'a>(ev: &Evaluator<'a>, candidates: &[Bound<'a>], args: Args<'a>) -> Option<Bound<'a>> {
+pub fn select<'a>(ev: &Evaluator<'a>, candidates: &[Candidate<'a>], args: Args<'a>) -> Option<Candidate<'a>> {
     let is_visible = |method: Decl<'a>| !method.has(Flags::PRIVATE) || method.unit.file == args.unit.file;
-    let possible = candidates.iter().copied().filter(|&it| takes(it, args.values.len()) && is_visible(it.decl));
+    let possible = candidates.iter().copied().filter(|&it| it.takes(args.values.len()) && is_visible(it.decl));
     let first = possible.clone().next()?;
     if possible.clone().nth(1).is_none() && !may_have_unseen_overloads(ev, first) {
         return Some(first);
     }
-    let given: Vec<_> = ev.aside(|| args.values.iter().map(|arg| shape(ev, args.unit, arg.value)).collect()).0;
+    let given: Vec<_> = ev.apart(|| args.values.iter().map(|arg| shape(ev, args.unit, arg.value)).collect());
     choose(ev, args.unit, possible, &given)
 }
 
 /// Whether the receiver has a base outside the repo, whose methods the stubs show in part at best.
-pub fn may_have_unseen_overloads<'a>(ev: &Evaluator<'a>, method: Bound<'a>) -> bool {
+pub fn may_have_unseen_overloads<'a>(ev: &Evaluator<'a>, method: Candidate<'a>) -> bool {
     let Some(&(_, receiver)) = method.env.last().filter(|_| method.decl.kind() == Kind::Method) else { return false };
     let is_outside = |&base: &Ty<'a>| base.class().is_none_or(Decl::is_library) && !base.is_stub(OBJECT);
     !method.decl.is_library() && !method.decl.params().is_empty() && ev.lineage(receiver).iter().any(is_outside)
@@ -57,15 +50,15 @@ fn shape<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, arg: ExprId) -> Ty<'a> {
         Expr::Def(def) if unit.decl(def).kind() == Kind::Variable => unit.decl(def).inferred(),
         _ => return ev.value(unit, arg),
     };
-    if let Expr::Op { op: DIAMOND, operands } = unit.expr(wrapped) {
-        return unit.items(operands).first().map_or(Ty::Unknown, |&ty| ev.value(unit, ty));
+    if let Some(operands) = unit.operands(wrapped, Operation::Diamond) {
+        return operands.first().map_or(Ty::Unknown, |&ty| ev.value(unit, ty));
     }
     let result = callee(ev, unit, wrapped).map(|method| ev.result(method));
     result.filter(|result| !matches!(result, Ty::Var(_))).unwrap_or(Ty::Unknown)
 }
 
 /// The method or constructor that `call` runs.
-pub fn callee<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, call: ExprId) -> Option<Bound<'a>> {
+pub fn callee<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, call: ExprId) -> Option<Candidate<'a>> {
     let (callee, args) = Args::of(unit, call)?;
     ev.deeper(|| select(ev, ev.functions(ev.value(unit, callee), unit), args))?
 }
@@ -74,10 +67,10 @@ pub fn callee<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, call: ExprId) -> Optio
 pub fn choose<'a>(
     ev: &Evaluator<'a>,
     unit: &'a Unit<'a>,
-    methods: impl Iterator<Item = Bound<'a>>,
+    methods: impl Iterator<Item = Candidate<'a>>,
     given: &[Ty<'a>],
-) -> Option<Bound<'a>> {
-    let ((chosen, is_guess), _) = ev.aside(|| {
+) -> Option<Candidate<'a>> {
+    let (chosen, is_guess) = ev.apart(|| {
         let mut best: Vec<_> = methods.filter_map(|method| applicable(ev, unit, method, given)).collect();
         let rivals = best.iter().any(|other| other.params != best[0].params);
         let rank = |it: &Applicable<'a>| (it.worst == Fit::DOUBTFUL, it.phase);
@@ -101,7 +94,7 @@ pub fn choose<'a>(
 fn applicable<'a>(
     ev: &Evaluator<'a>,
     unit: &'a Unit<'a>,
-    method: Bound<'a>,
+    method: Candidate<'a>,
     given: &[Ty<'a>],
 ) -> Option<Applicable<'a>> {
     let rate = |params: Vec<Ty<'a>>, phase: Phase| {
@@ -114,7 +107,7 @@ fn applicable<'a>(
         }
         Some(rated)
     };
-    if !takes(method, given.len()) {
+    if !method.takes(given.len()) {
         return None;
     }
     let count = method.decl.params().len();

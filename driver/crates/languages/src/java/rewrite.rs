@@ -3,6 +3,8 @@
 //! Only a file that did not parse is rewritten. Comments and strings are not told from code, since no change here can
 //! end one, and their text is read from the file as it was written.
 
+use crate::shared::rewrite::{self, Rewrite};
+
 /// What stands for the dots in the type of a record pattern, which the grammar wants to be one name.
 pub const PATTERN_DOT: char = '$';
 /// What `super(...)` and `this(...)` call instead, since the grammar wants them to come before any statement.
@@ -12,8 +14,8 @@ pub const THIS_CALL: &str = "$his";
 /// How many bytes of a pattern are looked at.
 const MAX_PATTERN: usize = 1_000;
 
-pub fn repair(text: &str) -> String {
-    let mut out = text.as_bytes().to_vec();
+pub fn rewrite(text: &str) -> String {
+    let mut out = Rewrite::of(text);
     let mut at = 0;
     while at < out.len() {
         let (before, rest) = out.split_at_mut(at);
@@ -23,7 +25,7 @@ pub fn repair(text: &str) -> String {
             ([], _) | (_, Some(b'.')) => {}
             (_, Some(b'@')) if after.trim_ascii_start().starts_with(b"...") => {
                 let annotation = before.len() - 1..at;
-                out[annotation].fill(b' ');
+                out.blank(annotation);
             }
             (b"super" | b"this", _) if after.trim_ascii_start().starts_with(b"(") => word[0] = b'$',
             (b"import", _) if after.starts_with(b" module ") => word[..2].copy_from_slice(b"//"),
@@ -32,11 +34,11 @@ pub fn repair(text: &str) -> String {
             _ => {}
         }
     }
-    String::from_utf8(out).unwrap_or_else(|_| text.to_owned())
+    out.finish()
 }
 
 fn is_word(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$') || !byte.is_ascii()
+    rewrite::is_word(byte) || byte == b'$'
 }
 
 fn word_length(text: &[u8]) -> usize {

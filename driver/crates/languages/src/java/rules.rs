@@ -1,11 +1,14 @@
 //! Java's answers to the evaluator's questions.
 
 use super::conversions::{self, stub};
-use super::vocabulary::{ARRAY, OBJECT};
+use super::vocabulary::{ARRAY, OBJECT, Operation};
 use super::{operations, overloads};
 use crate::shared::jvm;
-use graphify_facts::{ExprId, Facts, Flags, Name, Space};
-use graphify_resolve::{Args, Ask, Bound, Chosen, Decl, Evaluator, Fit, Members, Rules, Style, Ty, Unit};
+use graphify_facts::{ExprId, Facts, Flags, Name, Op, Space};
+use graphify_resolve::{
+    Args, Ask, CallRules, Candidate, Chosen, Decl, Evaluator, Fit, InheritanceRules, Members, NameRules, Rules, Style,
+    Ty, Unit, ValueRules,
+};
 
 pub struct Java;
 
@@ -17,7 +20,9 @@ impl Rules for Java {
     fn library(&self) -> Option<&'static Facts> {
         Some(jvm::library_facts())
     }
+}
 
+impl NameRules for Java {
     fn global<'a>(&self, ev: &Evaluator<'a>, scope: Decl<'a>, name: Name, space: Space) -> Option<Ty<'a>> {
         // What comes from a base like `Presenter<OurView>` may be of the repo's type.
         let inherited = || {
@@ -36,7 +41,9 @@ impl Rules for Java {
     fn member<'a>(&self, ev: &Evaluator<'a>, of: Ty<'a>, ask: Ask<'a>) -> Option<Ty<'a>> {
         member(ev, of, ask)
     }
+}
 
+impl ValueRules for Java {
     fn element<'a>(&self, ev: &Evaluator<'a>, unit: &'a Unit<'a>, of: Ty<'a>) -> Ty<'a> {
         let mut containers = [Name::fixed(ARRAY), Name::fixed("Iterable")].into_iter();
         let element = containers.find_map(|container| ev.library_argument(unit, of, container, 0));
@@ -49,11 +56,13 @@ impl Rules for Java {
         component.and_then(|ask| ev.member(of, ask)).unwrap_or(Ty::Unknown)
     }
 
-    fn operate<'a>(&self, ev: &Evaluator<'a>, unit: &'a Unit<'a>, op: Name, operands: &'a [ExprId]) -> Ty<'a> {
-        operations::operate(ev, unit, op, operands).unwrap_or(Ty::Unknown)
+    fn operate<'a>(&self, ev: &Evaluator<'a>, unit: &'a Unit<'a>, op: Op, operands: &'a [ExprId]) -> Ty<'a> {
+        Operation::of(op).and_then(|op| operations::operate(ev, unit, op, operands)).unwrap_or(Ty::Unknown)
     }
+}
 
-    fn select<'a>(&self, ev: &Evaluator<'a>, candidates: &[Bound<'a>], args: Args<'a>) -> Chosen<'a> {
+impl CallRules for Java {
+    fn select<'a>(&self, ev: &Evaluator<'a>, candidates: &[Candidate<'a>], args: Args<'a>) -> Chosen<'a> {
         overloads::select(ev, candidates, args).into_iter().collect()
     }
 
@@ -64,7 +73,9 @@ impl Rules for Java {
     fn call<'a>(&self, ev: &Evaluator<'a>, callee: Ty<'a>, args: Args<'a>) -> Ty<'a> {
         operations::call(ev, callee, args)
     }
+}
 
+impl InheritanceRules for Java {
     fn can_override(&self, method: Decl<'_>) -> bool {
         !method.has(Flags::STATIC)
     }

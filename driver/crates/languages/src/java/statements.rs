@@ -1,7 +1,7 @@
 //! Statements, local variables and patterns. A variable keeps its declared type, so control flow matters only to scope.
 
 use super::rewrite::PATTERN_DOT;
-use super::vocabulary::{EITHER, RESULT};
+use super::vocabulary::Operation;
 use super::walker::Walker;
 use crate::shared::syntax::Node;
 use crate::shared::walk::Walk;
@@ -142,7 +142,7 @@ impl Walker<'_> {
         }
         if self.awaiting(value).is_some() {
             let context = self.b.intern(Expr::Context(function));
-            let wanted = self.b.op(RESULT, &[context]);
+            let wanted = self.b.op(Operation::Result, &[context]);
             self.b.expect(value, wanted);
         }
         self.returns.push(value);
@@ -207,7 +207,7 @@ impl Walker<'_> {
         match values {
             [] => ExprId::UNKNOWN,
             [first, rest @ ..] if rest.iter().all(|value| value == first) => *first,
-            _ => self.b.op(EITHER, values),
+            _ => self.b.op(Operation::Either, values),
         }
     }
 

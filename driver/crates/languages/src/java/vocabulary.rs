@@ -1,30 +1,7 @@
 //! The marks, operations and stub names on which the front end and the rules agree.
 
-use graphify_facts::{Flags, Name};
-
-/// A class without subclasses.
-pub const FINAL: Flags = Flags::own(0);
-/// An anonymous function that stands for a method reference, and so has no parameter list of its own.
-pub const METHOD_REFERENCE: Flags = Flags::own(1);
-/// A lambda whose body gives no value.
-pub const GIVES_NOTHING: Flags = Flags::own(2);
-/// A lambda whose body cannot be taken for a statement.
-pub const GIVES_VALUE: Flags = Flags::own(3);
-
-/// The operands' promoted numeric type.
-pub const ARITHMETIC: Name = Name::fixed("arithmetic");
-/// A string if any operand is one, else as [`ARITHMETIC`].
-pub const PLUS: Name = Name::fixed("+");
-/// The nearest type that all operands have.
-pub const EITHER: Name = Name::fixed("either");
-/// `[type, call]`: a construction whose type arguments are left to inference.
-pub const DIAMOND: Name = Name::fixed("<>");
-/// `[function]`: what a function or a functional interface returns.
-pub const RESULT: Name = Name::fixed("result");
-/// `[member, context]`: the overload that a method reference means.
-pub const REFERENCED: Name = Name::fixed("::");
-/// `[expected, call, context]`: what a call expects of an argument, given what its own place expects of it.
-pub const TARGETED: Name = Name::fixed("targeted");
+use crate::shared::operations::operations;
+use graphify_facts::Name;
 
 pub const ARRAY: &str = "$Array";
 pub const OBJECT: &str = "Object";
@@ -81,4 +58,21 @@ impl Primitive {
     pub fn widens_to(self, other: Self) -> bool {
         self == other || (self < other && self != Self::Boolean && other != Self::Char)
     }
+}
+
+operations! {
+    /// The operands' promoted numeric type.
+    Arithmetic,
+    /// A string if any operand is one, else as [`Operation::Arithmetic`].
+    Plus,
+    /// The nearest type that all operands have.
+    Either,
+    /// `[type, call]`: a construction whose type arguments are left to inference.
+    Diamond,
+    /// `[function]`: what a function or a functional interface returns.
+    Result,
+    /// `[member, context]`: the overload that a method reference means.
+    Referenced,
+    /// `[expected, call, context]`: what a call expects of an argument, given what its own place expects of it.
+    Targeted,
 }

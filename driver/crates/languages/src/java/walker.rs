@@ -1,6 +1,6 @@
 //! The state of the walk over one file, its package and imports, and the modifiers of its declarations.
 
-use super::rewrite::repair;
+use super::rewrite::rewrite;
 use crate::shared::jvm;
 use crate::shared::syntax::{Grammar, Node};
 use crate::shared::walk::Walk;
@@ -29,7 +29,7 @@ impl<'s> Walk<'s> for Walker<'s> {
 
 pub fn read<'s>(mut b: Builder<'s>, text: &'s str) -> Extraction {
     let mut repaired = String::new();
-    let Some(tree) = GRAMMAR.parse_repaired(text, repair, &mut repaired, &mut b) else { return b.finish() };
+    let Some(tree) = GRAMMAR.parse_repaired(text, rewrite, &mut repaired, &mut b) else { return b.finish() };
     jvm::enter_package(&mut b, &[]);
     let mut walker =
         Walker { b, scope: DefId::FILE, local_types: FxHashSet::default(), returns: Vec::new(), yields: Vec::new() };

@@ -1,6 +1,6 @@
 //! Branches and loops, and the smart casts that their tests make.
 
-use super::vocabulary::{CALLEE, CAST, RECEIVER, THIS, VARIABLE};
+use super::vocabulary::{CALLEE, Operation, VARIABLE};
 use super::walker::{Walker, after, word};
 use crate::shared::syntax::Node;
 use crate::shared::walk::Walk;
@@ -91,7 +91,7 @@ impl Walker<'_> {
     /// Makes `casts` hold until the branch around this point ends.
     fn assume(&mut self, casts: &[Cast<'_>]) {
         for &Cast { node, value, to } in casts {
-            let cast = self.b.op(CAST, &[value, to]);
+            let cast = self.b.op(Operation::Cast, &[value, to]);
             let name = if node.kind() == "navigation_expression" {
                 node.children().last().and_then(Node::first)
             } else {
@@ -103,7 +103,10 @@ impl Walker<'_> {
                     self.b.refine(name, cast)
                 }
                 (Expr::Member { of, .. }, Some(name)) => self.b.refine_member(of, name, VARIABLE, cast),
-                (Expr::Op { op: THIS | RECEIVER, .. }, None) if node.kind() == "this_expression" => {
+                (Expr::Op { op, .. }, None)
+                    if matches!(Operation::of(op), Some(Operation::This | Operation::Receiver))
+                        && node.kind() == "this_expression" =>
+                {
                     let narrowed =
                         self.define(Head::anonymous(Kind::Function, node.start()), Name::NONE, |walker, _| {
                             walker.b.bound(cast)
@@ -120,7 +123,9 @@ impl Walker<'_> {
     /// `value` as it was before any smart cast.
     fn uncast(&self, value: ExprId) -> ExprId {
         let tested = |&value: &ExprId| match self.b.expr(value) {
-            Expr::Op { op: CAST, operands } => self.b.facts().items(operands).first().copied(),
+            Expr::Op { op, operands } if op == Operation::Cast.into() => {
+                self.b.facts().items(operands).first().copied()
+            }
             _ => None,
         };
         std::iter::successors(Some(value), tested).take(MAX_CASTS).last().unwrap_or(value)

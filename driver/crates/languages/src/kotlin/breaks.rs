@@ -1,6 +1,6 @@
 //! Finds the line breaks that end a statement before `(`. The grammar would read on, and see a call.
 
-use super::tokens::is_word;
+use crate::shared::rewrite::is_word;
 
 /// The keywords after which a line break ends nothing.
 const LEADING: &str = "if while for when catch else do in is as by throw fun constructor get set";

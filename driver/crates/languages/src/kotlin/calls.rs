@@ -1,8 +1,9 @@
 //! Chains of calls and members, their arguments, lambdas and callable references.
 
 use super::exprs::is_binary;
-use super::vocabulary::{CALLEE, CONSTRUCTED, IMPLICIT_IT, INVOKED, IT, REFERENCED, RESULT, UNBOUND};
+use super::vocabulary::{CALLEE, Operation};
 use super::walker::{Walker, word};
+use crate::shared::jvm::flags::{IMPLICIT_IT, METHOD_REFERENCE};
 use crate::shared::syntax::Node;
 use crate::shared::walk::Walk;
 use graphify_facts::{Arg, Expr, ExprId, Head, Kind, Name, Passing};
@@ -79,7 +80,7 @@ impl Walker<'_> {
             let takes_receiver =
                 matches!(self.b.expr(local), Expr::Def(def) if !self.b.facts().def(def).bases.is_empty());
             if receiver.is_none() || takes_receiver {
-                callee = self.b.op(INVOKED, &[local, callee]);
+                callee = self.b.op(Operation::Invoked, &[local, callee]);
             }
         }
         let (types, args) = (self.type_arguments(suffix), self.arguments(suffix, Name::of(text)));
@@ -100,7 +101,7 @@ impl Walker<'_> {
         let blanked: Vec<_> = blanked.collect();
         let only_lambda = args.first().filter(|_| args.len() == 1).and_then(|arg| awaits(self, arg));
         let trial = self.b.invoke(callee, &blanked);
-        let chosen = self.b.op(CONSTRUCTED, &[trial]);
+        let chosen = self.b.op(Operation::Constructed, &[trial]);
         let call = self.b.call_with(chosen, &args, &types, name.start());
         if let Some(lambda) = only_lambda {
             // `Listener { ... }` makes a value of a functional interface.
@@ -139,7 +140,7 @@ impl Walker<'_> {
             if node.child("->").is_none() {
                 let (scope, own) = (walker.here(), walker.b.intern(Expr::Param { def, index: 0 }));
                 let outer = walker.local("it").unwrap_or(ExprId::NOTHING);
-                let it = walker.b.op(IT, &[scope, own, outer]);
+                let it = walker.b.op(Operation::It, &[scope, own, outer]);
                 walker.b.declare("it", it);
             }
             let params = node.child("lambda_parameters").into_iter().flat_map(Node::children);
@@ -160,21 +161,17 @@ impl Walker<'_> {
     /// `qualifier::name`, where `name` ends `node`.
     pub fn callable_reference(&mut self, qualifier: Option<ExprId>, node: Node<'_>) -> ExprId {
         let Some(name) = node.tokens().last() else { return ExprId::UNKNOWN };
-        let receiver = qualifier.map(|qualifier| self.b.op(UNBOUND, &[qualifier]));
+        let receiver = qualifier.map(|qualifier| self.b.op(Operation::Unbound, &[qualifier]));
         if name.kind() == "class" {
             return self.b.builtin("KClass", receiver.as_slice());
         }
         let member = self.look_up(receiver, word(name), CALLEE);
-        self.define(
-            Head::anonymous(Kind::Function, node.start()).flags(crate::java::METHOD_REFERENCE),
-            Name::NONE,
-            |walker, def| {
-                let context = walker.b.intern(Expr::Context(def));
-                let referenced = walker.b.op(REFERENCED, &[member, context]);
-                walker.b.reference(referenced, name.start());
-                let result = walker.b.op(RESULT, &[referenced]);
-                walker.b.returned(result);
-            },
-        )
+        self.define(Head::anonymous(Kind::Function, node.start()).flags(METHOD_REFERENCE), Name::NONE, |walker, def| {
+            let context = walker.b.intern(Expr::Context(def));
+            let referenced = walker.b.op(Operation::Referenced, &[member, context]);
+            walker.b.reference(referenced, name.start());
+            let result = walker.b.op(Operation::Result, &[referenced]);
+            walker.b.returned(result);
+        })
     }
 }

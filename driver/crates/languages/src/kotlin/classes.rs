@@ -1,10 +1,11 @@
 //! Classes, interfaces, objects and enums, named or not.
 
 use super::members::Parameter;
-use super::tokens::is_word;
-use super::vocabulary::{COMPANION, NESTED, OBJECT};
+use super::vocabulary::COMPANION;
 use super::walker::{Walker, after, head, word};
 use crate::shared::jvm;
+use crate::shared::jvm::flags::{NESTED, OBJECT};
+use crate::shared::rewrite::is_word;
 use crate::shared::syntax::Node;
 use graphify_facts::{DefId, Entry, Expr, ExprId, Flags, Head, Kind, Name, Passing, Relation, Space};
 

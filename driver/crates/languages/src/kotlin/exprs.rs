@@ -1,6 +1,6 @@
 //! Expressions other than calls and branches.
 
-use super::vocabulary::{CALLEE, CHOSEN, EITHER, RECEIVER, TARGET, THIS, VARIABLE};
+use super::vocabulary::{CALLEE, Operation, TARGET, VARIABLE};
 use super::walker::{Walker, after, word};
 use crate::shared::syntax::Node;
 use crate::shared::walk::Walk;
@@ -134,11 +134,11 @@ impl Walker<'_> {
     fn this(&mut self, node: Node<'_>) -> ExprId {
         let Some(label) = node.first().map(|label| Name::of(word(label))) else {
             let scope = self.here();
-            return self.b.op(THIS, &[scope]);
+            return self.b.op(Operation::This, &[scope]);
         };
         let Some(&(_, def)) = self.labels.iter().rfind(|(name, _)| *name == label) else { return ExprId::UNKNOWN };
         let scope = self.b.intern(Expr::Super(def));
-        self.b.op(RECEIVER, &[scope])
+        self.b.op(Operation::Receiver, &[scope])
     }
 
     /// An operator's function is marked as a reference, since most operators run no function and are no call sites.
@@ -148,7 +148,7 @@ impl Walker<'_> {
         }
         let function = self.look_up(Some(receiver), name, CALLEE);
         let call = self.b.invoke(function, operands);
-        let chosen = self.b.op(CHOSEN, &[call]);
+        let chosen = self.b.op(Operation::Chosen, &[call]);
         self.b.reference(chosen, at);
         call
     }
@@ -204,7 +204,7 @@ impl Walker<'_> {
         match values[..] {
             [] => ExprId::NOTHING,
             [only] => only,
-            _ => self.b.op(EITHER, &values),
+            _ => self.b.op(Operation::Either, &values),
         }
     }
 

@@ -2,11 +2,12 @@
 //!
 //! A called name gives all its candidates, the nearest first, since only the arguments can tell which applies.
 
-use super::vocabulary::{CALLEE, COMPANION, NESTED, OBJECT, TARGET, VARIABLE};
+use super::vocabulary::{CALLEE, COMPANION, TARGET, VARIABLE};
 use crate::java;
 use crate::shared::jvm;
+use crate::shared::jvm::flags::{NESTED, OBJECT};
 use graphify_facts::{Expr, Flags, Kind, Name, Reach, Space};
-use graphify_resolve::{Args, Ask, Bound, Decl, Evaluator, Fit, Ty, Unit};
+use graphify_resolve::{Args, Ask, Candidate, Decl, Evaluator, Fit, Ty, Unit, Value};
 
 /// How many wildcard imports are searched, since searching any number for each name would be quadratic.
 const MAX_WILDCARDS: usize = 128;
@@ -27,7 +28,7 @@ fn companion<'a>(ev: &Evaluator<'a>, instance: Ty<'a>) -> Option<Ty<'a>> {
 }
 
 /// The receiver type of an extension or a function type.
-pub fn receiver_type<'a>(ev: &Evaluator<'a>, function: Bound<'a>) -> Option<Ty<'a>> {
+pub fn receiver_type<'a>(ev: &Evaluator<'a>, function: Candidate<'a>) -> Option<Ty<'a>> {
     ev.written_bases(function.decl).first().map(|&ty| ev.substitute(ty, function.env))
 }
 
@@ -88,7 +89,7 @@ fn levels<'a>(ev: &Evaluator<'a>, scope: Decl<'a>) -> Vec<(Level<'a>, bool)> {
         if !is_class {
             levels.push((Level::Body(around), false));
         }
-        if let (Some(receiver), deduced) = ev.aside(|| own_receiver(ev, around)) {
+        if let Value { ty: Some(receiver), deduced, .. } = ev.assess(|| own_receiver(ev, around)) {
             let is_reachable = has_instance || !is_class || around.has(OBJECT);
             levels.push((if is_reachable { Level::Receiver(receiver) } else { Level::Statics(receiver) }, deduced));
             if is_class {
@@ -107,7 +108,7 @@ pub struct Search<'e, 'a> {
     ask: Ask<'a>,
     scope: Decl<'a>,
     /// The functions found so far.
-    functions: Vec<Bound<'a>>,
+    functions: Vec<Candidate<'a>>,
     /// The nearest thing found that is no function.
     other: Option<Ty<'a>>,
     /// An extension may apply to a receiver whose type cannot be seen in full.
@@ -196,7 +197,7 @@ impl<'e, 'a> Search<'e, 'a> {
         let is_library = self.functions.iter().all(|function| function.decl.is_library());
         match (functions, self.other) {
             (Some(functions), Some(class @ Ty::Type(_))) => Some(Ty::Union(ev.list(&[functions, class]))),
-            (Some(_), Some(held @ Ty::Defs(_))) if is_library && is_invocable(ev, self.ask.unit, ev.settle(held)) => {
+            (Some(_), Some(held @ Ty::Defs(_))) if is_library && is_invocable(ev, self.ask.unit, ev.read(held)) => {
                 Some(held)
             }
             (functions, other) => functions.or(other),
@@ -214,7 +215,7 @@ impl<'e, 'a> Search<'e, 'a> {
         }
     }
 
-    fn add_definition(&mut self, bound: Bound<'a>) {
+    fn add_definition(&mut self, bound: Candidate<'a>) {
         let decl = bound.decl;
         if decl.has(Flags::PRIVATE) && decl.unit.file != self.ask.unit.file {
             return;
@@ -266,7 +267,7 @@ impl<'e, 'a> Search<'e, 'a> {
     }
 
     /// The extensions of this name that are in scope, the nearest first.
-    fn extensions(&mut self, levels: &[(Level<'a>, bool)]) -> Vec<Bound<'a>> {
+    fn extensions(&mut self, levels: &[(Level<'a>, bool)]) -> Vec<Candidate<'a>> {
         let (ev, ask) = (self.ev, self.ask);
         let inner = levels.iter().filter_map(|&(level, _)| match level {
             Level::Body(body) => ev.in_scope(body, ask.name, ask.space),
@@ -274,7 +275,7 @@ impl<'e, 'a> Search<'e, 'a> {
             Level::Statics(_) => None,
         });
         let mut extensions = Vec::new();
-        for found in ev.aside(|| inner.chain(self.top_level()).collect::<Vec<_>>()).0 {
+        for found in ev.apart(|| inner.chain(self.top_level()).collect::<Vec<_>>()) {
             self.is_doubtful |= found == Ty::Unknown;
             for &ty in found.alternatives() {
                 if let Ty::Defs(defs) = ty {
@@ -286,11 +287,11 @@ impl<'e, 'a> Search<'e, 'a> {
     }
 
     /// Adds those of `extensions` that take `receiver`: the repo's before the library's, and the most specific first.
-    fn extend(&mut self, receiver: Ty<'a>, extensions: &[Bound<'a>]) {
+    fn extend(&mut self, receiver: Ty<'a>, extensions: &[Candidate<'a>]) {
         let (ev, unit) = (self.ev, self.ask.unit);
         let mut applicable = Vec::new();
         for &extension in extensions.iter().filter(|_| receiver.is_known()) {
-            let Some(wanted) = ev.aside(|| receiver_type(ev, extension)).0 else { continue };
+            let Some(wanted) = ev.apart(|| receiver_type(ev, extension)) else { continue };
             // The library repeats the extensions of iterables for arrays.
             let receiver = match wanted {
                 Ty::Instance(iterable, _)
@@ -300,7 +301,7 @@ impl<'e, 'a> Search<'e, 'a> {
                 }
                 _ => receiver,
             };
-            match ev.aside(|| receiver_fit(ev, unit, wanted, receiver)).0 {
+            match ev.apart(|| receiver_fit(ev, unit, wanted, receiver)) {
                 Fit::NO => continue,
                 fit if fit >= Fit::CONVERTED => {}
                 _ if extension.decl.is_library() => continue,
@@ -313,7 +314,7 @@ impl<'e, 'a> Search<'e, 'a> {
             }
             let env: Vec<_> = ev.matched(wanted, receiver).into_iter().chain(extension.env.iter().copied()).collect();
             let rank = (extension.decl.is_library(), ev.distance(receiver, wanted).unwrap_or(usize::MAX));
-            applicable.push((rank, Bound { env: ev.list(&env), ..extension }));
+            applicable.push((rank, Candidate { env: ev.list(&env), ..extension }));
         }
         applicable.sort_by_key(|&(rank, _)| rank);
         applicable.into_iter().for_each(|(_, extension)| self.add_definition(extension));

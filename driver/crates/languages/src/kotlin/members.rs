@@ -1,9 +1,10 @@
 //! Functions, constructors and properties, and the forms in which Java sees them.
 
 use super::rewrite::Modifiers;
-use super::vocabulary::{CALLEE, OBJECT, RESULT};
+use super::vocabulary::{CALLEE, Operation};
 use super::walker::{Walker, after, head, word};
 use crate::shared::jvm;
+use crate::shared::jvm::flags::OBJECT;
 use crate::shared::syntax::Node;
 use graphify_facts::{DefId, Entry, Expr, ExprId, Flags, Head, Kind, Name, Passing, Reach, Space};
 
@@ -153,7 +154,7 @@ impl Walker<'_> {
                     walker.function_body(body, ty);
                 });
                 if accessor.kind() == "getter" && !value.is_known() {
-                    value = walker.b.op(RESULT, &[run]);
+                    value = walker.b.op(Operation::Result, &[run]);
                 }
             }
             walker.b.returned(value);
@@ -172,7 +173,7 @@ impl Walker<'_> {
             (None, Some(delegate)) => {
                 let delegate = self.statements(delegate);
                 let getter = self.look_up(Some(delegate), "getValue", CALLEE);
-                self.b.op(RESULT, &[getter])
+                self.b.op(Operation::Result, &[getter])
             }
             (None, None) => ExprId::UNKNOWN,
         };
@@ -225,7 +226,7 @@ impl Walker<'_> {
         let receiver = facts.items(def.bases).iter().map(|&ty| ("", ty, Passing::Required));
         let own = facts.params(def.params).iter().map(|param| ("", param.ty, param.passing));
         let (params, node): (Vec<_>, _) = (receiver.chain(own).chain(more.iter().copied()).collect(), def.node);
-        let result = if is_function { self.b.op(RESULT, &[member]) } else { member };
+        let result = if is_function { self.b.op(Operation::Result, &[member]) } else { member };
         jvm::stand_in(&mut self.b, Kind::Method, node, params, result)
     }
 

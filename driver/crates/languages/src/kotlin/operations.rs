@@ -2,24 +2,29 @@
 
 use super::lookup::{as_value, is_given_away, is_invocable, own_receiver};
 use super::overloads::{select, takes};
-use super::vocabulary::{CAST, CHOSEN, CONSTRUCTED, EITHER, INVOKED, IT, RECEIVER, REFERENCED, RESULT, THIS, UNBOUND};
+use super::vocabulary::Operation;
 use crate::java;
 use crate::shared::jvm;
-use graphify_facts::{ExprId, Flags, Kind, Name};
-use graphify_resolve::{Args, Bound, Evaluator, Fit, Ty, Unit};
+use graphify_facts::{ExprId, Flags, Kind};
+use graphify_resolve::{Args, Candidate, Evaluator, Fit, Ty, Unit};
 
-pub fn operate<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, op: Name, operands: &[ExprId]) -> Option<Ty<'a>> {
+pub fn operate<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, op: Operation, operands: &[ExprId]) -> Option<Ty<'a>> {
     let value = |expr| ev.value(unit, expr);
     let scope = |expr| if let Ty::Super(scope) = value(expr) { Some(scope) } else { None };
-    let only = |function: Bound<'a>| Ty::Defs(ev.list(&[function]));
-    match (op, operands) {
-        (THIS, &[here]) => {
+    let only = |function: Candidate<'a>| Ty::Defs(ev.list(&[function]));
+    match op {
+        Operation::This => {
+            let &[here] = operands.first_chunk()?;
             // Most lambdas that a library takes have no receiver.
             let mut receivers = scope(here)?.outwards().filter_map(|around| own_receiver(ev, around));
             receivers.find(|&receiver| receiver != Ty::OUTSIDE)
         }
-        (RECEIVER, &[labelled]) => own_receiver(ev, scope(labelled)?),
-        (IT, &[here, own, outer]) => {
+        Operation::Receiver => {
+            let &[labelled] = operands.first_chunk()?;
+            own_receiver(ev, scope(labelled)?)
+        }
+        Operation::It => {
+            let &[here, own, outer] = operands.first_chunk()?;
             let lambda = scope(here)?;
             match ev.signature(value(lambda.def().context)) {
                 Some(expected) if expected.decl.params().is_empty() => Some(value(outer)),
@@ -27,7 +32,8 @@ pub fn operate<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, op: Name, operands: &
                 None => (outer == ExprId::NOTHING && is_given_away(ev, lambda)).then_some(Ty::OUTSIDE),
             }
         }
-        (CAST, &[tested, to]) => {
+        Operation::Cast => {
+            let &[tested, to] = operands.first_chunk()?;
             let (tested, to) = (value(tested), ev.downcast(value(tested), value(to)));
             ev.deduce();
             Some(match tested.class() {
@@ -41,7 +47,7 @@ pub fn operate<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, op: Name, operands: &
                 _ => to,
             })
         }
-        (EITHER, _) => {
+        Operation::Either => {
             let mut values: Vec<_> = operands.iter().map(|&operand| as_value(ev, value(operand))).collect();
             // `run { return }` leaves its result open, since it has none.
             values.retain(|value| !matches!(value, Ty::Var(param) if param.is_library()));
@@ -51,24 +57,31 @@ pub fn operate<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, op: Name, operands: &
             ev.deduce();
             if is_widest { Some(first) } else { java::either(ev, jvm::library(ev)?, &values) }
         }
-        (CHOSEN, &[call]) => {
+        Operation::Chosen => {
+            let &[call] = operands.first_chunk()?;
             let (callee, args) = Args::of(unit, call)?;
             let Ty::Defs(functions) = value(callee) else { return None };
             select(ev, functions, args).map(only)
         }
-        (CONSTRUCTED, &[call]) => {
+        Operation::Constructed => {
+            let &[call] = operands.first_chunk()?;
             Args::of(unit, call).and_then(|(callee, args)| constructed(ev, ev.find(unit, callee)?, args))
         }
-        (INVOKED, &[local, callee]) => {
+        Operation::Invoked => {
+            let &[local, callee] = operands.first_chunk()?;
             let held = as_value(ev, value(local));
             let function = (!is_invocable(ev, unit, held)).then(|| ev.find(unit, callee)).flatten();
             function.filter(|found| matches!(found, Ty::Defs(_)) || held.class().is_some()).or(Some(held))
         }
-        (UNBOUND, &[qualifier]) => Some(match value(qualifier) {
-            class @ (Ty::Type(_) | Ty::External(..)) => ev.instance(class, &[]),
-            bound => bound,
-        }),
-        (REFERENCED, &[member, context]) => {
+        Operation::Unbound => {
+            let &[qualifier] = operands.first_chunk()?;
+            Some(match value(qualifier) {
+                class @ (Ty::Type(_) | Ty::External(..)) => ev.instance(class, &[]),
+                bound => bound,
+            })
+        }
+        Operation::Referenced => {
+            let &[member, context] = operands.first_chunk()?;
             let found = ev.find(unit, member)?;
             let Ty::Defs(functions @ [_, _, ..]) = found else { return Some(found) };
             let wanted = ev.signature(value(context));
@@ -76,14 +89,15 @@ pub fn operate<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, op: Name, operands: &
             // The first argument of `Type::method` is the receiver.
             let with_count =
                 |count| functions.iter().copied().filter(move |function| function.decl.params().len() == count);
-            let fits = |function: &Bound<'a>| {
+            let fits = |function: &Candidate<'a>| {
                 let fit =
                     |wanted, at| unit.rules.fit(ev, unit, ev.param_type(*function, at), ev.param_type(wanted, at));
                 wanted.is_none_or(|wanted| (0..count).all(|at| fit(wanted, at) != Fit::NO))
             };
             with_count(count).find(fits).or_else(|| with_count(count.checked_sub(1)?).next()).map(only)
         }
-        (RESULT, &[callable]) => {
+        Operation::Result => {
+            let &[callable] = operands.first_chunk()?;
             ev.deduce();
             match ev.find(unit, callable)? {
                 Ty::Defs(&[first, ..]) => Some(ev.result(first)),
@@ -91,7 +105,6 @@ pub fn operate<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, op: Name, operands: &
                 _ => None,
             }
         }
-        _ => None,
     }
 }
 
@@ -105,10 +118,10 @@ fn constructed<'a>(ev: &Evaluator<'a>, callee: Ty<'a>, args: Args<'a>) -> Option
     let object = Some(as_value(ev, class)).filter(|&object| object != class);
     let others = callee.alternatives().iter().copied().filter(|ty| matches!(ty, Ty::Defs(_))).chain(object);
     let functions: Vec<_> = others.flat_map(|other| ev.functions(other, args.unit)).copied().collect();
-    let applies = |&function: &Bound<'a>| takes(ev, function, args) && ev.rating(function, args) > 0;
+    let applies = |&function: &Candidate<'a>| takes(ev, function, args) && ev.rating(function, args) > 0;
     let is_object = object == Some(ev.instance(class, &[]));
-    let is_visible = |it: &&Bound<'a>| !it.decl.has(Flags::PRIVATE) || it.decl.unit.file == args.unit.file;
+    let is_visible = |it: &&Candidate<'a>| !it.decl.has(Flags::PRIVATE) || it.decl.unit.file == args.unit.file;
     let constructs = || !is_object && ev.functions(class, args.unit).iter().filter(is_visible).any(applies);
-    let is_function = ev.aside(|| functions.iter().any(applies) && !constructs()).0;
+    let is_function = ev.apart(|| functions.iter().any(applies) && !constructs());
     Some(if is_function { Ty::Defs(ev.list(&functions)) } else { class })
 }

@@ -1,26 +1,26 @@
 //! Choosing the function that a call means: the best of the nearest group in which any applies.
 
 use super::lookup::{as_value, is_extension, is_invocable};
-use super::vocabulary::IMPLICIT_IT;
 use crate::java;
 use crate::shared::jvm;
+use crate::shared::jvm::flags::{IMPLICIT_IT, METHOD_REFERENCE};
 use graphify_facts::{Kind, Name, Passing};
-use graphify_resolve::{Args, Bound, Evaluator, Fit, Ty, Unit};
+use graphify_resolve::{Args, Candidate, Evaluator, Fit, Ty, Unit};
 use std::cmp::Reverse;
 
 /// Members come before extensions, an inner receiver's before an outer one's, and the library's come last.
-fn same_group<'a>(a: &Bound<'a>, b: &Bound<'a>) -> bool {
+fn same_group<'a>(a: &Candidate<'a>, b: &Candidate<'a>) -> bool {
     let receiver =
-        |it: &Bound<'a>| it.env.last().filter(|_| it.decl.kind() == Kind::Method).map(|&(_, receiver)| receiver);
-    let group = |it: &Bound<'a>| (is_extension(it.decl), it.decl.is_library(), receiver(it));
+        |it: &Candidate<'a>| it.env.last().filter(|_| it.decl.kind() == Kind::Method).map(|&(_, receiver)| receiver);
+    let group = |it: &Candidate<'a>| (is_extension(it.decl), it.decl.is_library(), receiver(it));
     group(a) == group(b)
 }
 
-pub fn takes<'a>(ev: &Evaluator<'a>, function: Bound<'a>, args: Args<'a>) -> bool {
+pub fn takes<'a>(ev: &Evaluator<'a>, function: Candidate<'a>, args: Args<'a>) -> bool {
     !ev.best_overloads(&[function], args).is_empty()
 }
 
-pub fn select<'a>(ev: &Evaluator<'a>, candidates: &[Bound<'a>], args: Args<'a>) -> Option<Bound<'a>> {
+pub fn select<'a>(ev: &Evaluator<'a>, candidates: &[Candidate<'a>], args: Args<'a>) -> Option<Candidate<'a>> {
     // A value of a function type may be given its receiver as an argument.
     if let [only] = *candidates
         && only.decl.name() == Name::NONE
@@ -34,23 +34,23 @@ pub fn select<'a>(ev: &Evaluator<'a>, candidates: &[Bound<'a>], args: Args<'a>) 
     {
         return Some(only);
     }
-    let best = |group: &[Bound<'a>]| {
+    let best = |group: &[Candidate<'a>]| {
         let rated =
             group.iter().map(|&function| (ev.rating(function, args), function)).filter(|&(rating, _)| rating > 0);
         // Of equals, the one that needs fewer defaults, and then the first: an override comes before what it overrides.
         let rated: Vec<_> = rated.collect();
         let &(_, best) = rated.iter().min_by_key(|(rating, function)| (Reverse(*rating), defaults(*function)))?;
-        let same_params = |other: &Bound<'a>| {
+        let same_params = |other: &Candidate<'a>| {
             let count = best.decl.params().len();
             other.decl.params().len() == count
                 && (0..count).all(|at| ev.param_type(*other, at) == ev.param_type(best, at))
         };
         rated.into_iter().map(|(_, function)| function).find(same_params)
     };
-    ev.aside(|| possible.chunk_by(same_group).find_map(best)).0
+    ev.apart(|| possible.chunk_by(same_group).find_map(best))
 }
 
-fn defaults(function: Bound<'_>) -> usize {
+fn defaults(function: Candidate<'_>) -> usize {
     function.decl.params().iter().filter(|param| param.passing == Passing::Optional).count()
 }
 
@@ -64,7 +64,7 @@ pub fn fit<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, param: Ty<'a>, arg: Ty<'a
                 Some(wanted) => {
                     let (count, given_count) = (wanted.decl.params().len(), given.decl.params().len());
                     match given.decl.has(IMPLICIT_IT) {
-                        _ if given.decl.has(java::METHOD_REFERENCE) => Fit::CONVERTED,
+                        _ if given.decl.has(METHOD_REFERENCE) => Fit::CONVERTED,
                         true if count > 1 => Fit::NO,
                         false if count != given_count && !is_extension(wanted.decl) => Fit::NO,
                         _ if param.class().is_some() => Fit::CONVERTED,

@@ -6,7 +6,8 @@
 //! `->`, and a semicolon before a statement that starts with `(`.
 
 use super::breaks::Breaks;
-use super::tokens::{is_word, string_extent, token_end};
+use super::tokens::{string_extent, token_end};
+use crate::shared::rewrite::{Rewrite, is_word, is_word_char};
 use graphify_facts::Builder;
 use rustc_hash::FxHashMap;
 use std::ops::Range;
@@ -43,9 +44,9 @@ impl Modifiers<'_> {
 }
 
 /// The text to parse, and the modifiers taken out of it by the position of their keyword.
-pub fn prepare<'s>(text: &'s str, b: &mut Builder<'_>) -> (String, FxHashMap<u32, Modifiers<'s>>) {
+pub fn rewrite<'s>(text: &'s str, b: &mut Builder<'_>) -> (String, FxHashMap<u32, Modifiers<'s>>) {
     let source = text.as_bytes();
-    let (mut plain, mut found, mut pending) = (source.to_vec(), FxHashMap::default(), Modifiers::default());
+    let (mut plain, mut found, mut pending) = (Rewrite::of(text), FxHashMap::default(), Modifiers::default());
     let is_among = |words: &str, word: &str| words.split(' ').any(|known| known == word);
     let (mut at, mut breaks) = (0, Breaks::default());
     while let Some(&byte) = source.get(at) {
@@ -54,7 +55,7 @@ pub fn prepare<'s>(text: &'s str, b: &mut Builder<'_>) -> (String, FxHashMap<u32
         let rest = || text.get(end..).unwrap_or_default().trim_start_matches([' ', '\t']);
         match byte {
             _ if byte.is_ascii_whitespace() => {}
-            b'/' if token.len() > 1 => blank(&mut plain, at..end),
+            b'/' if token.len() > 1 => plain.blank(at..end),
             // After a name, it is a label.
             b'@' if at == 0 || !is_word(source[at - 1]) => {
                 let name = annotation(source, end);
@@ -70,7 +71,7 @@ pub fn prepare<'s>(text: &'s str, b: &mut Builder<'_>) -> (String, FxHashMap<u32
             }
             // The initialiser of an explicit backing field is read as a getter's body.
             b'f' if token == "field" && rest().starts_with("= ") && follows_bare_property(&plain[..at]) => {
-                plain[at..end].copy_from_slice(b"get()");
+                plain.put(at, "get()");
             }
             b'a'..=b'z'
                 if rest().starts_with(|c: char| c.is_ascii_lowercase() || c == '@') && is_among(MODIFIERS, token) =>
@@ -103,29 +104,29 @@ pub fn prepare<'s>(text: &'s str, b: &mut Builder<'_>) -> (String, FxHashMap<u32
                         matches!(token, "get" | "set") && !modifiers.has("value") && !modifiers.has("data");
                     if is_accessor && !rest().starts_with('(') {
                         // Without a body, it would run on into the next line.
-                        blank(&mut plain, start..end);
-                        plain[end - 4..end].copy_from_slice(b"set;");
+                        plain.blank(start..end);
+                        plain.put(end - 4, "set;");
                     } else if is_accessor || is_among(DECLARATIONS, token) {
-                        blank(&mut plain, start..at);
+                        plain.blank(start..at);
                         found.insert(at as u32, modifiers);
                     } else if modifiers.words.is_empty()
                         && (byte == b'(' || plain[..start].trim_ascii_end().ends_with(b":"))
                     {
                         // The grammar takes the parameters in `@Marked () -> Unit` for the annotation's arguments.
-                        blank(&mut plain, start..at);
+                        plain.blank(start..at);
                     }
                 }
             }
         }
         at = end;
     }
-    (String::from_utf8(plain).unwrap_or_else(|_| text.to_owned()), found)
+    (plain.finish(), found)
 }
 
 /// Whether `text` starts with `(name:`.
 fn starts_parameters(text: &str) -> bool {
     let name = text.strip_prefix('(').map(str::trim_start);
-    let after = name.map(|name| name.trim_start_matches(|c: char| c.is_alphanumeric() || c == '_'));
+    let after = name.map(|name| name.trim_start_matches(is_word_char));
     after.is_some_and(|after| after.starts_with(':') && !after.starts_with("::"))
 }
 
@@ -134,10 +135,6 @@ fn follows_bare_property(before: &[u8]) -> bool {
     let code = before.trim_ascii_end();
     let line = || code.rsplit(|byte| b"\n={;".contains(byte)).next().unwrap_or_default();
     before[code.len()..].contains(&b'\n') && line().trim_ascii_start().starts_with(b"val ")
-}
-
-fn blank(plain: &mut [u8], range: Range<usize>) {
-    plain[range].iter_mut().filter(|byte| **byte != b'\n').for_each(|byte| *byte = b' ');
 }
 
 /// The name and the arguments of the annotation whose `@` stands before `at`.

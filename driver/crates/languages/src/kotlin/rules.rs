@@ -1,13 +1,17 @@
 //! Kotlin's answers to the evaluator's questions.
 
 use super::lookup::{Search, as_value};
-use super::vocabulary::OVERRIDE;
+use super::vocabulary::Operation;
 use super::{operations, overloads};
 use crate::dialect::stubs;
 use crate::java;
 use crate::shared::jvm;
-use graphify_facts::{ExprId, Facts, Name, Space};
-use graphify_resolve::{Args, Ask, Bound, Chosen, Decl, Evaluator, Fit, Members, Rules, Style, Ty, Unit};
+use crate::shared::jvm::flags::OVERRIDE;
+use graphify_facts::{ExprId, Facts, Name, Op, Space};
+use graphify_resolve::{
+    Args, Ask, CallRules, Candidate, Chosen, Decl, Evaluator, Fit, InheritanceRules, Members, NameRules, Rules, Style,
+    Ty, Unit, ValueRules,
+};
 
 /// The packages that the stubs describe and that a file imports from by name.
 const STUBBED: &[&str] = &[
@@ -38,7 +42,9 @@ impl Rules for Kotlin {
     fn library(&self) -> Option<&'static Facts> {
         Some(stubs!("library.kt", "library.kt.stubs"))
     }
+}
 
+impl NameRules for Kotlin {
     fn global<'a>(&self, ev: &Evaluator<'a>, scope: Decl<'a>, name: Name, space: Space) -> Option<Ty<'a>> {
         let in_companion = |class: Decl<'a>| {
             let companion = as_value(ev, ev.meaning(class));
@@ -64,12 +70,16 @@ impl Rules for Kotlin {
             _ => java::member(ev, of, ask),
         }
     }
+}
 
-    fn operate<'a>(&self, ev: &Evaluator<'a>, unit: &'a Unit<'a>, op: Name, operands: &'a [ExprId]) -> Ty<'a> {
-        operations::operate(ev, unit, op, operands).unwrap_or(Ty::Unknown)
+impl ValueRules for Kotlin {
+    fn operate<'a>(&self, ev: &Evaluator<'a>, unit: &'a Unit<'a>, op: Op, operands: &'a [ExprId]) -> Ty<'a> {
+        Operation::of(op).and_then(|op| operations::operate(ev, unit, op, operands)).unwrap_or(Ty::Unknown)
     }
+}
 
-    fn select<'a>(&self, ev: &Evaluator<'a>, candidates: &[Bound<'a>], args: Args<'a>) -> Chosen<'a> {
+impl CallRules for Kotlin {
+    fn select<'a>(&self, ev: &Evaluator<'a>, candidates: &[Candidate<'a>], args: Args<'a>) -> Chosen<'a> {
         overloads::select(ev, candidates, args).into_iter().collect()
     }
 
@@ -80,7 +90,9 @@ impl Rules for Kotlin {
     fn call<'a>(&self, ev: &Evaluator<'a>, callee: Ty<'a>, args: Args<'a>) -> Ty<'a> {
         java::call(ev, callee, args)
     }
+}
 
+impl InheritanceRules for Kotlin {
     fn can_override(&self, method: Decl<'_>) -> bool {
         method.has(OVERRIDE)
     }

@@ -1,8 +1,6 @@
 //! Where tokens end, for those who read the text before the grammar does.
 
-pub fn is_word(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || byte == b'_' || !byte.is_ascii()
-}
+use crate::shared::rewrite::{is_word, nested_comment_len};
 
 /// The end of the word, comment, literal or mark that starts at `at`.
 pub fn token_end(source: &[u8], at: usize) -> usize {
@@ -11,7 +9,7 @@ pub fn token_end(source: &[u8], at: usize) -> usize {
         |skip: usize, stop: u8| skip + rest.iter().skip(skip).take_while(|&&it| it != stop && it != b'\n').count();
     let len = match rest {
         [b'/', b'/', ..] => until(2, b'\n'),
-        [b'/', b'*', ..] => comment_len(rest),
+        [b'/', b'*', ..] => nested_comment_len(rest).unwrap_or(rest.len()),
         [b'"', ..] => string_extent(rest).0,
         [b'\'', ..] => until(if rest.get(1) == Some(&b'\\') { 3 } else { 2 }, b'\'') + 1,
         [b'`', ..] => until(1, b'`') + 1,
@@ -19,19 +17,6 @@ pub fn token_end(source: &[u8], at: usize) -> usize {
         _ => rest.iter().take_while(|&&byte| is_word(byte)).count().max(1),
     };
     at + len.min(rest.len())
-}
-
-/// Block comments nest.
-fn comment_len(source: &[u8]) -> usize {
-    let (mut at, mut depth) = (2, 1);
-    while depth > 0 && at < source.len() {
-        (at, depth) = match source[at..] {
-            [b'/', b'*', ..] => (at + 2, depth + 1),
-            [b'*', b'/', ..] => (at + 2, depth - 1),
-            _ => (at + 1, depth),
-        };
-    }
-    at
 }
 
 /// A string's templates hold code, which may hold strings. Gives its length, and how deep those nest.

@@ -1,7 +1,8 @@
 //! The state of the walk over one file, its package and imports, and lists of statements.
 
-use super::rewrite::{Modifiers, prepare};
+use super::rewrite::{Modifiers, rewrite};
 use crate::shared::casing::capitalised;
+use crate::shared::jvm::flags::OVERRIDE;
 use crate::shared::syntax::{Grammar, Node};
 use crate::shared::walk::Walk;
 use crate::shared::{jvm, paths};
@@ -41,7 +42,7 @@ impl<'s> Walk<'s> for Walker<'s> {
 }
 
 pub fn read<'s>(mut b: Builder<'s>, path: &str, text: &'s str) -> Extraction {
-    let (plain, modifiers) = prepare(text, &mut b);
+    let (plain, modifiers) = rewrite(text, &mut b);
     let Some(tree) = GRAMMAR.parse_file(&plain, &mut b) else { return b.finish() };
     let root = tree.root();
     jvm::enter_package(&mut b, &root.child("package_header").map(path_in).unwrap_or_default());
@@ -110,7 +111,7 @@ pub fn head<'t>(
     body: u32,
     end: u32,
 ) -> Head<'t> {
-    let marks = [("private", Flags::PRIVATE), ("abstract", Flags::ABSTRACT), ("override", super::vocabulary::OVERRIDE)];
+    let marks = [("private", Flags::PRIVATE), ("abstract", Flags::ABSTRACT), ("override", OVERRIDE)];
     let flags = marks.iter().fold(Flags::NONE, |flags, &(word, flag)| flags | flag.when(modifiers.has(word)));
     let start = modifiers.start.unwrap_or(node.start());
     Head::new(kind, name.0, name.1, start..end)

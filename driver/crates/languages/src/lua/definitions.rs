@@ -2,7 +2,7 @@
 
 use super::luacats::Annotations;
 use super::rules::METATABLE;
-use super::vocabulary::FAMILY;
+use super::vocabulary::{CELL, FAMILY};
 use super::walker::Walker;
 use crate::shared::syntax::Node;
 use graphify_facts::{DefId, Expr, ExprId, Flags, Head, Kind, Name, Passing, Reach, Space};
@@ -161,7 +161,7 @@ impl<'t> Walker<'_, 't> {
 
     pub fn local(&mut self, name: &str, value: ExprId) {
         self.b.declare(name, value);
-        self.b.declare_in(name, Space::MACRO, ExprId::UNKNOWN);
+        self.b.declare_in(name, CELL, ExprId::UNKNOWN);
     }
 
     /// Declares a local that is assigned later. Functions in between see all that it is ever given, through an entry
@@ -171,14 +171,14 @@ impl<'t> Walker<'_, 't> {
         self.set(scope, key, ExprId::NOTHING);
         let cell = self.b.intern(Expr::Name { scope, name: key, space: Space::VALUE });
         self.b.declare(name.text(), cell);
-        self.b.declare_in(name.text(), Space::MACRO, cell);
+        self.b.declare_in(name.text(), CELL, cell);
     }
 
     pub fn bind_name(&mut self, name: &str, value: ExprId, is_local: bool) {
         if is_local {
             self.local(name, value);
         } else if self.b.assign(name, value) {
-            let cell = self.b.name(name, Space::MACRO);
+            let cell = self.b.name(name, CELL);
             if let Expr::Name { scope, name, .. } = self.b.expr(cell) {
                 self.set(scope, name, value);
             }

@@ -2,8 +2,8 @@
 
 use super::definitions::{is_path, owner_and_name};
 use super::library::STRING;
-use super::rules::REQUIRE;
 use super::tables::string_text;
+use super::vocabulary::Operation;
 use super::walker::Walker;
 use crate::shared::syntax::Node;
 use crate::shared::walk::Walk;
@@ -129,6 +129,6 @@ impl<'t> Walker<'_, 't> {
     fn require(&mut self, name: Node<'t>) -> Option<ExprId> {
         let module = self.b.module(string_text(name)?);
         self.b.site(Relation::Imports, module, name.start());
-        Some(self.b.op(REQUIRE, &[module]))
+        Some(self.b.op(Operation::Require, &[module]))
     }
 }

@@ -13,7 +13,7 @@ const ROOTS: [&str; 3] = ["lua", "src", "lib"];
 pub fn publish(b: &mut Builder<'_>, path: &str) {
     if let Some((_, module)) = path.rsplit_once("/lua/") {
         let module = module.trim_end_matches(".lua").trim_end_matches("/init");
-        b.publish(ROOTED, Name::of(module), Space::MACRO, ExprId::UNKNOWN);
+        b.publish(ROOTED, Name::of(module), Space::own(1), ExprId::UNKNOWN);
     }
 }
 

@@ -1,12 +1,13 @@
 //! How Lua finds a field: in the table itself, then through `__index`.
 
-use super::vocabulary::FAMILY;
+use super::vocabulary::{FAMILY, Operation};
 use super::{library, modules};
-use graphify_facts::{Expr, ExprId, Kind, Name, Relation, Space};
-use graphify_resolve::{Args, Ask, Bound, Decl, Edges, Evaluator, Files, Located, Rules, Style, Ty, Unit};
+use graphify_facts::{Expr, ExprId, Kind, Name, Op, Relation, Space};
+use graphify_resolve::{
+    Args, Ask, CallRules, Candidate, Decl, Edges, Evaluator, Files, InheritanceRules, Located, NameRules, Rules, Style,
+    Ty, Unit, ValueRules,
+};
 
-/// `[module]`: what the module returns.
-pub const REQUIRE: Name = Name::fixed("require");
 /// The entry of a file for what it returns.
 pub const EXPORT: Name = Name::fixed("<export>");
 /// The entry of a table for its values under positions and computed keys.
@@ -27,11 +28,9 @@ impl Rules for Lua {
     fn style(&self) -> Style {
         Style { dynamic: true, ..Style::DEFAULT }
     }
+}
 
-    fn is_plain_data(&self, value: Ty<'_>) -> bool {
-        matches!(value, Ty::External(class, _) if class == library::STRING || class == library::FILE)
-    }
-
+impl NameRules for Lua {
     fn module(&self, files: Files<'_>, from: &str, specifier: &str) -> Located {
         modules::locate(files, from, specifier)
     }
@@ -44,19 +43,28 @@ impl Rules for Lua {
     fn member<'a>(&self, ev: &Evaluator<'a>, of: Ty<'a>, ask: Ask<'a>) -> Option<Ty<'a>> {
         field(ev, chain(ev, of), of, ask)
     }
+}
 
+impl ValueRules for Lua {
     fn element<'a>(&self, ev: &Evaluator<'a>, _unit: &'a Unit<'a>, of: Ty<'a>) -> Ty<'a> {
         let table = chain(ev, of).into_iter().next().and_then(table_of);
         table.and_then(|table| held(ev, table, ELEMENTS)).unwrap_or(Ty::Unknown)
     }
 
-    fn operate<'a>(&self, ev: &Evaluator<'a>, unit: &'a Unit<'a>, _op: Name, operands: &'a [ExprId]) -> Ty<'a> {
-        match operands.first().map_or(Ty::Unknown, |&module| ev.value(unit, module)) {
+    fn operate<'a>(&self, ev: &Evaluator<'a>, unit: &'a Unit<'a>, op: Op, operands: &'a [ExprId]) -> Ty<'a> {
+        let (Some(Operation::Require), &[module]) = (Operation::of(op), operands) else { return Ty::Unknown };
+        match ev.value(unit, module) {
             Ty::Module(file) => held(ev, file, EXPORT).unwrap_or(Ty::Unknown),
             outside => outside,
         }
     }
 
+    fn is_plain_data(&self, value: Ty<'_>) -> bool {
+        matches!(value, Ty::External(class, _) if class == library::STRING || class == library::FILE)
+    }
+}
+
+impl CallRules for Lua {
     fn call<'a>(&self, ev: &Evaluator<'a>, callee: Ty<'a>, args: Args<'a>) -> Ty<'a> {
         if let Ty::External(function, _) = callee {
             return library::result(function);
@@ -69,7 +77,9 @@ impl Rules for Lua {
         let result = call.map(|call| ev.call(call, args)).filter(|ty| ty.is_known());
         result.unwrap_or_else(|| ev.call_result(callee, args))
     }
+}
 
+impl InheritanceRules for Lua {
     fn implied_edges<'a>(&self, ev: &Evaluator<'a>, decl: Decl<'a>, edges: &mut Edges) {
         let class = match decl.kind() {
             Kind::Class if decl.symbol().is_some() => Some(decl),
@@ -101,7 +111,7 @@ fn entry<'a>(ev: &Evaluator<'a>, table: Decl<'a>, name: Name) -> Option<Ty<'a>> 
 }
 
 fn held<'a>(ev: &Evaluator<'a>, table: Decl<'a>, name: Name) -> Option<Ty<'a>> {
-    entry(ev, table, name).map(|found| ev.settle(found))
+    entry(ev, table, name).map(|found| ev.read(found))
 }
 
 /// The values in which a field of `value` is looked for, in order.
@@ -159,7 +169,7 @@ fn field<'a>(ev: &Evaluator<'a>, chain: Vec<Ty<'a>>, receiver: Ty<'a>, ask: Ask<
 fn with_self<'a>(ev: &Evaluator<'a>, found: Ty<'a>, table: Decl<'a>, receiver: Ty<'a>) -> Ty<'a> {
     let Ty::Defs(functions) = found else { return found };
     let env = ev.list(&[(table, receiver)]);
-    Ty::Defs(ev.list(&functions.iter().map(|&function| Bound { env, ..function }).collect::<Vec<_>>()))
+    Ty::Defs(ev.list(&functions.iter().map(|&function| Candidate { env, ..function }).collect::<Vec<_>>()))
 }
 
 /// What files that do not define `owner` store in it.
@@ -169,6 +179,6 @@ fn added<'a>(ev: &Evaluator<'a>, owner: Ty<'a>, ask: Ask<'a>) -> Option<Ty<'a>> 
     ev.combine(ev.shared_entries(ADDED, ask).into_iter().filter_map(|(unit, entry)| {
         let Expr::Tuple(pair) = unit.expr(entry.value) else { return None };
         let &[of, value] = unit.items(pair) else { return None };
-        is_owner(ev.aside(|| ev.value(unit, of)).0).then(|| ev.find(unit, value))?
+        is_owner(ev.apart(|| ev.value(unit, of))).then(|| ev.find(unit, value))?
     }))
 }

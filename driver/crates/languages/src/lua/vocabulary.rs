@@ -1,6 +1,14 @@
 //! The names, flags and operations that the walk writes and the rules read.
 
-use graphify_facts::Name;
+use crate::shared::operations::operations;
+use graphify_facts::{Name, Op, Space};
 
 /// The namespace of globals.
 pub const FAMILY: Name = Name::fixed("lua");
+/// The space in which a local variable keeps the definition that closures read it through.
+pub const CELL: Space = Space::own(0);
+
+operations! {
+    /// `[module]`: what the module returns.
+    Require = Op::Require,
+}

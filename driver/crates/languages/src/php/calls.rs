@@ -2,8 +2,8 @@
 
 use super::exprs::{method_name, plain_string};
 use super::names::{CLASS, FUNCTION, folded};
-use super::rules::FOLDED;
 use super::types::is_name;
+use super::vocabulary::Operation;
 use super::walker::Walker;
 use crate::shared::syntax::Node;
 use crate::shared::walk::Walk;
@@ -22,8 +22,8 @@ impl<'t> Walker<'_, 't> {
     pub fn method(&mut self, mut of: ExprId, name: &str) -> ExprId {
         let key = folded(name);
         if of.is_known() && key != Name::of(name) {
-            let key = self.b.intern(Expr::Namespace(key));
-            of = self.b.op(FOLDED, &[of, key]);
+            let key = self.b.intern(Expr::Str(key));
+            of = self.b.op(Operation::Folded, &[of, key]);
         }
         self.b.member(of, name, FUNCTION)
     }

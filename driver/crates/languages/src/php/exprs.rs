@@ -2,7 +2,7 @@
 
 use super::names::DATA;
 use super::narrowing::operator;
-use super::rules::{AT_KEY, INDEX};
+use super::vocabulary::Operation;
 use super::walker::Walker;
 use crate::shared::syntax::Node;
 use crate::shared::walk::Walk;
@@ -142,9 +142,9 @@ impl<'t> Walker<'_, 't> {
     }
 
     fn at_key(&mut self, array: ExprId, key: Node<'t>) -> ExprId {
-        let Some(key) = plain_string(key) else { return self.b.op(INDEX, &[array]) };
-        let key = self.b.intern(Expr::Namespace(Name::of(key)));
-        self.b.op(AT_KEY, &[array, key])
+        let Some(key) = plain_string(key) else { return self.b.op(Operation::Index, &[array]) };
+        let key = self.b.intern(Expr::Str(Name::of(key)));
+        self.b.op(Operation::AtKey, &[array, key])
     }
 
     fn assignment(&mut self, node: Node<'t>) -> Option<ExprId> {

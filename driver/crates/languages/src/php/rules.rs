@@ -1,22 +1,17 @@
 //! PHP's answers to the evaluator's questions.
 
 use super::names::{DATA, FUNCTION};
-use super::vocabulary::FAMILY;
+use super::vocabulary::{FAMILY, Operation};
 use crate::dialect::stubs;
 use crate::shared::paths;
-use graphify_facts::{Expr, ExprId, Facts, Kind, Name, Space};
-use graphify_resolve::{Args, Ask, Decl, Evaluator, Files, Located, Rules, Style, Ty, Unit};
+use graphify_facts::{ExprId, Facts, Kind, Name, Op, Space};
+use graphify_resolve::{
+    Args, Ask, CallRules, Decl, Evaluator, Files, InheritanceRules, Located, NameRules, Rules, Style, Ty, Unit,
+    ValueRules,
+};
 
 /// Asks for a function or constant that is global unless the namespace has its own.
-pub const OR_GLOBAL: Space = Space::MACRO;
-/// `[receiver, name]`: the receiver of a method, paired with that method's name in lower case.
-pub const FOLDED: Name = Name::fixed("folded");
-/// `[value]`: the class that a value names or belongs to.
-pub const CLASS_OF: Name = Name::fixed("::class");
-/// `[array]`: the value at a computed key.
-pub const INDEX: Name = Name::fixed("[]");
-/// `[array, key]`: the value at a written key, which is known only in a record or if all values are alike.
-pub const AT_KEY: Name = Name::fixed("['']");
+pub const OR_GLOBAL: Space = Space::own(0);
 
 /// The entries of a class for its `@mixin`s, and under their names for its `@method`s.
 pub const MAGIC: Name = Name::fixed("<magic>");
@@ -35,7 +30,9 @@ impl Rules for Php {
     fn library(&self) -> Option<&'static Facts> {
         Some(stubs!("library.php", "library.php.stubs"))
     }
+}
 
+impl NameRules for Php {
     fn module(&self, files: Files<'_>, from: &str, specifier: &str) -> Located {
         // A bare path may also be meant from the folder of the script that was started.
         let folders = paths::ancestors(from).take(if specifier.starts_with('.') { 1 } else { usize::MAX });
@@ -46,26 +43,14 @@ impl Rules for Php {
     fn member<'a>(&self, ev: &Evaluator<'a>, of: Ty<'a>, ask: Ask<'a>) -> Option<Ty<'a>> {
         match of {
             Ty::Namespace(namespace) => Some(in_namespace(ev, namespace, ask)),
-            Ty::Assoc(&receiver, name) => ev.member(receiver, Ask { name, ..ask }),
+            Ty::Tuple(&[receiver, Ty::Literal(name)]) => ev.member(receiver, Ask { name, ..ask }),
             _ if ask.space == DATA => property(ev, of, ask),
             _ => ev.find_member(of, ask).or_else(|| magic(ev, of, ask)).or_else(|| ev.absent_member(of, ask)),
         }
     }
+}
 
-    /// A method whose result is not known has that of the method which it overrides.
-    fn call<'a>(&self, ev: &Evaluator<'a>, callee: Ty<'a>, args: Args<'a>) -> Ty<'a> {
-        match (ev.call_result(callee, args), callee) {
-            (Ty::Unknown, Ty::Defs([method, ..])) if method.decl.kind() == Kind::Method => {
-                let ask = Ask { unit: args.unit, name: method.decl.name(), space: FUNCTION };
-                let bases = method.decl.parent().map(|class| ev.lineage(Ty::Super(class))).unwrap_or_default();
-                let mut results =
-                    bases.into_iter().filter_map(|base| Some(ev.call_result(ev.own_member(base, ask)?, args)));
-                results.find(|ty| ty.is_known()).unwrap_or(Ty::Unknown)
-            }
-            (result, _) => result,
-        }
-    }
-
+impl ValueRules for Php {
     fn element<'a>(&self, ev: &Evaluator<'a>, unit: &'a Unit<'a>, of: Ty<'a>) -> Ty<'a> {
         let call = |name| ev.call_member(of, Name::of(name), Args::none(unit));
         let known = |ty: Ty<'a>| Some(ty).filter(|ty| ty.is_known());
@@ -84,22 +69,42 @@ impl Rules for Php {
         indexed(ev, unit, of)
     }
 
-    fn operate<'a>(&self, ev: &Evaluator<'a>, unit: &'a Unit<'a>, op: Name, operands: &'a [ExprId]) -> Ty<'a> {
-        let Some(&operand) = operands.first() else { return Ty::Unknown };
-        let value = ev.value(unit, operand);
-        match (op, operands.get(1).map(|&name| unit.expr(name))) {
-            (FOLDED, Some(Expr::Namespace(name))) => Ty::Assoc(&ev.list(&[value])[0], name),
-            (CLASS_OF, _) => ev.each(value, |of| if matches!(of, Ty::Type(_)) { of } else { ev.type_of(of) }),
-            (AT_KEY, Some(Expr::Namespace(name))) if value.alternatives().iter().any(|&of| is_record(of)) => {
-                ev.member(value, Ask { unit, name, space: DATA }).unwrap_or(Ty::Unknown)
-            }
-            _ => match ev.each(value, |of| indexed(ev, unit, of)) {
-                Ty::Union(_) if op == AT_KEY => Ty::Unknown,
-                element => element,
+    fn operate<'a>(&self, ev: &Evaluator<'a>, unit: &'a Unit<'a>, op: Op, operands: &'a [ExprId]) -> Ty<'a> {
+        let (Some(op), Some(&operand)) = (Operation::of(op), operands.first()) else { return Ty::Unknown };
+        let (value, text) =
+            (ev.value(unit, operand), operands.get(1).map_or(Ty::Unknown, |&text| ev.value(unit, text)));
+        let element = || ev.each(value, |of| indexed(ev, unit, of));
+        match op {
+            Operation::Folded => Ty::Tuple(ev.list(&[value, text])),
+            Operation::ClassOf => ev.each(value, |of| if matches!(of, Ty::Type(_)) { of } else { ev.type_of(of) }),
+            Operation::AtKey => match text {
+                Ty::Literal(name) if value.alternatives().iter().any(|&of| is_record(of)) => {
+                    ev.member(value, Ask { unit, name, space: DATA }).unwrap_or(Ty::Unknown)
+                }
+                _ => Some(element()).filter(|element| !matches!(element, Ty::Union(_))).unwrap_or(Ty::Unknown),
             },
+            Operation::Index => element(),
         }
     }
 }
+
+impl CallRules for Php {
+    /// A method whose result is not known has that of the method which it overrides.
+    fn call<'a>(&self, ev: &Evaluator<'a>, callee: Ty<'a>, args: Args<'a>) -> Ty<'a> {
+        match (ev.call_result(callee, args), callee) {
+            (Ty::Unknown, Ty::Defs([method, ..])) if method.decl.kind() == Kind::Method => {
+                let ask = Ask { unit: args.unit, name: method.decl.name(), space: FUNCTION };
+                let bases = method.decl.parent().map(|class| ev.lineage(Ty::Super(class))).unwrap_or_default();
+                let mut results =
+                    bases.into_iter().filter_map(|base| Some(ev.call_result(ev.own_member(base, ask)?, args)));
+                results.find(|ty| ty.is_known()).unwrap_or(Ty::Unknown)
+            }
+            (result, _) => result,
+        }
+    }
+}
+
+impl InheritanceRules for Php {}
 
 fn in_namespace<'a>(ev: &Evaluator<'a>, namespace: Name, ask: Ask<'a>) -> Ty<'a> {
     let may_be_global = namespace == FAMILY || ask.space.meets(OR_GLOBAL);

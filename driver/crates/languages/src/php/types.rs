@@ -1,7 +1,8 @@
 //! Declared types, and the names that mean classes.
 
 use super::names::CLASS;
-use super::rules::{CLASS_OF, TRAVERSABLE};
+use super::rules::TRAVERSABLE;
+use super::vocabulary::Operation;
 use super::walker::Walker;
 use crate::shared::syntax::Node;
 use graphify_facts::{Arg, ExprId, Kind};
@@ -85,7 +86,7 @@ impl<'t> Walker<'_, 't> {
             return self.class_named(node.text(), node.start());
         }
         let value = self.expr(node);
-        self.b.op(CLASS_OF, &[value])
+        self.b.op(Operation::ClassOf, &[value])
     }
 }
 

@@ -1,9 +1,9 @@
 //! Functions, classes and type aliases.
 
 use super::fixtures::{self, IS_FIXTURE, Role, YIELDS};
-use super::rules::{INHERITED, METACLASS};
+use super::rules::METACLASS;
 use super::types::arguments_of;
-use super::vocabulary::NAMES;
+use super::vocabulary::{NAMES, Operation};
 use super::walker::{Walker, is_class_like, last_name, span, start};
 use graphify_facts::{DefId, Entry, ExprId, Flags, Head, Kind, Name, Passing, Reach, Relation};
 use ruff_python_ast::{self as ast, Expr, Stmt};
@@ -151,7 +151,7 @@ impl Walker<'_> {
             _ if ty.is_known() => return,
             _ => {
                 let is_method = matches!(self.b.current_kind(), Kind::Method | Kind::Constructor);
-                let given = if is_method { self.b.op(INHERITED, &[value]) } else { value };
+                let given = if is_method { self.b.op(Operation::Inherited, &[value]) } else { value };
                 if parameter.default == ExprId::NOTHING { given } else { self.b.or(given, parameter.default) }
             }
         };

@@ -1,8 +1,7 @@
 //! Expressions and calls.
 
-use super::rules::{AWAIT, INDEX, KEYED, SUPER};
 use super::types::is_compound_type;
-use super::vocabulary::NAMES;
+use super::vocabulary::{NAMES, Operation};
 use super::walker::{Walker, is_class_like, last_name, start};
 use crate::shared::walk::Walk;
 use graphify_facts::{Arg, Expr as Fact, ExprId, Name};
@@ -58,7 +57,7 @@ impl Walker<'_> {
             }
             Expr::Await(awaited) => {
                 let value = self.expression(&awaited.value);
-                self.b.op(AWAIT, &[value])
+                self.b.op(Operation::Await, &[value])
             }
             Expr::Yield(yielded) => {
                 let value = yielded.value.as_deref().map_or(ExprId::NOTHING, |value| self.expression(value));
@@ -126,7 +125,7 @@ impl Walker<'_> {
             ("super", []) if call.func.is_name_expr() => return self.b.base_of_this(),
             ("super", [class, ..]) if call.func.is_name_expr() => {
                 let class = self.path_in(None, class);
-                return self.b.op(SUPER, &[class]);
+                return self.b.op(Operation::Super, &[class]);
             }
             ("type", [value]) if call.func.is_name_expr() => {
                 let value = self.expression(value);
@@ -191,7 +190,7 @@ impl Walker<'_> {
             _ => None,
         };
         let item = index.map_or(ExprId::UNKNOWN, |index| self.b.item(of, index.into()));
-        let element = self.b.op(INDEX, &[of, key, item]);
+        let element = self.b.op(Operation::Index, &[of, key, item]);
         self.keyed(of, &subscript.slice, element)
     }
 
@@ -199,7 +198,7 @@ impl Walker<'_> {
     fn keyed(&mut self, of: ExprId, key: &Expr, otherwise: ExprId) -> ExprId {
         let Some(key) = key.as_string_literal_expr().filter(|_| of.is_known()) else { return otherwise };
         let attribute = self.b.member(of, key.value.to_str(), NAMES);
-        let held = self.b.op(KEYED, &[of, attribute]);
+        let held = self.b.op(Operation::Keyed, &[of, attribute]);
         self.b.or(held, otherwise)
     }
 

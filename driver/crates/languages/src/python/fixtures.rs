@@ -2,7 +2,7 @@
 //!
 //! A name is looked for in the asker's classes, then in its file, then in each `conftest.py` above it.
 
-use super::vocabulary::NAMES;
+use super::vocabulary::{NAMES, Operation};
 use super::walker::{Walker, last_name, start};
 use crate::shared::paths;
 use graphify_facts::{DefId, Expr, ExprId, Flags, Name};
@@ -10,12 +10,10 @@ use graphify_resolve::{Decl, Evaluator, Ty, Unit};
 use ruff_python_ast as ast;
 use rustc_hash::FxHashSet;
 
-/// The fixture that its operand names, seen from that name's scope.
-pub(super) const NAMED: Name = Name::fixed("<fixture>");
-/// What the fixture that its operand names gives.
-pub(super) const GIVEN: Name = Name::fixed("<fixture value>");
-/// The fixtures that a test gets without naming them. A scope lists their names in entries of this name.
-pub(super) const IMPLIED: Name = Name::fixed("<implied fixtures>");
+/// The entry of `@fixture(name="db")` is the child `db` of this name.
+const ALIASED: Name = Name::fixed("<fixture>");
+/// The entries in which a scope lists the fixtures that its tests get without naming them.
+const IMPOSED: Name = Name::fixed("<implied fixtures>");
 
 pub(super) const IS_FIXTURE: Flags = Flags::own(0);
 pub(super) const YIELDS: Flags = Flags::own(1);
@@ -49,7 +47,7 @@ impl Walker<'_> {
         let alias = option("name").and_then(text);
         if let Some(alias) = alias {
             let value = self.b.def(def);
-            self.b.bind(self.b.entry(NAMED.child(Name::of(alias)), NAMES, value));
+            self.b.bind(self.b.entry(ALIASED.child(Name::of(alias)), NAMES, value));
         }
         if option("autouse").and_then(ast::Expr::as_boolean_literal_expr).is_some_and(|flag| flag.value) {
             self.imply(alias.unwrap_or(&function.name));
@@ -81,7 +79,7 @@ impl Walker<'_> {
             }
             let wanted = self.request(name, start(parameter));
             if parameter.annotation().is_none() {
-                let value = self.b.op(GIVEN, &[wanted]);
+                let value = self.b.op(Operation::FixtureValue, &[wanted]);
                 self.b.declare(name, value);
             }
         }
@@ -91,21 +89,21 @@ impl Walker<'_> {
                 self.request(name, at);
             }
             let test = self.wanted(&function.name);
-            let implied = self.b.op(IMPLIED, &[test]);
+            let implied = self.b.op(Operation::ImpliedFixtures, &[test]);
             self.b.reference(implied, at);
         }
     }
 
     fn request(&mut self, name: &str, at: u32) -> ExprId {
         let wanted = self.wanted(name);
-        let fixture = self.b.op(NAMED, &[wanted]);
+        let fixture = self.b.op(Operation::Fixture, &[wanted]);
         self.b.reference(fixture, at);
         wanted
     }
 
     fn imply(&mut self, name: &str) {
         let wanted = self.wanted(name);
-        self.b.bind(self.b.entry(IMPLIED, NAMES, wanted));
+        self.b.bind(self.b.entry(IMPOSED, NAMES, wanted));
     }
 
     fn wanted(&mut self, name: &str) -> ExprId {
@@ -145,13 +143,13 @@ fn text(expr: &ast::Expr) -> Option<&str> {
     expr.as_string_literal_expr().map(|literal| literal.value.to_str())
 }
 
-/// Evaluates [`NAMED`], [`GIVEN`] or [`IMPLIED`].
-pub(super) fn evaluate<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, op: Name, wanted: ExprId) -> Option<Ty<'a>> {
+/// Evaluates [`Operation::Fixture`], [`Operation::FixtureValue`] or [`Operation::ImpliedFixtures`].
+pub(super) fn evaluate<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, op: Operation, wanted: ExprId) -> Option<Ty<'a>> {
     let Expr::Name { scope, name, .. } = unit.expr(wanted) else { return None };
     let asker = unit.decl(scope);
     match op {
-        NAMED => find(ev, asker, name).map(|fixture| ev.meaning(fixture)),
-        GIVEN => {
+        Operation::Fixture => find(ev, asker, name).map(|fixture| ev.meaning(fixture)),
+        Operation::FixtureValue => {
             let fixture = find(ev, asker, name)?;
             let Ty::Defs([function, ..]) = ev.meaning(fixture) else { return None };
             ev.deduce();
@@ -170,7 +168,7 @@ pub(super) fn evaluate<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, op: Name, wan
 fn implied<'a>(ev: &Evaluator<'a>, test: Decl<'a>) -> Vec<Decl<'a>> {
     let mut implied = Vec::new();
     for scope in scopes(ev, test) {
-        for entry in scope.entries(IMPLIED) {
+        for entry in scope.entries(IMPOSED) {
             if let Expr::Name { name, .. } = scope.unit.expr(entry.value) {
                 implied.extend(find(ev, test, name));
             }
@@ -212,7 +210,7 @@ fn scopes<'a>(ev: &Evaluator<'a>, asker: Decl<'a>) -> Vec<Decl<'a>> {
 }
 
 fn fixture_in<'a>(ev: &Evaluator<'a>, scope: Decl<'a>, name: Name) -> Option<Decl<'a>> {
-    [NAMED.child(name), name].into_iter().find_map(|name| match ev.in_scope(scope, name, NAMES)? {
+    [ALIASED.child(name), name].into_iter().find_map(|name| match ev.in_scope(scope, name, NAMES)? {
         Ty::Defs(defs) => defs.iter().rev().map(|bound| bound.decl).find(|decl| decl.has(IS_FIXTURE)),
         _ => None,
     })

@@ -1,7 +1,7 @@
 //! Import statements, and what a module offers to `import *`.
 
-use super::rules::{PUBLIC, STARRED};
-use super::vocabulary::NAMES;
+use super::rules::PUBLIC;
+use super::vocabulary::{NAMES, Operation};
 use super::walker::{Walker, last_name, start};
 use graphify_facts::{DefId, ExprId, Head, Kind, Name, Reach, Relation};
 use ruff_python_ast::{self as ast, Expr, Stmt};
@@ -48,7 +48,7 @@ impl Walker<'_> {
     /// Binds the file's star imports. A later one replaces the names of an earlier one, so it is searched first.
     pub fn bind_starred(&mut self) {
         while let Some(module) = self.starred.pop() {
-            let names = self.b.op(STARRED, &[module]);
+            let names = self.b.op(Operation::Starred, &[module]);
             self.b.import(Name::GLOB, names, Reach::Everywhere);
         }
     }

@@ -1,7 +1,6 @@
 //! What tests and patterns say about the types of variables.
 
-use super::rules::GUARDED;
-use super::vocabulary::NAMES;
+use super::vocabulary::{NAMES, Operation};
 use super::walker::{Walker, last_name, start};
 use graphify_facts::ExprId;
 use ruff_python_ast::{BoolOp, CmpOp, Expr, Pattern, UnaryOp};
@@ -75,7 +74,7 @@ impl Walker<'_> {
     /// list possible calls under, so this is tried only for functions that are named as tests.
     fn test_guard(&mut self, subject: &Expr, function: &Expr) {
         let operands = [self.path_in(None, subject), self.path_in(None, function)];
-        let ty = self.b.op(GUARDED, &operands);
+        let ty = self.b.op(Operation::Guarded, &operands);
         let known = self.b.narrow(operands[0], ty);
         self.refine(subject, known);
     }

@@ -1,27 +1,15 @@
 //! How Python finds members, and what its loops and operators give.
 
-use super::vocabulary::NAMES;
+use super::vocabulary::{NAMES, Operation};
 use super::{fixtures, modules};
 use crate::dialect::stubs;
 use crate::shared::paths;
-use graphify_facts::{Arg, Expr, ExprId, Facts, Kind, Name};
-use graphify_resolve::{Args, Ask, Bound, Decl, Evaluator, Files, Fit, Located, Members, Rules, Style, Ty, Unit};
+use graphify_facts::{Arg, Expr, ExprId, Facts, Kind, Name, Op};
+use graphify_resolve::{
+    Args, Ask, CallRules, Candidate, Decl, Evaluator, Files, Fit, InheritanceRules, Located, Members, NameRules, Rules,
+    Style, Ty, Unit, ValueRules,
+};
 
-/// `value[key]`. Its operands are the value, the key, and what a tuple holds at that key.
-pub(super) const INDEX: Name = Name::fixed("[]");
-pub(super) const AWAIT: Name = Name::fixed("await");
-/// What `with value as name` binds.
-pub(super) const ENTER: Name = Name::fixed("with");
-/// A method's parameter without an annotation, which takes that of the method it overrides.
-pub(super) const INHERITED: Name = Name::fixed("inherited");
-/// `super(Class, value)`.
-pub(super) const SUPER: Name = Name::fixed("super");
-/// The type of a value for which a function has returned true.
-pub(super) const GUARDED: Name = Name::fixed("guarded");
-/// What a `TypedDict` holds under a key. Its operands are the value and its attribute of that name.
-pub(super) const KEYED: Name = Name::fixed("keyed");
-/// The scope that `from module import *` takes its names from.
-pub(super) const STARRED: Name = Name::fixed("*");
 /// The entry in which a module holds the scope of the names in its `__all__`.
 pub(super) const PUBLIC: Name = Name::fixed("<public>");
 /// The entry in which a class holds an instance of its metaclass.
@@ -30,9 +18,10 @@ pub(super) const METACLASS: Name = Name::fixed("<metaclass>");
 const INIT: Name = Name::fixed("__init__");
 const CLASS: Name = Name::fixed("__class__");
 const ITERABLE: Name = Name::fixed("Iterable");
-/// The type arguments that mark an external value as plain data: all that comes of it is external too. Any other
-/// library may hand back one of the repo's objects, so its results are unknown.
-const PLAIN: &[Ty<'static>] = &[Ty::Nothing, Ty::Nothing, Ty::Nothing];
+
+/// The argument of a name in a standard module that deals in plain data, such as `json.loads` or `pathlib.Path`. It
+/// keeps its name, since it may be a base or a type, and what it gives is opaque.
+const PLAIN: &[Ty<'static>] = &[Ty::Opaque];
 
 pub(super) struct Python;
 
@@ -44,7 +33,9 @@ impl Rules for Python {
     fn library(&self) -> Option<&'static Facts> {
         Some(stubs!("stubs.pyi", "library.pyi"))
     }
+}
 
+impl NameRules for Python {
     fn module(&self, files: Files<'_>, from: &str, specifier: &str) -> Located {
         modules::locate(files, from, specifier)
     }
@@ -74,24 +65,16 @@ impl Rules for Python {
             (Ty::Super(_), None) if ask.name != INIT && ev.lineage(of).is_empty() => Some(Ty::Unknown),
             // Any attribute can be set on a function.
             (Ty::Defs(_), None) => Some(Ty::Unknown),
-            (Ty::Instance(class, _), None) if class.is_library() && class.def().generics.is_empty() => {
-                Some(Ty::External(ask.name, PLAIN))
-            }
+            (Ty::Instance(class, _), None) if class.is_library() && class.def().generics.is_empty() => Some(Ty::Opaque),
             (Ty::Type(_), None) => (ev.find_member(of, Ask { name: METACLASS, ..ask }))
                 .and_then(|metaclass| ev.find_member(metaclass, ask))
                 .or_else(|| ev.absent_member(of, ask)),
             (_, None) => ev.absent_member(of, ask),
         }
     }
+}
 
-    fn call<'a>(&self, ev: &Evaluator<'a>, callee: Ty<'a>, args: Args<'a>) -> Ty<'a> {
-        if matches!(callee, Ty::External(_, marks) if marks == PLAIN) { callee } else { ev.call_result(callee, args) }
-    }
-
-    fn is_plain_data(&self, value: Ty<'_>) -> bool {
-        value.parts() == PLAIN
-    }
-
+impl ValueRules for Python {
     fn element<'a>(&self, ev: &Evaluator<'a>, unit: &'a Unit<'a>, of: Ty<'a>) -> Ty<'a> {
         let through = |iter, next| {
             let iterator = ev.call_member(of, Name::of(iter), Args::none(unit));
@@ -115,44 +98,47 @@ impl Rules for Python {
             .map_or_else(|| self.element(ev, unit, of), |fields| fields.get(index).copied().unwrap_or(Ty::Unknown))
     }
 
-    fn operate<'a>(&self, ev: &Evaluator<'a>, unit: &'a Unit<'a>, op: Name, operands: &'a [ExprId]) -> Ty<'a> {
-        let Some(&operand) = operands.first() else { return Ty::Unknown };
-        if matches!(op, fixtures::NAMED | fixtures::GIVEN | fixtures::IMPLIED) {
-            return fixtures::evaluate(ev, unit, op, operand).unwrap_or(Ty::Unknown);
-        }
-        if let (INHERITED, Expr::Param { def, index }) = (op, unit.expr(operand)) {
-            return inherited_param(ev, unit.decl(def), index as usize).unwrap_or(Ty::Unknown);
-        }
-        if let (GUARDED, &[_, function]) = (op, operands) {
-            return ev.aside(|| guarded(ev, unit, function)).0.unwrap_or_else(|| ev.value(unit, operand));
-        }
-        ev.each(ev.value(unit, operand), |of| match (op, operands) {
-            (SUPER, _) => ev.instance(of, &[]).class().map_or(Ty::Unknown, Ty::Super),
-            (STARRED, _) => public_scope(ev, of).unwrap_or(of),
-            (KEYED, &[_, attribute]) if is_typed_dict(ev, of) => ev.value(unit, attribute),
-            (INDEX, &[_, _, item]) if matches!(of, Ty::Tuple(_)) || named_tuple_fields(ev, of).is_some() => {
-                if item.is_known() { ev.value(unit, item) } else { ev.element(unit, of) }
+    fn operate<'a>(&self, ev: &Evaluator<'a>, unit: &'a Unit<'a>, op: Op, operands: &'a [ExprId]) -> Ty<'a> {
+        let (Some(op), Some(&operand)) = (Operation::of(op), operands.first()) else { return Ty::Unknown };
+        let other = |at: usize| operands.get(at).copied().unwrap_or(ExprId::UNKNOWN);
+        let each = |of: &dyn Fn(Ty<'a>) -> Ty<'a>| ev.each(ev.value(unit, operand), of);
+        match op {
+            Operation::Fixture | Operation::FixtureValue | Operation::ImpliedFixtures => {
+                fixtures::evaluate(ev, unit, op, operand).unwrap_or(Ty::Unknown)
             }
-            (INDEX, _) if matches!(of, Ty::Type(_)) => of,
-            (INDEX, &[_, key, _]) => {
-                let args = Args { values: ev.list(&[Arg::from(key)]), ..Args::none(unit) };
-                ev.call_member(of, Name::of("__getitem__"), args)
-            }
+            Operation::Inherited => match unit.expr(operand) {
+                Expr::Param { def, index } => {
+                    inherited_param(ev, unit.decl(def), index as usize).unwrap_or(Ty::Unknown)
+                }
+                _ => Ty::Unknown,
+            },
+            Operation::Guarded => ev.apart(|| guarded(ev, unit, other(1))).unwrap_or_else(|| ev.value(unit, operand)),
+            Operation::Super => each(&|of| ev.instance(of, &[]).class().map_or(Ty::Unknown, Ty::Super)),
+            Operation::Starred => each(&|of| public_scope(ev, of).unwrap_or(of)),
+            Operation::Keyed => each(&|of| if is_typed_dict(ev, of) { ev.value(unit, other(1)) } else { Ty::Unknown }),
+            Operation::Index => each(&|of| indexed(ev, unit, of, other(1), other(2))),
             // Calling an `async def` is taken to give its result at once, so there may be nothing to unwrap.
-            (AWAIT, _) => ev.library_argument(unit, of, Name::of("Awaitable"), 0).unwrap_or(of),
-            (ENTER, _) => {
-                let entered = ["__enter__", "__aenter__"].into_iter().map(Name::of).find_map(|name| {
-                    let method = ev.find_member(of, Ask { unit, name, space: NAMES })?;
-                    Some(ev.call(ev.settle(method), Args::none(unit)))
-                });
-                // A generator can only stand here if `contextmanager` wraps it.
-                let yielded = || ev.library_argument(unit, of, Name::of("Iterator"), 0);
-                entered.or_else(yielded).unwrap_or(if of.is_foreign() { of } else { Ty::Unknown })
-            }
-            _ => Ty::Unknown,
-        })
+            Operation::Await => each(&|of| ev.library_argument(unit, of, Name::of("Awaitable"), 0).unwrap_or(of)),
+            Operation::Enter => each(&|of| entered(ev, unit, of)),
+        }
+    }
+
+    fn is_plain_data(&self, value: Ty<'_>) -> bool {
+        value.parts() == PLAIN
     }
 }
+
+impl CallRules for Python {
+    fn call<'a>(&self, ev: &Evaluator<'a>, callee: Ty<'a>, args: Args<'a>) -> Ty<'a> {
+        if matches!(callee, Ty::External(_, marks) if marks == PLAIN) {
+            Ty::Opaque
+        } else {
+            ev.call_result(callee, args)
+        }
+    }
+}
+
+impl InheritanceRules for Python {}
 
 /// The `T` of a function that returns `TypeGuard[T]` or `TypeIs[T]`, unless that depends on the call.
 fn guarded<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, function: ExprId) -> Option<Ty<'a>> {
@@ -192,7 +178,7 @@ fn through_descriptor<'a>(ev: &Evaluator<'a>, of: Ty<'a>, found: Ty<'a>, ask: As
     if !ev.lineage(of).into_iter().filter_map(Ty::class).any(is_in_body) {
         return found;
     }
-    let fit = |get: &&Bound<'a>| match ev.param_type(**get, 0) {
+    let fit = |get: &&Candidate<'a>| match ev.param_type(**get, 0) {
         // This overload is for access through the class.
         Ty::Nothing => Fit::NO,
         owner => ev.fit(ask.unit, owner, of),
@@ -207,4 +193,27 @@ fn through_descriptor<'a>(ev: &Evaluator<'a>, of: Ty<'a>, found: Ty<'a>, ask: As
 /// The front end gives a `NamedTuple` class the tuple of its fields as a base.
 fn named_tuple_fields<'a>(ev: &Evaluator<'a>, of: Ty<'a>) -> Option<&'a [Ty<'a>]> {
     ev.written_bases(of.class()?).iter().find(|base| matches!(base, Ty::Tuple(_))).map(|fields| fields.parts())
+}
+
+/// `of[key]`, where `item` is what a tuple holds at that key.
+fn indexed<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, of: Ty<'a>, key: ExprId, item: ExprId) -> Ty<'a> {
+    if matches!(of, Ty::Tuple(_)) || named_tuple_fields(ev, of).is_some() {
+        return if item.is_known() { ev.value(unit, item) } else { ev.element(unit, of) };
+    }
+    if matches!(of, Ty::Type(_)) {
+        return of;
+    }
+    let args = Args { values: ev.list(&[Arg::from(key)]), ..Args::none(unit) };
+    ev.call_member(of, Name::of("__getitem__"), args)
+}
+
+/// What `with of as name` binds.
+fn entered<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, of: Ty<'a>) -> Ty<'a> {
+    let entered = ["__enter__", "__aenter__"].into_iter().map(Name::of).find_map(|name| {
+        let method = ev.find_member(of, Ask { unit, name, space: NAMES })?;
+        Some(ev.call(ev.read(method), Args::none(unit)))
+    });
+    // A generator can only stand here if `contextmanager` wraps it.
+    let yielded = || ev.library_argument(unit, of, Name::of("Iterator"), 0);
+    entered.or_else(yielded).unwrap_or(if of.is_foreign() { of } else { Ty::Unknown })
 }

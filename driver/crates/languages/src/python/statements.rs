@@ -1,6 +1,6 @@
 //! Statements, and the flow of local variables through them.
 
-use super::rules::ENTER;
+use super::vocabulary::Operation;
 use super::walker::{Outer, Walker, start};
 use crate::shared::walk::Walk;
 use graphify_facts::{Arm, ExprId, Name, Reach};
@@ -59,7 +59,7 @@ impl Walker<'_> {
                 for item in &statement.items {
                     let manager = self.expression(&item.context_expr);
                     if let Some(target) = &item.optional_vars {
-                        let entered = self.b.op(ENTER, &[manager]);
+                        let entered = self.b.op(Operation::Enter, &[manager]);
                         self.assign_to(target, entered);
                     }
                 }

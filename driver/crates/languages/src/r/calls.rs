@@ -1,6 +1,6 @@
 //! Calls, and the functions of the base library that load code or define things.
 
-use super::vocabulary::{GENERIC, NAMES, PACKAGE_MARK, SOURCED};
+use super::vocabulary::{GENERIC, NAMES, Operation, PACKAGE_MARK, SOURCED};
 use super::walker::{Walker, spelled, string};
 use crate::shared::paths;
 use crate::shared::syntax::Node;
@@ -109,7 +109,7 @@ impl Walker<'_> {
         if value == ExprId::NOTHING || is_variable {
             value = self.b.intern(Expr::Name { scope: DefId::FILE, name: Name::of(name), space: NAMES });
         }
-        if matches!(self.b.expr(value), Expr::Name { .. }) { self.b.op(Name::LOOK_UP, &[value]) } else { value }
+        if matches!(self.b.expr(value), Expr::Name { .. }) { self.b.op(Operation::LookUp, &[value]) } else { value }
     }
 
     /// `name(x) <- value`, which calls the function `name<-`.

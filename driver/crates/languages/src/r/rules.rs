@@ -1,11 +1,14 @@
 //! Where R finds a name that its own file lacks.
 
 use super::vocabulary::{
-    DESCRIPTION, GENERIC, IF_GENERIC, PACKAGE_MARK, PACKAGES, REFERENCE_CLASS, SOURCED, folder_namespace,
+    DESCRIPTION, GENERIC, Operation, PACKAGE_MARK, PACKAGES, REFERENCE_CLASS, SOURCED, folder_namespace,
 };
 use crate::shared::paths;
-use graphify_facts::{Expr, ExprId, Name, Space};
-use graphify_resolve::{Args, Ask, Decl, Evaluator, Files, Located, Rules, Style, Ty, Unit};
+use graphify_facts::{Expr, ExprId, Name, Op, Space};
+use graphify_resolve::{
+    Args, Ask, CallRules, Decl, Evaluator, Files, InheritanceRules, Located, NameRules, Rules, Style, Ty, Unit,
+    ValueRules,
+};
 
 /// How many of the scripts that source a file are searched for what it uses.
 const MAX_SOURCING: usize = 16;
@@ -18,7 +21,9 @@ impl Rules for R {
     fn style(&self) -> Style {
         Style { extensions: true, dynamic: true, ..Style::DEFAULT }
     }
+}
 
+impl NameRules for R {
     fn module(&self, files: Files<'_>, from: &str, specifier: &str) -> Located {
         if let Some(package) = specifier.strip_suffix(PACKAGE_MARK) {
             let home =
@@ -52,28 +57,39 @@ impl Rules for R {
             }),
         }
     }
+}
 
-    fn operate<'a>(&self, ev: &Evaluator<'a>, unit: &'a Unit<'a>, op: Name, operands: &'a [ExprId]) -> Ty<'a> {
-        let Some(&operand) = operands.first() else { return Ty::Unknown };
-        if let (Name::LOOK_UP, Expr::Name { scope, name, space }) = (op, unit.expr(operand)) {
-            return function_named(ev, unit.decl(scope), Ask { unit, name, space }).unwrap_or(Ty::External(name, &[]));
-        }
-        match (op, ev.value(unit, operand)) {
-            (IF_GENERIC, function @ Ty::Defs([first, ..])) if first.decl.has(GENERIC) => function,
-            _ => Ty::Unknown,
+impl ValueRules for R {
+    fn operate<'a>(&self, ev: &Evaluator<'a>, unit: &'a Unit<'a>, op: Op, operands: &'a [ExprId]) -> Ty<'a> {
+        let (Some(op), Some(&operand)) = (Operation::of(op), operands.first()) else { return Ty::Unknown };
+        match op {
+            Operation::LookUp => match unit.expr(operand) {
+                Expr::Name { scope, name, space } => {
+                    function_named(ev, unit.decl(scope), Ask { unit, name, space }).unwrap_or(Ty::External(name, &[]))
+                }
+                _ => Ty::Unknown,
+            },
+            Operation::IfGeneric => match ev.value(unit, operand) {
+                function @ Ty::Defs([first, ..]) if first.decl.has(GENERIC) => function,
+                _ => Ty::Unknown,
+            },
         }
     }
+}
 
+impl CallRules for R {
     fn call<'a>(&self, ev: &Evaluator<'a>, callee: Ty<'a>, args: Args<'a>) -> Ty<'a> {
         if let Ty::External(CLONE, &[object]) = callee { object } else { ev.call_result(callee, args) }
     }
 }
 
+impl InheritanceRules for R {}
+
 /// What a call of a plain name runs. It passes over variables that hold no function, or that are not assigned yet.
 fn function_named<'a>(ev: &Evaluator<'a>, scope: Decl<'a>, ask: Ask<'a>) -> Option<Ty<'a>> {
     let may_be_function = |found: &Ty<'a>| match *found {
         Ty::Defs([variable]) if variable.decl == scope && scope.kind().holds_value() => false,
-        _ => !matches!(ev.aside(|| ev.settle(*found)).0, Ty::Nothing | Ty::Instance(..)),
+        _ => !matches!(ev.apart(|| ev.read(*found)), Ty::Nothing | Ty::Instance(..)),
     };
     let bound_in = |around: Decl<'a>| match around.kind().has_members() {
         true => around.has(REFERENCE_CLASS).then(|| ev.find_member(ev.this(around), ask))?,

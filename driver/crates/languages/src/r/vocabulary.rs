@@ -1,6 +1,7 @@
 //! The names, flags and operations that the walk writes and the rules read.
 
-use graphify_facts::{Flags, Name, Space};
+use crate::shared::operations::operations;
+use graphify_facts::{Flags, Name, Op, Space};
 
 pub const FAMILY: Name = Name::fixed("r");
 
@@ -18,9 +19,6 @@ pub const PACKAGE_MARK: &str = "::";
 /// Marks a function that dispatches to methods.
 pub const GENERIC: Flags = Flags::own(0);
 
-/// The operation that gives its operand only if that is a generic.
-pub const IF_GENERIC: Name = Name::fixed("if generic");
-
 /// Marks a reference class or an extension of one, whose methods call each other by their plain names.
 pub const REFERENCE_CLASS: Flags = Flags::own(1);
 
@@ -28,4 +26,11 @@ pub const NAMES: Space = Space::ALL;
 
 pub fn folder_namespace(folder: &str) -> Name {
     FAMILY.path(folder.split('/'))
+}
+
+operations! {
+    /// The operation that gives its operand only if that is a generic.
+    IfGeneric,
+    /// `[name]`: the function of that name, whatever variables hide it.
+    LookUp = Op::LookUp,
 }

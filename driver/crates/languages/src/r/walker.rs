@@ -1,7 +1,7 @@
 //! Expressions, assignments and functions. In R everything is an expression.
 
 use super::calls::{arguments, callee_name};
-use super::vocabulary::{IF_GENERIC, NAMES, PACKAGE_MARK};
+use super::vocabulary::{NAMES, Operation, PACKAGE_MARK};
 use crate::shared::syntax::{Grammar, Node};
 use crate::shared::walk::Walk;
 use graphify_facts::{Arg, Builder, DefId, Entry, ExprId, Extraction, Head, Kind, Name, Passing, Reach, Relation};
@@ -230,7 +230,7 @@ impl Walker<'_> {
     /// Says that the current function is a method of `generic`, if that is one.
     pub fn overrides(&mut self, generic: &str, at: u32) {
         let function = self.b.name(generic, NAMES);
-        let generic = self.b.op(IF_GENERIC, &[function]);
+        let generic = self.b.op(Operation::IfGeneric, &[function]);
         self.b.site(Relation::Overrides, generic, at);
     }
 }

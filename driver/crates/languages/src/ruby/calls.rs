@@ -1,7 +1,7 @@
 //! Sends, with their arguments and blocks.
 
 use super::directives::{arguments, is_constant, literal};
-use super::vocabulary::{BARE, BLOCK, BLOCK_PARAM, BLOCK_PARAMS, CONSTANT, INSTANCE, SINGLETON, YIELDS};
+use super::vocabulary::{BARE, BLOCK, CONSTANT, INSTANCE, Operation, SINGLETON, YIELDS};
 use super::walker::{Context, Walker};
 use super::{rails, specs};
 use crate::shared::syntax::Node;
@@ -97,7 +97,7 @@ impl Walker<'_> {
             let symbol = node.first().filter(|_| node.kind() == "block_argument").and_then(literal);
             args.push(match symbol {
                 Some(name) => {
-                    let element = self.b.op(BLOCK_PARAM, &[callee]);
+                    let element = self.b.op(Operation::BlockParam, &[callee]);
                     let method = self.b.member(element, name, INSTANCE);
                     Arg { label: BLOCK, value: self.b.call(method, &[], node.start()) }
                 }
@@ -133,7 +133,7 @@ impl Walker<'_> {
         let walk = |walker: &mut Self| {
             let parameters = || block.field("parameters").into_iter().flat_map(Node::children);
             let is_single = parameters().filter(|parameter| parameter.role() != "locals").count() < 2;
-            let op = if is_single { BLOCK_PARAM } else { BLOCK_PARAMS };
+            let op = if is_single { Operation::BlockParam } else { Operation::BlockParams };
             let given = source.map_or(ExprId::UNKNOWN, |source| walker.b.op(op, source));
             if block.field("parameters").is_none() && source.is_some() {
                 walker.b.declare("_1", given);

@@ -1,7 +1,7 @@
 //! Classes, modules, methods and constants.
 
 use super::vocabulary::{
-    ANCESTORS, CONSTANT, FAMILY, HOME, INCLUDES, INSTANCE, MODULE, OWN_CONSTANT, SINGLETON, SUPERCLASS,
+    ANCESTORS, CONSTANT, FAMILY, HOME, INCLUDES, INSTANCE, MODULE, OWN_CONSTANT, Operation, SINGLETON, SUPERCLASS,
 };
 use super::walker::{Context, Walker};
 use super::{library, yard};
@@ -73,7 +73,7 @@ impl Walker<'_> {
     }
 
     fn add_ancestors(&mut self, scope: DefId, value: ExprId) {
-        let ancestors = self.b.op(ANCESTORS, &[value]);
+        let ancestors = self.b.op(Operation::Ancestors, &[value]);
         self.b.bind(Entry { scope, reach: Reach::Inside, ..self.b.entry(ANCESTORS, INSTANCE, ancestors) });
     }
 

@@ -9,7 +9,7 @@ use super::vocabulary::{
     ANCESTORS, BARE, CONSTANT, FAMILY, HOME, INCLUDES, INSTANCE, LENDS, MODULE, PREPENDS, SINGLETON, SUPERCLASS,
 };
 use graphify_facts::{Entry, Expr, Flags, Kind, Name, Space};
-use graphify_resolve::{Ask, Bound, Decl, Evaluator, Ty, Unit};
+use graphify_resolve::{Ask, Candidate, Decl, Evaluator, Ty, Unit};
 
 /// How many ancestors of one class are searched.
 const MAX_ANCESTORS: usize = 48;
@@ -45,7 +45,7 @@ impl<'a> Lookup<'_, 'a> {
             core @ Ty::External(..) if part.has(Flags::OPEN) => core,
             _ => ev.this(part),
         };
-        owner_of(ev.aside(whole).0)
+        owner_of(ev.apart(whole))
     }
 
     /// What files publish under a name. Each file is read only when its turn comes.
@@ -70,7 +70,7 @@ impl<'a> Lookup<'_, 'a> {
     }
 
     fn values(self, owner: Ty<'a>, name: Name, space: Space) -> Vec<Ty<'a>> {
-        let value = |(unit, entry): Found<'a>| owner_of(self.ev.aside(|| self.ev.value(unit, entry.value)).0);
+        let value = |(unit, entry): Found<'a>| owner_of(self.ev.apart(|| self.ev.value(unit, entry.value)));
         self.entries(owner, name, space).map(value).collect()
     }
 
@@ -120,7 +120,7 @@ impl<'a> Lookup<'_, 'a> {
     /// `owner` among its ancestors, nearest first.
     pub fn ancestors(self, owner: Ty<'a>) -> Vec<Ty<'a>> {
         let kept = owner.class().and_then(|class| Some((class.unit, class.entries(ANCESTORS).first()?)));
-        match kept.map(|(unit, entry)| self.ev.aside(|| self.ev.value(unit, entry.value)).0) {
+        match kept.map(|(unit, entry)| self.ev.apart(|| self.ev.value(unit, entry.value))) {
             Some(Ty::Tuple(ancestors)) => ancestors.to_vec(),
             Some(_) => vec![owner],
             // What is mixed into a class outside the repo is not followed further outside.
@@ -199,7 +199,7 @@ impl<'a> Lookup<'_, 'a> {
         let bound = |(unit, entry): Found<'a>| match ev.find(unit, entry.value) {
             Some(Ty::Defs(methods)) => {
                 let env = self.env(place, receiver);
-                Ty::Defs(ev.list(&methods.iter().map(|&method| Bound { env, ..method }).collect::<Vec<_>>()))
+                Ty::Defs(ev.list(&methods.iter().map(|&method| Candidate { env, ..method }).collect::<Vec<_>>()))
             }
             other => other.unwrap_or(Ty::Unknown),
         };

@@ -4,15 +4,14 @@
 
 use super::directives::{arguments, literal};
 use super::lookup::Lookup;
-use super::vocabulary::{INSTANCE, SINGLETON, VARIABLE};
+use super::vocabulary::{INSTANCE, Operation, SINGLETON, VARIABLE};
 use super::walker::{Context, Walker};
 use crate::shared::casing::capitalised;
 use crate::shared::syntax::Node;
 use graphify_facts::{ExprId, Name};
 use graphify_resolve::Ty;
 
-/// The operation that gives the first of its operands that is a value of one of the repo's classes.
-pub(super) const MODEL: Name = Name::fixed("<model>");
+/// The external type of a query, whose argument is its model.
 pub(super) const RELATION: Name = Name::fixed("<relation>");
 
 const QUERIES: &str = "all distinct eager_load group having includes joins left_joins limit lock merge none not offset \
@@ -87,13 +86,13 @@ impl Walker<'_> {
         };
         self.method(name, at, call, call.end(), |walker| {
             let classes: Vec<_> = names.iter().map(|name| walker.documented_class(name)).collect();
-            let model = walker.b.op(MODEL, &classes);
+            let model = walker.b.op(Operation::Model, &classes);
             if is_plural { walker.relation(model) } else { model }
         });
     }
 
     fn relation(&mut self, model: ExprId) -> ExprId {
-        self.b.op(RELATION, &[model])
+        self.b.op(Operation::Relation, &[model])
     }
 
     fn delegate(&mut self, call: Node<'_>) {

@@ -1,11 +1,14 @@
 //! What Ruby tells the evaluator.
 
 use super::lookup::Lookup;
-use super::rails::{MODEL, RELATION};
-use super::vocabulary::{ANCESTORS, BLOCK_PARAM, CONSTANT, OWN_CONSTANT, VARIABLE};
+use super::rails::RELATION;
+use super::vocabulary::{CONSTANT, OWN_CONSTANT, Operation, VARIABLE};
 use crate::shared::paths::{ancestors, file_name, join, parent};
-use graphify_facts::{ExprId, Flags, Name, Space};
-use graphify_resolve::{Args, Ask, Decl, Evaluator, Files, Located, Rules, Style, Ty, Unit};
+use graphify_facts::{ExprId, Flags, Name, Op, Space};
+use graphify_resolve::{
+    Args, Ask, CallRules, Decl, Evaluator, Files, InheritanceRules, Located, NameRules, Rules, Style, Ty, Unit,
+    ValueRules,
+};
 
 pub(super) struct Ruby;
 
@@ -13,11 +16,9 @@ impl Rules for Ruby {
     fn style(&self) -> Style {
         Style { dynamic: true, ..Style::DEFAULT }
     }
+}
 
-    fn is_plain_data(&self, value: Ty<'_>) -> bool {
-        matches!(value, Ty::External(class, _) if class == Name::NONE || super::library::is_class(class))
-    }
-
+impl NameRules for Ruby {
     /// The load path is taken to be each `lib` beside a folder around the file, and a `test` or `spec` around it.
     fn module(&self, files: Files<'_>, from: &str, specifier: &str) -> Located {
         let under = |folder: &str| {
@@ -53,31 +54,44 @@ impl Rules for Ruby {
             _ => lookup.method(of, ask),
         }
     }
+}
 
+impl ValueRules for Ruby {
     fn element<'a>(&self, ev: &Evaluator<'a>, unit: &'a Unit<'a>, of: Ty<'a>) -> Ty<'a> {
         Lookup { ev, unit }.element(of)
     }
 
-    fn operate<'a>(&self, ev: &Evaluator<'a>, unit: &'a Unit<'a>, op: Name, operands: &'a [ExprId]) -> Ty<'a> {
+    fn operate<'a>(&self, ev: &Evaluator<'a>, unit: &'a Unit<'a>, op: Op, operands: &'a [ExprId]) -> Ty<'a> {
+        let Some(op) = Operation::of(op) else { return Ty::Unknown };
         let lookup = Lookup { ev, unit };
         let operand = |at: usize| operands.get(at).map_or(Ty::Nothing, |&operand| ev.value(unit, operand));
-        if op == ANCESTORS {
-            return lookup.linearise(operand(0));
+        if op != Operation::Ancestors {
+            ev.deduce();
         }
-        ev.deduce();
-        if op == MODEL {
-            return (0..operands.len()).map(operand).find(|model| model.class().is_some()).unwrap_or(Ty::Unknown);
+        match op {
+            Operation::Ancestors => lookup.linearise(operand(0)),
+            Operation::Model => {
+                (0..operands.len()).map(operand).find(|model| model.class().is_some()).unwrap_or(Ty::Unknown)
+            }
+            Operation::Relation => ev.each(operand(0), |model| Ty::External(RELATION, ev.list(&[model]))),
+            // Several parameters take a single value apart.
+            Operation::BlockParam | Operation::BlockParams => {
+                ev.each(ev.each(operand(0), |callee| lookup.yielded(callee, operand(1))), |values| {
+                    match values.parts() {
+                        [first, rest @ ..] if op == Operation::BlockParam || rest.is_empty() => *first,
+                        _ => values,
+                    }
+                })
+            }
         }
-        if op == RELATION {
-            return ev.each(operand(0), |model| Ty::External(RELATION, ev.list(&[model])));
-        }
-        // Several parameters take a single value apart.
-        ev.each(ev.each(operand(0), |callee| lookup.yielded(callee, operand(1))), |values| match values.parts() {
-            [first, rest @ ..] if op == BLOCK_PARAM || rest.is_empty() => *first,
-            _ => values,
-        })
     }
 
+    fn is_plain_data(&self, value: Ty<'_>) -> bool {
+        matches!(value, Ty::External(class, _) if class == Name::NONE || super::library::is_class(class))
+    }
+}
+
+impl CallRules for Ruby {
     fn call<'a>(&self, ev: &Evaluator<'a>, callee: Ty<'a>, args: Args<'a>) -> Ty<'a> {
         match callee {
             Ty::External(name, &[of]) => Lookup { ev, unit: args.unit }.library_result(name, of, args),
@@ -85,7 +99,9 @@ impl Rules for Ruby {
             _ => ev.call_result(callee, args),
         }
     }
+}
 
+impl InheritanceRules for Ruby {
     fn can_override(&self, method: Decl<'_>) -> bool {
         !method.has(Flags::STATIC)
     }

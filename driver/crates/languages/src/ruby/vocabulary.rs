@@ -1,5 +1,6 @@
 //! The names, flags and operations that the walk writes and the rules read.
 
+use crate::shared::operations::operations;
 use graphify_facts::{Kind, Name, Space};
 
 /// Also the namespace of top-level constants, methods and global variables.
@@ -11,15 +12,15 @@ pub const MODULE: Kind = Kind::Trait;
 /// The spaces of what an instance has, and of what the class or module itself has. A variable's name has its `@`.
 pub const INSTANCE: Space = Space::VALUE;
 
-pub const SINGLETON: Space = Space::MACRO;
+pub const SINGLETON: Space = Space::own(0);
 
 pub const CONSTANT: Space = Space::TYPE;
 
 /// Asks for a method without a receiver, which a top-level method can answer.
-pub const BARE: Space = INSTANCE.with(Space::FIELD);
+pub const BARE: Space = INSTANCE.with(Space::own(1));
 
 /// Asks for a constant that is not inherited, as whatever decides a class's identity or ancestors must.
-pub const OWN_CONSTANT: Space = CONSTANT.with(Space::FIELD);
+pub const OWN_CONSTANT: Space = CONSTANT.with(Space::own(2));
 
 /// Asks for every value that a variable is given.
 pub const VARIABLE: Space = Space::FIELD;
@@ -37,16 +38,23 @@ pub const LENDS: Name = Name::fixed("<lends>");
 /// Under its name, the part that defines a class rather than reopens it.
 pub const HOME: Name = Name::fixed("<home>");
 
-/// An entry of every part, and the operation that it holds, so that the evaluator works ancestors out only once.
+/// An entry of every part that holds [`Operation::Ancestors`], so that the evaluator works ancestors out only once.
 pub const ANCESTORS: Name = Name::fixed("<ancestors>");
 
 /// An entry for each `yield` of a method.
 pub const YIELDS: Name = Name::fixed("<yields>");
 
-/// The operations that give a block its only parameter, or all of several. They take the callee and its arguments.
-pub const BLOCK_PARAM: Name = Name::fixed("<block parameter>");
-
-pub const BLOCK_PARAMS: Name = Name::fixed("<block parameters>");
-
 /// Labels the argument that stands for a block's result.
 pub const BLOCK: Name = Name::fixed("<block>");
+
+operations! {
+    /// The operation that gives the first of its operands that is a value of one of the repo's classes.
+    Model,
+    /// The operations that give a block its only parameter, or all of several. They take the callee and its arguments.
+    BlockParam,
+    BlockParams,
+    /// `[class]`: its ancestors, in the order in which methods are looked for.
+    Ancestors,
+    /// `[model]`: a query of that model.
+    Relation,
+}

@@ -1,7 +1,7 @@
 //! The arms `pattern = future => code` of a macro that waits for one of several futures.
 
 use super::macros::Snippet;
-use super::vocabulary::AWAIT;
+use super::vocabulary::Operation;
 use super::walker::Walker;
 use crate::shared::syntax::Node;
 use crate::shared::walk::Walk;
@@ -29,7 +29,7 @@ impl Walker<'_> {
             self.salvage_tokens(tree, &tokens[comma + 2..arrow]);
         }
         self.in_block(|walker| {
-            let output = walker.b.op(AWAIT, &[future]);
+            let output = walker.b.op(Operation::Await, &[future]);
             walker.parsed(["let ", ";"], part(0..equals), |walker, root| {
                 let pattern = root.first().and_then(|declaration| declaration.field("pattern"));
                 pattern.into_iter().for_each(|pattern| walker.pattern(pattern, output));

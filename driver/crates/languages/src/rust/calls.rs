@@ -1,7 +1,7 @@
 //! Calls and struct literals.
 
 use super::types::last_segment;
-use super::vocabulary::{CALLBACK, FILLED, METHOD, QUALIFIED};
+use super::vocabulary::{METHOD, Operation};
 use super::walker::{Walker, identifier, is_capitalised};
 use crate::shared::syntax::Node;
 use crate::shared::walk::Walk;
@@ -49,7 +49,7 @@ impl Walker<'_> {
                 let first = args.first().filter(|_| !makes_self).map_or(ExprId::UNKNOWN, |first| first.value);
                 let mut owner = self.prefix(owner);
                 if own_type.is_known() || first.is_known() {
-                    owner = self.b.op(QUALIFIED, &[owner, own_type, first]);
+                    owner = self.b.op(Operation::Qualified, &[owner, own_type, first]);
                 }
                 self.segment(owner, name, Space::VALUE)
             }
@@ -90,7 +90,7 @@ impl Walker<'_> {
         let callee = self.b.member(receiver, identifier(name), space);
         let args = match arguments.children().next() {
             Some(only) if only.kind() == "closure_expression" && arguments.children().count() == 1 => {
-                let passed = self.b.op(CALLBACK, &[callee]);
+                let passed = self.b.op(Operation::Callback, &[callee]);
                 vec![self.nested(only.start(), |walker| walker.closure(only, passed)).into()]
             }
             Some(only) if MAPPING.contains(&name.text()) && is_path(only) && arguments.children().count() == 1 => {
@@ -103,7 +103,7 @@ impl Walker<'_> {
         // A collection that starts empty gets its element type from what is put into it.
         let fills = matches!(name.text(), "push" | "push_back" | "push_front" | "insert" | "extend" | "entry");
         if fills && written.kind() == "identifier" && self.b.is_local(identifier(written)) {
-            let filled = self.b.op(FILLED, &[receiver, call]);
+            let filled = self.b.op(Operation::Filled, &[receiver, call]);
             self.b.refine(identifier(written), filled);
         }
         call

@@ -1,6 +1,6 @@
 //! Expressions other than calls.
 
-use super::vocabulary::{AWAIT, CAST, DEREF, INDEX, OPERATOR, STAR, TRY};
+use super::vocabulary::Operation;
 use super::walker::{Walker, identifier};
 use crate::shared::syntax::Node;
 use crate::shared::walk::Walk;
@@ -55,14 +55,14 @@ impl Walker<'_> {
             "float_literal" => self.number(node, &['f'], "f64"),
             "binary_expression" => self.binary(node),
             "unary_expression" => self.unary(node),
-            "try_expression" => self.operation(TRY, node),
-            "await_expression" => self.operation(AWAIT, node),
+            "try_expression" => self.operation(Operation::Try, node),
+            "await_expression" => self.operation(Operation::Await, node),
             "index_expression" => self.index(node),
             "assignment_expression" => self.assignment(node),
             "type_cast_expression" => {
                 let (value, written) = (self.field_expr(node, "value"), self.field_type(node, "type"));
                 if node.field("type").is_some_and(|ty| ty.text().starts_with('*') && ty.text().ends_with(" _")) {
-                    self.b.op(CAST, &[written, value])
+                    self.b.op(Operation::Cast, &[written, value])
                 } else {
                     written
                 }
@@ -155,15 +155,15 @@ impl Walker<'_> {
         self.b.builtin(name, &[element])
     }
 
-    fn operation(&mut self, op: Name, node: Node<'_>) -> ExprId {
+    fn operation(&mut self, op: Operation, node: Node<'_>) -> ExprId {
         let operand = node.first().map_or(ExprId::UNKNOWN, |inner| self.expr(inner));
         if operand.is_known() { self.b.op(op, &[operand]) } else { operand }
     }
 
     fn unary(&mut self, node: Node<'_>) -> ExprId {
         match node.text().as_bytes() {
-            [b'*', b'*', ..] => self.operation(DEREF, node),
-            [b'*', ..] if node.text() != "*self" => self.operation(STAR, node),
+            [b'*', b'*', ..] => self.operation(Operation::Deref, node),
+            [b'*', ..] if node.text() != "*self" => self.operation(Operation::Star, node),
             text => {
                 let operand = node.first().map_or(ExprId::UNKNOWN, |inner| self.expr(inner));
                 match text {
@@ -182,17 +182,20 @@ impl Walker<'_> {
         }
         let method = self.b.member(first, method, Space::VALUE);
         let call = self.b.invoke(method, others);
-        self.b.op(OPERATOR, &[call, first])
+        self.b.op(Operation::Operator, &[call, first])
     }
 
     fn index(&mut self, node: Node<'_>) -> ExprId {
         let operands = self.operands(node);
         match operands[..] {
             [of, at] => {
-                let element = self.b.op(if node.child("range_expression").is_some() { DEREF } else { INDEX }, &[of]);
+                let element = self.b.op(
+                    if node.child("range_expression").is_some() { Operation::Deref } else { Operation::Index },
+                    &[of],
+                );
                 let method = self.b.member(of, "index", Space::VALUE);
                 let call = self.b.invoke(method, &[at.into()]);
-                self.b.op(OPERATOR, &[call, element])
+                self.b.op(Operation::Operator, &[call, element])
             }
             _ => ExprId::UNKNOWN,
         }

@@ -1,6 +1,6 @@
 //! `mod`, `use` and `extern crate`.
 
-use super::vocabulary::{ALIASES, CHILD_FILES, EXTERN, IMPORTED, INNER_GLOB, MACROS, Specifier};
+use super::vocabulary::{ALIASES, CHILD_FILES, IMPORTED, INNER_GLOB, MACROS, Operation, Specifier};
 use super::walker::{Item, Walker, identifier, is_capitalised};
 use crate::shared::paths;
 use crate::shared::syntax::Node;
@@ -82,7 +82,7 @@ impl Walker<'_> {
     /// What a path that starts with `::name` starts from.
     pub fn extern_path(&mut self, name: &str) -> ExprId {
         let name = self.operand(name);
-        self.b.op(EXTERN, &[name])
+        self.b.op(Operation::Extern, &[name])
     }
 
     pub fn use_declaration(&mut self, node: Node<'_>) {

@@ -4,7 +4,7 @@ use super::visibility::methods_in_scope;
 use super::vocabulary::{IMPLEMENTED, METHOD, PINNED, TRAIT_METHODS};
 use super::{modules, operations, traits};
 use graphify_facts::{Flags, Kind, Name, Space};
-use graphify_resolve::{Ask, Bound, Decl, Evaluator, Ty, Unit};
+use graphify_resolve::{Ask, Candidate, Decl, Evaluator, Ty, Unit};
 
 /// How many `Deref`s are followed. They can form a circle.
 const MAX_DEREFS: usize = 8;
@@ -142,7 +142,7 @@ fn applicable<'a>(
     accepts: impl Fn(Decl<'a>) -> bool,
 ) -> Option<Ty<'a>> {
     let Ty::Defs(functions) = found else { return Some(found) };
-    let applies = |function: &Bound<'a>| accepts(function.decl) && traits::provides(ev, function.decl, value, ask);
+    let applies = |function: &Candidate<'a>| accepts(function.decl) && traits::provides(ev, function.decl, value, ask);
     if let [only] = functions {
         return applies(only).then(|| traits::with_projections(ev, *only, value).unwrap_or(found));
     }

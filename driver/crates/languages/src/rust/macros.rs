@@ -5,8 +5,9 @@
 
 use super::rewrite::{declares_local_keys, starts_item};
 use super::types::last_segment;
-use super::vocabulary::{AWAIT, MACROS};
+use super::vocabulary::{MACROS, Operation};
 use super::walker::{GRAMMAR, Item, Walker, identifier, is_capitalised};
+use crate::shared::rewrite::Rewrite;
 use crate::shared::syntax::Node;
 use graphify_facts::{Arg, ExprId, Kind, Name, Passing, Space};
 
@@ -50,9 +51,9 @@ impl Walker<'_> {
             if rules.len() == 1 {
                 self.fragments(pattern);
             }
-            let mut text = body.text().as_bytes().to_vec();
+            let mut text = Rewrite::of(body.text());
             blank_repetitions(body, &mut text);
-            let text = String::from_utf8_lossy(&text);
+            let text = text.finish();
             let value = self.parsed(["", ""], Snippet { text: &text, at: body.start() }, Self::macro_body);
             match value {
                 Some(value) if rules.len() == 1 => self.b.returned(value),
@@ -111,7 +112,7 @@ impl Walker<'_> {
         if name != "join" {
             return result;
         }
-        let outputs: Vec<_> = args.iter().map(|future| self.b.op(AWAIT, &[future.value])).collect();
+        let outputs: Vec<_> = args.iter().map(|future| self.b.op(Operation::Await, &[future.value])).collect();
         let outputs = self.b.tuple(&outputs);
         self.b.or(result, outputs)
     }
@@ -256,17 +257,17 @@ fn chain_length(tokens: &[Node<'_>]) -> usize {
 }
 
 /// Leaves one round of each `$(...),*` in `text`, which is the text of a macro's `body`, and makes the body a block.
-fn blank_repetitions(body: Node<'_>, text: &mut [u8]) {
+fn blank_repetitions(body: Node<'_>, text: &mut Rewrite<'_>) {
     let offset = |at: u32| (at - body.start()) as usize;
     let mut pending = vec![body];
     while let Some(node) = pending.pop() {
         pending.extend(node.children());
         if let ("token_repetition", Some(open), Some(close)) = (node.kind(), node.child("("), node.child(")")) {
-            text[offset(node.start())..offset(open.end())].fill(b' ');
-            text[offset(close.start())..offset(node.end())].fill(b' ');
+            text.blank(offset(node.start())..offset(open.end()));
+            text.blank(offset(close.start())..offset(node.end()));
         }
     }
-    if let [first, .., last] = text {
+    if let [first, .., last] = &mut text[..] {
         (*first, *last) = (b'{', b'}');
     }
 }

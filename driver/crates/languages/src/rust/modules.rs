@@ -1,7 +1,8 @@
 //! The module tree, other crates, and the macros that are in scope without an import.
 
 use super::MANIFEST;
-use super::vocabulary::{CHILD_FILES, INNER_GLOB, LIBRARY_PATH, MACROS, RENAMED_LIBRARIES, ROOTED_IMPORTS, Specifier};
+use super::manifest::Manifest;
+use super::vocabulary::{CHILD_FILES, INNER_GLOB, MACROS, RENAMED_LIBRARIES, Specifier};
 use crate::shared::paths;
 use graphify_facts::{Expr, Kind, Name, Space};
 use graphify_resolve::{Ask, Decl, Evaluator, FileId, Files, Located, Ty, Unit};
@@ -12,16 +13,22 @@ const MAX_MODULE_DEPTH: usize = 32;
 
 pub fn locate(files: Files<'_>, from: &str, specifier: Specifier<'_>) -> Located {
     let manifest = |folder: &str| files.file(&paths::join(folder, MANIFEST)?);
-    let library = |folder: &str| files.file(files.setting(manifest(folder)?, LIBRARY_PATH)?);
+    let read = |file| files.manifest::<Manifest>(file);
+    let library = |folder: &str| files.file(&read(manifest(folder)?)?.package?.library);
     let mut manifests = paths::ancestors(from).filter_map(manifest);
-    let is_package = |&file: &FileId| files.setting(file, LIBRARY_PATH).is_some();
+    let is_package = |&file: &FileId| read(file).is_some_and(|manifest| manifest.package.is_some());
     let (found, otherwise) = match specifier {
         Specifier::File(candidates) => (candidates.lines().find_map(|path| files.file(path)), Located::Missing),
         Specifier::Manifest => (manifests.find(is_package), Located::Missing),
         Specifier::Package(folder) => (library(folder), Located::External),
-        Specifier::Inherited(setting) => {
-            (manifests.find_map(|file| files.setting(file, setting)).and_then(library), Located::External)
-        }
+        Specifier::Workspace(name) => (
+            manifests.find_map(|file| read(file)?.shared.remove(name)).and_then(|home| library(&home)),
+            Located::External,
+        ),
+        Specifier::Patched(name) => (
+            manifests.find_map(|file| read(file)?.patches.remove(name)).and_then(|home| library(&home)),
+            Located::External,
+        ),
     };
     found.map_or(otherwise, Located::File)
 }
@@ -72,7 +79,7 @@ pub fn inherited<'a>(ev: &Evaluator<'a>, scope: Decl<'a>, name: Name, space: Spa
         let module = module_around(importer)?;
         let scopes = importer.outwards().take_while(|&around| around != module).chain([module]);
         let globs = scopes.flat_map(|around| around.entries(INNER_GLOB));
-        let sources: Vec<_> = globs.map(|glob| ev.aside(|| ev.value(module.unit, glob.value)).0).collect();
+        let sources: Vec<_> = globs.map(|glob| ev.apart(|| ev.value(module.unit, glob.value))).collect();
         if !sources.iter().any(|source| matches!(source, Ty::Module(_))) {
             return None;
         }
@@ -95,12 +102,12 @@ pub fn extern_crate<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, name: Name, spac
     let package_of_library = || {
         let renamed = ev.shared_entries(RENAMED_LIBRARIES, Ask { unit, name, space });
         renamed.into_iter().find_map(|(unit, entry)| match unit.expr(entry.value) {
-            Expr::Namespace(package) => ev.exported(manifest, package, space),
+            Expr::Str(package) => ev.exported(manifest, package, space),
             _ => None,
         })
     };
     let from_root = || {
-        ev.files.setting(manifest.unit.file?, ROOTED_IMPORTS)?;
+        ev.files.manifest::<Manifest>(manifest.unit.file?)?.package.filter(|package| package.has_rooted_imports)?;
         let root = crate_root(ev, unit);
         (root != unit.root()).then(|| ev.in_scope(root, name, space))?
     };

@@ -3,51 +3,52 @@
 use super::lookup::{autoderef, deref, position};
 use super::modules;
 use super::traits::is_trait_impl;
-use super::vocabulary::{
-    AWAIT, CALLBACK, CAST, CRATE, DEREF, EXTERN, FIELD, FILLED, FROM_END, INDEX, OPERATOR, QUALIFIED, SAME, STAR,
-    SUPER, TRY,
-};
+use super::vocabulary::Operation;
 use graphify_facts::{Expr, ExprId, Flags, Kind, Name, Space};
-use graphify_resolve::{Args, Ask, Bound, Decl, Evaluator, Ty, Unit};
+use graphify_resolve::{Args, Ask, Candidate, Decl, Evaluator, Ty, Unit};
 
-pub fn operate<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, op: Name, operands: &'a [ExprId]) -> Option<Ty<'a>> {
+pub fn operate<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, op: Operation, operands: &'a [ExprId]) -> Option<Ty<'a>> {
     let value = |at: usize| operands.get(at).map_or(Ty::Unknown, |&operand| ev.value(unit, operand));
     let name = |at: usize| match unit.expr(*operands.get(at)?) {
-        Expr::Namespace(name) => Some(name),
+        Expr::Str(name) => Some(name),
         _ => None,
     };
     Some(match op {
-        CRATE => Ty::Module(modules::crate_root(ev, unit)),
-        SUPER => ev.each(value(0), |module| match module {
+        Operation::Crate => Ty::Module(modules::crate_root(ev, unit)),
+        Operation::Super => ev.each(value(0), |module| match module {
             Ty::Module(module) => modules::parent(ev, module).map_or(Ty::Unknown, Ty::Module),
             _ => Ty::Unknown,
         }),
-        EXTERN => modules::extern_crate(ev, unit, name(0)?, Space::TYPE).unwrap_or(Ty::External(name(0)?, &[])),
-        TRY => ev.each(value(0), |tried| success(ev, unit, tried)),
-        AWAIT => ev.each(value(0), |future| argument(ev, unit, future, Name::fixed("Future"), 0)),
-        INDEX => ev.each(value(0), |indexed| argument(ev, unit, indexed, Name::fixed("Index"), 1)),
-        STAR => ev.each(value(0), |of| pointee(of).unwrap_or(of)),
-        DEREF => ev.each(value(0), |of| pointee(of).or_else(|| deref(ev, unit, of)).unwrap_or(of)),
-        CALLBACK => match value(0) {
+        Operation::Extern => {
+            modules::extern_crate(ev, unit, name(0)?, Space::TYPE).unwrap_or(Ty::External(name(0)?, &[]))
+        }
+        Operation::Try => ev.each(value(0), |tried| success(ev, unit, tried)),
+        Operation::Await => ev.each(value(0), |future| argument(ev, unit, future, Name::fixed("Future"), 0)),
+        Operation::Index => ev.each(value(0), |indexed| argument(ev, unit, indexed, Name::fixed("Index"), 1)),
+        Operation::Star => ev.each(value(0), |of| pointee(of).unwrap_or(of)),
+        Operation::Deref => ev.each(value(0), |of| pointee(of).or_else(|| deref(ev, unit, of)).unwrap_or(of)),
+        Operation::Callback => match value(0) {
             callee @ Ty::External(..) => opaque(callee),
             _ => Ty::Unknown,
         },
-        OPERATOR => overloaded(ev, unit, *operands.first()?).unwrap_or_else(|| value(1)),
-        FROM_END => match value(0) {
+        Operation::Operator => overloaded(ev, unit, *operands.first()?).unwrap_or_else(|| value(1)),
+        Operation::FromEnd => match value(0) {
             Ty::Tuple(items) => *items.iter().nth_back(position(name(1)?)?)?,
             other => opaque(other),
         },
-        CAST => match value(0) {
+        Operation::Cast => match value(0) {
             Ty::Instance(pointer, _) => Ty::Instance(pointer, ev.list(&[pointee(value(1)).unwrap_or(value(1))])),
             _ => Ty::Unknown,
         },
-        SAME => (1..operands.len()).fold(value(0), |known, at| complete(ev, known, || value(at))),
-        FILLED => complete(ev, value(0), || filled(ev, unit, operands.get(1).copied()).unwrap_or(Ty::Unknown)),
-        FIELD => {
+        Operation::Same => (1..operands.len()).fold(value(0), |known, at| complete(ev, known, || value(at))),
+        Operation::Filled => {
+            complete(ev, value(0), || filled(ev, unit, operands.get(1).copied()).unwrap_or(Ty::Unknown))
+        }
+        Operation::Field => {
             let (path, name) = (ev.find(unit, *operands.first()?)?, name(2)?);
             ev.each(path, |path| field(ev, path, || value(1), Ask { unit, name, space: Space::FIELD }))
         }
-        QUALIFIED => {
+        Operation::Qualified => {
             let owner = value(0);
             let seen_as = match owner {
                 Ty::Type(named) if named.class().is_none_or(|class| class.kind() == Kind::Trait) => *named,
@@ -60,14 +61,13 @@ pub fn operate<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, op: Name, operands: &
                 false => owner,
             }
         }
-        _ => Ty::Unknown,
     })
 }
 
 /// The result of `call`, which an operator implies, if it runs a trait's method that the repo implements.
 fn overloaded<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, call: ExprId) -> Option<Ty<'a>> {
     let (callee, args) = Args::of(unit, call)?;
-    let Ty::Defs(methods) = ev.aside(|| ev.value(unit, callee)).0 else { return None };
+    let Ty::Defs(methods) = ev.apart(|| ev.value(unit, callee)) else { return None };
     let chosen = *ev.select(methods, args).first()?;
     (!chosen.decl.is_library() && chosen.decl.parent().is_some_and(is_trait_impl)).then(|| ev.value(unit, call))
 }
@@ -169,8 +169,8 @@ fn merged<'a>(ev: &Evaluator<'a>, known: Ty<'a>, other: Ty<'a>) -> Ty<'a> {
 /// The type that a method's receiver must have, to judge by the arguments of a call.
 fn filled<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, call: Option<ExprId>) -> Option<Ty<'a>> {
     let (callee, args) = Args::of(unit, call?)?;
-    let Ty::Defs(&[Bound { decl, .. }]) = ev.value(unit, callee) else { return None };
-    let open = Bound { decl, env: &[], through_type: false };
+    let Ty::Defs(&[Candidate { decl, .. }]) = ev.value(unit, callee) else { return None };
+    let open = Candidate { decl, env: &[], through_type: false };
     let given = args.values.iter().enumerate();
     let env: Vec<_> =
         given.flat_map(|(at, arg)| ev.matched(ev.param_type(open, at), ev.value(unit, arg.value))).collect();
@@ -185,7 +185,7 @@ fn field<'a>(ev: &Evaluator<'a>, path: Ty<'a>, matched: impl Fn() -> Ty<'a>, ask
         Ty::Defs(&[variant, ..]) => {
             let index = variant.decl.params().iter().position(|param| param.name == ask.name);
             let (Some(index), Some(class)) = (index, variant.decl.parent()) else { return Ty::Unknown };
-            let ty = ev.param_type(Bound { env: &[], ..variant }, index);
+            let ty = ev.param_type(Candidate { env: &[], ..variant }, index);
             if class.def().generics.is_empty() {
                 return ty;
             }
@@ -248,13 +248,13 @@ fn is_foreign_argument<'a>(ev: &Evaluator<'a>, arg: Ty<'a>) -> bool {
 }
 
 /// In `Type::method(value)`, the value gives the type arguments that the path leaves out.
-fn with_receiver<'a>(ev: &Evaluator<'a>, method: Bound<'a>, receiver: impl Fn() -> Ty<'a>) -> Option<Ty<'a>> {
+fn with_receiver<'a>(ev: &Evaluator<'a>, method: Candidate<'a>, receiver: impl Fn() -> Ty<'a>) -> Option<Ty<'a>> {
     let scope = method.decl.parent().filter(|scope| scope.kind() == Kind::Extension && !is_trait_impl(*scope))?;
     if !method.through_type || !method.decl.has(Flags::RECEIVER) || scope.def().generics.is_empty() {
         return None;
     }
     let env: Vec<_> = ev.env_of(scope, receiver()).into_iter().chain(method.env.iter().copied()).collect();
-    Some(Ty::Defs(ev.list(&[Bound { env: ev.list(&env), ..method }])))
+    Some(Ty::Defs(ev.list(&[Candidate { env: ev.list(&env), ..method }])))
 }
 
 pub fn call<'a>(ev: &Evaluator<'a>, callee: Ty<'a>, args: Args<'a>) -> Ty<'a> {

@@ -1,6 +1,6 @@
 //! Patterns, and the `let` that binds one.
 
-use super::vocabulary::{FIELD, FROM_END, SAME};
+use super::vocabulary::Operation;
 use super::walker::{Walker, identifier, is_capitalised};
 use crate::shared::syntax::Node;
 use crate::shared::walk::Walk;
@@ -38,7 +38,7 @@ impl Walker<'_> {
             [] if values.contains(&ExprId::UNKNOWN) => ExprId::UNKNOWN,
             [] => ExprId::NOTHING,
             [only] => only,
-            _ => self.b.op(SAME, &telling),
+            _ => self.b.op(Operation::Same, &telling),
         }
     }
 
@@ -53,7 +53,7 @@ impl Walker<'_> {
                         Position::FromStart(index) => walker.b.item(value, index),
                         Position::FromEnd(count) => {
                             let count = walker.operand(&count.to_string());
-                            walker.b.op(FROM_END, &[value, count])
+                            walker.b.op(Operation::FromEnd, &[value, count])
                         }
                     });
                 }
@@ -119,6 +119,6 @@ impl Walker<'_> {
     /// A field of `value`, which is the struct or the variant that `path` names.
     pub fn field_of(&mut self, path: ExprId, value: ExprId, name: &str) -> ExprId {
         let name = self.operand(name);
-        self.b.op(FIELD, &[path, value, name])
+        self.b.op(Operation::Field, &[path, value, name])
     }
 }

@@ -4,12 +4,14 @@
 //! items is blanked, leaving the items, and a standard macro that takes expressions loses its `!` and becomes a call.
 //! Comments are blanked too, since the parser would build nodes for each.
 
+use crate::shared::rewrite::{Rewrite, is_word, nested_comment_len};
 use memchr::{memchr, memchr_iter, memchr2, memmem};
 
-pub fn simplify(text: &str) -> String {
-    let mut scanner = Scanner { text: text.as_bytes(), out: text.into(), group: Group::file(), outer: Vec::new() };
+pub fn rewrite(text: &str) -> String {
+    let mut scanner =
+        Scanner { text: text.as_bytes(), out: Rewrite::of(text), group: Group::file(), outer: Vec::new() };
     scanner.run();
-    String::from_utf8(scanner.out).unwrap_or_else(|_| text.to_owned())
+    scanner.out.finish()
 }
 
 pub fn starts_item(word: &str) -> bool {
@@ -49,7 +51,7 @@ impl Group {
 
 struct Scanner<'t> {
     text: &'t [u8],
-    out: Vec<u8>,
+    out: Rewrite<'t>,
     group: Group,
     outer: Vec<Group>,
 }
@@ -105,7 +107,7 @@ impl Scanner<'_> {
         if !matches!(self.text.get(end), Some(b'\r' | b'\n')) || count(b'[') != count(b']') {
             return start + 1;
         }
-        self.out[start..end].fill(b' ');
+        self.out.blank(start..end);
         end
     }
 
@@ -120,7 +122,7 @@ impl Scanner<'_> {
         if closed.becomes_call {
             self.out[at] = b')';
         } else if let (Some(opening), Some(true)) = (closed.wrapper, closed.starts_with_item) {
-            self.out[opening].fill(b' ');
+            self.out.blank(opening);
             self.out[at] = b' ';
         }
     }
@@ -139,7 +141,7 @@ impl Scanner<'_> {
         self.group.in_code |= matches!(word, "fn" | "static" | "const" | "macro_rules");
         // The grammar does not know this qualifier of foreign items.
         if word == "safe" && [&b" fn "[..], b" static "].iter().any(|item| self.rest(end).starts_with(item)) {
-            self.out[start..end].fill(b' ');
+            self.out.blank(start..end);
         }
         if next != Some(b'!') {
             return end;
@@ -175,27 +177,14 @@ impl Scanner<'_> {
     fn comment(&mut self, start: usize) -> usize {
         let end = match self.text.get(start + 1) {
             Some(b'/') => Some(memchr(b'\n', self.rest(start)).map_or(self.text.len(), |length| start + length)),
-            Some(b'*') => self.after_block_comment(start + 2),
+            Some(b'*') => nested_comment_len(self.rest(start)).map(|length| start + length),
             _ => None,
         };
-        end.inspect(|&end| self.out[start..end].fill(b' ')).unwrap_or_else(|| match self.text.get(start + 1) {
+        end.inspect(|&end| self.out.blank(start..end)).unwrap_or_else(|| match self.text.get(start + 1) {
             // It never ends, which is for the parser to report.
             Some(b'*') => self.text.len(),
             _ => start + 1,
         })
-    }
-
-    fn after_block_comment(&self, mut at: usize) -> Option<usize> {
-        let mut depth = 1_usize;
-        while depth > 0 {
-            at += memchr2(b'*', b'/', self.rest(at))?;
-            (depth, at) = match self.rest(at) {
-                [b'*', b'/', ..] => (depth - 1, at + 2),
-                [b'/', b'*', ..] => (depth + 1, at + 2),
-                _ => (depth, at + 1),
-            };
-        }
-        Some(at)
     }
 
     fn after_string(&self, mut at: usize) -> usize {
@@ -229,8 +218,4 @@ impl Scanner<'_> {
             }
         }
     }
-}
-
-fn is_word(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || byte == b'_' || !byte.is_ascii()
 }

@@ -1,10 +1,13 @@
 //! Rust's answers to the evaluator's questions.
 
-use super::vocabulary::Specifier;
+use super::vocabulary::{Operation, Specifier};
 use super::{lookup, modules, operations, traits};
 use crate::dialect::stubs;
-use graphify_facts::{ExprId, Facts, Name, Space};
-use graphify_resolve::{Args, Ask, BaseOrder, Bound, Chosen, Decl, Evaluator, Files, Located, Rules, Style, Ty, Unit};
+use graphify_facts::{ExprId, Facts, Name, Op, Space};
+use graphify_resolve::{
+    Args, Ask, BaseOrder, CallRules, Candidate, Chosen, Decl, Evaluator, Files, InheritanceRules, Located, NameRules,
+    Rules, Style, Ty, Unit, ValueRules,
+};
 
 pub struct Rust;
 
@@ -16,7 +19,9 @@ impl Rules for Rust {
     fn library(&self) -> Option<&'static Facts> {
         Some(stubs!("library.rs", "library.rs.stubs"))
     }
+}
 
+impl NameRules for Rust {
     fn module(&self, files: Files<'_>, from: &str, specifier: &str) -> Located {
         Specifier::read(specifier).map_or(Located::Missing, |specifier| modules::locate(files, from, specifier))
     }
@@ -38,7 +43,9 @@ impl Rules for Rust {
     fn member<'a>(&self, ev: &Evaluator<'a>, of: Ty<'a>, ask: Ask<'a>) -> Option<Ty<'a>> {
         lookup::member(ev, of, ask)
     }
+}
 
+impl ValueRules for Rust {
     fn element<'a>(&self, ev: &Evaluator<'a>, unit: &'a Unit<'a>, of: Ty<'a>) -> Ty<'a> {
         operations::argument(ev, unit, of, Name::fixed("IntoIterator"), 0)
     }
@@ -48,18 +55,22 @@ impl Rules for Rust {
         tuple.and_then(|tuple| tuple.parts().get(index).copied()).unwrap_or_else(|| operations::opaque(of))
     }
 
-    fn operate<'a>(&self, ev: &Evaluator<'a>, unit: &'a Unit<'a>, op: Name, operands: &'a [ExprId]) -> Ty<'a> {
-        operations::operate(ev, unit, op, operands).unwrap_or(Ty::Unknown)
+    fn operate<'a>(&self, ev: &Evaluator<'a>, unit: &'a Unit<'a>, op: Op, operands: &'a [ExprId]) -> Ty<'a> {
+        Operation::of(op).and_then(|op| operations::operate(ev, unit, op, operands)).unwrap_or(Ty::Unknown)
     }
+}
 
-    fn select<'a>(&self, ev: &Evaluator<'a>, candidates: &[Bound<'a>], args: Args<'a>) -> Chosen<'a> {
+impl CallRules for Rust {
+    fn select<'a>(&self, ev: &Evaluator<'a>, candidates: &[Candidate<'a>], args: Args<'a>) -> Chosen<'a> {
         traits::select(ev, candidates, args)
     }
 
     fn call<'a>(&self, ev: &Evaluator<'a>, callee: Ty<'a>, args: Args<'a>) -> Ty<'a> {
         operations::call(ev, callee, args)
     }
+}
 
+impl InheritanceRules for Rust {
     fn can_override(&self, method: Decl<'_>) -> bool {
         method.parent().is_some_and(traits::is_trait_impl)
     }

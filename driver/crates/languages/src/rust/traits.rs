@@ -4,7 +4,7 @@ use super::visibility::{is_imported, is_in_scope, methods_in_scope};
 use super::vocabulary::{ALIASES, ASSOCIATED, BLANKET_IMPLS, FAMILY, FOR_REFERENCE, METHOD_BOUNDS};
 use super::{lookup, operations};
 use graphify_facts::{Entry, Expr, ExprId, Flags, Kind, Name, Space};
-use graphify_resolve::{Args, Ask, Bound, Chosen, Decl, Evaluator, Fit, Ty, Unit};
+use graphify_resolve::{Args, Ask, Candidate, Chosen, Decl, Evaluator, Fit, Ty, Unit};
 
 /// How many blanket impls may rest on each other.
 const MAX_BLANKET_DEPTH: u32 = 3;
@@ -60,9 +60,9 @@ pub fn provides<'a>(ev: &Evaluator<'a>, function: Decl<'a>, value: Ty<'a>, ask: 
     if scope.has(FOR_REFERENCE) && !function.has(Flags::RECEIVER) {
         return false;
     }
-    let target = ev.aside(|| ev.this(scope)).0;
+    let target = ev.apart(|| ev.this(scope));
     let is_trait_object = target.class().is_some_and(|class| class.kind() == Kind::Trait);
-    is_trait_object || ev.aside(|| may_match(ev, ask.unit, target, value, 0)).0
+    is_trait_object || ev.apart(|| may_match(ev, ask.unit, target, value, 0))
 }
 
 /// Whether `value` can be of the type `pattern` that an impl is written for.
@@ -133,14 +133,14 @@ pub fn blanket<'a>(ev: &Evaluator<'a>, value: Ty<'a>, ask: Ask<'a>, through_type
     }
     methods_in_scope(ev, ask).find_map(|(of, declared)| {
         let is_callable = through_type || declared.has(Flags::RECEIVER);
-        let scope = is_callable.then(|| ev.aside(|| blanket_impl(ev, ask.unit, value, of, 0)).0)??;
+        let scope = is_callable.then(|| ev.apart(|| blanket_impl(ev, ask.unit, value, of, 0)))??;
         let mut env = ev.env_of(scope, value);
         let implemented = ev.substitute(trait_of(ev, scope)?, &env);
         env.extend(ev.env_of(of, implemented));
         env.push((of, value));
         let decl = function_in(scope, ask.name).unwrap_or(declared);
         ev.deduce();
-        Some(Ty::Defs(ev.list(&[Bound { decl, env: ev.list(&env), through_type }])))
+        Some(Ty::Defs(ev.list(&[Candidate { decl, env: ev.list(&env), through_type }])))
     })
 }
 
@@ -155,13 +155,13 @@ fn function_in(scope: Decl<'_>, name: Name) -> Option<Decl<'_>> {
 pub fn assumed<'a>(ev: &Evaluator<'a>, of: &str, value: Ty<'a>, ask: Ask<'a>) -> Option<Ty<'a>> {
     let of = ev.builtin_type(ask.unit, Name::of(of))?;
     let decl = function_in(of, ask.name)?;
-    Some(Ty::Defs(ev.list(&[Bound { decl, env: ev.list(&[(of, value)]), through_type: false }])))
+    Some(Ty::Defs(ev.list(&[Candidate { decl, env: ev.list(&[(of, value)]), through_type: false }])))
 }
 
 /// Narrows the functions of several impls down to those that the compiler would try first.
-pub fn prefer_nearest<'a>(ev: &Evaluator<'a>, functions: &mut Vec<Bound<'a>>, ask: Ask<'a>) {
+pub fn prefer_nearest<'a>(ev: &Evaluator<'a>, functions: &mut Vec<Candidate<'a>>, ask: Ask<'a>) {
     let mut prefer = |test: &dyn Fn(Decl<'a>) -> bool| {
-        let passes = |function: &Bound<'a>| function.decl.parent().is_some_and(test);
+        let passes = |function: &Candidate<'a>| function.decl.parent().is_some_and(test);
         if functions.iter().any(passes) {
             functions.retain(passes);
         }
@@ -172,12 +172,12 @@ pub fn prefer_nearest<'a>(ev: &Evaluator<'a>, functions: &mut Vec<Bound<'a>>, as
 }
 
 /// The functions for `value` in the impls that are written for a type called `name`.
-fn in_impls<'a>(ev: &Evaluator<'a>, name: Name, value: Ty<'a>, ask: Ask<'a>, through_type: bool) -> Vec<Bound<'a>> {
+fn in_impls<'a>(ev: &Evaluator<'a>, name: Name, value: Ty<'a>, ask: Ask<'a>, through_type: bool) -> Vec<Candidate<'a>> {
     let bind = |(unit, entry): (&'a Unit<'a>, &Entry)| {
         let scope = unit.decl(entry.scope);
         let decl = function_in(scope, ask.name)?;
-        let is_meant = is_same_type(ev.aside(|| ev.this(scope)).0, value) && provides(ev, decl, value, ask);
-        is_meant.then(|| Bound { decl, env: ev.list(&ev.env_of(scope, value)), through_type })
+        let is_meant = is_same_type(ev.apart(|| ev.this(scope)), value) && provides(ev, decl, value, ask);
+        is_meant.then(|| Candidate { decl, env: ev.list(&ev.env_of(scope, value)), through_type })
     };
     ev.shared_entries(FAMILY.extensions_of(name), ask).into_iter().filter_map(bind).collect()
 }
@@ -187,7 +187,7 @@ pub fn through_alias<'a>(ev: &Evaluator<'a>, value: Ty<'a>, ask: Ask<'a>, throug
     let name = value.class().filter(|class| !class.is_library())?.name();
     let aliases = ev.shared_entries(ALIASES, Ask { name, ..ask }).into_iter();
     let functions = aliases.filter_map(|(unit, entry)| match unit.expr(entry.value) {
-        Expr::Namespace(alias) => Some(in_impls(ev, alias, value, ask, through_type)),
+        Expr::Str(alias) => Some(in_impls(ev, alias, value, ask, through_type)),
         _ => None,
     });
     functions.into_iter().find(|functions| !functions.is_empty()).map(|functions| Ty::Defs(ev.list(&functions)))
@@ -200,13 +200,13 @@ pub fn of_tuple<'a>(ev: &Evaluator<'a>, value: Ty<'a>, ask: Ask<'a>) -> Option<T
 }
 
 /// Says that the associated types which a bound leaves open are those of `value`, a value of a type parameter.
-pub fn with_projections<'a>(ev: &Evaluator<'a>, function: Bound<'a>, value: Ty<'a>) -> Option<Ty<'a>> {
+pub fn with_projections<'a>(ev: &Evaluator<'a>, function: Candidate<'a>, value: Ty<'a>) -> Option<Ty<'a>> {
     let is_generic = value.class().is_none() && matches!(value, Ty::Var(_) | Ty::Assoc(..));
     let of = function.decl.parent().filter(|owner| is_generic && owner.kind() == Kind::Trait)?;
     let mut env = function.env.to_vec();
     let open = ev.type_params(of).into_iter().flatten().filter(|param| param.has(ASSOCIATED));
     env.extend(open.map(|param| (param, operations::projection(ev, value, param.name()))));
-    Some(Ty::Defs(ev.list(&[Bound { env: ev.list(&env), ..function }])))
+    Some(Ty::Defs(ev.list(&[Candidate { env: ev.list(&env), ..function }])))
 }
 
 /// A function that a `where` clause such as `I::Item: Trait` gives to `value`.
@@ -240,19 +240,20 @@ pub fn qualified<'a>(ev: &Evaluator<'a>, seen_as: Ty<'a>, this: Ty<'a>, ask: Ask
         env.push((of, value));
         let decl = blanket_impl(ev, ask.unit, value, of, 0).and_then(|scope| function_in(scope, ask.name));
         let decl = decl.or_else(|| function_in(of, ask.name))?;
-        Some(Ty::Defs(ev.list(&[Bound { decl, env: ev.list(&env), through_type: true }])))
+        Some(Ty::Defs(ev.list(&[Candidate { decl, env: ev.list(&env), through_type: true }])))
     });
     inherited.or_else(declared)
 }
 
 /// Twins under different `cfg`s are all meant. Of several impls of a generic trait, the arguments must choose one.
-pub fn select<'a>(ev: &Evaluator<'a>, candidates: &[Bound<'a>], args: Args<'a>) -> Chosen<'a> {
-    let implemented = |function: &Bound<'a>| function.decl.parent().and_then(|scope| trait_of(ev, scope));
-    let is_one_trait = |all: &[Bound<'a>]| all.windows(2).all(|pair| implemented(&pair[0]) == implemented(&pair[1]));
+pub fn select<'a>(ev: &Evaluator<'a>, candidates: &[Candidate<'a>], args: Args<'a>) -> Chosen<'a> {
+    let implemented = |function: &Candidate<'a>| function.decl.parent().and_then(|scope| trait_of(ev, scope));
+    let is_one_trait =
+        |all: &[Candidate<'a>]| all.windows(2).all(|pair| implemented(&pair[0]) == implemented(&pair[1]));
     let (mut own, stubs): (Chosen<'a>, Chosen<'a>) =
         candidates.iter().copied().partition(|function| !function.decl.is_library());
     if let [hiding] = own[..]
-        && !takes(hiding, args)
+        && !hiding.takes(args.values.len())
     {
         own = Some(hidden_by(ev, hiding, args)).filter(|hidden| !hidden.is_empty()).unwrap_or(own);
     }
@@ -267,28 +268,23 @@ pub fn select<'a>(ev: &Evaluator<'a>, candidates: &[Bound<'a>], args: Args<'a>) 
     }
 }
 
-fn takes(function: Bound<'_>, args: Args<'_>) -> bool {
-    let receivers = usize::from(function.through_type && function.decl.has(Flags::RECEIVER));
-    function.decl.params().len() + receivers == args.values.len()
-}
-
 /// The traits' methods that take `args`, and have the name and the type of an inherent method that does not.
 ///
 /// The compiler tries `&self` before `&mut self`, but references are not recorded, so only the arguments can tell.
-fn hidden_by<'a>(ev: &Evaluator<'a>, inherent: Bound<'a>, args: Args<'a>) -> Chosen<'a> {
+fn hidden_by<'a>(ev: &Evaluator<'a>, inherent: Candidate<'a>, args: Args<'a>) -> Chosen<'a> {
     let Some(&(class, receiver)) = inherent.env.last() else { return Chosen::new() };
     let ask = Ask { unit: args.unit, name: inherent.decl.name(), space: Space::VALUE };
     let namesakes = in_impls(ev, class.name(), receiver, ask, inherent.through_type);
-    let mut hidden: Vec<_> = namesakes.into_iter().filter(|&method| takes(method, args)).collect();
+    let mut hidden: Vec<_> = namesakes.into_iter().filter(|&method| method.takes(args.values.len())).collect();
     prefer_nearest(ev, &mut hidden, ask);
     hidden.into()
 }
 
 /// Whether a `from` is the one for a call's argument. The library has more, and many more for its own types.
-fn converts<'a>(ev: &Evaluator<'a>, from: Bound<'a>, args: Args<'a>) -> bool {
+fn converts<'a>(ev: &Evaluator<'a>, from: Candidate<'a>, args: Args<'a>) -> bool {
     let (Some(scope), [arg]) = (from.decl.parent().filter(|&scope| is_trait_impl(scope)), args.values) else {
         return true;
     };
     let least = if is_outside(ev.this(scope)) { Fit::CONVERTED } else { Fit::DOUBTFUL };
-    ev.aside(|| ev.fit(args.unit, ev.param_type(from, 0), ev.value(args.unit, arg.value))).0 >= least
+    ev.apart(|| ev.fit(args.unit, ev.param_type(from, 0), ev.value(args.unit, arg.value))) >= least
 }

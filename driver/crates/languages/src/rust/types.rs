@@ -1,6 +1,6 @@
 //! Paths, written types and type parameters.
 
-use super::vocabulary::{METHOD_BOUNDS, QUALIFIED, SUPER};
+use super::vocabulary::{METHOD_BOUNDS, Operation};
 use super::walker::{Walker, identifier, is_capitalised};
 use crate::shared::syntax::Node;
 use crate::shared::walk::Walk;
@@ -33,7 +33,7 @@ impl Walker<'_> {
             "self" => self.current_module(),
             "super" => {
                 let module = self.current_module();
-                self.b.op(SUPER, &[module])
+                self.b.op(Operation::Super, &[module])
             }
             "crate" => self.crate_root,
             _ => match identifier(node) {
@@ -76,7 +76,7 @@ impl Walker<'_> {
 
     pub fn segment(&mut self, of: ExprId, name: Node<'_>, space: Space) -> ExprId {
         match name.text() {
-            "super" => self.b.op(SUPER, &[of]),
+            "super" => self.b.op(Operation::Super, &[of]),
             _ => self.b.member(of, identifier(name), space),
         }
     }
@@ -102,7 +102,7 @@ impl Walker<'_> {
         }
         let (value, seen_as) = (self.field_type(inner, "type"), self.field_type(inner, "alias"));
         let seen_as = self.b.type_of(seen_as);
-        self.b.op(QUALIFIED, &[seen_as, value, ExprId::UNKNOWN])
+        self.b.op(Operation::Qualified, &[seen_as, value, ExprId::UNKNOWN])
     }
 
     pub fn field_type(&mut self, node: Node<'_>, role: &str) -> ExprId {

@@ -21,7 +21,7 @@ pub fn is_in_scope<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, of: Decl<'a>) -> 
         }
         for glob in file.entries(IMPORTED.child(Name::GLOB)) {
             globs += 1;
-            for source in ev.aside(|| ev.value(file.unit, glob.value)).0.alternatives() {
+            for source in ev.apart(|| ev.value(file.unit, glob.value)).alternatives() {
                 match source {
                     _ if globs > MAX_GLOBS => return true,
                     Ty::Unknown => return true,

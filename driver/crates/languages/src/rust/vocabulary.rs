@@ -1,6 +1,7 @@
 //! The names and marks through which the front end speaks to the rules.
 
-use graphify_facts::{Flags, Name, Space};
+use crate::shared::operations::operations;
+use graphify_facts::{Flags, Name, Op, Space};
 
 pub const FAMILY: Name = Name::fixed("rust");
 
@@ -26,9 +27,9 @@ pub const IMPORTED: Name = Name::fixed("<imported>");
 /// A type parameter has an entry under this for each bound that only one of its impl's methods asks for.
 pub const METHOD_BOUNDS: Name = Name::fixed("<method bounds>");
 
-/// The space of a name that is called after a dot. No type has macros, so it finds the same as the last name of a path
+/// The space of a name that is called after a dot. It finds the same as the last name of a path
 /// does, and tells the two apart.
-pub const METHOD: Space = Space::VALUE.with(Space::MACRO);
+pub const METHOD: Space = Space::VALUE.with(Space::own(0));
 
 /// An impl for a reference.
 pub const FOR_REFERENCE: Flags = Flags::own(0);
@@ -36,36 +37,6 @@ pub const FOR_REFERENCE: Flags = Flags::own(0);
 pub const PINNED: Flags = Flags::own(1);
 /// A type parameter that stands for an associated type.
 pub const ASSOCIATED: Flags = Flags::own(2);
-
-/// The root of the crate.
-pub const CRATE: Name = Name::fixed("crate");
-/// The parent of a module.
-pub const SUPER: Name = Name::fixed("super");
-/// A crate by its name, whatever the scope calls so.
-pub const EXTERN: Name = Name::fixed("extern");
-pub const TRY: Name = Name::fixed("?");
-pub const AWAIT: Name = Name::fixed("await");
-pub const INDEX: Name = Name::fixed("[]");
-/// `*value`, where the star may belong to a reference that is not recorded.
-pub const STAR: Name = Name::fixed("*");
-/// `**value`, which goes beyond such a reference, as `value[..]` does.
-pub const DEREF: Name = Name::fixed("**");
-/// What a method that the stubs leave out passes to a closure.
-pub const CALLBACK: Name = Name::fixed("callback");
-/// The call of an operator's method, and what the operator gives unless the repo defines that method.
-pub const OPERATOR: Name = Name::fixed("operator");
-/// A tuple, and how many of its items follow the wanted one.
-pub const FROM_END: Name = Name::fixed("from end");
-/// A type with a hole, as in `as *const _`, and the value that is cast to it.
-pub const CAST: Name = Name::fixed("cast");
-/// The one type of several values, each of which may tell a part of it.
-pub const SAME: Name = Name::fixed("same");
-/// A collection, and a call that puts something into it.
-pub const FILLED: Name = Name::fixed("filled");
-/// A pattern's path, the value that it matches, and the name of the field that is wanted.
-pub const FIELD: Name = Name::fixed("field");
-/// The path before a function's name, what is known of `Self` if that path is a trait, and the first argument.
-pub const QUALIFIED: Name = Name::fixed("as");
 
 /// What the specifier of a module asks for.
 #[derive(Clone, Copy)]
@@ -76,8 +47,10 @@ pub enum Specifier<'t> {
     Manifest,
     /// The library of the package in this folder.
     Package(&'t str),
-    /// The dependency that a manifest around the asker gives in this setting.
-    Inherited(&'t str),
+    /// The dependency that a manifest around the asker shares under this name.
+    Workspace(&'t str),
+    /// The package of this name, if a manifest around the asker patches it with a folder.
+    Patched(&'t str),
 }
 
 impl<'t> Specifier<'t> {
@@ -86,7 +59,8 @@ impl<'t> Specifier<'t> {
             Self::File(paths) => format!("file:{paths}"),
             Self::Manifest => "manifest:".to_owned(),
             Self::Package(folder) => format!("package:{folder}"),
-            Self::Inherited(setting) => format!("inherited:{setting}"),
+            Self::Workspace(name) => format!("workspace:{name}"),
+            Self::Patched(name) => format!("patched:{name}"),
         }
     }
 
@@ -95,13 +69,41 @@ impl<'t> Specifier<'t> {
             ("file", paths) => Some(Self::File(paths)),
             ("manifest", _) => Some(Self::Manifest),
             ("package", folder) => Some(Self::Package(folder)),
-            ("inherited", setting) => Some(Self::Inherited(setting)),
+            ("workspace", name) => Some(Self::Workspace(name)),
+            ("patched", name) => Some(Self::Patched(name)),
             _ => None,
         }
     }
 }
 
-/// The setting that holds the path of a package's library. Only packages have it.
-pub const LIBRARY_PATH: &str = "library";
-/// The setting of a package whose imports start at the root of the crate, as they do in the 2015 edition.
-pub const ROOTED_IMPORTS: &str = "rooted imports";
+operations! {
+    /// The root of the crate.
+    Crate,
+    /// The parent of a module.
+    Super,
+    /// A crate by its name, whatever the scope calls so.
+    Extern,
+    Try,
+    Await = Op::Await,
+    Index = Op::Index,
+    /// `*value`, where the star may belong to a reference that is not recorded.
+    Star,
+    /// `**value`, which goes beyond such a reference, as `value[..]` does.
+    Deref,
+    /// What a method that the stubs leave out passes to a closure.
+    Callback,
+    /// The call of an operator's method, and what the operator gives unless the repo defines that method.
+    Operator,
+    /// A tuple, and how many of its items follow the wanted one.
+    FromEnd,
+    /// A type with a hole, as in `as *const _`, and the value that is cast to it.
+    Cast,
+    /// The one type of several values, each of which may tell a part of it.
+    Same,
+    /// A collection, and a call that puts something into it.
+    Filled,
+    /// A pattern's path, the value that it matches, and the name of the field that is wanted.
+    Field,
+    /// The path before a function's name, what is known of `Self` if that path is a trait, and the first argument.
+    Qualified,
+}

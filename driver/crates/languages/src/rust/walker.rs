@@ -1,6 +1,7 @@
 //! The state of the walk over one file, and the lists of items and statements that it is made of.
 
-use super::rewrite::simplify;
+use super::rewrite::rewrite;
+use super::vocabulary::Operation;
 use crate::shared::syntax::{Grammar, Node};
 use crate::shared::walk::Walk;
 use graphify_facts::{Builder, Expr, ExprId, Extraction, Flags, Head, Kind, Name, Reach};
@@ -26,11 +27,11 @@ pub struct Walker<'s> {
 }
 
 pub fn read<'s>(mut b: Builder<'s>, path: &'s str, source: &'s str) -> Extraction {
-    let simplified = simplify(source);
+    let simplified = rewrite(source);
     // A macro may take other arguments than it seemed to. The file as it was written says whether it is broken.
     let tree = GRAMMAR.parse(&simplified, 0).filter(|tree| tree.errors().next().is_none());
     let Some(tree) = tree.or_else(|| GRAMMAR.parse_file(source, &mut b)) else { return b.finish() };
-    let crate_root = b.op(super::vocabulary::CRATE, &[]);
+    let crate_root = b.op(Operation::Crate, &[]);
     let (folders, associated, breaks) = Default::default();
     let mut walker =
         Walker { b, path, source, folders, associated, crate_root, breaks, macro_depth: 0, in_thread_local: false };
@@ -174,6 +175,6 @@ impl Walker<'_> {
 
     /// A name as the operand of an operation.
     pub fn operand(&mut self, name: &str) -> ExprId {
-        self.b.intern(Expr::Namespace(Name::of(name)))
+        self.b.intern(Expr::Str(Name::of(name)))
     }
 }

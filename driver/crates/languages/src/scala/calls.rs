@@ -1,6 +1,6 @@
 //! Names, selections, applications and operators, any of which may be a call.
 
-use super::vocabulary::{APPLIED, APPLY, APPLY_RESULT, BARE, NAMED, OPTIONAL, READ, TERM};
+use super::vocabulary::{APPLIED, BARE, Operation, TERM};
 use super::walker::{Walker, spelled};
 use crate::shared::jvm;
 use crate::shared::syntax::Node;
@@ -79,14 +79,14 @@ impl Walker<'_> {
             (Term::Named { receiver, name }, None, _) => {
                 let term = self.named(receiver, name, TERM);
                 if receiver != Some(ExprId::UNKNOWN) {
-                    let referred = self.b.op(NAMED, &[term]);
+                    let referred = self.b.op(Operation::Named, &[term]);
                     self.b.reference(referred, name.start());
                 }
                 // `Codec[Int]` runs an `apply` that takes only types.
                 let is_applied = !types.is_empty() && name.text().starts_with(char::is_uppercase);
                 let callee = self.named(receiver, name, if is_applied { APPLIED } else { BARE });
                 let call = self.b.call_with(callee, &[], &types, name.start());
-                if is_applied { call } else { self.b.op(READ, &[term, call]) }
+                if is_applied { call } else { self.b.op(Operation::Read, &[term, call]) }
             }
         }
     }
@@ -97,11 +97,11 @@ impl Walker<'_> {
             let callee = self.b.intern(Expr::Member { of: value, name: Name::CONSTRUCTOR, space: TERM });
             return self.b.call(callee, args, node.start());
         }
-        let callee = self.b.op(APPLY, &[value]);
+        let callee = self.b.op(Operation::Apply, &[value]);
         if !matches!(node.kind(), "call_expression" | "instance_expression") {
             return self.b.call_with(callee, args, types, node.start());
         }
-        let (result, site) = (self.b.invoke(callee, args), self.b.op(APPLY_RESULT, &[value]));
+        let (result, site) = (self.b.invoke(callee, args), self.b.op(Operation::ApplyResult, &[value]));
         self.b.call(site, args, node.end());
         result
     }
@@ -170,7 +170,7 @@ impl Walker<'_> {
             let mut callee = self.b.member(receiver, spelled(operator), APPLIED);
             if let Some(plain) = assigned_with(spelled(operator)) {
                 let plain = self.b.member(receiver, plain, APPLIED);
-                callee = self.b.op(Name::LOOK_UP, &[callee, plain]);
+                callee = self.b.op(Operation::LookUp, &[callee, plain]);
             }
             self.b.call(callee, &args, operator.start())
         })
@@ -195,7 +195,7 @@ impl Walker<'_> {
         let (term, value) = (self.term(left), self.field_expr(node, "right"));
         if let Term::Named { receiver, name } = term {
             let variable = self.named(receiver, name, TERM);
-            let referred = self.b.op(NAMED, &[variable]);
+            let referred = self.b.op(Operation::Named, &[variable]);
             self.b.reference(referred, name.start());
             self.b.expect(value, variable);
             let setter = [spelled(name), "_="].concat();
@@ -203,7 +203,7 @@ impl Walker<'_> {
                 Some(receiver) => self.b.member(receiver, &setter, TERM),
                 None => self.look_up(&setter, TERM),
             };
-            let callee = self.b.op(OPTIONAL, &[setter]);
+            let callee = self.b.op(Operation::Optional, &[setter]);
             self.b.call(callee, &[value.into()], name.start());
         }
         ExprId::NOTHING

@@ -1,7 +1,8 @@
 //! Classes, traits, objects, enums and givens, and how companions belong together.
 
-use super::vocabulary::{COMPANION, EXTENSIONS, OBJECT, PACKAGE_OBJECT, RECEIVER, TERM};
+use super::vocabulary::{COMPANION, EXTENSIONS, PACKAGE_OBJECT, RECEIVER, TERM};
 use super::walker::{Place, Template, Walker, has_modifier, head, spelled};
+use crate::shared::jvm::flags::OBJECT;
 use crate::shared::syntax::Node;
 use graphify_facts::{DefId, Entry, Expr, ExprId, Flags, Head, Kind, Name, Relation, Space};
 use std::ops::Range;

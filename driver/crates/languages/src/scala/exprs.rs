@@ -1,6 +1,6 @@
 //! Expressions other than calls, and closures.
 
-use super::vocabulary::{EITHER, SCALA, TERM};
+use super::vocabulary::{Operation, SCALA, TERM};
 use super::walker::{Walker, spelled};
 use crate::shared::syntax::Node;
 use crate::shared::walk::Walk;
@@ -144,7 +144,7 @@ impl Walker<'_> {
     }
 
     pub fn either(&mut self, values: &[ExprId]) -> ExprId {
-        if let [only] = values { *only } else { self.b.op(EITHER, values) }
+        if let [only] = values { *only } else { self.b.op(Operation::Either, values) }
     }
 
     fn lambda(&mut self, node: Node<'_>, role: &str) -> ExprId {

@@ -4,7 +4,7 @@ use super::lookup::declared;
 use super::scopes::{MAX_SCOPES, named, taken_in};
 use super::vocabulary::{CONVERSIONS, EXTENSIONS, RECEIVER, SCOPES, TERM};
 use graphify_facts::{Expr, Kind, Name};
-use graphify_resolve::{Ask, Bound, Decl, Evaluator, MAX_OVERLOADS, Ty};
+use graphify_resolve::{Ask, Candidate, Decl, Evaluator, MAX_OVERLOADS, Ty};
 
 /// The members of extensions and implicit classes that take `of` as their receiver, the most specific first.
 pub fn extension<'a>(ev: &Evaluator<'a>, of: Ty<'a>, ask: Ask<'a>) -> Option<Ty<'a>> {
@@ -37,7 +37,7 @@ pub fn extension<'a>(ev: &Evaluator<'a>, of: Ty<'a>, ask: Ask<'a>) -> Option<Ty<
         let env = ev.list(&ev.matched(receiver, of));
         match holder.kind().is_type() {
             true => ev.find_member(ev.substitute(ev.own_instance(holder), env), ask),
-            false => Some(Ty::Defs(ev.list(&[Bound { decl: holder, env, through_type: false }]))),
+            false => Some(Ty::Defs(ev.list(&[Candidate { decl: holder, env, through_type: false }]))),
         }
     }))
 }

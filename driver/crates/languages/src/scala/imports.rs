@@ -1,8 +1,9 @@
 //! Imports and exports. Their paths are ordinary terms, so they may start at anything in scope.
 
-use super::vocabulary::{IMPORT, READ, TERM};
+use super::vocabulary::{Operation, TERM};
 use super::walker::{Place, Walker, spelled};
 use crate::shared::jvm;
+use crate::shared::jvm::flags::IMPORT;
 use crate::shared::syntax::Node;
 use graphify_facts::{ExprId, Name, Relation, Space};
 
@@ -13,7 +14,7 @@ impl Walker<'_> {
         for clause in parts.split(|token| token.kind() == ",") {
             let Some((&last, path)) = clause.split_last() else { continue };
             let owner = if path.is_empty() { jvm::qualified(&mut self.b, &[]) } else { self.path(path) };
-            let from = self.b.op(READ, &[owner]);
+            let from = self.b.op(Operation::Read, &[owner]);
             let selectors = if last.kind() == "namespace_selectors" { last.children().collect() } else { vec![last] };
             let takes_all = selectors.iter().any(|selector| selector.kind() == "namespace_wildcard");
             if takes_all {
@@ -47,7 +48,7 @@ impl Walker<'_> {
         rest.iter().fold(start, |outer, &part| match spelled(part) {
             "this" => self.outer_this(spelled(first)),
             name => {
-                let outer = self.b.op(READ, &[outer]);
+                let outer = self.b.op(Operation::Read, &[outer]);
                 self.b.member(outer, name, TERM)
             }
         })

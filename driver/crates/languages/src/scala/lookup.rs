@@ -5,7 +5,7 @@ use super::scopes::{builtin, or_class};
 use super::vocabulary::{COMPANION, CONTAINER, FACTORY, PACKAGE_OBJECT, SCALA, TERM};
 use crate::shared::jvm;
 use graphify_facts::{Expr, Flags, Kind, Name, Space};
-use graphify_resolve::{Ask, Bound, Decl, Evaluator, Ty};
+use graphify_resolve::{Ask, Candidate, Decl, Evaluator, Ty};
 
 const COLLECTION: Name = SCALA.child(Name::fixed("collection"));
 /// The packages that the stubs describe. The stubs themselves are one flat scope.
@@ -93,11 +93,12 @@ fn inherited<'a>(ev: &Evaluator<'a>, of: Ty<'a>, ask: Ask<'a>) -> Option<Ty<'a>>
     let methods = found.alternatives().iter().find(|ty| matches!(ty, Ty::Defs(_)));
     let Some(&Ty::Defs(all)) = methods else { return Some(found) };
     // A class has its companion's methods only for other languages.
-    let is_forwarder = |it: &Bound<'a>| {
+    let is_forwarder = |it: &Candidate<'a>| {
         let companion = it.decl.parent().and_then(|object| noted(object, COMPANION));
         companion.is_some() && companion == it.env.last().map(|&(owner, _)| owner)
     };
-    let is_skipped = |it: &Bound<'a>| is_forwarder(it) || (matches!(of, Ty::Super(_)) && it.decl.has(Flags::ABSTRACT));
+    let is_skipped =
+        |it: &Candidate<'a>| is_forwarder(it) || (matches!(of, Ty::Super(_)) && it.decl.has(Flags::ABSTRACT));
     let mut kept: Vec<_> = all.iter().copied().filter(|it| !is_skipped(it)).collect();
     if kept.is_empty() && matches!(of, Ty::Super(_)) {
         kept.extend(all.iter().filter(|it| !is_forwarder(it)));
@@ -114,6 +115,6 @@ pub fn noted(scope: Decl<'_>, name: Name) -> Option<Decl<'_>> {
 }
 
 /// The `apply` that the compiler gives to the companion of a case class.
-pub fn factory(class: Decl<'_>) -> Option<Bound<'_>> {
-    Some(Bound { decl: noted(class, FACTORY)?, env: &[], through_type: false })
+pub fn factory(class: Decl<'_>) -> Option<Candidate<'_>> {
+    Some(Candidate { decl: noted(class, FACTORY)?, env: &[], through_type: false })
 }

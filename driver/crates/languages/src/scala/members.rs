@@ -1,7 +1,8 @@
 //! Methods, their parameters, values and variables.
 
-use super::vocabulary::{CONVERSIONS, EXTENSIONS, OBJECT, PARAMETERLESS, RECEIVER, TERM};
+use super::vocabulary::{CONVERSIONS, EXTENSIONS, RECEIVER, TERM};
 use super::walker::{Place, Walker, has_modifier, head, spelled};
+use crate::shared::jvm::flags::{OBJECT, PARAMETERLESS};
 use crate::shared::syntax::Node;
 use crate::shared::walk::Walk;
 use graphify_facts::{ExprId, Flags, Head, Kind, Name, Passing, Space};

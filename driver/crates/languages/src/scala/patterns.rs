@@ -1,6 +1,6 @@
 //! Patterns, the cases of a match, and for-comprehensions.
 
-use super::vocabulary::{APPLIED, INPUT, PARTS, UNAPPLY};
+use super::vocabulary::{APPLIED, Operation};
 use super::walker::{Walker, spelled};
 use crate::shared::syntax::Node;
 use crate::shared::walk::Walk;
@@ -70,9 +70,9 @@ impl Walker<'_> {
     ) -> ExprId {
         let term = self.stable(name);
         self.b.reference(term, name.start());
-        let unapply = self.b.op(UNAPPLY, &[term]);
+        let unapply = self.b.op(Operation::Unapply, &[term]);
         self.b.call(unapply, &[value.into()], name.start());
-        let split = self.b.op(PARTS, &[term, value]);
+        let split = self.b.op(Operation::Parts, &[term, value]);
         let (whole, items) = (self.b.item(split, 0), self.b.item(split, 1));
         self.parts(parts, items, bound);
         self.b.or(whole, value)
@@ -109,7 +109,7 @@ impl Walker<'_> {
     /// All that the place of the current closure passes to it.
     pub fn input(&mut self) -> ExprId {
         let context = self.b.intern(Expr::Context(self.b.current()));
-        self.b.op(INPUT, &[context])
+        self.b.op(Operation::Input, &[context])
     }
 
     pub fn comprehension(&mut self, node: Node<'_>) -> ExprId {

@@ -1,13 +1,14 @@
 //! Scala's answers to the evaluator's questions.
 
 use super::uses::{self, NO_CALL};
-use super::vocabulary::{
-    APPLIED, APPLY, APPLY_RESULT, BARE, COMPANION, EITHER, INPUT, NAMED, OPTIONAL, PARTS, READ, TERM, UNAPPLY,
-};
+use super::vocabulary::{APPLIED, BARE, COMPANION, Operation, TERM};
 use super::{lookup, scopes};
 use crate::dialect::stubs;
-use graphify_facts::{ExprId, Facts, Flags, Kind, Name, Relation, Space};
-use graphify_resolve::{Args, Ask, Bound, Chosen, Decl, Edges, Evaluator, Fit, Rules, Style, Ty, Unit};
+use graphify_facts::{ExprId, Facts, Flags, Kind, Name, Op, Relation, Space};
+use graphify_resolve::{
+    Args, Ask, CallRules, Candidate, Chosen, Decl, Edges, Evaluator, Fit, InheritanceRules, NameRules, Rules, Style,
+    Ty, Unit, ValueRules,
+};
 
 /// Scala's value classes, and the classes that Java's stubs have for the same primitives.
 const PRIMITIVES: [(Name, Name); 5] = [
@@ -29,7 +30,9 @@ impl Rules for Scala {
     fn library(&self) -> Option<&'static Facts> {
         Some(stubs!("library.scala", "library.scala.stubs"))
     }
+}
 
+impl NameRules for Scala {
     fn global<'a>(&self, ev: &Evaluator<'a>, scope: Decl<'a>, name: Name, space: Space) -> Option<Ty<'a>> {
         let ask = Ask { unit: scope.unit, name, space };
         as_used(ev, ask, |ask| scopes::look_up(ev, scope, ask)).or((space == BARE).then_some(NO_CALL))
@@ -48,7 +51,9 @@ impl Rules for Scala {
             }
         })
     }
+}
 
+impl ValueRules for Scala {
     fn item<'a>(&self, ev: &Evaluator<'a>, unit: &'a Unit<'a>, of: Ty<'a>, _index: usize) -> Ty<'a> {
         match of {
             Ty::External(_, []) => Ty::OUTSIDE,
@@ -56,39 +61,44 @@ impl Rules for Scala {
         }
     }
 
-    fn operate<'a>(&self, ev: &Evaluator<'a>, unit: &'a Unit<'a>, op: Name, operands: &'a [ExprId]) -> Ty<'a> {
-        let Some(&first) = operands.first() else { return Ty::Unknown };
+    fn operate<'a>(&self, ev: &Evaluator<'a>, unit: &'a Unit<'a>, op: Op, operands: &'a [ExprId]) -> Ty<'a> {
+        let (Some(op), Some(&first)) = (Operation::of(op), operands.first()) else { return Ty::Unknown };
+        let second = operands.get(1).copied().unwrap_or(ExprId::UNKNOWN);
         let found = || ev.find(unit, first).unwrap_or_else(|| ev.value(unit, first));
-        match (op, operands) {
-            (READ, &[_, call]) if found().alternatives().iter().any(|&it| uses::run_bare(it).is_some()) => {
-                ev.value(unit, call)
+        match op {
+            Operation::Read
+                if operands.len() > 1 && found().alternatives().iter().any(|&it| uses::run_bare(it).is_some()) =>
+            {
+                ev.value(unit, second)
             }
-            (READ, _) => ev.each(found(), |found| match found {
+            Operation::Read => ev.each(found(), |found| match found {
                 // A member of `Box[Ours]` that the stubs lack may give one of ours.
                 Ty::External(..) if operands.len() > 1 && !found.is_foreign() => Ty::Unknown,
                 _ => uses::read(ev, found),
             }),
-            (NAMED, _) => Some(found()).filter(|&found| uses::run_bare(found).is_none()).unwrap_or(Ty::Unknown),
-            (APPLY, _) => ev.each(ev.value(unit, first), |value| uses::apply(ev, unit, value)),
-            (APPLY_RESULT, _) => match uses::apply(ev, unit, ev.value(unit, first)) {
+            Operation::Named => Some(found()).filter(|&found| uses::run_bare(found).is_none()).unwrap_or(Ty::Unknown),
+            Operation::Apply => ev.each(ev.value(unit, first), |value| uses::apply(ev, unit, value)),
+            Operation::ApplyResult => match uses::apply(ev, unit, ev.value(unit, first)) {
                 methods @ Ty::Defs([method, ..]) if method.decl.name() != Name::NONE => methods,
                 _ => NO_CALL,
             },
-            (OPTIONAL, _) => Some(found()).filter(|found| matches!(found, Ty::Defs(_))).unwrap_or(NO_CALL),
-            (Name::LOOK_UP, &[_, plain]) => {
-                let mut methods = [first, plain].into_iter().filter_map(|it| ev.find(unit, it));
+            Operation::Optional => Some(found()).filter(|found| matches!(found, Ty::Defs(_))).unwrap_or(NO_CALL),
+            Operation::LookUp => {
+                let mut methods = [first, second].into_iter().filter_map(|it| ev.find(unit, it));
                 methods.find(|found| matches!(found, Ty::Defs(_))).unwrap_or_else(found)
             }
-            (UNAPPLY, _) => uses::unapply(ev, unit, found()).unwrap_or(NO_CALL),
-            (PARTS, &[_, value]) => uses::parts(ev, unit, found(), ev.value(unit, value))
+            Operation::Unapply => uses::unapply(ev, unit, found()).unwrap_or(NO_CALL),
+            Operation::Parts => uses::parts(ev, unit, found(), ev.value(unit, second))
                 .map_or(Ty::Unknown, |parts| Ty::Tuple(ev.list(&parts))),
-            (INPUT, _) => input(ev, unit, ev.value(unit, first)),
-            (EITHER, _) => either(ev, ev.values(unit, operands)),
-            _ => Ty::Unknown,
+            Operation::Input => input(ev, unit, ev.value(unit, first)),
+            Operation::Either => either(ev, ev.values(unit, operands)),
+            Operation::Hidden => Ty::Unknown,
         }
     }
+}
 
-    fn select<'a>(&self, ev: &Evaluator<'a>, candidates: &[Bound<'a>], args: Args<'a>) -> Chosen<'a> {
+impl CallRules for Scala {
+    fn select<'a>(&self, ev: &Evaluator<'a>, candidates: &[Candidate<'a>], args: Args<'a>) -> Chosen<'a> {
         let mut chosen = ev.best_overloads(candidates, args);
         if chosen.is_empty() {
             chosen.extend(candidates.iter().copied().find(|it| uses::takes_more(it.decl)));
@@ -112,7 +122,9 @@ impl Rules for Scala {
     fn is_call(&self, callee: Ty<'_>) -> bool {
         callee.alternatives().iter().any(|&callee| callee != NO_CALL)
     }
+}
 
+impl InheritanceRules for Scala {
     /// The shared rule would take a companion's methods for its class's, so [`Rules::implied_edges`] finds overrides.
     fn can_override(&self, _method: Decl<'_>) -> bool {
         false

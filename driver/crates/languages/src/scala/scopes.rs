@@ -1,8 +1,9 @@
 //! Looking a plain name up through blocks, classes, imports and packages.
 
 use super::lookup::{declared, member};
-use super::vocabulary::{IMPORT, OBJECT, SCALA, TERM};
+use super::vocabulary::{SCALA, TERM};
 use crate::shared::jvm;
+use crate::shared::jvm::flags::{IMPORT, OBJECT};
 use graphify_facts::{Expr, Name, Space};
 use graphify_resolve::{Ask, Decl, Evaluator, Ty};
 
@@ -74,5 +75,5 @@ pub fn named<'a>(ev: &Evaluator<'a>, scope: Decl<'a>, ask: Ask<'a>) -> Option<Ty
 pub fn taken_in<'a>(ev: &Evaluator<'a>, scope: Decl<'a>, ask: Ask<'a>) -> Option<Ty<'a>> {
     let is_left_out = scope.has(IMPORT) && !scope.entries(ask.name).is_empty();
     let source = Some(scope.def().ty).filter(|source| source.is_known() && !is_left_out)?;
-    declared(ev, ev.aside(|| ev.value(scope.unit, source)).0, ask)
+    declared(ev, ev.apart(|| ev.value(scope.unit, source)), ask)
 }

@@ -1,6 +1,6 @@
 //! Written types, type parameters, aliases and annotations.
 
-use super::vocabulary::{CONTAINER, READ, SCALA};
+use super::vocabulary::{CONTAINER, Operation, SCALA};
 use super::walker::{Place, Walker, head, spelled};
 use crate::shared::syntax::Node;
 use crate::shared::walk::Walk;
@@ -60,7 +60,7 @@ impl Walker<'_> {
 
     fn stable_value(&mut self, path: Node<'_>) -> ExprId {
         let term = self.stable(path);
-        if path.text() == "this" { term } else { self.b.op(READ, &[term]) }
+        if path.text() == "this" { term } else { self.b.op(Operation::Read, &[term]) }
     }
 
     pub fn field_type(&mut self, node: Node<'_>, role: &str) -> ExprId {

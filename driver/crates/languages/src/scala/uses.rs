@@ -1,9 +1,10 @@
 //! What a term does when it is named, applied or matched against.
 
 use super::lookup::{declared, factory, member, noted};
-use super::vocabulary::{COMPANION, OBJECT, PARAMETERLESS, RECEIVER, TERM};
+use super::vocabulary::{COMPANION, RECEIVER, TERM};
+use crate::shared::jvm::flags::{OBJECT, PARAMETERLESS};
 use graphify_facts::{Kind, Name};
-use graphify_resolve::{Args, Ask, Bound, Decl, Evaluator, Ty, Unit};
+use graphify_resolve::{Args, Ask, Candidate, Decl, Evaluator, Ty, Unit};
 
 /// The callee of a site that turns out to be no call.
 pub const NO_CALL: Ty<'static> = Ty::External(Name::fixed("<no call>"), &[]);
@@ -13,7 +14,7 @@ pub fn term<'a>(unit: &'a Unit<'a>, name: &str) -> Ask<'a> {
 }
 
 /// The method that runs when a term is named without arguments. A value that overrides one hides it.
-pub fn run_bare<'a>(found: Ty<'a>) -> Option<&'a Bound<'a>> {
+pub fn run_bare<'a>(found: Ty<'a>) -> Option<&'a Candidate<'a>> {
     let Ty::Defs(defs) = found else { return None };
     let nearest = defs.iter().find(|it| it.decl.params().is_empty())?;
     (nearest.decl.kind().is_callable() && nearest.decl.name() != Name::NONE).then_some(nearest)
@@ -101,7 +102,7 @@ pub fn parts<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, found: Ty<'a>, value: T
     let (factory, whole) = (factory(class)?, ev.downcast(value, Ty::Instance(class, &[])));
     let env = ev.list(&ev.env_of(class, whole));
     let parts: Vec<_> =
-        (0..factory.decl.params().len()).map(|at| ev.param_type(Bound { env, ..factory }, at)).collect();
+        (0..factory.decl.params().len()).map(|at| ev.param_type(Candidate { env, ..factory }, at)).collect();
     Some([whole, Ty::Tuple(ev.list(&parts))])
 }
 

@@ -1,19 +1,13 @@
 //! The marks, spaces, entries and operations on which the front end and the rules agree.
 
-use graphify_facts::{Flags, Name, Space};
+use crate::shared::operations::operations;
+use graphify_facts::{Name, Op, Space};
 
 /// The root package of the standard library.
 pub const SCALA: Name = crate::shared::jvm::FAMILY.child(Name::fixed("scala"));
 
 /// The class of the stubs for `F[A]`, where nothing is known of `F`.
 pub const CONTAINER: &str = "<container>";
-
-/// A class with one instance, for which its name stands.
-pub const OBJECT: Flags = Flags::own(4);
-/// A method without a parameter list, other than an implicit one.
-pub const PARAMETERLESS: Flags = Flags::own(5);
-/// The scope of an import.
-pub const IMPORT: Flags = Flags::own(6);
 
 /// Methods, values and objects share one space.
 pub const TERM: Space = Space::VALUE.with(Space::FIELD);
@@ -37,21 +31,27 @@ pub const SCOPES: Name = Name::fixed("<scopes>");
 /// The namespace of extension methods and implicit classes, by the names of the members that they add.
 pub const EXTENSIONS: Name = crate::shared::jvm::FAMILY.child(Name::fixed("<scala extensions>"));
 
-/// `[term]` or `[term, bare call]`: the value of a term without arguments.
-pub const READ: Name = Name::fixed("read");
-/// `[term]`: what a term refers to, unless naming it calls it.
-pub const NAMED: Name = Name::fixed("named");
-/// `[value]`: what runs when a value is given arguments.
-pub const APPLY: Name = Name::fixed("apply");
-/// `[value]`: as [`APPLY`], for the result of a call, whose arguments may be only a further list of that call.
-pub const APPLY_RESULT: Name = Name::fixed("apply result");
-/// `[term]`: the extractor that a pattern runs.
-pub const UNAPPLY: Name = Name::fixed("unapply");
-/// `[term, value]`: a pair of the value as a pattern shows it to be, and the parts into which it splits.
-pub const PARTS: Name = Name::fixed("parts");
-/// `[function type]`: its one parameter, or a tuple of its several.
-pub const INPUT: Name = Name::fixed("input");
-/// The nearest type that all operands have.
-pub const EITHER: Name = Name::fixed("either");
-/// `[term]`: a method that is called only if it exists.
-pub const OPTIONAL: Name = Name::fixed("optional");
+operations! {
+    /// `[term]` or `[term, bare call]`: the value of a term without arguments.
+    Read,
+    /// `[term]`: what a term refers to, unless naming it calls it.
+    Named,
+    /// `[value]`: what runs when a value is given arguments.
+    Apply,
+    /// `[value]`: as [`Operation::Apply`], for the result of a call, whose arguments may be only a further list of that call.
+    ApplyResult,
+    /// `[term]`: the extractor that a pattern runs.
+    Unapply,
+    /// `[term, value]`: a pair of the value as a pattern shows it to be, and the parts into which it splits.
+    Parts,
+    /// `[function type]`: its one parameter, or a tuple of its several.
+    Input,
+    /// The nearest type that all operands have.
+    Either,
+    /// `[term]`: a method that is called only if it exists.
+    Optional,
+    /// `[method, plain name]`: the first of them that is a method.
+    LookUp = Op::LookUp,
+    /// What a local variable holds while a member or an import hides it.
+    Hidden,
+}

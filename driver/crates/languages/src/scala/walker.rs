@@ -1,7 +1,8 @@
 //! The state of the walk over one file, its packages and scopes, and the statements that stand in them.
 
-use super::vocabulary::{IMPORT, SCOPES, TERM};
+use super::vocabulary::{Operation, SCOPES, TERM};
 use crate::shared::jvm;
+use crate::shared::jvm::flags::IMPORT;
 use crate::shared::syntax::{Grammar, Node};
 use crate::shared::walk::Walk;
 use graphify_facts::{Builder, DefId, Entry, Expr, ExprId, Extraction, Flags, Head, Kind, Name, Reach, Space};
@@ -46,7 +47,7 @@ impl<'s> Walk<'s> for Walker<'s> {
 
 pub fn read<'s>(mut b: Builder<'s>, text: &'s str) -> Extraction {
     let Some(tree) = GRAMMAR.parse_file(text, &mut b) else { return b.finish() };
-    let (hidden, type_params) = (b.op(Name::NONE, &[]), FxHashSet::default());
+    let (hidden, type_params) = (b.op(Operation::Hidden, &[]), FxHashSet::default());
     let mut walker = Walker { b, scope: DefId::FILE, templates: Vec::new(), type_params, placeholders: None, hidden };
     // What is in no package is visible only to code that is in none either.
     let place = match tree.root().first().map(Node::kind) {

@@ -2,6 +2,8 @@
 
 pub mod casing;
 pub mod jvm;
+pub mod operations;
 pub mod paths;
+pub mod rewrite;
 pub mod syntax;
 pub mod walk;

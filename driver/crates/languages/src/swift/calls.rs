@@ -4,7 +4,7 @@
 //! source order, and grouped here. That also keeps long runs off the stack.
 
 use super::types::is_type;
-use super::vocabulary::{CHOSEN, EXPECTED};
+use super::vocabulary::Operation;
 use super::walker::{Walker, word};
 use crate::shared::syntax::Node;
 use graphify_facts::{Arg, Entry, Expr, ExprId, Kind, Name, Space};
@@ -226,7 +226,7 @@ impl Walker<'_> {
             let subscript =
                 self.b.intern(Expr::Member { of: callee, name: Name::of("subscript"), space: Space::VALUE });
             let call = self.b.invoke(subscript, args);
-            let chosen = self.b.op(CHOSEN, &[call]);
+            let chosen = self.b.op(Operation::Chosen, &[call]);
             self.b.reference(chosen, suffix.start());
             return call;
         }
@@ -234,13 +234,11 @@ impl Walker<'_> {
         if arguments.and_then(Node::first).is_some_and(|first| first.field("reference_specifier").is_some()) {
             // `f(a:b:)` names a function without calling it.
             let call = self.b.invoke(callee, args);
-            let chosen = self.b.op(CHOSEN, &[call]);
+            let chosen = self.b.op(Operation::Chosen, &[call]);
             self.b.reference(chosen, name.start());
             return chosen;
         }
-        if self.is_manifest
-            && let Some(arguments) = arguments
-        {
+        if let Some(arguments) = arguments {
             self.target(name, arguments);
         }
         match name.kind() {
@@ -257,7 +255,7 @@ impl Walker<'_> {
                 && self.b.facts().def(placeholder).kind == Kind::Variable
             {
                 let expected = self.b.facts().def(placeholder).context;
-                self.b.def_mut(placeholder).context = self.b.op(EXPECTED, &[expected, callee]);
+                self.b.def_mut(placeholder).context = self.b.op(Operation::Expected, &[expected, callee]);
             }
         }
         call

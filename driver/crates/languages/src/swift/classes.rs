@@ -1,7 +1,7 @@
 //! Types, extensions, aliases and enum cases.
 
 use super::types::is_type;
-use super::vocabulary::{CONSTRAINED, OWN_INSTANCE};
+use super::vocabulary::{CONSTRAINED, Operation};
 use super::walker::{Walker, after, word};
 use crate::shared::syntax::Node;
 use crate::shared::walk::Walk;
@@ -84,7 +84,7 @@ impl Walker<'_> {
         self.b.open(
             Head::new(Kind::Extension, name, written.start(), node.span()).flags(Flags::PRIVATE.when(is_private)),
         );
-        let extended = self.b.op(OWN_INSTANCE, &[named]);
+        let extended = self.b.op(Operation::OwnInstance, &[named]);
         self.b.typed(extended);
         self.bases(node);
         let receiver = match written.kind() {

@@ -1,7 +1,7 @@
 //! Closures, and key paths, which serve as closures.
 
 use super::calls::Piece;
-use super::vocabulary::PARAMETER;
+use super::vocabulary::Operation;
 use super::walker::{Walker, after, word};
 use crate::shared::syntax::Node;
 use graphify_facts::{Expr, ExprId, Flags, Head, Kind, Passing, Space};
@@ -50,7 +50,7 @@ impl Walker<'_> {
         }
         let (context, first) = (self.b.intern(Expr::Context(def)), self.b.intern(Expr::Param { def, index: 0 }));
         let part = self.b.item(first, index as usize);
-        self.b.op(PARAMETER, &[context, first, part, param])
+        self.b.op(Operation::Parameter, &[context, first, part, param])
     }
 
     pub fn key_path<'t>(&mut self, node: Node<'t>, members: &[Piece<'t>]) -> ExprId {

@@ -1,6 +1,7 @@
 //! Names, literals and arguments, and the choice of how to walk each kind of node.
 
 use super::calls::{is_run, space_of};
+use super::modules::Target;
 use super::types::is_type;
 use super::vocabulary::TRAILING;
 use super::walker::{Walker, word};
@@ -153,12 +154,13 @@ impl Walker<'_> {
 
     /// Records a target that a package's manifest declares, with its folder if that is written.
     pub fn target(&mut self, callee: Node<'_>, arguments: Node<'_>) {
+        let Some((package, targets)) = &mut self.package else { return };
         let text = |label: &str| {
             let arg = arguments.children().find(|arg| arg.field("name").is_some_and(|name| name.text() == label))?;
             Some(arg.field("value")?.child("line_str_text")?.text())
         };
         if let ("target" | "executableTarget" | "testTarget" | "macro", Some(name)) = (callee.text(), text("name")) {
-            self.b.setting(name, text("path").unwrap_or_default());
+            targets.extend(Target::new(package, name, text("path")));
         }
     }
 }

@@ -5,6 +5,7 @@
 
 use super::vocabulary::{EXPORTED, FAMILY, IMPORTED, MANIFEST};
 use crate::shared::paths;
+use bitcode::{Decode, Encode};
 use graphify_facts::{Name, Space};
 use graphify_resolve::{Ask, Evaluator, Files, Ty, Unit};
 
@@ -16,13 +17,37 @@ const MAX_TWINS: usize = 4;
 #[derive(Clone, Copy, PartialEq, Eq)]
 struct Module<'a> {
     package: &'a str,
-    name: &'a str,
+    /// As an import writes it.
+    name: Name,
+}
+
+/// A target of a package's manifest, which is a list of these.
+#[derive(Encode, Decode)]
+pub struct Target {
+    name: Name,
+    /// Its folder in the repo, unless that is left to convention.
+    folder: Option<String>,
+}
+
+impl Target {
+    /// `.target(name: name, path: path)` in the manifest of the folder `package`.
+    pub fn new(package: &str, name: &str, path: Option<&str>) -> Option<Self> {
+        let folder = match path {
+            Some(path) => Some(paths::join(package, path)?),
+            None => None,
+        };
+        Some(Self { name: module_name(name), folder })
+    }
+}
+
+fn module_name(target: &str) -> Name {
+    Name::of(&target.replace('-', "_"))
 }
 
 /// The `X` of `Sources/X/...`.
-fn conventional(relative: &str) -> Option<&str> {
+fn conventional(relative: &str) -> Option<Name> {
     let (folder, rest) = relative.split_once('/')?;
-    rest.split_once('/').filter(|_| TARGET_FOLDERS.contains(&folder)).map(|(name, _)| name)
+    rest.split_once('/').filter(|_| TARGET_FOLDERS.contains(&folder)).map(|(name, _)| module_name(name))
 }
 
 fn module_of<'a>(files: Files<'a>, path: &'a str) -> Option<Module<'a>> {
@@ -33,12 +58,13 @@ fn module_of<'a>(files: Files<'a>, path: &'a str) -> Option<Module<'a>> {
         return Some(Module { package: "", name });
     };
     let by_convention = conventional(path[package.len()..].trim_start_matches('/'));
-    let holds_file = |(name, folder): &&(String, String)| match folder.as_str() {
-        "" => by_convention == Some(name),
-        _ => paths::join(package, folder).is_some_and(|folder| paths::ancestors(path).any(|around| around == folder)),
+    let holds_file = |target: &&Target| match &target.folder {
+        None => by_convention == Some(target.name),
+        Some(folder) => paths::ancestors(path).any(|around| around == folder),
     };
-    let (name, _) = files.settings(manifest).iter().filter(holds_file).max_by_key(|(_, folder)| folder.len())?;
-    Some(Module { package, name })
+    let targets: Vec<Target> = files.manifest(manifest)?;
+    let nearest = targets.iter().filter(holds_file).max_by_key(|target| target.folder.as_ref().map(String::len))?;
+    Some(Module { package, name: nearest.name })
 }
 
 pub fn imports<'a>(unit: &'a Unit<'a>, module: Name) -> bool {
@@ -48,7 +74,7 @@ pub fn imports<'a>(unit: &'a Unit<'a>, module: Name) -> bool {
 /// The names under which the file at `path` may be imported.
 fn module_names<'a>(files: Files<'a>, path: &'a str) -> Vec<Name> {
     match module_of(files, path) {
-        Some(module) => vec![Name::of(&module.name.replace('-', "_"))],
+        Some(module) => vec![module.name],
         None => paths::parent(path).split('/').map(Name::of).collect(),
     }
 }

@@ -1,34 +1,43 @@
 //! The values of the operations that the front end writes, and of calls.
 
-use super::vocabulary::{CHOSEN, EXPECTED, MODIFIER, OWN_INSTANCE, PARAMETER, PAYLOAD, SELF, UNSEEN};
+use super::vocabulary::{MODIFIER, Operation, UNSEEN};
 use graphify_facts::{ExprId, Kind, Name};
 use graphify_resolve::{Args, Evaluator, Ty, Unit};
 
-pub fn operate<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, op: Name, operands: &[ExprId]) -> Option<Ty<'a>> {
+pub fn operate<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, op: Operation, operands: &[ExprId]) -> Option<Ty<'a>> {
     let value = |expr| ev.value(unit, expr);
-    Some(match (op, operands) {
-        (OWN_INSTANCE, &[named]) => {
+    Some(match op {
+        Operation::OwnInstance => {
+            let &[named] = operands.first_chunk()?;
             ev.each(ev.instance(value(named), &[]), |ty| ty.class().map_or(ty, |class| ev.own_instance(class)))
         }
-        (SELF, &[this]) => ev.each(value(this), |ty| ty.class().map_or(ty, Ty::Var)),
-        (PAYLOAD, &[case]) => {
+        Operation::SelfType => {
+            let &[this] = operands.first_chunk()?;
+            ev.each(value(this), |ty| ty.class().map_or(ty, Ty::Var))
+        }
+        Operation::Payload => {
+            let &[case] = operands.first_chunk()?;
             let case = ev.signature(value(case))?;
             let held: Vec<_> = (0..case.decl.params().len()).map(|index| ev.param_type(case, index)).collect();
             Ty::Tuple(ev.list(&held))
         }
-        (CHOSEN, &[call]) => {
+        Operation::Chosen => {
+            let &[call] = operands.first_chunk()?;
             let (callee, args) = Args::of(unit, call)?;
             Ty::Defs(ev.list(ev.select(ev.functions(value(callee), unit), args).get(..1)?))
         }
-        (EXPECTED, &[expected, callee]) => match value(callee) {
-            callee @ Ty::External(..) if callee.is_foreign() => Ty::OUTSIDE,
-            _ => value(expected),
-        },
-        (PARAMETER, &[context, first, part, param]) => {
+        Operation::Expected => {
+            let &[expected, callee] = operands.first_chunk()?;
+            match value(callee) {
+                callee @ Ty::External(..) if callee.is_foreign() => Ty::OUTSIDE,
+                _ => value(expected),
+            }
+        }
+        Operation::Parameter => {
+            let &[context, first, part, param] = operands.first_chunk()?;
             let takes_one = ev.signature(value(context))?.decl.params().len() == 1;
             value(if takes_one && tuple_items(value(first)).is_some() { part } else { param })
         }
-        _ => return None,
     })
 }
 

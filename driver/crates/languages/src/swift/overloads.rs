@@ -3,7 +3,7 @@
 use super::modules;
 use super::vocabulary::{TRAILING, UNSEEN};
 use graphify_facts::{Arg, Expr, Flags, Kind, Name, Passing, Relation, Space};
-use graphify_resolve::{Args, Ask, Bound, Decl, Edges, Evaluator, Fit, Ty};
+use graphify_resolve::{Args, Ask, Candidate, Decl, Edges, Evaluator, Fit, Ty};
 use std::cmp::Reverse;
 
 /// The label of a parameter that has none.
@@ -43,10 +43,10 @@ fn accepts(function: Decl<'_>, args: Args<'_>, mut paired: impl FnMut(Arg, usize
     values.next().is_none()
 }
 
-pub fn select<'a>(ev: &Evaluator<'a>, candidates: &[Bound<'a>], args: Args<'a>) -> Option<Bound<'a>> {
-    let is_unseen = |function: &Bound<'a>| function.decl.name() == UNSEEN;
+pub fn select<'a>(ev: &Evaluator<'a>, candidates: &[Candidate<'a>], args: Args<'a>) -> Option<Candidate<'a>> {
+    let is_unseen = |function: &Candidate<'a>| function.decl.name() == UNSEEN;
     let unseen = candidates.iter().copied().find(is_unseen);
-    let is_callable = |it: &Bound<'a>| !it.decl.has(Flags::PRIVATE) || it.decl.unit.file == args.unit.file;
+    let is_callable = |it: &Candidate<'a>| !it.decl.has(Flags::PRIVATE) || it.decl.unit.file == args.unit.file;
     let fitting: Vec<_> = candidates
         .iter()
         .copied()
@@ -57,8 +57,8 @@ pub fn select<'a>(ev: &Evaluator<'a>, candidates: &[Bound<'a>], args: Args<'a>) 
     {
         return Some(only);
     }
-    let rank = |function: Bound<'a>| {
-        let (rating, decl) = (ev.aside(|| ev.rating(function, args)).0, function.decl);
+    let rank = |function: Candidate<'a>| {
+        let (rating, decl) = (ev.apart(|| ev.rating(function, args)), function.decl);
         let is_unimported =
             !decl.is_library() && extends_library(ev, decl) && modules::sight(ev, args.unit, decl.unit).is_none();
         (
@@ -81,7 +81,7 @@ pub fn select<'a>(ev: &Evaluator<'a>, candidates: &[Bound<'a>], args: Args<'a>) 
 }
 
 /// Whether an argument is a `.name` that the type of its parameter does not declare.
-fn lacks_implicit_member<'a>(ev: &Evaluator<'a>, function: Bound<'a>, args: Args<'a>) -> bool {
+fn lacks_implicit_member<'a>(ev: &Evaluator<'a>, function: Candidate<'a>, args: Args<'a>) -> bool {
     let mut lacks = false;
     accepts(function.decl, args, |arg, index| {
         if let Expr::Def(placeholder) = args.unit.expr(arg.value)
@@ -89,7 +89,7 @@ fn lacks_implicit_member<'a>(ev: &Evaluator<'a>, function: Bound<'a>, args: Args
             && let [member] = args.unit.decl(placeholder).every_entry()
         {
             let ask = Ask { unit: args.unit, name: member.name, space: Space::ALL };
-            lacks |= ev.aside(|| ev.find_member(ev.type_of(ev.param_type(function, index)), ask)).0.is_none();
+            lacks |= ev.apart(|| ev.find_member(ev.type_of(ev.param_type(function, index)), ask)).is_none();
         }
     });
     lacks
@@ -97,11 +97,11 @@ fn lacks_implicit_member<'a>(ev: &Evaluator<'a>, function: Bound<'a>, args: Args
 
 fn extends_library<'a>(ev: &Evaluator<'a>, function: Decl<'a>) -> bool {
     let extension = function.parent().filter(|parent| parent.kind() == Kind::Extension);
-    extension.is_some_and(|extension| ev.aside(|| ev.this(extension)).0.class().is_none_or(Decl::is_library))
+    extension.is_some_and(|extension| ev.apart(|| ev.this(extension)).class().is_none_or(Decl::is_library))
 }
 
 /// Whether this is a protocol's requirement, reached through a type that must have an implementation of it.
-fn has_default(function: Bound<'_>) -> bool {
+fn has_default(function: Candidate<'_>) -> bool {
     let receiver = function.env.last().and_then(|(_, receiver)| receiver.class());
     function.decl.has(Flags::ABSTRACT) && receiver.is_some_and(|class| class.kind() != Kind::Interface)
 }
@@ -116,7 +116,7 @@ pub fn overrides<'a>(ev: &Evaluator<'a>, member: Decl<'a>, edges: &mut Edges) {
         bases.push(ev.own_instance(class));
     }
     let labels = |function: Decl<'a>| function.params().iter().map(|param| param.name);
-    let is_alike = |other: &Bound<'a>| {
+    let is_alike = |other: &Candidate<'a>| {
         let other = other.decl;
         other.symbol().is_some()
             && !other.has(Flags::PRIVATE)

@@ -1,6 +1,6 @@
 //! Patterns and conditions. The grammar leaves both as flat runs of tokens.
 
-use super::vocabulary::PAYLOAD;
+use super::vocabulary::Operation;
 use super::walker::{Walker, word};
 use crate::shared::syntax::Node;
 use crate::shared::walk::Walk;
@@ -75,7 +75,7 @@ impl Walker<'_> {
             None if items.len() > 1 => subject,
             Some(name) if name.text() != "some" => {
                 let case = self.case(path, subject, Space::VALUE);
-                self.b.op(PAYLOAD, &[case])
+                self.b.op(Operation::Payload, &[case])
             }
             _ => self.b.tuple(&[subject]),
         };

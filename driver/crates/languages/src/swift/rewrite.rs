@@ -1,5 +1,7 @@
 //! Respells what the grammar cannot read in every place, with every position kept.
 
+use crate::shared::rewrite::{Rewrite, is_word_char};
+
 /// Every branch of an `#if` is whole code, so all of them are read. In a condition, the grammar takes the block after
 /// `await` or `consume` for a trailing closure.
 const RESPELLINGS: [(&str, &str); 13] = [
@@ -18,11 +20,13 @@ const RESPELLINGS: [(&str, &str); 13] = [
     ("[~", "[-"),
 ];
 
-pub fn respell(text: &str) -> String {
-    let present = RESPELLINGS.iter().filter(|(written, _)| text.contains(written));
-    let mut plain = present.fold(text.to_owned(), |text, (written, known)| text.replace(written, known)).into_bytes();
+pub fn rewrite(text: &str) -> String {
+    let mut plain = Rewrite::of(text);
+    for (written, known) in RESPELLINGS {
+        text.match_indices(written).for_each(|(at, _)| plain.put(at, known));
+    }
     for (at, _) in text.match_indices("()").filter(|&(at, _)| is_empty_tuple(&text[..at], &text[at + 2..])) {
-        plain[at..at + 2].fill(b'_');
+        plain.put(at, "__");
     }
     for (at, _) in text.match_indices('}') {
         plain[at + 1..][..gap_before_label(&text[at + 1..])].fill(b' ');
@@ -30,7 +34,7 @@ pub fn respell(text: &str) -> String {
     for declaration in text.match_indices("associatedtype ").map(|(at, keyword)| at + keyword.len()) {
         bound_separators(&text[declaration..]).for_each(|at| plain[declaration + at] = b'&');
     }
-    String::from_utf8(plain).unwrap_or_else(|_| text.to_owned())
+    plain.finish()
 }
 
 /// Whether the `()` between these is a value or a type, and no list of parameters or arguments.
@@ -44,7 +48,7 @@ fn is_empty_tuple(before: &str, after: &str) -> bool {
 /// The length of the white space before `label: {`, since a further trailing closure must start on the same line.
 fn gap_before_label(text: &str) -> usize {
     let label = text.trim_ascii_start();
-    let rest = label.trim_start_matches(|c: char| c.is_alphanumeric() || c == '_');
+    let rest = label.trim_start_matches(is_word_char);
     let is_label = rest.len() < label.len() && rest.starts_with(": {") && !label.starts_with("default:");
     if is_label { text.len() - label.len() } else { 0 }
 }

@@ -1,10 +1,13 @@
 //! Swift's answers to the evaluator's questions.
 
-use super::vocabulary::{CONSTRAINED, EXTENDED, MODIFIER, UNSEEN};
+use super::vocabulary::{CONSTRAINED, EXTENDED, MODIFIER, Operation, UNSEEN};
 use super::{modules, operations, overloads};
 use crate::dialect::stubs;
-use graphify_facts::{Expr, ExprId, Facts, Flags, Kind, Name, Relation, Space};
-use graphify_resolve::{Args, Ask, Bound, Chosen, Decl, Edges, Evaluator, Fit, Rules, Style, Ty, Unit};
+use graphify_facts::{Expr, ExprId, Facts, Flags, Kind, Name, Op, Relation, Space};
+use graphify_resolve::{
+    Args, Ask, CallRules, Candidate, Chosen, Decl, Edges, Evaluator, Fit, InheritanceRules, NameRules, Rules, Style,
+    Ty, Unit, ValueRules,
+};
 
 pub struct Swift;
 
@@ -16,7 +19,9 @@ impl Rules for Swift {
     fn library(&self) -> Option<&'static Facts> {
         Some(stubs!("library.swift", "library.swift.stubs"))
     }
+}
 
+impl NameRules for Swift {
     fn global<'a>(&self, ev: &Evaluator<'a>, scope: Decl<'a>, name: Name, space: Space) -> Option<Ty<'a>> {
         let ask = Ask { unit: scope.unit, name, space };
         if scope.is_library() {
@@ -55,7 +60,9 @@ impl Rules for Swift {
         };
         declared(ev, of, ask).or_else(of_optional).or_else(|| modifier(ev, of, ask)).or_else(|| absent(ev, of, ask))
     }
+}
 
+impl ValueRules for Swift {
     fn element<'a>(&self, ev: &Evaluator<'a>, unit: &'a Unit<'a>, of: Ty<'a>) -> Ty<'a> {
         let element = ev.library_argument(unit, of, Name::fixed("Sequence"), 0).filter(|element| element.is_known());
         element.unwrap_or_else(|| match of {
@@ -74,11 +81,13 @@ impl Rules for Swift {
         item.unwrap_or(if of.is_foreign() { Ty::OUTSIDE } else { Ty::Unknown })
     }
 
-    fn operate<'a>(&self, ev: &Evaluator<'a>, unit: &'a Unit<'a>, op: Name, operands: &'a [ExprId]) -> Ty<'a> {
-        operations::operate(ev, unit, op, operands).unwrap_or(Ty::Unknown)
+    fn operate<'a>(&self, ev: &Evaluator<'a>, unit: &'a Unit<'a>, op: Op, operands: &'a [ExprId]) -> Ty<'a> {
+        Operation::of(op).and_then(|op| operations::operate(ev, unit, op, operands)).unwrap_or(Ty::Unknown)
     }
+}
 
-    fn select<'a>(&self, ev: &Evaluator<'a>, candidates: &[Bound<'a>], args: Args<'a>) -> Chosen<'a> {
+impl CallRules for Swift {
+    fn select<'a>(&self, ev: &Evaluator<'a>, candidates: &[Candidate<'a>], args: Args<'a>) -> Chosen<'a> {
         overloads::select(ev, candidates, args).into_iter().collect()
     }
 
@@ -96,7 +105,9 @@ impl Rules for Swift {
     fn call<'a>(&self, ev: &Evaluator<'a>, callee: Ty<'a>, args: Args<'a>) -> Ty<'a> {
         operations::call(ev, callee, args)
     }
+}
 
+impl InheritanceRules for Swift {
     /// The shared rule does not compare labels.
     fn can_override(&self, _method: Decl<'_>) -> bool {
         false
@@ -149,7 +160,7 @@ fn declared<'a>(ev: &Evaluator<'a>, of: Ty<'a>, ask: Ask<'a>) -> Option<Ty<'a>> 
     let nested = (ask.space == Space::TYPE).then(|| ev.own_member(value, ask)).flatten();
     let found = nested.or_else(|| in_either_space(ask, |ask| ev.find_member(of, ask)))?;
     let Ty::Defs(defs) = found else { return Some(found) };
-    let is_visible = |it: &Bound<'a>| !it.decl.has(Flags::PRIVATE) || it.decl.unit.file == ask.unit.file;
+    let is_visible = |it: &Candidate<'a>| !it.decl.has(Flags::PRIVATE) || it.decl.unit.file == ask.unit.file;
     let mut defs: Vec<_> = defs.iter().copied().filter(is_visible).collect();
     if defs.first()?.decl.kind().holds_value() {
         defs.truncate(1);
@@ -159,7 +170,7 @@ fn declared<'a>(ev: &Evaluator<'a>, of: Ty<'a>, ask: Ask<'a>) -> Option<Ty<'a>> 
     Some(Ty::Defs(ev.list(&defs)))
 }
 
-fn unseen<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>) -> Option<Bound<'a>> {
+fn unseen<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>) -> Option<Candidate<'a>> {
     ev.signature(ev.builtin(unit, UNSEEN, Space::VALUE)?)
 }
 
@@ -200,7 +211,7 @@ fn may_be_added<'a>(ev: &Evaluator<'a>, of: Ty<'a>, ask: Ask<'a>) -> bool {
     };
     ev.shared_entries(EXTENDED, ask).into_iter().any(|(unit, entry)| {
         let Expr::Def(member) = unit.expr(entry.value) else { return false };
-        let extended = unit.decl(member).parent().and_then(|extension| ev.aside(|| ev.this(extension)).0.class());
+        let extended = unit.decl(member).parent().and_then(|extension| ev.apart(|| ev.this(extension)).class());
         extended.is_none_or(|class| class.is_library() && may_be_a(class))
     })
 }

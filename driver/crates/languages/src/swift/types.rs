@@ -1,6 +1,6 @@
 //! Written types, and type parameters.
 
-use super::vocabulary::SELF;
+use super::vocabulary::Operation;
 use super::walker::{Walker, after, word};
 use crate::shared::syntax::Node;
 use crate::shared::walk::Walk;
@@ -88,7 +88,7 @@ impl Walker<'_> {
     /// A value of `Self`.
     pub fn self_type(&mut self) -> ExprId {
         let this = self.b.this();
-        self.b.op(SELF, &[this])
+        self.b.op(Operation::SelfType, &[this])
     }
 
     /// A tuple with labels is also a struct that has them as its fields.

@@ -1,5 +1,6 @@
 //! The names and marks that the front end writes and the rules read.
 
+use crate::shared::operations::operations;
 use graphify_facts::{Flags, Name};
 
 /// Also the namespace of every top-level definition. Which of them a file sees is for `modules` to say.
@@ -21,15 +22,17 @@ pub const MANIFEST: &str = "Package.swift";
 /// A closure written after a call's parentheses.
 pub const TRAILING: Flags = Flags::own(0);
 
-/// `[type]`: a value of the type as its own body sees it, which is what an extension extends.
-pub const OWN_INSTANCE: Name = Name::fixed("<own instance>");
-/// `[receiver]`: a value of `Self`, which each use of a member settles anew.
-pub const SELF: Name = Name::fixed("<self>");
-/// `[case]`: the tuple of what an enum's case holds.
-pub const PAYLOAD: Name = Name::fixed("<payload>");
-/// `[call]`: the overload that it means.
-pub const CHOSEN: Name = Name::fixed("<chosen>");
-/// `[context, first parameter, a part of that, parameter]`: the part, if a closure takes its one tuple apart.
-pub const PARAMETER: Name = Name::fixed("<parameter>");
-/// `[expected, callee]`: the type of an implicit member in a call. A library's function expects a library's type.
-pub const EXPECTED: Name = Name::fixed("<expected>");
+operations! {
+    /// `[type]`: a value of the type as its own body sees it, which is what an extension extends.
+    OwnInstance,
+    /// `[receiver]`: a value of `Self`, which each use of a member settles anew.
+    SelfType,
+    /// `[case]`: the tuple of what an enum's case holds.
+    Payload,
+    /// `[call]`: the overload that it means.
+    Chosen,
+    /// `[context, first parameter, a part of that, parameter]`: the part, if a closure takes its one tuple apart.
+    Parameter,
+    /// `[expected, callee]`: the type of an implicit member in a call. A library's function expects a library's type.
+    Expected,
+}

@@ -1,6 +1,7 @@
 //! The state of the walk over one file, its imports, and the modifiers of its declarations.
 
-use super::rewrite::respell;
+use super::modules::Target;
+use super::rewrite::rewrite;
 use super::vocabulary::{EXPORTED, EXTENDED, FAMILY, IMPORTED, MANIFEST};
 use crate::shared::paths;
 use crate::shared::syntax::{Grammar, Node};
@@ -17,7 +18,8 @@ pub struct Walker<'s> {
     pub closure: Option<(DefId, bool)>,
     /// Where the file has the text `$1`.
     pub second_arguments: Vec<u32>,
-    pub is_manifest: bool,
+    /// In a package's manifest, its folder and the targets so far.
+    pub package: Option<(String, Vec<Target>)>,
 }
 
 impl<'s> Walk<'s> for Walker<'s> {
@@ -27,16 +29,19 @@ impl<'s> Walk<'s> for Walker<'s> {
 }
 
 pub fn read<'s>(mut b: Builder<'s>, path: &str, text: &'s str) -> Extraction {
-    let respelled = respell(text);
+    let respelled = rewrite(text);
     let Some(tree) = GRAMMAR.parse_file(&respelled, &mut b) else { return b.finish() };
     let mut walker = Walker {
         b,
         receiver: ExprId::UNKNOWN,
         closure: None,
         second_arguments: text.match_indices("$1").map(|(at, _)| at as u32).collect(),
-        is_manifest: paths::file_name(path) == MANIFEST,
+        package: (paths::file_name(path) == MANIFEST).then(|| (paths::parent(path).to_owned(), Vec::new())),
     };
     walker.members(tree.root());
+    if let Some((_, targets)) = &walker.package {
+        walker.b.manifest(targets);
+    }
     walker.b.finish()
 }
 
@@ -106,7 +111,7 @@ impl Walker<'_> {
         let head = Head::new(kind, word(name), name.start(), node.span());
         let head = head.signature(start..body.map_or(node.end(), Node::start)).flags(flags).space(space).reach(reach);
         let def = self.b.open(head);
-        if kind != Kind::Extension && !is_private && !self.is_manifest {
+        if kind != Kind::Extension && !is_private && self.package.is_none() {
             let (name, value) = (Name::of(word(name)), self.b.def(def));
             match around {
                 Kind::File => self.b.publish(FAMILY, name, space, value),

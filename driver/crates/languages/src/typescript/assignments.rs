@@ -4,8 +4,7 @@
 use super::collections::Place;
 use super::functions::Callable;
 use super::imports::is_module_exports;
-use super::operations::BOUND;
-use super::vocabulary::{ADDS_EXPORTS, EXPORTS, EXPRESSION, INDEXED, SCRIPTS};
+use super::vocabulary::{ADDS_EXPORTS, EXPORTS, EXPRESSION, INDEXED, Operation, SCRIPTS};
 use super::walker::{Naming, Walker};
 use graphify_facts::{DefId, Entry, Expr, ExprId, Flags, Head, Kind, Name, Reach, Relation, Space};
 use oxc_ast::ast::{
@@ -200,8 +199,8 @@ impl Walker<'_, '_> {
     }
 
     fn rebinds(&self, value: ExprId, property: Name) -> bool {
-        let Expr::Op { op: BOUND, operands } = self.b.expr(value) else { return false };
-        let bound = self.b.facts().items(operands).first().map(|&bound| self.b.expr(bound));
+        let Some(operands) = self.b.facts().operands(value, Operation::Bound) else { return false };
+        let bound = operands.first().map(|&bound| self.b.expr(bound));
         matches!(bound, Some(Expr::Member { name, .. }) if name == property)
     }
 

@@ -2,8 +2,7 @@
 
 use super::collections::Place;
 use super::functions::Callable;
-use super::operations::RETURNED;
-use super::vocabulary::{GLOBALS, INDEXED, QUALIFIER};
+use super::vocabulary::{GLOBALS, INDEXED, Operation, QUALIFIER};
 use super::walker::{Naming, Walker};
 use graphify_facts::{Entry, Expr, ExprId, Flags, Kind, Name, Reach, Relation, Space};
 use oxc_ast::ast::{
@@ -60,8 +59,10 @@ impl Walker<'_, '_> {
             let base = match self.tagged_type(tags.first(&["extends", "augments"])) {
                 ExprId::UNKNOWN => {
                     // What is extended may be any value that `new` works on, not only a class.
-                    let (instance, made) =
-                        (self.instance(base, heritage.type_arguments.as_deref()), self.b.op(RETURNED, &[base]));
+                    let (instance, made) = (
+                        self.instance(base, heritage.type_arguments.as_deref()),
+                        self.b.op(Operation::Returned, &[base]),
+                    );
                     self.b.or(instance, made)
                 }
                 commented => commented,
@@ -245,7 +246,7 @@ impl Walker<'_, '_> {
         for case in &cases.body.members {
             case.initializer.as_ref().map(|value| self.expression(value));
             let name = Name::of(&case.id.static_name());
-            let value = self.b.op(Name::of(naming.name).child(name), &[]);
+            let value = self.literal_of(Name::of(naming.name).child(name));
             self.bind_member(name, value, true, true);
             let ty = self.b.intern(Expr::TypeOf(value));
             self.b.bind(Entry { is_static: true, ..self.b.entry(name, Space::TYPE, ty) });

@@ -2,7 +2,7 @@
 
 use super::functions::Callable;
 use super::imports::required;
-use super::operations::{BOUND, DELEGATE, SUBSCRIPT};
+use super::vocabulary::Operation;
 use super::walker::{Naming, Walker};
 use graphify_facts::{Arg, Expr, ExprId, Kind, Name, Reach, Space};
 use oxc_ast::ast::{
@@ -73,7 +73,7 @@ impl Walker<'_, '_> {
                 let value = yielding.argument.as_ref().map_or(ExprId::NOTHING, |value| self.expression(value));
                 let element = if yielding.delegate { self.b.element(value) } else { value };
                 self.yielded(element);
-                if yielding.delegate { self.b.op(DELEGATE, &[value]) } else { ExprId::UNKNOWN }
+                if yielding.delegate { self.b.op(Operation::Delegate, &[value]) } else { ExprId::UNKNOWN }
             }
             Expression::BinaryExpression(binary) => self.binary(binary),
             Expression::LogicalExpression(logical) => self.logical(logical),
@@ -219,7 +219,7 @@ impl Walker<'_, '_> {
                     key => {
                         let symbol = self.symbol_key(key).map_or(ExprId::UNKNOWN, |name| self.literal(name));
                         let key = self.expression(key);
-                        if of.is_known() { self.b.op(SUBSCRIPT, &[of, key, symbol]) } else { of }
+                        if of.is_known() { self.b.op(Operation::Subscript, &[of, key, symbol]) } else { of }
                     }
                 };
                 (value, computed.expression.span().start)
@@ -252,7 +252,7 @@ impl Walker<'_, '_> {
         let (callee, at) = self.callee(&call.callee);
         let result = self.apply(callee, at, &call.arguments, call.type_arguments.as_deref());
         match self.b.expr(callee) {
-            Expr::Member { of, name, .. } if name == Name::fixed("bind") => self.b.op(BOUND, &[of, result]),
+            Expr::Member { of, name, .. } if name == Name::fixed("bind") => self.b.op(Operation::Bound, &[of, result]),
             _ => {
                 self.fill_collection(&call.callee, result);
                 result

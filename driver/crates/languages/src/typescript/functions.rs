@@ -1,9 +1,8 @@
 //! Functions of every form: declarations, methods, closures, overloads and function types.
 
 use super::jsdoc::Tags;
-use super::operations::{AWAIT, RECEIVER};
 use super::variables::Binding;
-use super::vocabulary::{EXPRESSION, THIS};
+use super::vocabulary::{EXPRESSION, Operation, THIS};
 use super::walker::{Naming, Walker};
 use graphify_facts::{DefId, Entry, Expr, ExprId, Flags, Kind, Name, Passing, Reach, Space};
 use oxc_ast::ast::{
@@ -239,7 +238,7 @@ impl Walker<'_, '_> {
             return given;
         }
         let context = self.b.intern(Expr::Context(self.b.current()));
-        self.b.op(RECEIVER, &[context])
+        self.b.op(Operation::Receiver, &[context])
     }
 
     fn params(&mut self, params: &FormalParameters<'_>, tags: &Tags<'_>) {
@@ -288,7 +287,7 @@ impl Walker<'_, '_> {
     }
 
     pub fn awaited(&mut self, value: ExprId) -> ExprId {
-        if value.is_known() { self.b.op(AWAIT, &[value]) } else { value }
+        if value.is_known() { self.b.op(Operation::Await, &[value]) } else { value }
     }
 
     pub fn return_value(&mut self, value: &Expression<'_>) {

@@ -1,8 +1,7 @@
 //! Imports and exports, in ECMAScript's form and in CommonJS's, and namespaces.
 
 use super::functions::Callable;
-use super::operations::REQUIRE;
-use super::vocabulary::{DEFAULT, EXPORTS, GLOBALS, QUALIFIER};
+use super::vocabulary::{DEFAULT, EXPORTS, GLOBALS, Operation, QUALIFIER};
 use super::walker::{Naming, Walker, unexported_reach};
 use graphify_facts::{DefId, Entry, Expr, ExprId, Flags, Head, Kind, Name, Reach, Relation, Space};
 use oxc_ast::ast::{
@@ -91,7 +90,7 @@ impl Walker<'_, '_> {
 
     pub fn require(&mut self, specifier: &str, at: u32) -> ExprId {
         let module = self.imported_module(Relation::Imports, specifier, Span::empty(at));
-        self.b.op(REQUIRE, &[module])
+        self.b.op(Operation::Require, &[module])
     }
 
     pub fn dynamic_import(&mut self, source: &Expression<'_>) -> ExprId {
@@ -115,7 +114,7 @@ impl Walker<'_, '_> {
             return None;
         }
         let file = self.b.def(DefId::FILE);
-        let exports = self.b.op(REQUIRE, &[file]);
+        let exports = self.b.op(Operation::Require, &[file]);
         Some(if is_short { self.b.member(file, member.static_property_name()?, Space::VALUE) } else { exports })
     }
 

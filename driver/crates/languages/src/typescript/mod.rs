@@ -1,7 +1,7 @@
 //! TypeScript and JavaScript, with JSX, read with oxc.
 //!
 //! `parse` gets a tree out of any text, and a [`Walker`] turns that into facts. What cannot be settled within one file,
-//! such as `await` or a type guard, is written as one of the `operations`, which the `rules` evaluate. `config` reads
+//! such as `await` or a type guard, is written as an operation, which `operations` evaluates. `config` reads
 //! package.json and tsconfig.json, and `locate` follows imports with them.
 
 mod assignments;

@@ -1,8 +1,8 @@
 //! What a condition says about the variables in it.
 
-use super::operations::{EQUALS, GUARD, GUARD_THIS, GUARDED, HAS, LACKS, MATCHING, NOT_TYPEOF, TYPEOF};
+use super::vocabulary::Operation;
 use super::walker::Walker;
-use graphify_facts::{Expr, ExprId, Name, Space};
+use graphify_facts::{Expr, ExprId, Space};
 use oxc_ast::ast::{BinaryExpression, BinaryOperator, CallExpression, ChainElement, Expression, LogicalOperator};
 use oxc_ast::ast::{MemberExpression, UnaryOperator};
 
@@ -106,7 +106,7 @@ impl<'w> Walker<'w, '_> {
             }
             BinaryOperator::In if left.is_string_literal() => {
                 let key = self.path(left);
-                self.rule_out(right, if holds { LACKS } else { HAS }, &[key]);
+                self.rule_out(right, if holds { Operation::Lacks } else { Operation::Has }, &[key]);
             }
             operator if operator.is_equality() => {
                 let is_equal = holds == matches!(operator, BinaryOperator::Equality | BinaryOperator::StrictEquality);
@@ -129,23 +129,23 @@ impl<'w> Walker<'w, '_> {
             && unary.operator == UnaryOperator::Typeof
             && matches!(&unary.argument, Expression::Identifier(_))
         {
-            self.rule_out(&unary.argument, if is_equal { NOT_TYPEOF } else { TYPEOF }, &[other]);
+            self.rule_out(&unary.argument, if is_equal { Operation::NotTypeof } else { Operation::Typeof }, &[other]);
         } else if let Some(member) = as_member(tested)
             && let Some((name, _)) = self.member_name(member)
         {
             let key = self.literal(name);
             if !is_equal {
-                return self.rule_out(member.object(), EQUALS, &[key, other]);
+                return self.rule_out(member.object(), Operation::Equals, &[key, other]);
             }
             self.refine(member.object(), |walker, value| {
-                let matching = walker.b.op(MATCHING, &[value, key, other]);
+                let matching = walker.b.op(Operation::Matching, &[value, key, other]);
                 walker.b.narrow(value, matching)
             });
         }
     }
 
     /// Drops the alternatives of `subject` that the operation `test` picks.
-    fn rule_out(&mut self, subject: &Expression<'_>, test: Name, operands: &[ExprId]) {
+    fn rule_out(&mut self, subject: &Expression<'_>, test: Operation, operands: &[ExprId]) {
         self.refine(subject, |walker, value| {
             // A literal has no alternatives, and must stay what it is to be filled later.
             if let Expr::Instance { of, .. } = walker.b.expr(value)
@@ -161,8 +161,8 @@ impl<'w> Walker<'w, '_> {
     /// Any call in a condition may be a type guard, which only its callee can tell.
     fn assume_guard(&mut self, call: &CallExpression<'_>, holds: bool) {
         let (subject, guard) = match (call.arguments.first(), as_member(&call.callee)) {
-            (Some(argument), _) => (argument.as_expression(), GUARD),
-            (None, member) => (member.map(MemberExpression::object), GUARD_THIS),
+            (Some(argument), _) => (argument.as_expression(), Operation::Guard),
+            (None, member) => (member.map(MemberExpression::object), Operation::GuardThis),
         };
         let (Some(subject), callee) = (subject, self.path(&call.callee)) else { return };
         if callee.is_known() {
@@ -171,7 +171,7 @@ impl<'w> Walker<'w, '_> {
                 if !holds {
                     return walker.b.exclude(value, ty);
                 }
-                let to = walker.b.op(GUARDED, &[value, ty]);
+                let to = walker.b.op(Operation::Guarded, &[value, ty]);
                 walker.b.narrow(value, to)
             });
         }

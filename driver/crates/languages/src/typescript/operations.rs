@@ -1,58 +1,11 @@
-//! The operations that the walker writes, and their values.
-//!
-//! An operation without operands is a literal type, named by its text.
+//! The values of the operations that the walk writes.
 
-use super::vocabulary::{ADDS_EXPORTS, EXPORTS, INDEXED, THIS};
+use super::vocabulary::{ADDS_EXPORTS, EXPORTS, INDEXED, Operation, THIS};
 use graphify_facts::{Expr, ExprId, Name, Space};
-use graphify_resolve::{Args, Ask, Bound, Evaluator, Ty, Unit};
+use graphify_resolve::{Args, Ask, Candidate, Evaluator, Ty, Unit};
 
-pub(super) const AWAIT: Name = Name::fixed("<await>");
-/// `yield* value`.
-pub(super) const DELEGATE: Name = Name::fixed("<delegate>");
-/// `value[key]`, with the text of the key if that may be a symbol.
-pub(super) const SUBSCRIPT: Name = Name::fixed("<subscript>");
-/// The type `Value[Key]`.
-pub(super) const INDEX: Name = Name::fixed("<index>");
-/// What `require` gives for a module.
-pub(super) const REQUIRE: Name = Name::fixed("<require>");
-/// `value.bind(...)`, with the result that it has if `value` is no function.
-pub(super) const BOUND: Name = Name::fixed("<bound>");
-/// `ReturnType<F>` and `InstanceType<C>`.
-pub(super) const RETURNED: Name = Name::fixed("<returned>");
-/// `Parameters<F>`.
-pub(super) const PARAMETERS: Name = Name::fixed("<parameters>");
-/// `Extract<T, U>` and `Exclude<T, U>`.
-pub(super) const EXTRACT: Name = Name::fixed("<extract>");
-pub(super) const EXCLUDE: Name = Name::fixed("<exclude>");
-/// What `this` is in a closure of the given type.
-pub(super) const RECEIVER: Name = Name::fixed("<receiver>");
-/// A type's name in a comment. Comments name types that they never import, so an unbound one may well be the repo's.
-pub(super) const DOCUMENTED: Name = Name::fixed("<documented>");
-/// A union type. It keeps more alternatives than a value may have, since a test of their tag will leave few.
-pub(super) const EITHER: Name = Name::fixed("<either>");
-/// An intersection type.
-pub(super) const BOTH: Name = Name::fixed("<both>");
-
-/// The results `first is T` and `this is T`.
-pub(super) const PREDICATE: Name = Name::fixed("<predicate>");
-pub(super) const PREDICATE_THIS: Name = Name::fixed("<predicate this>");
-/// The `T` of a function with such a result.
-pub(super) const GUARD: Name = Name::fixed("<guard>");
-pub(super) const GUARD_THIS: Name = Name::fixed("<guard this>");
-/// A value that has passed a guard for some type, or a call that was no guard.
-pub(super) const GUARDED: Name = Name::fixed("<guarded>");
-
-/// The alternatives of a value whose member of some name can equal a literal.
-pub(super) const MATCHING: Name = Name::fixed("<matching>");
-
-// Each of these picks the alternatives of its first operand of which it is certainly true.
-pub(super) const HAS: Name = Name::fixed("<has>");
-pub(super) const LACKS: Name = Name::fixed("<lacks>");
-pub(super) const EQUALS: Name = Name::fixed("<equals>");
-
-pub(super) const TYPEOF: Name = Name::fixed("<typeof>");
-pub(super) const NOT_TYPEOF: Name = Name::fixed("<not typeof>");
-
+/// The external type of `Value[Key]`, while `Key` is a type parameter.
+const PENDING_INDEX: Name = Name::fixed("<index>");
 const MAX_TAGGED: usize = 80;
 const STRING: Name = Name::fixed("String");
 const ARRAY: Name = Name::fixed("Array");
@@ -71,50 +24,52 @@ pub(super) struct Operations<'e, 'a> {
 /// The text of a literal type.
 pub(super) fn literal(ty: Ty<'_>) -> Option<Name> {
     match ty {
-        Ty::Instance(class, [Ty::External(text, [])]) if class.is_library() && class.name() == STRING => Some(*text),
+        Ty::Instance(class, [Ty::Literal(text)]) if class.is_library() && class.name() == STRING => Some(*text),
         _ => None,
     }
 }
 
 impl<'a> Operations<'_, 'a> {
-    pub fn operate(self, op: Name, operands: &[ExprId]) -> Ty<'a> {
+    pub fn operate(self, op: Operation, operands: &[ExprId]) -> Ty<'a> {
         let Self { ev, unit } = self;
         let operand = |index: usize| operands.get(index).map_or(Ty::Unknown, |&operand| ev.value(unit, operand));
         match op {
-            _ if operands.is_empty() => self.library_value(STRING, &[Ty::External(op, &[])]),
-            AWAIT => self.awaited(operand(0)),
-            DELEGATE => ev.each(operand(0), |ty| self.iterated(ty, 1)),
-            INDEX => match (operand(0), operand(1)) {
-                (of, key @ Ty::Var(_)) if of.is_known() => Ty::External(INDEX, ev.list(&[of, key])),
+            Operation::Literal => self.library_value(STRING, &[operand(0)]),
+            Operation::Await => self.awaited(operand(0)),
+            Operation::Delegate => ev.each(operand(0), |ty| self.iterated(ty, 1)),
+            Operation::Index => match (operand(0), operand(1)) {
+                (of, key @ Ty::Var(_)) if of.is_known() => Ty::External(PENDING_INDEX, ev.list(&[of, key])),
                 (of, key) => ev.each(of, |of| self.index(of, key)),
             },
-            SUBSCRIPT => ev.each(operand(0), |of| {
+            Operation::Subscript => ev.each(operand(0), |of| {
                 let by_symbol = literal(operand(2)).and_then(|symbol| ev.find_member(of, self.ask(symbol)));
-                by_symbol.unwrap_or_else(|| self.index(of, ev.aside(|| operand(1)).0))
+                by_symbol.unwrap_or_else(|| self.index(of, ev.apart(|| operand(1))))
             }),
-            RECEIVER => self.receiver(operand(0)).unwrap_or(Ty::Unknown),
-            DOCUMENTED => ev.find(unit, operands[0]).unwrap_or(Ty::Unknown),
-            EITHER => self.either(ev.values(unit, operands)),
-            MATCHING => self.matching(operand(0), ev.aside(|| operand(1)).0, ev.aside(|| operand(2)).0),
-            REQUIRE => self.required(operand(0)),
-            BOUND => Some(operand(0)).filter(|bound| matches!(bound, Ty::Defs(_))).unwrap_or_else(|| operand(1)),
-            RETURNED => ev.each(operand(0), |callee| match callee {
+            Operation::Receiver => self.receiver(operand(0)).unwrap_or(Ty::Unknown),
+            Operation::Documented => ev.find(unit, operands[0]).unwrap_or(Ty::Unknown),
+            Operation::Either => self.either(ev.values(unit, operands)),
+            Operation::Matching => self.matching(operand(0), ev.apart(|| operand(1)), ev.apart(|| operand(2))),
+            Operation::Require => self.required(operand(0)),
+            Operation::Bound => {
+                Some(operand(0)).filter(|bound| matches!(bound, Ty::Defs(_))).unwrap_or_else(|| operand(1))
+            }
+            Operation::Returned => ev.each(operand(0), |callee| match callee {
                 Ty::Type(_) => ev.instance(callee, &[]),
                 _ => ev.functions(callee, unit).last().map_or(Ty::Unknown, |&last| ev.result(last)),
             }),
-            PARAMETERS => ev.functions(operand(0), unit).last().map_or(Ty::Unknown, |&last| {
+            Operation::Parameters => ev.functions(operand(0), unit).last().map_or(Ty::Unknown, |&last| {
                 let types: Vec<_> = (0..last.decl.params().len()).map(|index| ev.param_type(last, index)).collect();
                 Ty::Tuple(ev.list(&types))
             }),
-            EXTRACT | EXCLUDE => self.filtered(operand(0), operand(1), op == EXTRACT),
-            BOTH => self.intersection(ev.values(unit, operands)),
-            PREDICATE | PREDICATE_THIS => self.library_value(Name::fixed("Boolean"), &[]),
-            GUARD => ev.aside(|| self.guard(operand(0), PREDICATE)).0,
-            GUARD_THIS => ev.aside(|| self.guard(operand(0), PREDICATE_THIS)).0,
-            GUARDED => self.guarded(operand(0), operand(1)),
-            _ => {
+            Operation::Extract | Operation::Exclude => self.filtered(operand(0), operand(1), op == Operation::Extract),
+            Operation::Both => self.intersection(ev.values(unit, operands)),
+            Operation::Predicate | Operation::PredicateThis => self.library_value(Name::fixed("Boolean"), &[]),
+            Operation::Guard => ev.apart(|| self.guard(operand(0), Operation::Predicate)),
+            Operation::GuardThis => ev.apart(|| self.guard(operand(0), Operation::PredicateThis)),
+            Operation::Guarded => self.guarded(operand(0), operand(1)),
+            Operation::Has | Operation::Lacks | Operation::Equals | Operation::Typeof | Operation::NotTypeof => {
                 let Ty::Union(alternatives) = operand(0) else { return Ty::Unknown };
-                let picks = |&ty: &Ty<'a>| ev.aside(|| self.picks(op, ty, operand(1), operand(2))).0 == Some(true);
+                let picks = |&ty: &Ty<'a>| ev.apart(|| self.picks(op, ty, operand(1), operand(2))) == Some(true);
                 ev.union(alternatives.iter().copied().filter(picks))
             }
         }
@@ -141,7 +96,7 @@ impl<'a> Operations<'_, 'a> {
         let argument = |ty| self.ev.library_argument(self.unit, ty, Name::fixed("Iterable"), index);
         let through = |method| {
             let iterator = self.ev.member(of, self.ask(method))?;
-            argument(self.ev.call(self.ev.settle(iterator), Args::none(self.unit)))
+            argument(self.ev.call(self.ev.read(iterator), Args::none(self.unit)))
         };
         argument(of)
             .or_else(|| through(Name::fixed("[Symbol.iterator]")))
@@ -153,7 +108,7 @@ impl<'a> Operations<'_, 'a> {
         let ev = self.ev;
         if key.alternatives().iter().all(|&key| literal(key).is_some()) {
             ev.deduce();
-            let member = |key| Some(ev.settle(ev.member(of, self.ask(literal(key)?))?));
+            let member = |key| Some(ev.read(ev.member(of, self.ask(literal(key)?))?));
             return ev.each(key, |key| member(key).unwrap_or(Ty::Unknown));
         }
         match ev.find_member(of, self.ask(INDEXED)) {
@@ -165,7 +120,7 @@ impl<'a> Operations<'_, 'a> {
 
     /// `Value[Key]` waits, as an external type with those two arguments, until a call says what `Key` is.
     pub fn indexed(self, ty: Ty<'a>) -> Option<Ty<'a>> {
-        let Ty::External(INDEX, &[of, key]) = ty else { return None };
+        let Ty::External(PENDING_INDEX, &[of, key]) = ty else { return None };
         Some(self.ev.each(of, |of| self.index(of, key)))
     }
 
@@ -202,13 +157,13 @@ impl<'a> Operations<'_, 'a> {
 
     fn matching(self, value: Ty<'a>, key: Ty<'a>, tag: Ty<'a>) -> Ty<'a> {
         let Ty::Union(alternatives) = value else { return value };
-        let can_match = |&ty: &Ty<'a>| self.ev.aside(|| self.picks(MATCHING, ty, key, tag)).0 != Some(false);
+        let can_match = |&ty: &Ty<'a>| self.ev.apart(|| self.picks(Operation::Matching, ty, key, tag)) != Some(false);
         Some(self.ev.union(alternatives.iter().copied().filter(can_match))).filter(|ty| ty.is_known()).unwrap_or(value)
     }
 
     /// The alternatives of `union` that surely fit `to`, or else the others. All of them, if that leaves none.
     fn filtered(self, union: Ty<'a>, to: Ty<'a>, fitting: bool) -> Ty<'a> {
-        let fits = |ty| to.alternatives().iter().any(|&to| self.ev.aside(|| self.surely_fits(ty, to)).0);
+        let fits = |ty| to.alternatives().iter().any(|&to| self.ev.apart(|| self.surely_fits(ty, to)));
         let kept = union.alternatives().iter().copied().filter(|&ty| fits(ty) == fitting);
         Some(self.ev.union(kept)).filter(|ty| ty.is_known()).unwrap_or(union)
     }
@@ -216,8 +171,8 @@ impl<'a> Operations<'_, 'a> {
     fn surely_fits(self, ty: Ty<'a>, to: Ty<'a>) -> bool {
         match to.class() {
             Some(shape) if shape.name() == Name::NONE => shape.every_entry().iter().all(|tag| {
-                let key = self.library_value(STRING, &[Ty::External(tag.name, &[])]);
-                self.picks(EQUALS, ty, key, self.ev.value(shape.unit, tag.value)) == Some(true)
+                let key = self.library_value(STRING, &[Ty::Literal(tag.name)]);
+                self.picks(Operation::Equals, ty, key, self.ev.value(shape.unit, tag.value)) == Some(true)
             }),
             _ if literal(to).is_some() => ty == to,
             _ => self.ev.is_a(ty, to),
@@ -225,10 +180,10 @@ impl<'a> Operations<'_, 'a> {
     }
 
     /// The result of a call of the library that the stubs cannot describe.
-    pub fn library_result(self, function: Bound<'a>, args: Args<'a>) -> Option<Ty<'a>> {
+    pub fn library_result(self, function: Candidate<'a>, args: Args<'a>) -> Option<Ty<'a>> {
         let first = || Some(self.ev.value(args.unit, args.values.first()?.value));
         let guarded = || {
-            let ty = self.guard(first()?, PREDICATE);
+            let ty = self.guard(first()?, Operation::Predicate);
             ty.alternatives().iter().all(|ty| ty.class().is_some()).then_some(ty)
         };
         match function.decl.name() {
@@ -255,11 +210,11 @@ impl<'a> Operations<'_, 'a> {
         Some(self.ev.substitute(written, function.env))
     }
 
-    fn guard(self, callee: Ty<'a>, predicate: Name) -> Ty<'a> {
+    fn guard(self, callee: Ty<'a>, predicate: Operation) -> Ty<'a> {
         let guarded = self.ev.functions(callee, self.unit).iter().find_map(|function| {
             let unit = function.decl.unit;
             let Expr::Op { op, operands } = unit.expr(function.decl.def().ty) else { return None };
-            let &guarded = unit.items(operands).first().filter(|_| op == predicate)?;
+            let &guarded = unit.items(operands).first().filter(|_| op == predicate.into())?;
             Some(self.ev.substitute(self.ev.value(unit, guarded), function.env))
         });
         guarded.unwrap_or(Ty::Unknown)
@@ -281,18 +236,18 @@ impl<'a> Operations<'_, 'a> {
     }
 
     /// Whether the test `op` is true of `ty`, if that can be told.
-    fn picks(self, op: Name, ty: Ty<'a>, first: Ty<'a>, second: Ty<'a>) -> Option<bool> {
-        let member = || Some(self.ev.find_member(ty, self.ask(literal(first)?)).map(|found| self.ev.settle(found)));
+    fn picks(self, op: Operation, ty: Ty<'a>, first: Ty<'a>, second: Ty<'a>) -> Option<bool> {
+        let member = || Some(self.ev.find_member(ty, self.ask(literal(first)?)).map(|found| self.ev.read(found)));
         let literals = |ty: Ty<'a>| ty.alternatives().iter().map(|&ty| literal(ty)).collect::<Option<Vec<_>>>();
         match op {
-            HAS => Some(member()?.is_some()),
-            LACKS => Some(member()?.is_none() && ty.class().is_some()),
-            EQUALS | MATCHING => {
+            Operation::Has => Some(member()?.is_some()),
+            Operation::Lacks => Some(member()?.is_none() && ty.class().is_some()),
+            Operation::Equals | Operation::Matching => {
                 let (own, compared) = (literals(member()??)?, literals(second)?);
                 let is_compared = |text| compared.contains(text);
-                Some(if op == EQUALS { own.iter().all(is_compared) } else { own.iter().any(is_compared) })
+                Some(if op == Operation::Equals { own.iter().all(is_compared) } else { own.iter().any(is_compared) })
             }
-            _ => Some(literals(first)?.contains(&self.type_tag(ty)?) == (op == TYPEOF)),
+            _ => Some(literals(first)?.contains(&self.type_tag(ty)?) == (op == Operation::Typeof)),
         }
     }
 

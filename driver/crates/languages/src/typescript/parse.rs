@@ -3,6 +3,7 @@
 //! oxc recurses without a limit, and gives up on a file at most syntax errors. So brackets nested too deep are emptied
 //! first, the parse runs on a stack that its text cannot exhaust, and a broken statement is blanked for another try.
 
+use crate::shared::rewrite::Rewrite;
 use graphify_facts::{Builder, MAX_NESTING};
 use oxc_allocator::Allocator;
 use oxc_ast::ast::Program;
@@ -143,14 +144,14 @@ fn without_deep_brackets<'c>(builder: &mut Builder<'_>, code: &'c str) -> Cow<'c
 
 /// `code` with spaces for `parts`, each of which starts with `first`. Offsets and lines stay as they are.
 fn blanked(code: &str, parts: &[Range<usize>], first: u8) -> String {
-    let mut bytes = code.as_bytes().to_vec();
+    let mut text = Rewrite::of(code);
     for part in parts {
-        let part = bytes.get_mut(part.clone()).unwrap_or_default();
-        for (index, byte) in part.iter_mut().filter(|byte| **byte != b'\n').enumerate() {
-            *byte = if index == 0 { first } else { b' ' };
+        text.blank(part.clone());
+        if let Some(byte) = text.get_mut(part.clone()).into_iter().flatten().find(|byte| **byte != b'\n') {
+            *byte = first;
         }
     }
-    String::from_utf8(bytes).unwrap_or_default()
+    text.finish()
 }
 
 /// What to blank for an error at `at`. Broken code has no reliable brackets, so this goes by indentation.

@@ -2,10 +2,13 @@
 
 use super::locate;
 use super::operations::{Operations, literal};
-use super::vocabulary::{DEFAULT, EXPORTS, GLOBALS, INDEXED, QUALIFIER};
+use super::vocabulary::{DEFAULT, EXPORTS, GLOBALS, INDEXED, Operation, QUALIFIER};
 use crate::dialect::stubs;
-use graphify_facts::{ExprId, Facts, Flags, Kind, Name, Space};
-use graphify_resolve::{Args, Ask, Decl, Evaluator, Files, Fit, Located, Rules, Style, Ty, Unit};
+use graphify_facts::{ExprId, Facts, Flags, Kind, Name, Op, Space};
+use graphify_resolve::{
+    Args, Ask, CallRules, Decl, Evaluator, Files, Fit, InheritanceRules, Located, NameRules, Rules, Style, Ty, Unit,
+    ValueRules,
+};
 
 pub(super) struct TypeScript;
 
@@ -17,7 +20,9 @@ impl Rules for TypeScript {
     fn library(&self) -> Option<&'static Facts> {
         Some(stubs!("library.d.ts", "library.d.ts"))
     }
+}
 
+impl NameRules for TypeScript {
     fn module(&self, files: Files<'_>, from: &str, specifier: &str) -> Located {
         locate::module(files, from, specifier)
     }
@@ -49,15 +54,19 @@ impl Rules for TypeScript {
                 .or_else(|| ev.find_member(operations.library_value(Name::fixed("Object"), &[]), ask)),
         }
     }
+}
 
+impl ValueRules for TypeScript {
     fn element<'a>(&self, ev: &Evaluator<'a>, unit: &'a Unit<'a>, of: Ty<'a>) -> Ty<'a> {
         Operations { ev, unit }.iterated(of, 0)
     }
 
-    fn operate<'a>(&self, ev: &Evaluator<'a>, unit: &'a Unit<'a>, op: Name, operands: &'a [ExprId]) -> Ty<'a> {
-        Operations { ev, unit }.operate(op, operands)
+    fn operate<'a>(&self, ev: &Evaluator<'a>, unit: &'a Unit<'a>, op: Op, operands: &'a [ExprId]) -> Ty<'a> {
+        Operation::of(op).map_or(Ty::Unknown, |op| Operations { ev, unit }.operate(op, operands))
     }
+}
 
+impl CallRules for TypeScript {
     fn fit<'a>(&self, ev: &Evaluator<'a>, unit: &'a Unit<'a>, param: Ty<'a>, arg: Ty<'a>) -> Fit {
         match (param, arg) {
             _ if literal(param).zip(literal(arg)).is_some_and(|(wanted, given)| wanted != given) => Fit::NO,
@@ -87,7 +96,9 @@ impl Rules for TypeScript {
         let given = args.values.iter().map(|arg| arg.value).chain(args.types.iter().copied());
         if callee.is_foreign() && { given }.all(is_foreign) { Ty::OUTSIDE } else { Ty::Unknown }
     }
+}
 
+impl InheritanceRules for TypeScript {
     fn can_override(&self, method: Decl<'_>) -> bool {
         !method.has(Flags::STATIC)
     }
@@ -105,7 +116,7 @@ fn module_member<'a>(ev: &Evaluator<'a>, module: Decl<'a>, ask: Ask<'a>) -> Opti
     let whole = |space| (!module.entries(EXPORTS).is_empty()).then(|| ev.exported(module, EXPORTS, space)).flatten();
     match ask.name {
         DEFAULT => whole(ask.space).or(Some(Ty::Module(module))),
-        _ => ev.member(ev.settle(whole(Space::VALUE | QUALIFIER)?), ask),
+        _ => ev.member(ev.read(whole(Space::VALUE | QUALIFIER)?), ask),
     }
 }
 

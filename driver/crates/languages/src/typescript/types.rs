@@ -1,10 +1,7 @@
 //! Written types. Each becomes the expression for a value of that type.
 
 use super::functions::Callable;
-use super::operations::{
-    BOTH, DOCUMENTED, EITHER, EXCLUDE, EXTRACT, INDEX, PARAMETERS, PREDICATE, PREDICATE_THIS, REQUIRE, RETURNED,
-};
-use super::vocabulary::{INDEXED, QUALIFIER};
+use super::vocabulary::{INDEXED, Operation, QUALIFIER};
 use super::walker::{Naming, Walker};
 use graphify_facts::{Arg, ExprId, Relation, Space};
 use oxc_ast::ast::{
@@ -55,11 +52,15 @@ impl Walker<'_, '_> {
             TSType::TSUnionType(union) => {
                 let mut alternatives = self.types(&union.types);
                 alternatives.retain(|&alternative| alternative != ExprId::NOTHING);
-                if alternatives.len() > 2 { self.b.op(EITHER, &alternatives) } else { self.b.union(&alternatives) }
+                if alternatives.len() > 2 {
+                    self.b.op(Operation::Either, &alternatives)
+                } else {
+                    self.b.union(&alternatives)
+                }
             }
             TSType::TSIntersectionType(intersection) => {
                 let parts = self.types(&intersection.types);
-                self.b.op(BOTH, &parts)
+                self.b.op(Operation::Both, &parts)
             }
             TSType::TSFunctionType(function) => self.function_type(Callable::function_type(function)),
             TSType::TSConstructorType(f) => self.function_type(Callable::signature(
@@ -86,7 +87,7 @@ impl Walker<'_, '_> {
             }
             TSType::TSIndexedAccessType(access) => {
                 let operands = [self.ty(&access.object_type), self.ty(&access.index_type)];
-                self.b.op(INDEX, &operands)
+                self.b.op(Operation::Index, &operands)
             }
             TSType::TSTypeOperatorType(operator) => {
                 let operand = self.ty(&operator.type_annotation);
@@ -138,15 +139,17 @@ impl Walker<'_, '_> {
             match (name.name.as_str(), arguments.map_or(&[][..], |arguments| &arguments.params)) {
                 ("ReturnType" | "InstanceType", [function]) => {
                     let function = self.ty(function);
-                    return self.b.op(RETURNED, &[function]);
+                    return self.b.op(Operation::Returned, &[function]);
                 }
                 ("Parameters" | "ConstructorParameters", [function]) => {
                     let function = self.ty(function);
-                    return self.b.op(PARAMETERS, &[function]);
+                    return self.b.op(Operation::Parameters, &[function]);
                 }
                 (utility @ ("Extract" | "Exclude"), operands @ [_, _]) => {
                     let operands = self.types(operands);
-                    return self.b.op(if utility == "Extract" { EXTRACT } else { EXCLUDE }, &operands);
+                    return self
+                        .b
+                        .op(if utility == "Extract" { Operation::Extract } else { Operation::Exclude }, &operands);
                 }
                 ("Awaited", [promise]) => {
                     let promise = self.ty(promise);
@@ -161,7 +164,7 @@ impl Walker<'_, '_> {
             }
         }
         let named = self.named(&reference.type_name, Space::TYPE);
-        let named = if self.in_comment.is_some() { self.b.op(DOCUMENTED, &[named]) } else { named };
+        let named = if self.in_comment.is_some() { self.b.op(Operation::Documented, &[named]) } else { named };
         self.instance(named, arguments)
     }
 
@@ -186,7 +189,7 @@ impl Walker<'_, '_> {
             next = rest;
         }
         if names.is_empty() {
-            return self.b.op(REQUIRE, &[module]);
+            return self.b.op(Operation::Require, &[module]);
         }
         names.into_iter().rev().fold(module, |of, (name, space)| self.b.member(of, name, space))
     }
@@ -246,9 +249,9 @@ impl Walker<'_, '_> {
         let guarded = self.annotation(predicate.type_annotation.as_deref());
         let first = params.items.first().and_then(|param| param.pattern.get_binding_identifier());
         match &predicate.parameter_name {
-            TSTypePredicateName::This(_) => self.b.op(PREDICATE_THIS, &[guarded]),
+            TSTypePredicateName::This(_) => self.b.op(Operation::PredicateThis, &[guarded]),
             TSTypePredicateName::Identifier(name) if first.is_some_and(|first| first.name == name.name) => {
-                self.b.op(PREDICATE, &[guarded])
+                self.b.op(Operation::Predicate, &[guarded])
             }
             TSTypePredicateName::Identifier(_) => self.b.builtin("Boolean", &[]),
         }

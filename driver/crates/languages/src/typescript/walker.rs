@@ -4,7 +4,7 @@ use super::assignments::Holder;
 use super::collections::Place;
 use super::functions::{Overloads, Returns};
 use super::statements::Siblings;
-use super::vocabulary::{COMPONENT, EXPRESSION, GLOBALS, SCRIPTS};
+use super::vocabulary::{COMPONENT, EXPRESSION, GLOBALS, Operation, SCRIPTS};
 use graphify_facts::{Arm, Builder, DefId, Expr, ExprId, Flags, Head, Kind, Name, Reach, Space};
 use oxc_ast::ast::{Comment, Expression, Program, PropertyKey, Statement};
 use oxc_span::{GetSpan, SourceType, Span};
@@ -133,7 +133,12 @@ impl<'w, 's> Walker<'w, 's> {
 
     /// A value of the string literal type `text`.
     pub fn literal(&mut self, text: &str) -> ExprId {
-        self.b.op(Name::of(text), &[])
+        self.literal_of(Name::of(text))
+    }
+
+    pub fn literal_of(&mut self, text: Name) -> ExprId {
+        let text = self.b.intern(Expr::Str(text));
+        self.b.op(Operation::Literal, &[text])
     }
 
     /// The name of a property, unless it is computed from something other than a symbol.

@@ -78,7 +78,7 @@ fn a_header_beyond_a_very_long_chain_of_includes_is_still_found() {
     let chain: String = (0..400).map(|n| format!("//- include/h{n}.h\n#include <h{}.h>\n", n + 1)).collect();
     let ends = "//- include/h400.h\n#define far() 1\n//- other/own.h\n#define far() 2
         //- src/a.c\n#include <h0.h>\nint a(void) { return far(); }";
-    check_calls(&(chain + ends), "a -> include/h400.h::far");
+    check_calls(&(chain + ends), "a ~> include/h400.h::far");
 }
 
 #[test]
@@ -135,8 +135,8 @@ fn each_program_keeps_its_own_functions() {
         //- two/other.c
         void open(void) {}
         int main(void) {}",
-        "one/main.c::main -> one/usage.c::usage
-        two/main.c::main -> two/usage.c::usage",
+        "one/main.c::main ~> one/usage.c::usage
+        two/main.c::main ~> two/usage.c::usage",
     );
 }
 
@@ -153,7 +153,7 @@ fn the_definition_that_includes_the_prototype_wins_over_a_nearer_one() {
         //- app/run.c
         #include \"log.h\"
         void run(void) { say(); }",
-        "run -> lib/out.c::say",
+        "run ~> lib/out.c::say",
     );
 }
 
@@ -303,7 +303,7 @@ fn a_function_that_a_macro_starts_is_listed_in_tables_but_takes_no_calls() {
         command *commands[] = { quit };
         void run(void) { close(0); }",
         &[Relation::Calls, Relation::References],
-        "commands references quit",
+        "commands ~references quit",
     );
 }
 
@@ -381,6 +381,6 @@ static inline void twice(void) {}
 //- include/user.h
 static inline void user(void) { twice(); once(); }
 ",
-        "user -> once",
+        "user ~> once",
     );
 }

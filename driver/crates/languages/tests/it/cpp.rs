@@ -47,18 +47,18 @@ fn types_pass_through_pointers_containers_and_templates() {
         void fields(Two two) { auto [n, t] = two; t.go(); }
         void cast(void *p) { static_cast<T *>(p)->go(); }
         void closure(T *all) { auto f = [&](int i) { return all[i]; }; f(0).go(); }",
-        "smart -> T.go
-        own -> T.go
+        "smart ~> T.go
+        own ~> T.go
         generic -> Ptr.get
-        generic -> T.go
+        generic ~> T.go
         made -> T
-        made -> T.go
-        loop -> T.go
-        found -> T.go
-        bound -> T.go
-        fields -> T.go
+        made ~> T.go
+        loop ~> T.go
+        found ~> T.go
+        bound ~> T.go
+        fields ~> T.go
         cast -> T.go
-        closure -> T.go",
+        closure ~> T.go",
     );
 }
 
@@ -208,7 +208,7 @@ fn forms_that_the_grammar_lacks_are_read() {
         }",
         "run -> only
         run -> T
-        run -> T.go",
+        run ~> T.go",
     );
 }
 
@@ -255,15 +255,15 @@ fn everyday_forms_resolve() {
         "Widget.draw -> Widget.one
         global -> Widget.one
         chained -> Widget.one
-        chained -> Widget.draw
+        chained ~> Widget.draw
         functor -> Widget.operator()
-        tested -> Widget.draw
+        tested ~> Widget.draw
         passed -> pass
-        passed -> Widget.draw
-        inherited -> Widget.draw
+        passed ~> Widget.draw
+        inherited ~> Widget.draw
         caught -> Widget.draw
-        each -> Widget.draw
-        used -> Widget.draw",
+        each ~> Widget.draw
+        used ~> Widget.draw",
     );
 }
 
@@ -355,7 +355,7 @@ class View : public QWidget {
     QList<Engine*> all;
 };
 ";
-    check_calls(files, "View.run -> Engine.start\nView.run -> Engine.stop");
+    check_calls(files, "View.run -> Engine.start\nView.run ~> Engine.stop");
     let references = Repo::new(files).edges(&[Relation::References]);
     assert!(references.contains("View.wire references View.tick"));
     assert!(!references.contains("View.wire references View.done"));
@@ -388,7 +388,7 @@ void second(std::tuple<A, B> both) { std::get<1>(both).go(); }
 void typed(std::variant<A, B> one) { std::get<A>(one).go(); }
 TEST_CASE_METHOD(B, "goes", "[tag]") { go(); }
 "#,
-        "second -> B.go
+        "second ~> B.go
          typed -> A.go
          B.goes -> B.go",
     );

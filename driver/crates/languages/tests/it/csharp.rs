@@ -13,8 +13,8 @@ fn runs_cat(items: &str, parameters: &str, bodies: &[&str]) {
         let repo =
             Repo::new(&format!("{PETS}//- A.cs\n{items}\nclass A {{ async void F({parameters}) {{ {body} }} }}"));
         assert!(repo.problems().is_empty(), "{body}");
-        let runs: Vec<_> = repo.edges(&[Relation::Calls]).into_iter().filter(|edge| edge.ends_with(".Run")).collect();
-        assert_eq!(runs, ["A.F -> Cat.Run"], "{body}");
+        let runs: Vec<_> = repo.callees("A.F").into_iter().filter(|callee| callee.ends_with(".Run")).collect();
+        assert_eq!(runs, ["Cat.Run"], "{body}");
     }
 }
 
@@ -95,7 +95,7 @@ fn constructors_are_chosen_and_chained() {
         Plain.Make -> Base
         Plain.Make -> Base.Base#1
         Plain.Take -> Plain.Take
-        Plain.Take -> Primary",
+        Plain.Take ~> Primary",
     );
 }
 
@@ -379,8 +379,8 @@ class A {
   void Use(Money? money) { money.GetValueOrDefault().Show(); }
 }
 ",
-        "A.All -> Money
-         A.Use -> Money.Show",
+        "A.All ~> Money
+         A.Use ~> Money.Show",
     );
 }
 

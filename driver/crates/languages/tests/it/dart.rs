@@ -69,7 +69,7 @@ fn constructors_of_every_form() {
          void f() { P.make(A()).v.go(); } void g() { const P.fixed(1); new Q<B>(x).v.go(); }
          void h() { P<B>.zero(x).v.go(); P.new(1); }",
         "P.zero -> P.P, P.make -> P.zero, P.sub -> Q.of, Q.Q -> P.P, Q.of -> P.zero, Q.again -> Q.of, R.R -> A.go,
-         f -> P.make, f -> A.go, g -> P.fixed, g -> Q.Q, g -> B.go, h -> P.zero, h -> B.go, h -> P.P",
+         f -> P.make, f ~> A.go, g -> P.fixed, g -> Q.Q, g ~> B.go, h -> P.zero, h ~> B.go, h -> P.P",
     );
 }
 
@@ -103,7 +103,7 @@ fn accessors_operators_and_tear_offs_are_references() {
         "//- a.dart\nclass V { int get x => 1; set x(int v) {} V operator +(V o) => this; void m() {} }
          void read(v) { (V() + v).x; } void write() { V().x = 1; V().m; }",
         &[Relation::References],
-        "V.+ references V\nread references V.+\nread references V.x\nwrite references V.x#1\nwrite references V.m",
+        "V.+ references V\nread ~references V.+\nread ~references V.x\nwrite ~references V.x#1\nwrite ~references V.m",
     );
 }
 
@@ -113,7 +113,7 @@ fn types_pass_through_fields_getters_cascades_and_null_checks() {
         "class H { final a = A(); B? b; static final one = H(); A get first => a; H self() => this; B call() => b!; }
          void f(H? h) { h?.first.go(); } void g() { H.one.b!.go(); } void k(H h) { h()..go(); }
          void c() { final h = H()..self().a.go()..b = null; '${h.b?.go()}'; } void d(dynamic x) { x.go(); }",
-        "f -> A.go, g -> B.go, k -> H.call, k -> B.go, c -> H.self, c -> A.go, c -> B.go",
+        "f -> A.go, g ~> B.go, k -> H.call, k ~> B.go, c ~> H.self, c ~> A.go, c ~> B.go",
     );
 }
 
@@ -124,8 +124,8 @@ fn extensions_apply_by_type_and_by_import() {
          extension OfA on List<A> { void all() { first.go(); } } extension OfB on List<B> { void all() {} }
          extension Any<T> on Iterable<T> { T pick() => first; } extension on A { void go() {} void more() { go(); } }
          void f(List<B> bs) { 'x'.trim().shout(); bs.all(); bs.pick().go(); 1.shout(); } void g() { S.make(); S('').shout(); }",
-        "S.shout -> A.go, OfA.all -> A.go, more -> go, f -> S.shout, f -> OfB.all, f -> Any.pick, f -> B.go,
-         g -> S.make, g -> S.shout",
+        "S.shout -> A.go, OfA.all ~> A.go, more -> go, f ~> S.shout, f -> OfB.all, f -> Any.pick, f ~> B.go,
+         g -> S.make, g ~> S.shout",
     );
     check_calls(
         "//- a.dart\nextension X on int { void e() {} }\n//- b.dart\nextension Y on int { void e() {} }
@@ -142,7 +142,7 @@ fn type_tests_promote() {
          void g(A o) { if (o is! S) return; o.go(); } void h(A o) { if (o is S) {} o.go(); }
          void i(A o) { if (o is S) { o = A(); o.go(); } } void j(o) => o is! B || (o as A).go();
          void k(bool c) { A a = S(); a.go(); (c ? S() : A()).go(); }",
-        "f -> A.go, f -> B.go, g -> S.go, h -> A.go, i -> A.go, j -> A.go, k -> A.go",
+        "f ~> A.go, f ~> B.go, g ~> S.go, h -> A.go, i -> A.go, j -> A.go, k -> A.go",
     );
 }
 
@@ -154,7 +154,7 @@ fn futures_streams_and_closures_carry_types() {
          void h(Stream<B> s) async { await for (final b in s) b.go(); } void i() { each(on: (b) => b.go()); }
          void j(Map<String, List<A>> m) { m.forEach((k, v) => v.where((a) => true).map((a) => B()).first.go()); }
          void k() { for (var a in [A(), if (true) A()]) a.go(); try {} on B catch (e) { e.go(); } }",
-        "f -> load, f -> A.go, g -> B.go, h -> B.go, i -> each, i -> B.go, j -> B.go, k -> A.go, k -> B.go",
+        "f -> load, f ~> A.go, g ~> B.go, h ~> B.go, i -> each, i ~> B.go, j ~> B.go, k ~> A.go, k -> B.go",
     );
 }
 
@@ -167,8 +167,8 @@ fn enums_records_and_patterns() {
          void h(Object o) { switch (o) { case Box(:final item): item.go(); case A(): o.go(); } }
          void i(o) => switch (o) { A a when true => a.go(), _ => 0 };
          void j(List<B> l) { if (l case [final b, ...]) b.go(); }",
-        "E -> E.E, E -> E.named, e -> E.m, v -> E.m, f -> B.go, g -> A.go, g -> B.go, h -> B.go, h -> A.go,
-         i -> A.go, j -> B.go",
+        "E -> E.E, E -> E.named, e -> E.m, v ~> E.m, f -> B.go, g -> A.go, g -> B.go, h ~> B.go, h ~> A.go,
+         i -> A.go, j ~> B.go",
     );
 }
 
@@ -180,7 +180,7 @@ fn widgets_on_library_bases() {
          class _S extends State<W> { void tap() {}
            Widget build(BuildContext c) { setState(() { widget.a.go(); }); [].add(1); Text('').go();
              return FutureBuilder(future: Future.value(B()), builder: (c, s) { s.data!.go(); tap(); }); } }",
-        "_S.build -> A.go, _S.build -> B.go, _S.build -> _S.tap",
+        "_S.build ~> A.go, _S.build ~> B.go, _S.build -> _S.tap",
     );
 }
 
@@ -195,7 +195,7 @@ fn a_repos_extension_hides_that_of_a_library() {
     check_code(
         "extension X<T> on Iterable<T> { T firstWhereOrNull(f) => first; }
          void f(List<A> l) { l.firstWhereOrNull(1); l.lastWhereOrNull((a) => a.go()); }",
-        "f -> X.firstWhereOrNull, f -> A.go",
+        "f -> X.firstWhereOrNull, f ~> A.go",
     );
 }
 
@@ -211,7 +211,7 @@ fn inherited_generics_aliases_and_bounds() {
          extension type Id(B inner) { void m() => inner.go(); } final shared = As();
          void f() async { (await shared.find())?.go(); } void g(Bs bs) => bs[0].go(); void h<T extends B>(T t) => t.go();
          void i(Map<int, A> m, B? b) { final x = m[1] ?? (throw 0); x.go(); var y; y = null; if (y is B) y.go(); }",
-        "Id.m -> B.go, f -> Repo.find, f -> A.go, g -> B.go, h -> B.go, i -> A.go, i -> B.go",
+        "Id.m -> B.go, f ~> Repo.find, f ~> A.go, g ~> B.go, h -> B.go, i ~> A.go, i ~> B.go",
     );
 }
 
@@ -251,7 +251,7 @@ fn a_dot_shorthand_is_a_member_of_the_expected_type() {
         void a() { D held = .parse(); }
         C b() => .named();
         void c() => take(it: .new());",
-        "a -> D.parse, b -> C.named, c -> take, c -> C.C",
+        "a -> D.parse, b -> C.named, c -> take, c ~> C.C",
     );
 }
 
@@ -261,7 +261,7 @@ fn an_object_pattern_keeps_the_type_arguments() {
         "sealed class Phase<T> {}
         class Loaded<V> extends Phase<V> { late V value; }
         a(Phase<B> it) => switch (it) { Loaded(:final value) => value.go() };",
-        "a -> B.go",
+        "a ~> B.go",
     );
 }
 
@@ -274,6 +274,6 @@ fn types_pass_through_widgets_dialogs_and_assigned_literals() {
         b() => Builder(builder: (context) => context.warn());
         c() async => (await showDialog<B>())?.go();
         d(Map<int, List<A>> lists) => (lists[1] ??= []).first.go();",
-        "a -> pad, b -> warn, c -> B.go, d -> A.go",
+        "a ~> pad, b ~> warn, c ~> B.go, d ~> A.go",
     );
 }

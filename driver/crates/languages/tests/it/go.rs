@@ -32,8 +32,8 @@ fn check_receiver(declarations: &str, body: &str, expected: &[&str]) {
         type A struct {{ b *B }}\nfunc (a *A) M() {{}}\ntype B struct{{}}\nfunc (b B) M() {{}}\n{declarations}\n"
     ));
     assert!(repo.problems().is_empty(), "{:?}", repo.problems());
-    let edges = repo.edges(&[Relation::Calls, Relation::Instantiates]);
-    let found: Vec<_> = edges.iter().filter_map(|edge| edge.strip_prefix("f -> ")?.strip_suffix(".M")).collect();
+    let callees = repo.callees("f");
+    let found: Vec<_> = callees.iter().filter_map(|callee| callee.strip_suffix(".M")).collect();
     assert_eq!(found, expected, "in `{body}`");
 }
 
@@ -147,7 +147,7 @@ fn a_defined_type_takes_fields_and_an_alias_takes_methods_too() {
 #[test]
 fn conversions_and_literals_are_references() {
     let files = "//- a.go\npackage p\ntype N int\ntype S struct{}\nfunc (N) M() {}\nfunc f() { N(1).M(); _ = S{} }\n";
-    check_calls(files, "f -> N.M");
+    check_calls(files, "f ~> N.M");
     check(files, &[Relation::References], "f references N\nf references S");
     check_receiver("", "(*A)(nil).M(); []B(nil)[0].M()", &["A", "B"]);
     check_receiver("", "type local A; local(A{}).b.M()", &["B"]);
@@ -216,7 +216,7 @@ fn a_type_parameter_has_the_methods_of_its_constraint() {
         func (s Set[E]) Run() { s.first.M() }
         func each[S ~[]E, E I](s S) { for _, e := range s { e.M() } }
         ",
-        "Set.Run -> I.M\neach -> I.M",
+        "Set.Run ~> I.M\neach ~> I.M",
     );
 }
 
@@ -262,8 +262,8 @@ fn twins_are_alternatives_among_those_built_together() {
         //- open_windows.go\npackage p\nfunc open() {}
         //- use_windows_amd64.go\npackage p\nfunc onWindows() { open() }
         ",
-        "anywhere -> open.go::open
-        anywhere -> open_windows.go::open
+        "anywhere ~> open.go::open
+        anywhere ~> open_windows.go::open
         onMac -> open.go::open
         onWindows -> open_windows.go::open",
     );
@@ -293,10 +293,10 @@ fn a_type_implements_the_interfaces_that_its_methods_satisfy() {
         "Store inherits Getter
         Disk inherits Base
         Other inherits Base
-        Base implements Getter
-        Disk implements Getter
-        Disk implements Store
-        Base.Get overrides Getter.Get",
+        Base ~implements Getter
+        Disk ~implements Getter
+        Disk ~implements Store
+        Base.Get ~overrides Getter.Get",
     );
 }
 
@@ -381,7 +381,7 @@ fn the_results_of_a_call_settle_the_type_parameters_that_they_are_passed_for() {
         func Load() (*Cat, error) { return nil, nil }
         func Must[T any](value T, err error) T { return value }
         func run() { Must(Load()).Speak() }",
-        "run -> Must\nrun -> Load\nrun -> Cat.Speak",
+        "run -> Must\nrun -> Load\nrun ~> Cat.Speak",
     );
 }
 
@@ -396,6 +396,6 @@ fn new_takes_a_value_or_a_type() {
         func value() { _ = new(1); new(Adopt()).Speak() }
         func named() { new(Cat).Speak() }
         func literal() { (*new([]Cat))[0].Speak() }",
-        "value -> Adopt\nvalue -> Cat.Speak\nnamed -> Cat.Speak\nliteral -> Cat.Speak",
+        "value -> Adopt\nvalue ~> Cat.Speak\nnamed ~> Cat.Speak\nliteral ~> Cat.Speak",
     );
 }

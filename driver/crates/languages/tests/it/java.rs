@@ -95,7 +95,7 @@ fn member_classes_of_libraries_are_told_apart() {
         "//- M.java
 import lib.A; import lib.B.Level;
 class M { void f(A.Level l) {} void f(lib.B.Level l) {} void a(lib.A.Level l) { f(l); } void b(Level l) { f(l); } }",
-        "M.a -> M.f\nM.b -> M.f#1",
+        "M.a ~> M.f\nM.b ~> M.f#1",
     );
 }
 
@@ -127,7 +127,7 @@ fn fields_variables_and_methods_can_share_a_name() {
          void array() { ALL[0].speak(); }
          void listed() { Arrays.asList(ALL).get(0).speak(); }
          void rest(Cat... all) { for (var one : all) one.speak(); }",
-        "field -> Cat, method -> Dog, ended -> Cat, array -> Dog, listed -> Dog, rest -> Cat",
+        "field -> Cat, method ~> Dog, ended -> Cat, array ~> Dog, listed ~> Dog, rest ~> Cat",
     );
 }
 
@@ -143,7 +143,7 @@ fn generics_wildcards_and_bounds() {
          void diamond(Cat cat) { new Box<>(cat).get().speak(); }
          void nested(Own own) { own.get().speak(); }
          void entries(Map<Cat, Dog> all) { for (var e : all.entrySet()) e.getValue().speak(); }",
-        "method -> Cat, written -> Dog, bound -> Dog, diamond -> Cat, nested -> Cat, entries -> Dog",
+        "method ~> Cat, written ~> Dog, bound ~> Dog, diamond ~> Cat, nested ~> Cat, entries ~> Dog",
     );
 }
 
@@ -162,8 +162,8 @@ fn lambdas_take_their_types_from_their_place() {
          void grouped(List<Cat> all) {
            all.stream().collect(Collectors.groupingBy(c -> 1, Collectors.mapping(c -> c.rival().speak(), Collectors.toSet())));
          }",
-        "returned -> Dog, chosen -> Cat, curried -> Dog, mapped -> Dog, referenced -> Dog, built -> Dog, sorted -> Cat, \
-         collected -> Dog, grouped -> Dog",
+        "returned ~> Dog, chosen ~> Cat, curried ~> Dog, mapped ~> Dog, referenced ~> Dog, built ~> Dog, sorted ~> Cat, \
+         collected ~> Dog, grouped ~> Dog",
     );
 }
 
@@ -179,7 +179,7 @@ fn patterns_records_and_resources() {
          void accessor(Pair<Dog> p) { p.other().speak(); }
          void getter(Home home) { home.getDog().speak(); }
          void resource() { try (var pet = new Dog()) {} finally { pet.speak(); } }",
-        "tested -> Dog, after -> Cat, guarded -> Dog, cases -> Dog, parts -> Cat, accessor -> Dog, getter -> Dog, \
+        "tested -> Dog, after -> Cat, guarded -> Dog, cases -> Dog, parts ~> Cat, accessor ~> Dog, getter ~> Dog, \
          resource -> Cat",
     );
 }
@@ -197,8 +197,8 @@ class M {
   void local() { class L { void go() { run(); } } new L().go(); }
   void caught() { try {} catch (A | B e) { e.log(); } }
 }",
-        "E -> E.E\nE.run -> E.help\nM -> E.run#1\nM.In.run -> M.run\nM.local -> M.local.L\nM.local -> M.local.L.go
-         M.local.L.go -> M.run\nM.caught -> Fault.log",
+        "E -> E.E\nE.run -> E.help\nM ~> E.run#1\nM.In.run -> M.run\nM.local -> M.local.L\nM.local -> M.local.L.go
+         M.local.L.go -> M.run\nM.caught ~> Fault.log",
     );
 }
 
@@ -225,7 +225,7 @@ fn a_method_reference_names_the_overload_that_fits() {
         "//- M.java
 class M { void f(int i) {} void f(String s) {} void m(java.util.List<String> all) { all.forEach(this::f); } }",
         &[Relation::References, Relation::Calls],
-        "M.m references M.f#1",
+        "M.m ~references M.f#1",
     );
 }
 
@@ -261,7 +261,7 @@ fn syntax_that_is_newer_than_the_grammar() {
          void constant(Object o) { switch (o) { case final Dog pet -> pet.speak(); } }
          void several(Object o, Cat pet) { switch (o) { case Dog _, Home.Bed(_) -> pet.speak(); } }
          void annotated(Dog @Nullable ... pets) { pets[0].speak(); }",
-        "nested -> Cat, generic -> Dog, constant -> Dog, several -> Cat, annotated -> Dog",
+        "nested ~> Cat, generic ~> Dog, constant -> Dog, several -> Cat, annotated ~> Dog",
     );
     check_calls(
         "//- A.java
@@ -280,7 +280,7 @@ fn lombok_s_builders_and_copies_carry_types() {
          void built() { Home.builder().dog(null).build().getCat().speak(); }
          void rebuilt(Home home) { home.toBuilder().build().withCat(null).getDog().speak(); }
          void component() { val bed = Bed.builder().dog(null).build(); bed.dog().speak(); }",
-        "built -> Cat, rebuilt -> Dog, component -> Dog",
+        "built ~> Cat, rebuilt ~> Dog, component ~> Dog",
     );
 }
 
@@ -292,6 +292,6 @@ fn a_collector_s_lambda_is_typed_beside_another_collector() {
          void inner() {
              cats.stream().collect(Collectors.groupingBy(c -> 1, Collectors.mapping(c -> c.rival().speak(), Collectors.toSet())));
          }",
-        "key -> Cat, inner -> Dog",
+        "key ~> Cat, inner ~> Dog",
     );
 }

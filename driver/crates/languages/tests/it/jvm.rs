@@ -39,10 +39,10 @@ object Stock { def count(): Int = 1 }
          Till.use -> Shelf.take
          Cart.use -> Till.ring
          Cart.use -> Shelf.take
-         Cart.use -> Cart.add
+         Cart.use ~> Cart.add
          Cart.use -> Stock.count
          Shelf.use -> Till.ring
          Shelf.use -> Cart.add
-         Shelf.use -> Prices.of",
+         Shelf.use ~> Prices.of",
     );
 }

@@ -34,9 +34,9 @@ fn receivers_are_typed_by_properties_parameters_and_results() {
             fun g(other: Harp?) = other!!
             fun h() = g(null).tune()
         }",
-        "Player -> Drum.tune\n Player.a -> Harp.tune\n Player.b -> Drum.tune\n Player.c -> Drum.tune
-         Player.d -> Harp.tune\n Player.e -> Drum.tune\n Player.f -> Harp.tune\n Player.h -> Player.g
-         Player.h -> Harp.tune",
+        "Player -> Drum.tune\n Player.a -> Harp.tune\n Player.b -> Drum.tune\n Player.c ~> Drum.tune
+         Player.d ~> Harp.tune\n Player.e ~> Drum.tune\n Player.f -> Harp.tune\n Player.h -> Player.g
+         Player.h ~> Harp.tune",
     );
 }
 
@@ -90,7 +90,7 @@ fn extensions_follow_their_receiver_and_yield_to_members() {
         fun e(d: Drum) = d.twin.tune()
         fun f(s: String) = s.play()",
         "play -> Drum.tune\n play#1 -> Harp.tune\n Stage.set -> Stage.place\n a -> play#1\n b -> Harp.tune\n c -> tune
-         d -> loud#1\n d -> Harp.tune\n e -> Harp.tune",
+         d ~> loud#1\n d ~> Harp.tune\n e -> Harp.tune",
     );
 }
 
@@ -112,9 +112,9 @@ fn lambdas_take_parameters_and_receivers_from_their_place() {
         fun i(d: Drum, h: Harp) = d.run outer@{ h.run { this@outer.tune() } }
         fun j(all: Map<String, Harp>) = all.forEach { it.value.tune() }
         fun k(all: MutableList<Harp>) = all[0].tune()",
-        "a -> stage\n a -> Drum.tune\n b -> each\n b -> Harp.tune\n b -> tune\n c -> Harp.tune\n d -> Harp.tune
-         e -> Drum.tune\n f -> Harp.tune\n g -> Drum.tune\n h -> Listener\n h -> Drum.tune\n i -> Drum.tune
-         j -> Harp.tune\n k -> Harp.tune",
+        "a -> stage\n a ~> Drum.tune\n b -> each\n b ~> Harp.tune\n b -> tune\n c ~> Harp.tune\n d ~> Harp.tune
+         e ~> Drum.tune\n f ~> Harp.tune\n g ~> Drum.tune\n h -> Listener\n h ~> Drum.tune\n i ~> Drum.tune
+         j ~> Harp.tune\n k ~> Harp.tune",
     );
 }
 
@@ -131,8 +131,8 @@ fn tests_of_type_cast_their_subject() {
         fun g(x: Any) { if (x is Drum) {}; x.tune() }
         fun h(x: Any) { require(x is Harp); x.tune() }
         fun i(box: Box) = when (val x = box.item) { is Drum -> x.tune(); else -> {} }",
-        "a -> Drum.tune\n b -> Harp.tune\n c -> Drum.tune\n d -> Harp.tune\n e -> Harp.tune\n f -> Drum.tune
-         h -> Harp.tune\n i -> Drum.tune",
+        "a ~> Drum.tune\n b ~> Harp.tune\n c ~> Drum.tune\n d ~> Harp.tune\n e -> Harp.tune\n f -> Drum.tune
+         h ~> Harp.tune\n i ~> Drum.tune",
     );
 }
 
@@ -164,7 +164,7 @@ fn data_classes_enums_and_aliases_carry_types() {
         fun d() = Key.entries.forEach { it.sound() }
         fun e(kit: Kit) = kit.last().tune()
         fun f(h: Harp) = Case(h).item.tune()",
-        "a -> Harp.tune\n b -> Drum.tune\n c -> Key.sound\n d -> Key.sound\n e -> Drum.tune\n f -> Case\n f -> Harp.tune",
+        "a ~> Harp.tune\n b ~> Drum.tune\n c -> Key.sound\n d ~> Key.sound\n e ~> Drum.tune\n f -> Case\n f ~> Harp.tune",
     );
 }
 
@@ -184,8 +184,8 @@ fn infix_calls_invoke_and_factories_are_calls() {
         fun <T> pick(): T = TODO()
         fun f(d: Drum?) = d ?: pick<Harp>().tune()
         fun g() { fun size() = 2; size() }",
-        "Rig.go -> Tuner.invoke\n Rig.go -> Harp.tune\n a -> Tuner.with\n a -> Drum.tune\n b -> Tuner.invoke
-         c -> Amp#1\n d -> size\n e -> Drum.tune\n f -> pick\n f -> Harp.tune\n g -> g.size",
+        "Rig.go ~> Tuner.invoke\n Rig.go ~> Harp.tune\n a -> Tuner.with\n a ~> Drum.tune\n b -> Tuner.invoke
+         c -> Amp#1\n d -> size\n e ~> Drum.tune\n f -> pick\n f ~> Harp.tune\n g -> g.size",
     );
 }
 
@@ -201,7 +201,7 @@ fn references_and_operators_name_their_function() {
     ));
     let edges = repo.edges(&[Relation::References, Relation::Calls]);
     for edge in
-        ["a references Drum.tune", "b references harp", "b -> Harp.tune", "c references Beat.plus", "c -> Beat.play"]
+        ["a references Drum.tune", "b references harp", "b ~> Harp.tune", "c references Beat.plus", "c ~> Beat.play"]
     {
         assert!(edges.contains(edge), "{edge} is not among {edges:#?}");
     }
@@ -276,10 +276,10 @@ fn kotlin_sees_java() {
     );
     check_calls(
         &files,
-        "a -> Shop.open\n a -> Till.ring\n b -> Till.ring\n c -> Shop.visit\n c -> Till.ring\n d -> Shop.pay#1",
+        "a -> Shop.open\n a ~> Till.ring\n b ~> Till.ring\n c -> Shop.visit\n c ~> Till.ring\n d -> Shop.pay#1",
     );
     let references = Repo::new(&files).edges(&[Relation::References]);
-    assert!(references.contains("a references Shop.getTill") && references.contains("e references Shop.setTill"));
+    assert!(references.contains("a ~references Shop.getTill") && references.contains("e references Shop.setTill"));
 }
 
 #[test]
@@ -300,9 +300,9 @@ fn java_sees_kotlin() {
             void d(Drum d) { MainKt.top(); MainKt.twin(d, 2).tune(); }
             void e() { new Player(null); }
         }",
-        "Use.a -> Registry.find\n Use.a -> Drum.tune\n Use.b -> Harp.tune\n Use.b -> Player.isReady
+        "Use.a ~> Registry.find\n Use.a ~> Drum.tune\n Use.b ~> Harp.tune\n Use.b -> Player.isReady
          Use.c -> Player.Companion.make\n Use.c -> Player.Companion.direct\n Use.d -> top\n Use.d -> twin
-         Use.d -> Harp.tune\n Use.e -> Player",
+         Use.d ~> Harp.tune\n Use.e -> Player",
     );
 }
 
@@ -371,7 +371,7 @@ fn a_library_call_with_library_type_arguments_stays_outside() {
 
 #[test]
 fn an_arrow_may_start_a_line() {
-    check_band("fun a(d: Drum) = d.let { drum\n -> drum.tune() }", "a -> Drum.tune");
+    check_band("fun a(d: Drum) = d.let { drum\n -> drum.tune() }", "a ~> Drum.tune");
 }
 
 #[test]
@@ -398,7 +398,7 @@ fn a_function_type_can_be_annotated() {
     check_band(
         "fun frame(top: @Composable Harp.() -> Unit, side: (@Composable () -> Unit)?, body: @Composable (Drum) -> Unit) {}
         fun a() = frame({ tune() }, null) { it.tune() }",
-        "a -> frame\n a -> Harp.tune\n a -> Drum.tune",
+        "a -> frame\n a ~> Harp.tune\n a ~> Drum.tune",
     );
 }
 
@@ -407,7 +407,7 @@ fn a_smart_cast_keeps_the_type_arguments() {
     check_band(
         "sealed class Outcome<T> { class Ok<V>(val value: V) : Outcome<V>() }
         fun a(it: Outcome<Harp>) { if (it is Outcome.Ok) it.value.tune() }",
-        "a -> Harp.tune",
+        "a ~> Harp.tune",
     );
 }
 
@@ -419,7 +419,7 @@ fn types_pass_through_flows_and_observable_state() {
         fun a() { val held by remember { mutableStateOf<Harp?>(null) }; held?.tune() }
         fun b(drums: Flow<Drum>, harps: Flow<Harp>) = combine(harps, drums) { _, last -> last.tune() }
         fun c(live: LiveData<Harp>) = live.observe(owner) { it.tune() }",
-        "a -> Harp.tune\n b -> Drum.tune\n c -> Harp.tune",
+        "a ~> Harp.tune\n b ~> Drum.tune\n c ~> Harp.tune",
     );
 }
 
@@ -443,7 +443,7 @@ fn a_lambda_gives_what_it_returns_to_its_label_and_nothing_if_it_leaves() {
     check_band(
         "fun a(all: List<Int>, harp: Harp) = all.map { if (it > 0) return@map harp; null }.first()?.tune()
         fun b(drum: Drum?) { val found = drum ?: run { println(); return }; found.tune() }",
-        "a -> Harp.tune\n b -> Drum.tune",
+        "a ~> Harp.tune\n b ~> Drum.tune",
     );
 }
 

@@ -60,10 +60,10 @@ fn metatables_make_classes() {
         Dog.speak -> Animal.eat
         Cat -> Animal.new
         dog -> Animal.new
-        dog -> Dog.speak
-        dog -> Animal.eat
+        dog ~> Dog.speak
+        dog ~> Animal.eat
         cat -> Animal.new
-        cat -> Cat.speak",
+        cat ~> Cat.speak",
     );
     check(
         ANIMALS,
@@ -91,7 +91,7 @@ fn self_has_the_fields_that_its_constructor_sets() {
         function Car:go() self.engine:go() end
         function Car:honk() self.horn:go() end
         function Car:roll() for _, wheel in ipairs(self.wheels) do wheel:go() end end",
-        "Car.new -> Part.new\nCar.add -> Part.new\nCar.go -> Part.go\nCar.honk -> Part.go\nCar.roll -> Part.go",
+        "Car.new -> Part.new\nCar.add -> Part.new\nCar.go ~> Part.go\nCar.honk ~> Part.go\nCar.roll ~> Part.go",
     );
 }
 
@@ -126,7 +126,7 @@ fn annotations_give_types() {
         local function find() end
         local function b(x) find():run() end
         local function c(x) x:run(); ('text'):run() end",
-        "a -> Job.run\nb -> find\nb -> Job.run",
+        "a ~> Job.run\nb -> find\nb ~> Job.run",
     );
 }
 
@@ -160,7 +160,7 @@ fn calling_a_derived_class_makes_one_of_its_own() {
         local Line = {}
         function Line.new() return setmetatable({ from = Point() }, { __index = Line }) end
         function Line:draw() self.from:show() end",
-        "Point -> Object.extend\nLine.new -> Point\nLine.draw -> Point.show",
+        "Point -> Object.extend\nLine.new -> Point\nLine.draw ~> Point.show",
     );
 }
 
@@ -200,7 +200,7 @@ function run() local ok, kid = pcall(Kid.new); kid:own() end
 ",
         "Kid.new -> Base.new
          run -> Kid.new
-         run -> Kid.own",
+         run ~> Kid.own",
     );
 }
 

@@ -58,7 +58,7 @@ fn self_static_and_parent() {
         Kid.go -> Kid.own
         Kid.own -> Base.make
         main -> Base.make
-        main -> Kid.go",
+        main ~> Kid.go",
     );
 }
 
@@ -73,7 +73,7 @@ fn traits_come_before_bases_and_obey_their_rules() {
             function a() { $this->hi(); $this->only(); }
             function b() { $this->sayHi(); $this->other(); parent::only(); }
         }",
-        "C.a -> U.hi\nC.a -> T.only\nC.b -> T.hi\nC.b -> T.only\nC.b -> Base.only",
+        "C.a -> U.hi\nC.a -> T.only\nC.b -> T.hi\nC.b ~> T.only\nC.b -> Base.only",
     );
 }
 
@@ -86,7 +86,7 @@ fn enums_give_their_cases() {
         function b() { Suit::from(1)->label(); }
         function c() { foreach (Suit::cases() as $suit) $suit->label(); }
         function d() { Suit::FIRST->label(); }",
-        "a -> Suit.label\nb -> Suit.label\nc -> Suit.label\nd -> Suit.label",
+        "a ~> Suit.label\nb ~> Suit.label\nc ~> Suit.label\nd ~> Suit.label",
     );
 }
 
@@ -102,7 +102,7 @@ fn properties_are_declared_or_assigned() {
             function d() { foreach ($this->list as $key => $one) { $one->run(); $key->next(); } }
             function e() { self::$shared->run(); }
         }",
-        "C.a -> A.run\nC.b -> B.run\nC.c -> A.run\nC.d -> B.run\nC.e -> B.run",
+        "C.a -> A.run\nC.b ~> B.run\nC.c ~> A.run\nC.d ~> B.run\nC.e -> B.run",
     );
 }
 
@@ -116,7 +116,7 @@ fn instanceof_narrows() {
         function e($x) { return match (true) { $x instanceof B => $x->run(), default => $x->next() }; }
         function f($x) { assert($x instanceof A); $x->run(); }
         function g() { try {} catch (B $e) { $e->run(); } }",
-        "a -> A.run\nb -> B.run\nc -> B.run\nd -> A.run\ne -> B.run\nf -> A.run\ng -> B.run",
+        "a ~> A.run\nb ~> B.run\nc -> B.run\nd ~> A.run\ne ~> B.run\nf ~> A.run\ng -> B.run",
     );
 }
 
@@ -129,7 +129,7 @@ fn functions_see_only_their_own_variables() {
         function c(B $y) { return fn() => $y->run(); }
         function d(A $x) { $x = $x->next(); $x->run(); }
         function e(A $a, B $b) { [$p, $q] = [$a, $b]; $q->run(); }",
-        "main.php -> A\nb -> A.run\nc -> B.run\nd -> A.next\nd -> B.run\ne -> B.run",
+        "main.php -> A\nb -> A.run\nc -> B.run\nd -> A.next\nd ~> B.run\ne ~> B.run",
     );
 }
 
@@ -146,7 +146,7 @@ fn docblocks_give_types() {
           * @return T */
         function make($class) {}
         function d() { make(B::class)->run(); }",
-        "a -> A.next\na -> B.run\nb -> find\nb -> B.run\nc -> A.run\nd -> make\nd -> B.run",
+        "a ~> A.next\na ~> B.run\nb -> find\nb ~> B.run\nc -> A.run\nd -> make\nd ~> B.run",
     );
 }
 
@@ -204,7 +204,7 @@ fn an_override_keeps_the_documented_result() {
         "interface I { /** @return B[] */ function all(): array; }
         class C implements I { function all(): array { return load(); } }
         function a(C $c) { foreach ($c->all() as $one) $one->run(); }",
-        "a -> C.all\na -> B.run",
+        "a -> C.all\na ~> B.run",
     );
 }
 
@@ -217,7 +217,7 @@ fn collections_give_what_they_iterate_over() {
         function a(C $c) { foreach ($c as $one) $one->run(); }
         function b($b) { foreach (items($b) as $one) { $one->run(); } }
         function c(Iterator $bare) { foreach ($bare as $one) { $one->run(); } }",
-        "a -> A.run\nb -> items\nb -> B.run",
+        "a ~> A.run\nb -> items\nb ~> B.run",
     );
 }
 
@@ -246,9 +246,9 @@ function magic(Model $model) { Model::first(1)->go(); $model->help(); }
 ",
         "keyed -> B.go
          apart -> A.go
-         placed -> B.go
-         magic -> A.go
-         magic -> B.help
+         placed ~> B.go
+         magic ~> A.go
+         magic ~> B.help
          view.phtml -> A.go",
     );
 }
@@ -265,7 +265,7 @@ function all(A $a) { call_user_func('go'); call_user_func('App\A::make'); call_u
 ",
         "all -> b.php::go
          all -> A.make
-         all -> A.run",
+         all ~> A.run",
     );
 }
 

@@ -73,9 +73,9 @@ def test_cat(cat):
     cat.speak()
 ",
         "dog -> Dog
-         cat -> Dog.friend
-         test_dog -> Dog.speak
-         test_cat -> Cat.speak",
+         cat ~> Dog.friend
+         test_dog ~> Dog.speak
+         test_cat ~> Cat.speak",
     );
 }
 
@@ -106,15 +106,15 @@ pytestmark = [pytest.mark.usefixtures('marked')]
 def test_module(): ...
 ",
         &[Relation::References],
-        "test_override references always
+        "test_override ~references always
          test_override references client
-         test_override references app
+         test_override ~references app
          test_mark references always
          test_mark references marked
-         TestClass.test_method references always
-         TestClass.test_method references marked
-         test_module references always
-         test_module references marked",
+         TestClass.test_method ~references always
+         TestClass.test_method ~references marked
+         test_module ~references always
+         test_module ~references marked",
     );
 }
 

@@ -40,8 +40,8 @@ def factory(a: Callable[[], Cat]): a().speak()
 def converted(a): cast(Dog, a).speak()
 def untyped(a): a.speak()
 ",
-        "quoted -> Cat, optional -> Cat, alias -> Dog, generic_alias -> Cat, either -> Cat, either -> Dog, \
-         of_class -> Dog, factory -> Cat, converted -> Dog",
+        "quoted -> Cat, optional -> Cat, alias ~> Dog, generic_alias ~> Cat, either ~> Cat, either ~> Dog, \
+         of_class ~> Dog, factory ~> Cat, converted ~> Dog",
     );
 }
 
@@ -72,7 +72,7 @@ def emptied(a: list[Cat]):
     a = []
     a[0].speak()
 ",
-        "rebound -> Dog, branched -> Cat, branched -> Dog, left_early -> Cat, captured -> Dog, emptied -> Cat",
+        "rebound ~> Dog, branched ~> Cat, branched ~> Dog, left_early ~> Cat, captured ~> Dog, emptied ~> Cat",
     );
 }
 
@@ -100,7 +100,7 @@ def matched(a):
         case Dog():
             a.speak()
 ",
-        "guarded -> Cat, otherwise -> Dog, attribute -> Dog, matched -> Dog",
+        "guarded ~> Cat, otherwise -> Dog, attribute ~> Dog, matched ~> Dog",
     );
 }
 
@@ -128,7 +128,7 @@ def unpacked(pair: Pair):
     _, second = pair
     second.speak()
 ",
-        "looped -> Cat, comprehended -> Dog, keyed -> Cat, filled -> Dog, generated -> Cat, unpacked -> Dog",
+        "looped ~> Cat, comprehended ~> Dog, keyed ~> Cat, filled ~> Dog, generated ~> Cat, unpacked ~> Dog",
     );
 }
 
@@ -154,7 +154,7 @@ async def awaited(): (await fetch()).speak()
 def overloaded(): pick('x').speak()
 def endless(): return endless().speak()
 ",
-        "boxed -> Cat, inherited -> Dog, passed -> Dog, awaited -> Cat, overloaded -> Dog",
+        "boxed ~> Cat, inherited ~> Dog, passed ~> Dog, awaited ~> Cat, overloaded ~> Dog",
     );
 }
 
@@ -185,7 +185,7 @@ def entered():
 def managed():
     with borrowed() as pet: pet.speak()
 ",
-        "field -> Cat, descriptor -> Dog, entered -> Dog, managed -> Dog",
+        "field ~> Cat, descriptor ~> Dog, entered ~> Dog, managed ~> Dog",
     );
 }
 
@@ -206,7 +206,7 @@ class Last(Middle):
 def through_metaclass(): Last.mascot().speak()
 def allocated(): object.__new__(Cat).speak()
 ",
-        "Last.feed -> Cat, through_metaclass -> Dog, allocated -> Cat",
+        "Last.feed ~> Cat, through_metaclass ~> Dog, allocated -> Cat",
     );
 }
 
@@ -238,9 +238,9 @@ def main():
          Both inherits Left
          Both inherits Right
          main -> Both
-         main -> Right.run
+         main ~> Right.run
          main -> Base.make
-         main -> Both.stop",
+         main ~> Both.stop",
     );
 }
 
@@ -339,7 +339,7 @@ def main():
 ",
         "lazy_text -> lazy
          main -> lazy_text
-         main -> text",
+         main ~> text",
     );
 }
 
@@ -455,7 +455,7 @@ def cleaned():
     finally:
         pet.speak()
 ",
-        "found -> Cat, carried -> Dog, handled -> Dog, cleaned -> Cat",
+        "found ~> Cat, carried ~> Dog, handled ~> Dog, cleaned ~> Cat",
     );
 }
 
@@ -478,7 +478,7 @@ def remaining(a: Cat | Dog):
         case Cat(): pass
         case _: a.speak()
 ",
-        "guarded -> Cat, unguarded -> Dog, subclass -> Dog, either -> Cat, either -> Dog, remaining -> Dog",
+        "guarded ~> Cat, unguarded -> Dog, subclass ~> Dog, either ~> Cat, either ~> Dog, remaining -> Dog",
     );
 }
 
@@ -510,7 +510,7 @@ def added():
     pets += [Cat()]
     pets[0].speak()
 ",
-        "keyed -> Dog, got -> Cat, ran -> Cat, gathered -> Dog, submitted -> Cat, extended -> Dog, added -> Cat",
+        "keyed -> Dog, got -> Cat, ran ~> Cat, gathered ~> Dog, submitted ~> Cat, extended ~> Dog, added ~> Cat",
     );
 }
 
@@ -570,7 +570,7 @@ class Flat(Home):
 def shared(a: Flat): a.shared.speak()
 def own(a: Flat): a.own.speak()
 ",
-        "shared -> Cat, own -> Dog",
+        "shared ~> Cat, own ~> Dog",
     );
 }
 

@@ -52,7 +52,7 @@ alone <- function() tidy()
 "#,
         &[Relation::Calls, Relation::Imports],
         "run -> lib/clean.R::tidy
-         lib/clean.R::tidy -> shared
+         lib/clean.R::tidy ~> shared
          jobs/run.R imports lib/clean.R
          jobs/run.R imports lib/shared.R",
     );
@@ -111,14 +111,14 @@ main <- function(other) {
          Turbo.start overrides Engine.start
          Turbo.start -> Engine.start
          Car.initialize -> Turbo
-         Car.drive -> Turbo.start
-         Car.drive -> Engine.stop
+         Car.drive ~> Turbo.start
+         Car.drive ~> Engine.stop
          Account.pay -> Account.check
          main -> Car
          main -> Car.initialize
-         main -> Car.drive
+         main ~> Car.drive
          main -> counter
-         main -> counter.stop",
+         main ~> counter.stop",
     );
 }
 
@@ -202,7 +202,7 @@ Pupil$methods(wave = function() greet())
          open -> Savings
          Log.twice -> Log.size
          count -> Log
-         count -> Log.twice
+         count ~> Log.twice
          Pupil inherits Person
          Pupil.greet -> Person.greet
          Pupil.wave -> Pupil.greet",

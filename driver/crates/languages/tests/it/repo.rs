@@ -1,12 +1,13 @@
 //! A repo in memory, written as one string in which each file starts with a line `//- path`.
 
-use graphify_facts::{Extraction, Facts, Problem, Relation, Symbol};
+use graphify_facts::{Confidence, Extraction, Facts, Problem, Relation, Symbol};
 use graphify_languages::{Dialect, rules};
-use graphify_resolve::{InMemory, Resolution, Resolver, SymbolId, Tally};
-use std::collections::BTreeSet;
+use graphify_resolve::{Edge, InMemory, Resolution, Resolver, SymbolId, Tally};
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-/// Asserts that the calls and instantiations are exactly these lines of `caller -> callee`, in any order.
+/// Asserts that the calls and instantiations are exactly these lines, in any order: `caller -> callee` for an
+/// extracted edge, and `caller ~> callee` for one that is only ever inferred.
 ///
 /// A definition goes by its qualified name, after `path::` if several files define that, and before `#1` if it is a
 /// second overload.
@@ -15,7 +16,8 @@ pub fn check_calls(files: &str, expected: &str) {
     check(files, &[Relation::Calls, Relation::Instantiates], expected);
 }
 
-/// [`check_calls`] for any relations. An edge that is no call reads `source relation target`.
+/// [`check_calls`] for any relations. An edge that is no call reads `source relation target`, or
+/// `source ~relation target` if it is inferred.
 #[track_caller]
 pub fn check(files: &str, relations: &[Relation], expected: &str) {
     let repo = Repo::new(files);
@@ -74,14 +76,31 @@ impl Repo {
         })
     }
 
+    /// The edges as [`check`] writes them.
     pub fn edges(&self, relations: &[Relation]) -> BTreeSet<String> {
-        let edges = self.resolutions().into_iter().flat_map(|resolution| resolution.edges);
-        let describe = |edge: graphify_resolve::Edge| {
+        let mut pairs = BTreeMap::<_, bool>::new();
+        for edge in self.all_edges().filter(|edge| relations.contains(&edge.relation)) {
             let is_call = matches!(edge.relation, Relation::Calls | Relation::Instantiates);
-            let verb = if is_call { "->" } else { edge.relation.as_str() };
-            format!("{} {verb} {}", self.name(edge.source), self.name(edge.target))
+            let key = (self.name(edge.source), (!is_call).then(|| edge.relation.as_str()), self.name(edge.target));
+            *pairs.entry(key).or_default() |= edge.confidence == Confidence::Extracted;
+        }
+        let describe = |((source, relation, target), is_extracted)| match (relation, is_extracted) {
+            (None, true) => format!("{source} -> {target}"),
+            (None, false) => format!("{source} ~> {target}"),
+            (Some(relation), true) => format!("{source} {relation} {target}"),
+            (Some(relation), false) => format!("{source} ~{relation} {target}"),
         };
-        edges.filter(|edge| relations.contains(&edge.relation)).map(describe).collect()
+        pairs.into_iter().map(describe).collect()
+    }
+
+    /// What `caller` calls or instantiates, however surely. For one helper that checks many bodies.
+    pub fn callees(&self, caller: &str) -> BTreeSet<String> {
+        let calls = self.all_edges().filter(|edge| matches!(edge.relation, Relation::Calls | Relation::Instantiates));
+        calls.filter(|edge| self.name(edge.source) == caller).map(|edge| self.name(edge.target)).collect()
+    }
+
+    fn all_edges(&self) -> impl Iterator<Item = Edge> {
+        self.resolutions().into_iter().flat_map(|resolution| resolution.edges)
     }
 
     pub fn name(&self, id: SymbolId) -> String {

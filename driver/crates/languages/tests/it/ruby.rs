@@ -26,7 +26,7 @@ def aliased; Short.new; end",
         App.Inner.go -> Base.Part
         App.Inner.top -> Job
         App.Compact.go -> Job
-        aliased -> App.Job",
+        aliased ~> App.Job",
     );
 }
 
@@ -56,7 +56,7 @@ User.new.greet",
         User.name -> String.shout
         main.rb -> user.rb::User
         main.rb -> User.initialize
-        main.rb -> User.greet",
+        main.rb ~> User.greet",
     );
 }
 
@@ -115,7 +115,7 @@ class K
 end
 def K.g; end
 def main; Tools.a; Own.b; K.c; K.d.e; K.f; K.g; end",
-        "main -> Tools.a\nmain -> Own.b\nmain -> Hook.ClassMethods.c\nmain -> K.d\nmain -> K.e\nK.d -> K\nK.e -> K.d
+        "main -> Tools.a\nmain -> Own.b\nmain -> Hook.ClassMethods.c\nmain -> K.d\nmain ~> K.e\nK.d -> K\nK.e ~> K.d
         main -> Concern.ClassMethods.f\nmain -> K.g",
     );
 }
@@ -134,8 +134,8 @@ class App
   def c; self.db = nil; @db[1]; end
   define_method(:d) { send(:a) }
 end",
-        "App.initialize -> Db\nApp.cache -> Db\nApp.a -> App.db\nApp.a -> Db.query\nApp.b -> App.cache
-        App.b -> Db.query\nApp.c -> App.db=\nApp.c -> Db.[]\nApp.d -> App.a",
+        "App.initialize -> Db\nApp.cache -> Db\nApp.a -> App.db\nApp.a ~> Db.query\nApp.b -> App.cache
+        App.b ~> Db.query\nApp.c -> App.db=\nApp.c ~> Db.[]\nApp.d -> App.a",
     );
 }
 
@@ -156,8 +156,8 @@ class Cart
     @items.first.tap { |item| item.f }
   end
 end",
-        "Cart.add -> Item\nCart.go -> Cart.add\nCart.go -> Item.a\nCart.go -> Item.b\nCart.go -> Item.c
-        Cart.go -> Item.d\nCart.go -> Item.e\nCart.go -> Item.f",
+        "Cart.add -> Item\nCart.go -> Cart.add\nCart.go ~> Item.a\nCart.go ~> Item.b\nCart.go ~> Item.c
+        Cart.go ~> Item.d\nCart.go ~> Item.e\nCart.go ~> Item.f",
     );
 }
 
@@ -171,7 +171,7 @@ def cased(x); case x when Oops then x.a end; end
 def matched(x); case x; in Oops => e then e.a; end; end
 def rescued; raise Oops, 'no'; rescue Oops => e; e.a; end
 def untested(x); x.a unless x.is_a?(Oops); end",
-        "guarded -> Oops.a\ncased -> Oops.a\nmatched -> Oops.a\nrescued -> Oops.a\nrescued -> Oops",
+        "guarded ~> Oops.a\ncased ~> Oops.a\nmatched -> Oops.a\nrescued -> Oops.a\nrescued -> Oops",
     );
 }
 
@@ -213,7 +213,7 @@ Point = Struct.new(:x) do
 end
 Near = Class.new(Point)
 Near.new.far",
-        "Point.far -> Point.x\na.rb -> Near\na.rb -> Point.far",
+        "Point.far -> Point.x\na.rb -> Near\na.rb ~> Point.far",
     );
 }
 
@@ -269,7 +269,7 @@ class Item; def a; end; def b; end; def c; end; end
 # @return [Item]
 def pick(one, many, duck); one.a; many.each(&:b); duck.c; end
 pick.c",
-        "pick -> Item.a\npick -> Item.b\na.rb -> pick\na.rb -> Item.c",
+        "pick -> Item.a\npick ~> Item.b\na.rb -> pick\na.rb ~> Item.c",
     );
 }
 
@@ -314,14 +314,14 @@ class CartTest < ActiveSupport::TestCase
 end
 "#,
         "spec/a_spec.rb -> Card
-         help -> Card.void
+         help ~> Card.void
          check -> help
-         check -> Cart.pay
-         check -> Cart.empty
+         check ~> Cart.pay
+         check ~> Cart.empty
          check -> Fake
-         check -> Fake.poke
+         check ~> Fake.poke
          CartTest -> Cart
-         CartTest -> Cart.size",
+         CartTest ~> Cart.size",
     );
 }
 
@@ -349,12 +349,12 @@ def show; Post.find(1).tidy; Plain.find(1).tidy; end
     check_calls(
         files,
         "Post.name -> Post.group
-         Post.name -> Team.name
+         Post.name ~> Team.name
          Post.tidy -> Post.replies
-         Post.tidy -> Reply.recent
-         Post.tidy -> Reply.hide
+         Post.tidy ~> Reply.recent
+         Post.tidy ~> Reply.hide
          Post.tidy -> Post.owner
-         show -> Post.tidy",
+         show ~> Post.tidy",
     );
     assert!(Repo::new(files).edges(&[Relation::References]).contains("Post references Post.tidy"));
 }

@@ -51,7 +51,7 @@ class Table { def apply(n: Int): Other = null; def update(n: Int, o: Other): Uni
 def a(i: Item) = Box(i).copy(item = i).item.ship()
 def b() = Make(1).ship()
 def c(t: Table) = { t(0).ship(); t(1) = null }",
-        "a -> Box\na -> Item.ship\nb -> Make.apply\nb -> Item.ship\nc -> Table.apply\nc -> Other.ship\nc -> Table.update",
+        "a -> Box\na ~> Item.ship\nb -> Make.apply\nb ~> Item.ship\nc -> Table.apply\nc ~> Other.ship\nc -> Table.update",
     );
 }
 
@@ -73,7 +73,7 @@ fn a_bare_method_is_called_and_a_value_is_not() {
 def a = Store.first.price
 def b = Store.second.price
 def c(all: List[Item]) = all.map(Store.take)",
-        "Store.first -> Item\na -> Item.price\nb -> Store.second\nb -> Other.price",
+        "Store.first -> Item\na ~> Item.price\nb -> Store.second\nb ~> Other.price",
     );
 }
 
@@ -100,7 +100,7 @@ def c(all: Map[String, Other]) = all.foreach { case (_, o) => o.ship() }
 def d(all: List[Item]) = all.foldLeft(0)(_ + _.price)
 def e(all: List[Item]) = all.map: i =>
   i.price",
-        "a -> using\na -> Item.ship\nb -> Item.price\nb -> Item.ship\nc -> Other.ship\nd -> Item.price\ne -> Item.price",
+        "a -> using\na ~> Item.ship\nb ~> Item.price\nb ~> Item.ship\nc ~> Other.ship\nd ~> Item.price\ne ~> Item.price",
     );
 }
 
@@ -112,7 +112,7 @@ object First { def unapply(s: String): Option[Item] = None }
 def a(x: Any) = x match { case Pair(_, o) => o.ship(); case i: Item => i.price }
 def b(x: Option[List[Item]]) = x match { case Some(h :: _) => h.ship() }
 def c(s: String) = s match { case First(i) => i.ship() }",
-        "a -> Other.ship\na -> Item.price\nb -> Item.ship\nc -> First.unapply\nc -> Item.ship",
+        "a ~> Other.ship\na -> Item.price\nb ~> Item.ship\nc -> First.unapply\nc ~> Item.ship",
     );
 }
 
@@ -122,7 +122,7 @@ fn comprehensions_call_their_sources() {
         "class Job[A] { def map[B](f: A => B): Job[B] = null; def flatMap[B](f: A => Job[B]): Job[B] = null }
 def a(x: Job[Item], y: Job[Other]) = for { i <- x; o <- y; p = o } yield i.price + p.price
 def b(all: List[Item]) = (for (i <- all if i.price > 0) yield i).head.ship()",
-        "a -> Job.flatMap\na -> Job.map\na -> Item.price\na -> Other.price\nb -> Item.price\nb -> Item.ship",
+        "a -> Job.flatMap\na -> Job.map\na ~> Item.price\na ~> Other.price\nb ~> Item.price\nb ~> Item.ship",
     );
 }
 
@@ -193,7 +193,7 @@ def b(o: Other) = o.twice.ship()
 //- shop/C.scala
 package shop
 def c(s: String) = s.strip",
-        "a -> Syntax.Rich.twice\na -> Item.ship\nb -> Syntax.twice\nb -> Other.ship",
+        "a ~> Syntax.Rich.twice\na ~> Item.ship\nb ~> Syntax.twice\nb ~> Other.ship",
     );
 }
 
@@ -212,7 +212,7 @@ def a(i: Item) = summon[Show[Item]].show(i)
 def b = Size.Small.label
 def c(s: Size) = s match
   case Size.Of(o) => o.ship()",
-        "given_Show_Item.show -> Item.price\na -> Show.show\nb -> Size.label\nc -> Other.ship",
+        "given_Show_Item.show -> Item.price\na ~> Show.show\nb -> Size.label\nc ~> Other.ship",
     );
 }
 
@@ -248,7 +248,7 @@ public class J {
   int put(String s) { return 0; }
   int put(int n) { return 0; }
 }",
-        "Lone.f -> J.make\nLone.f -> J.size\nPaired.g -> J\nPaired.g -> J.put#1\nJ.size -> Lone.f\nJ.size -> Paired.g",
+        "Lone.f -> J.make\nLone.f ~> J.size\nPaired.g -> J\nPaired.g ~> J.put#1\nJ.size -> Lone.f\nJ.size ~> Paired.g",
     );
 }
 
@@ -288,7 +288,7 @@ fn an_enum_has_values_and_its_cases_have_its_type_parameters() {
 enum Size { case S; def cost = 1 }
 def a(it: Phase[Item]) = it match { case Phase.Loaded(held) => held.price }
 def b = Size.values.map(_.cost)",
-        "a -> Item.price\n b -> Size.cost",
+        "a ~> Item.price\n b ~> Size.cost",
     );
 }
 
@@ -305,7 +305,7 @@ def b(bag: Bag) = bag += 1",
 
 #[test]
 fn a_closure_takes_its_types_from_a_single_abstract_method() {
-    check_shop("trait Rule { def check(it: Other): Int }\ndef a: Rule = it => it.price", "a -> Other.price");
+    check_shop("trait Rule { def check(it: Other): Int }\ndef a: Rule = it => it.price", "a ~> Other.price");
 }
 
 #[test]
@@ -314,7 +314,7 @@ fn an_effect_is_mapped_over_and_is_not_what_it_holds() {
         "class Box { def map(f: Other => Int): Int = 1; def price: Int = 3 }
 def a[F[_]](box: F[Box]) = box.map(_.price)
 def b(item: IO[Item], other: Task[Error, Other]) = for { x <- item; y <- other } yield x.price + y.price",
-        "a -> Box.price\n b -> Item.price\n b -> Other.price",
+        "a ~> Box.price\n b ~> Item.price\n b ~> Other.price",
     );
 }
 
@@ -323,7 +323,7 @@ fn types_pass_through_java_collections() {
     check_shop(
         "def a(all: java.util.List[Item]) = all.get(0).price
 def b(all: java.util.Set[Other]) = all.asScala.map(_.price)",
-        "a -> Item.price\n b -> Other.price",
+        "a ~> Item.price\n b ~> Other.price",
     );
 }
 
@@ -340,6 +340,6 @@ def c(it: Bag) = it.price
 //- shop/Unused.scala
 package shop
 object Unused { implicit def open(it: Bag): Other = ??? }",
-        "a -> Item.price\n b -> Other.price",
+        "a ~> Item.price\n b ~> Other.price",
     );
 }

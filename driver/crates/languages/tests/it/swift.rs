@@ -21,7 +21,7 @@ fn labels_and_types_choose_the_overload() {
         func one() { put(b: 1) }
         func two(x: B) { put(x) }
         func three() { put { $0.go() } }",
-        "one -> put#1\ntwo -> put#3\nthree -> put#4\nthree -> B.go",
+        "one -> put#1\ntwo -> put#3\nthree -> put#4\nthree ~> B.go",
     );
 }
 
@@ -69,7 +69,7 @@ fn a_concrete_type_runs_the_default_implementation() {
         class C: Base, P { func f() {}\n override func h(b: Int) { super.h(b: b) } }
         func a(s: S, c: C) { s.f(); s.g().own(); c.f() }",
         &[Relation::Calls, Relation::Inherits, Relation::Implements, Relation::Overrides],
-        "P.g -> P.f\na -> P.f#1\na -> P.g\na -> S.own\na -> C.f\nC.h -> Base.h#1
+        "P.g -> P.f\na -> P.f#1\na -> P.g\na ~> S.own\na -> C.f\nC.h -> Base.h#1
         S implements P\nC implements P\nC inherits Base
         P.f#1 overrides P.f\nC.f overrides P.f\nC.h overrides Base.h#1",
     );
@@ -87,7 +87,7 @@ fn initialisers_and_implicit_members() {
         func b() { _ = URL(ours: 1) }
         func c() { _ = URL(string: \"\") }",
         "Base.init#1 -> Base.init\nBase.make -> Base\nBase.make -> Base.init#1\nSub.init -> Base.init
-        a -> take\na -> Base.make\na -> Sub\na -> Sub.init\nb -> URL.init",
+        a -> take\na ~> Base.make\na -> Sub\na -> Sub.init\nb -> URL.init",
     );
 }
 
@@ -99,7 +99,7 @@ fn conditions_and_casts_bind_names() {
         func c(x: A, y: Any) { if let x = y as? B { } else { x.go() } }
         func d(x: Any) { switch x { case let b as B: b.go()\n default: break } }
         func e(x: A?) { x.map { $0.go() } }",
-        "a -> A.go\nb -> B.go\nc -> A.go\nd -> B.go\ne -> A.go",
+        "a -> A.go\nb -> B.go\nc -> A.go\nd -> B.go\ne ~> A.go",
     );
 }
 
@@ -110,7 +110,7 @@ fn payloads_have_their_types() {
         func a(e: E) { switch e { case let .two(_, x): x.go()\n default: break } }
         func b(e: E) { if case .one(let x) = e { x.go() } }
         func c(r: Result<B, Error>) { guard case let .success(x) = r else { return }\n x.go() }",
-        "a -> B.go\nb -> A.go\nc -> B.go",
+        "a ~> B.go\nb ~> A.go\nc ~> B.go",
     );
 }
 
@@ -125,7 +125,7 @@ fn collections_carry_their_elements() {
         func e(all: [String: B]) { all.forEach { $0.value.go() } }
         func f() { let all = [A](); all[0].go() }
         extension Array where Element == B { func g() { for x in self { x.go() } } }",
-        "a -> A.go\nb -> B.go\nc -> A.go\nd -> B.go\ne -> B.go\nf -> A.go\nArray.g -> B.go",
+        "a ~> A.go\nb ~> B.go\nc ~> A.go\nd ~> B.go\ne ~> B.go\nf ~> A.go\nArray.g ~> B.go",
     );
 }
 
@@ -136,7 +136,7 @@ fn generics_pass_through_extensions_and_bounds() {
         extension Box { func get() -> T { held } }
         func a(x: A) { Box(held: x).get().go() }
         func b<T>(x: T) where T: B { x.go() }",
-        "a -> Box\na -> Box.get\na -> A.go\nb -> B.go",
+        "a -> Box\na ~> Box.get\na ~> A.go\nb -> B.go",
     );
 }
 
@@ -147,7 +147,7 @@ fn calls_bind_tighter_than_operators() {
         func a(x: A, y: B) { _ = 1 + y.go() * 2 }
         func b() async throws { try await load().go() }
         func c(x: A) { _ = !x.go() }",
-        "a -> B.go\nb -> load\nb -> A.go\nc -> A.go",
+        "a -> B.go\nb -> load\nb ~> A.go\nc -> A.go",
     );
 }
 
@@ -212,7 +212,7 @@ fn a_sequence_of_the_repo_gives_what_its_iterator_does() {
     check_with_types(
         "struct All: Sequence { func makeIterator() -> AnyIterator<B> { fatalError() } }
         func a(all: All) { for x in all { x.go() } }",
-        "a -> B.go",
+        "a ~> B.go",
     );
 }
 
@@ -221,7 +221,7 @@ fn concurrency_modifiers_are_read() {
     check_with_types(
         "func make() -> sending A { fatalError() }
         func a() {\n nonisolated(unsafe) let x = make()\n x.go() }",
-        "a -> make\na -> A.go",
+        "a -> make\na ~> A.go",
     );
 }
 
@@ -239,7 +239,7 @@ fn locals_statics_and_top_level_code() {
         }
         let s = S.shared
         s.g()",
-        "S.shared -> S\nS -> B\nS.f -> S.g\nS.f -> S.h\nS.g#1 -> S.g.h\nS.g#1 -> B.go\nMain.swift -> S.g#1",
+        "S.shared -> S\nS -> B\nS.f -> S.g\nS.f -> S.h\nS.g#1 -> S.g.h\nS.g#1 -> B.go\nMain.swift ~> S.g#1",
     );
 }
 
@@ -271,7 +271,7 @@ fn everyday_syntax_that_the_grammar_lacks_is_read() {
             pick { return () }
             other: { $0.go() }
         }",
-        "a -> A.go\n a -> pick\n a -> B.go",
+        "a -> A.go\n a -> pick\n a ~> B.go",
     );
 }
 
@@ -280,7 +280,7 @@ fn a_value_is_called_through_call_as_function() {
     check_with_types(
         "struct Maker { func callAsFunction() -> B { fatalError() } }
         func a(make: Maker) { make().go() }",
-        "a -> Maker.callAsFunction\n a -> B.go",
+        "a -> Maker.callAsFunction\n a ~> B.go",
     );
 }
 
@@ -293,7 +293,7 @@ fn a_property_wrapper_gives_a_type_and_a_projection() {
             func a() { shared.go() }
             func b() { $picked.receive(on: queue).sink { $0.go() } }
         }",
-        "Model.a -> A.go\n Model.b -> B.go",
+        "Model.a ~> A.go\n Model.b ~> B.go",
     );
 }
 
@@ -306,7 +306,7 @@ fn extensions_of_views_apply_through_modifiers_and_subclasses() {
         func a() { Text(name).padding().font(.title).card() }
         func b(row: Row) { row.padding().card() }
         func c(button: UIButton) { button.pin() }",
-        "a -> View.card\n b -> View.card\n c -> UIView.pin",
+        "a ~> View.card\n b ~> View.card\n c -> UIView.pin",
     );
 }
 
@@ -315,6 +315,6 @@ fn initialisers_of_the_library_settle_its_type_arguments() {
     check_with_types(
         "func a(all: [A]) { Dictionary(grouping: all, by: { _ in 1 })[1]?.first?.go() }
         func b(one: B) { Result { one }.map { $0.go() } }",
-        "a -> A.go\n b -> B.go",
+        "a ~> A.go\n b ~> B.go",
     );
 }

@@ -32,7 +32,7 @@ impl<'a> Evaluator<'a> {
             let named = if site.relation == Relation::Calls { Args::of(unit, site.expr)?.0 } else { site.expr };
             let named = name_within(unit, named);
             let (name, through_receiver) = unit.facts.written_name(named)?;
-            let lack = match self.aside(|| self.find(unit, named)).0 {
+            let lack = match self.apart(|| self.find(unit, named)) {
                 None => Lack::Absent,
                 Some(Ty::Unknown) => Lack::Unknown,
                 Some(Ty::External(..) | Ty::Library(_)) if self.is_asked_of_repo(unit, named) => Lack::LeftToLibrary,
@@ -46,7 +46,7 @@ impl<'a> Evaluator<'a> {
 
     fn is_asked_of_repo(&self, unit: &'a Unit<'a>, named: ExprId) -> bool {
         let (Expr::Member { of, .. } | Expr::Import { from: of, .. }) = unit.expr(named) else { return false };
-        match self.aside(|| self.value(unit, of)).0 {
+        match self.apart(|| self.value(unit, of)) {
             Ty::Namespace(_) => true,
             Ty::Type(&value) | value => value.class().is_some_and(|class| !class.is_library()),
         }

@@ -115,7 +115,7 @@ impl<'a> Evaluator<'a> {
 
     fn call_site(&self, unit: &'a Unit<'a>, site: &Site, edges: &mut Edges) {
         let Some((callee, args)) = Args::of(unit, site.expr) else { return };
-        if self.aside(|| self.find(unit, callee)).0.is_some_and(|found| !unit.rules.is_call(found)) {
+        if self.apart(|| self.find(unit, callee)).is_some_and(|found| !unit.rules.is_call(found)) {
             return;
         }
         let mut targets = Targets::new();

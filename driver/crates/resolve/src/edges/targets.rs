@@ -1,6 +1,6 @@
 //! The definitions that a call of some value runs.
 
-use crate::{Args, Bound, Decl, Evaluator, Ty};
+use crate::{Args, Candidate, Decl, Evaluator, Ty};
 use graphify_facts::{Flags, Name, Relation};
 use smallvec::SmallVec;
 
@@ -37,7 +37,7 @@ impl<'a> Evaluator<'a> {
             }
             Ty::Defs(defs) => {
                 let (variables, functions): (SmallVec<[_; 2]>, SmallVec<[_; 2]>) =
-                    defs.iter().copied().partition(|bound: &Bound<'a>| bound.decl.kind().holds_value());
+                    defs.iter().copied().partition(|bound: &Candidate<'a>| bound.decl.kind().holds_value());
                 let outcome = self.function_targets(&functions, args, targets);
                 variables.iter().map(|&variable| self.variable_targets(variable, args, targets)).fold(outcome, Ord::max)
             }
@@ -63,7 +63,7 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    fn function_targets(&self, functions: &[Bound<'a>], args: Args<'a>, targets: &mut Targets<'a>) -> Outcome {
+    fn function_targets(&self, functions: &[Candidate<'a>], args: Args<'a>, targets: &mut Targets<'a>) -> Outcome {
         let chosen = self.select(functions, args);
         if chosen.iter().any(|other| other.decl.symbol() != chosen[0].decl.symbol()) {
             self.deduce();
@@ -73,7 +73,7 @@ impl<'a> Evaluator<'a> {
             [first, ..] if chosen.is_empty() && first.decl.is_library() => Outcome::External,
             _ => Outcome::Unknown,
         };
-        for Bound { mut decl, .. } in chosen {
+        for Candidate { mut decl, .. } in chosen {
             if decl.has(Flags::DECLARATION) {
                 let defined = functions.iter().copied().filter(|other| !other.decl.has(Flags::DECLARATION));
                 decl = self.same_signature(decl, defined).map_or(decl, |definition| definition.decl);
@@ -86,7 +86,7 @@ impl<'a> Evaluator<'a> {
 
     /// A call of a variable runs what the variable holds. Where that has no node, or is some factory's inner function,
     /// the variable stands for it.
-    fn variable_targets(&self, variable: Bound<'a>, args: Args<'a>, targets: &mut Targets<'a>) -> Outcome {
+    fn variable_targets(&self, variable: Candidate<'a>, args: Args<'a>, targets: &mut Targets<'a>) -> Outcome {
         let mut held = Targets::new();
         let outcome = self.assess(|| self.deeper(|| self.targets(self.result(variable), args, &mut held))).ty;
         let is_local = |target: Decl<'a>| target.outwards().skip(1).any(|around| around.kind().is_callable());
@@ -107,7 +107,7 @@ impl<'a> Evaluator<'a> {
         };
         targets.push((Relation::Instantiates, class));
         let mut constructors = Targets::new();
-        self.aside(|| self.function_targets(self.constructors(value, args.unit), args, &mut constructors));
+        self.apart(|| self.function_targets(self.constructors(value, args.unit), args, &mut constructors));
         // A compiler names the class as the callee. A constructor that it inherits is only reached through it.
         let relation = |constructor: Decl<'a>| match constructor.parent().and_then(|owner| self.this(owner).class()) {
             owner if owner == Some(class) => Relation::Calls,

@@ -5,7 +5,7 @@
 
 use super::Outcome;
 use crate::{Args, Decl, Evaluator, Ty, Unit, Value};
-use graphify_facts::{Expr, ExprId, Name, Site, SymbolKey};
+use graphify_facts::{Expr, ExprId, Name, Op, Site, SymbolKey};
 
 /// Why a site may lead to a definition of its name, the likeliest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -108,7 +108,7 @@ impl<'a> Evaluator<'a> {
 /// The name for which a language looks further than the scopes, or else `named` itself.
 fn looked_up(unit: &Unit<'_>, named: ExprId) -> ExprId {
     match unit.expr(named) {
-        Expr::Op { op: Name::LOOK_UP, operands } => unit.items(operands).first().copied().unwrap_or(named),
+        Expr::Op { op: Op::LookUp, operands } => unit.items(operands).first().copied().unwrap_or(named),
         _ => named,
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::infer::generics::{Bindings, Inference};
 use crate::infer::overloads::pairing;
-use crate::{Ask, Bound, Decl, Evaluator, Ty, Unit};
+use crate::{Ask, Candidate, Decl, Evaluator, Ty, Unit};
 use graphify_facts::{Arg, Expr, ExprId, Kind, Name, Passing, Space};
 use smallvec::SmallVec;
 
@@ -41,7 +41,7 @@ impl<'a> Evaluator<'a> {
     pub fn call_member(&self, of: Ty<'a>, name: Name, args: Args<'a>) -> Ty<'a> {
         let member = self.member(of, Ask { unit: args.unit, name, space: Space::VALUE });
         self.deduce();
-        member.map_or(Ty::Unknown, |member| self.call(self.settle(member), args))
+        member.map_or(Ty::Unknown, |member| self.call(self.read(member), args))
     }
 
     /// The shared rule for the result of a call.
@@ -64,7 +64,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// What a function returns or a variable holds: its written type, or else what its body gives.
-    pub fn result(&self, bound: Bound<'a>) -> Ty<'a> {
+    pub fn result(&self, bound: Candidate<'a>) -> Ty<'a> {
         let decl = bound.decl;
         let ty = Some(self.value(decl.unit, decl.def().ty)).filter(|&ty| ty != Ty::Unknown).unwrap_or_else(|| {
             self.deduce();
@@ -91,7 +91,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// The constructors, own or inherited, of the type that `value` is a value of.
-    pub fn constructors(&self, value: Ty<'a>, unit: &'a Unit<'a>) -> &'a [Bound<'a>] {
+    pub fn constructors(&self, value: Ty<'a>, unit: &'a Unit<'a>) -> &'a [Candidate<'a>] {
         match self.find_member(value, Ask { unit, name: Name::CONSTRUCTOR, space: Space::ALL }) {
             Some(Ty::Defs(constructors)) => constructors,
             _ => &[],
@@ -99,7 +99,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// The functions among which a call of `callee` chooses.
-    pub fn functions(&self, callee: Ty<'a>, unit: &'a Unit<'a>) -> &'a [Bound<'a>] {
+    pub fn functions(&self, callee: Ty<'a>, unit: &'a Unit<'a>) -> &'a [Candidate<'a>] {
         let first_of = |tys: &[Ty<'a>]| {
             let functions = tys.iter().filter_map(|&ty| self.deeper(|| self.functions(ty, unit)));
             functions.into_iter().find(|functions| !functions.is_empty()).unwrap_or_default()
@@ -115,7 +115,7 @@ impl<'a> Evaluator<'a> {
             }
             Ty::Instance(..) | Ty::Var(_) => {
                 let call = self.find_member(callee, Ask { unit, name: Name::CALL, space: Space::VALUE });
-                match call.map(|call| self.settle(call)) {
+                match call.map(|call| self.read(call)) {
                     Some(Ty::Defs(functions)) => functions,
                     _ => &[],
                 }
@@ -125,12 +125,12 @@ impl<'a> Evaluator<'a> {
     }
 
     /// The function that a value of the type `ty` is, if it is one.
-    pub fn signature(&self, ty: Ty<'a>) -> Option<Bound<'a>> {
+    pub fn signature(&self, ty: Ty<'a>) -> Option<Candidate<'a>> {
         self.functions(ty, self.own_unit()?).first().copied()
     }
 
     /// The type of a function's parameter, with what its receiver settles applied.
-    pub fn param_type(&self, function: Bound<'a>, index: usize) -> Ty<'a> {
+    pub fn param_type(&self, function: Candidate<'a>, index: usize) -> Ty<'a> {
         let written = function.decl.params().get(index).map_or(ExprId::UNKNOWN, |param| param.ty);
         self.substitute(self.value(function.decl.unit, written), function.env)
     }
@@ -139,7 +139,7 @@ impl<'a> Evaluator<'a> {
     ///
     /// Closures come last, since their results may depend on the rest. With `upto`, the closures from that argument on
     /// are left out, because their parameters are being worked out.
-    fn infer(&self, function: Bound<'a>, args: Args<'a>, upto: Option<usize>) -> Bindings<'a> {
+    fn infer(&self, function: Candidate<'a>, args: Args<'a>, upto: Option<usize>) -> Bindings<'a> {
         let found = self.arguments(function.decl, self.values(args.unit, args.types));
         let mut inference = Inference { ev: self, known: function.env, found };
         let pairs = pairing(function, args).pairs;

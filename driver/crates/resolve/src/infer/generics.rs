@@ -1,7 +1,7 @@
 //! Type arguments: giving them, substituting them, and inferring them from values.
 
 use crate::infer::Tys;
-use crate::{Ask, Bound, Decl, Evaluator, Ty, Unit};
+use crate::{Ask, Candidate, Decl, Evaluator, Ty, Unit};
 use graphify_facts::{Arg, Kind, Name, Space};
 use smallvec::SmallVec;
 
@@ -15,7 +15,7 @@ pub(crate) type Bindings<'a> = SmallVec<[(Decl<'a>, Ty<'a>); 4]>;
 impl<'a> Evaluator<'a> {
     /// The type parameters of a definition. One that could not be found keeps its place.
     pub fn type_params(&self, decl: Decl<'a>) -> SmallVec<[Option<Decl<'a>>; 4]> {
-        let param = |&expr| match self.aside(|| self.value(decl.unit, expr)).0 {
+        let param = |&expr| match self.apart(|| self.value(decl.unit, expr)) {
             Ty::Type(&Ty::Var(param)) => Some(param),
             _ => None,
         };
@@ -66,7 +66,7 @@ impl<'a> Evaluator<'a> {
         if args.len() < decl.def().generics.len() {
             for param in self.type_params(decl).into_iter().skip(args.len()) {
                 let default = param.map_or(Ty::Unknown, |param| self.value(param.unit, param.def().ty));
-                args.push(self.aside(|| self.substitute(default, &self.arguments(decl, &args))).0);
+                args.push(self.apart(|| self.substitute(default, &self.arguments(decl, &args))));
             }
             args.truncate(args.iter().rposition(|&arg| arg != Ty::Unknown).map_or(0, |last| last + 1));
         }
@@ -75,7 +75,7 @@ impl<'a> Evaluator<'a> {
 
     /// [`Evaluator::instance`] for arguments as they are written, some of which may name their parameter.
     pub(crate) fn written_instance(&self, of: Ty<'a>, unit: &'a Unit<'a>, written: &[Arg]) -> Ty<'a> {
-        let value = |arg: &Arg| self.aside(|| self.value(unit, arg.value)).0;
+        let value = |arg: &Arg| self.apart(|| self.value(unit, arg.value));
         let mut args: Tys<'a> = written.iter().filter(|arg| arg.label == Name::NONE).map(value).collect();
         if args.len() < written.len()
             && let Ty::Type(&Ty::Instance(decl, _)) = of
@@ -126,14 +126,14 @@ impl<'a> Evaluator<'a> {
     }
 
     /// A function's type is worked out when it is called, so it takes the substitution along until then.
-    fn capture(&self, bound: Bound<'a>, env: &[(Decl<'a>, Ty<'a>)]) -> Bound<'a> {
+    fn capture(&self, bound: Candidate<'a>, env: &[(Decl<'a>, Ty<'a>)]) -> Candidate<'a> {
         let mut captured: Bindings<'a> =
             bound.env.iter().map(|&(param, ty)| (param, self.substitute(ty, env))).collect();
         let is_nested = bound.decl.name() == Name::NONE || bound.decl.parent().is_some_and(|p| p.kind().is_callable());
         if is_nested {
             captured.extend(env.iter().copied().filter(|(param, _)| bound.env.iter().all(|(own, _)| own != param)));
         }
-        Bound { env: self.list(&captured), ..bound }
+        Candidate { env: self.list(&captured), ..bound }
     }
 
     /// What the type parameters in `pattern` must stand for, if `actual` is to be a value of it.
@@ -216,7 +216,7 @@ impl<'a> Inference<'_, 'a> {
                 && let Some(wanted) = ev.find_member(pattern, ask)
             {
                 // Members lead to more members, so they use up the depth faster.
-                self.unify(ev.settle(wanted), ev.settle(given), depth + 2);
+                self.unify(ev.read(wanted), ev.read(given), depth + 2);
             }
         }
     }

@@ -98,10 +98,9 @@ impl Evaluator<'_> {
         ty
     }
 
-    /// Runs `work` aside from the evaluation under way, and also says whether it deduced anything.
-    pub fn aside<T>(&self, work: impl FnOnce() -> T) -> (T, bool) {
-        let value = self.assess(work);
-        (value.ty, value.deduced)
+    /// Runs `work` apart from the evaluation under way, which is then no less sure for what `work` guessed.
+    pub fn apart<T>(&self, work: impl FnOnce() -> T) -> T {
+        self.assess(work).ty
     }
 
     /// Runs `work` one level deeper, unless that is too deep or too much. Recursion goes through here.

@@ -11,7 +11,7 @@ pub(crate) mod overloads;
 
 use crate::lookup::lineage::LineageKey;
 use crate::lookup::scopes::ScopeQuestion;
-use crate::{Args, Ask, Bound, Decl, FileId, Files, Located, Origin, Resolver, Ty, Unit};
+use crate::{Args, Ask, Candidate, Decl, FileId, Files, Located, Origin, Resolver, Ty, Unit};
 use bumpalo::Bump;
 use graphify_facts::{Expr, ExprId, Facts, Flags, Kind, Name, Space};
 use memo::{Memo, Progress};
@@ -108,7 +108,7 @@ impl<'a> Evaluator<'a> {
     /// The value of an expression.
     pub fn value(&self, unit: &'a Unit<'a>, expr: ExprId) -> Ty<'a> {
         match (self.find(unit, expr), unit.expr(expr)) {
-            (Some(found), _) => self.settle(found),
+            (Some(found), _) => self.read(found),
             (None, Expr::Name { name, .. } | Expr::Builtin(name)) => Ty::External(name, &[]),
             (None, _) => Ty::Unknown,
         }
@@ -173,7 +173,7 @@ impl<'a> Evaluator<'a> {
                 (tested, to) => deduced(self.narrow(tested, to)),
             },
             Expr::Exclude { value: tested, without } => self.exclude(value(tested), value(without)),
-            Expr::Assigned { written, value: given } => self.assigned(value(written), self.aside(|| value(given)).0),
+            Expr::Assigned { written, value: given } => self.assigned(value(written), self.apart(|| value(given))),
             Expr::Or(first, second) => Some(value(first)).filter(|ty| ty.is_known()).unwrap_or_else(|| {
                 // A parameter's default is only one of the things that it can hold.
                 if is_parameter(unit, first) {
@@ -214,7 +214,7 @@ impl<'a> Evaluator<'a> {
             Kind::TypeParam => self.type_of(Ty::Var(decl)),
             Kind::Extension => self.type_of(self.this(decl)),
             kind if kind.is_type() || kind == Kind::Alias => self.type_of(Ty::Instance(decl, &[])),
-            _ => Ty::Defs(self.list(&[Bound { decl, env: &[], through_type: false }])),
+            _ => Ty::Defs(self.list(&[Candidate { decl, env: &[], through_type: false }])),
         }
     }
 
@@ -233,17 +233,17 @@ impl<'a> Evaluator<'a> {
     }
 
     /// Replaces the variables that a look-up found by what they hold.
-    pub fn settle(&self, found: Ty<'a>) -> Ty<'a> {
+    pub fn read(&self, found: Ty<'a>) -> Ty<'a> {
         match found {
             Ty::Defs(defs) if defs.iter().any(|bound| bound.decl.kind().holds_value()) => {
-                let held = |bound: &'a Bound<'a>| match bound.decl.kind().holds_value() {
+                let held = |bound: &'a Candidate<'a>| match bound.decl.kind().holds_value() {
                     true => self.result(*bound),
                     false => Ty::Defs(std::slice::from_ref(bound)),
                 };
                 self.deeper(|| self.union(defs.iter().map(held))).unwrap_or(Ty::Unknown)
             }
             Ty::Union(parts) if parts.iter().any(|part| matches!(part, Ty::Defs(_))) => {
-                self.each(found, |part| self.settle(part))
+                self.each(found, |part| self.read(part))
             }
             _ => found,
         }

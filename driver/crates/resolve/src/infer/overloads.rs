@@ -1,12 +1,12 @@
 //! Choosing among functions of one name, by the number, labels and types of a call's arguments.
 
 use crate::lookup::scopes::prefer;
-use crate::{Args, Bound, Decl, Evaluator, Ty, Unit};
-use graphify_facts::{Flags, Kind, Name, Passing};
+use crate::{Args, Candidate, Decl, Evaluator, Ty, Unit};
+use graphify_facts::{Arity, Flags, Kind, Name, Passing};
 use smallvec::SmallVec;
 
 /// The functions that a call means. There are several when they are alternatives, such as one for each platform.
-pub type Chosen<'a> = SmallVec<[Bound<'a>; 2]>;
+pub type Chosen<'a> = SmallVec<[Candidate<'a>; 2]>;
 
 /// With more equally good candidates than this, the call says too little to name any.
 const MAX_ALTERNATIVES: usize = 4;
@@ -34,9 +34,9 @@ pub(crate) struct Pairing {
     pub is_complete: bool,
 }
 
-pub(crate) fn pairing(function: Bound<'_>, args: Args<'_>) -> Pairing {
+pub(crate) fn pairing(function: Candidate<'_>, args: Args<'_>) -> Pairing {
     let params = function.decl.params();
-    let receivers = usize::from(function.through_type && function.decl.has(Flags::RECEIVER));
+    let receivers = function.receivers();
     let mut pairing = Pairing { pairs: SmallVec::new(), is_complete: true };
     let (mut next, mut is_spread) = (0, false);
     let mut is_given = SmallVec::<[bool; 16]>::from_elem(false, params.len());
@@ -72,14 +72,25 @@ pub(crate) fn pairing(function: Bound<'_>, args: Args<'_>) -> Pairing {
     pairing
 }
 
+impl Candidate<'_> {
+    /// Whether a call may give it `count` arguments. In `Type::method(value)` the receiver is one of them.
+    pub fn takes(self, count: usize) -> bool {
+        count.checked_sub(self.receivers()).is_some_and(|count| Arity::of(self.decl.params()).takes(count))
+    }
+
+    fn receivers(self) -> usize {
+        usize::from(self.through_type && self.decl.has(Flags::RECEIVER))
+    }
+}
+
 impl<'a> Evaluator<'a> {
     /// The functions among `candidates` that a call means, by the caller's rules.
-    pub fn select(&self, candidates: &[Bound<'a>], args: Args<'a>) -> Chosen<'a> {
+    pub fn select(&self, candidates: &[Candidate<'a>], args: Args<'a>) -> Chosen<'a> {
         if candidates.is_empty() { Chosen::new() } else { args.unit.rules.select(self, candidates, args) }
     }
 
     /// The shared rule for choosing: by arity and labels, then by types, then the first.
-    pub fn best_overloads(&self, candidates: &[Bound<'a>], args: Args<'a>) -> Chosen<'a> {
+    pub fn best_overloads(&self, candidates: &[Candidate<'a>], args: Args<'a>) -> Chosen<'a> {
         let overloads = args.unit.rules.style().overloads;
         let mut best = Chosen::from_slice(candidates);
         if overloads {
@@ -88,7 +99,7 @@ impl<'a> Evaluator<'a> {
             prefer(&mut best, |function| pairing(*function, args).is_complete);
         }
         if best.len() > 1 {
-            let ratings: SmallVec<[u32; 8]> = self.aside(|| best.iter().map(|&f| self.rating(f, args)).collect()).0;
+            let ratings: SmallVec<[u32; 8]> = self.apart(|| best.iter().map(|&f| self.rating(f, args)).collect());
             let (top, mut ratings) = (ratings.iter().copied().max(), ratings.into_iter());
             best.retain(|_| ratings.next() == top);
             prefer(&mut best, |function| !function.decl.has(Flags::DECLARATION));
@@ -102,7 +113,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// How well a call's arguments suit a function. Zero if one of them cannot be passed to it.
-    pub fn rating(&self, function: Bound<'a>, args: Args<'a>) -> u32 {
+    pub fn rating(&self, function: Candidate<'a>, args: Args<'a>) -> u32 {
         let mut total = 0;
         for (at, param) in pairing(function, args).pairs {
             let (param, arg) = (self.param_type(function, param), self.value(args.unit, args.values[at].value));
@@ -163,10 +174,14 @@ impl<'a> Evaluator<'a> {
     }
 
     /// The function among `candidates` that has the parameters of `like`: its definition, or the method it overrides.
-    pub fn same_signature(&self, like: Decl<'a>, candidates: impl Iterator<Item = Bound<'a>>) -> Option<Bound<'a>> {
-        let like = Bound { decl: like, env: &[], through_type: false };
+    pub fn same_signature(
+        &self,
+        like: Decl<'a>,
+        candidates: impl Iterator<Item = Candidate<'a>>,
+    ) -> Option<Candidate<'a>> {
+        let like = Candidate { decl: like, env: &[], through_type: false };
         let count = like.decl.params().len();
-        let likeness = |other: Bound<'a>| {
+        let likeness = |other: Candidate<'a>| {
             (0..count).try_fold(0, |equal, at| match (self.param_type(like, at), self.param_type(other, at)) {
                 (Ty::External(a, _), Ty::External(b, _)) => (a == b).then_some(equal + 1),
                 (Ty::Instance(a, _), Ty::Instance(b, _)) => (a == b).then_some(equal + 1),
@@ -175,7 +190,7 @@ impl<'a> Evaluator<'a> {
             })
         };
         let rated = candidates.filter(|other| other.decl.params().len() == count);
-        let rated = rated.filter_map(|other| Some((std::cmp::Reverse(self.aside(|| likeness(other)).0?), other)));
+        let rated = rated.filter_map(|other| Some((std::cmp::Reverse(self.apart(|| likeness(other))?), other)));
         rated.min_by_key(|&(likeness, _)| likeness).map(|(_, other)| other)
     }
 }

@@ -24,7 +24,7 @@ impl<'a> Evaluator<'a> {
         match value {
             Ty::Instance(decl, args) => {
                 let env = self.arguments(decl, args);
-                let bases = self.inherited(decl).iter().map(|&base| self.aside(|| self.substitute(base, &env)).0);
+                let bases = self.inherited(decl).iter().map(|&base| self.apart(|| self.substitute(base, &env)));
                 std::iter::once(value).chain(bases).collect()
             }
             Ty::Var(decl) if decl.kind().is_type() => self.lineage(self.own_instance(decl)),
@@ -50,7 +50,7 @@ impl<'a> Evaluator<'a> {
 
     /// The bases that a definition names itself, or a type parameter's bounds.
     pub fn written_bases(&self, decl: Decl<'a>) -> &'a [Ty<'a>] {
-        self.aside(|| self.values(decl.unit, decl.unit.items(decl.def().bases))).0
+        self.apart(|| self.values(decl.unit, decl.unit.items(decl.def().bases)))
     }
 
     /// The direct bases of a type, with those that extensions add.
@@ -74,7 +74,7 @@ impl<'a> Evaluator<'a> {
 
     /// All bases of a definition, in terms of its own type parameters.
     fn inherited(&self, decl: Decl<'a>) -> &'a [Ty<'a>] {
-        let work = || self.aside(|| self.ordered(&self.bases(decl), decl.unit.rules.style().base_order)).0;
+        let work = || self.apart(|| self.ordered(&self.bases(decl), decl.unit.rules.style().base_order));
         self.memoised(&self.lineages, LineageKey::Of(decl), &[], work)
     }
 

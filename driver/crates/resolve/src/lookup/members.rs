@@ -2,7 +2,7 @@
 
 use crate::infer::Tys;
 use crate::lookup::scopes::{Found, defined, own_entries, prefer};
-use crate::{Bound, Decl, Env, Evaluator, Ty, Unit};
+use crate::{Candidate, Decl, Env, Evaluator, Ty, Unit};
 use graphify_facts::{Entry, Flags, Kind, Name, Reach, Space};
 use smallvec::SmallVec;
 
@@ -133,7 +133,7 @@ impl<'a> Evaluator<'a> {
                 (Ty::External(a, _), Ty::External(b, _)) => a == b,
                 _ => extended.class().is_some() && extended.class() == owner.class(),
             };
-            Some(scope) != owner.class() && self.aside(|| self.this(scope)).0.alternatives().iter().any(extends)
+            Some(scope) != owner.class() && self.apart(|| self.this(scope)).alternatives().iter().any(extends)
         });
         entries
     }
@@ -154,7 +154,7 @@ impl<'a> Evaluator<'a> {
     /// What the type parameters of `scope` stand for, when it declares members of `owner`.
     pub fn env_of(&self, scope: Decl<'a>, owner: Ty<'a>) -> SmallVec<[(Decl<'a>, Ty<'a>); 4]> {
         match scope.kind() {
-            Kind::Extension => self.aside(|| self.matched(self.this(scope), owner)).0,
+            Kind::Extension => self.apart(|| self.matched(self.this(scope), owner)),
             _ => self.arguments(scope, owner.parts()),
         }
     }
@@ -172,7 +172,7 @@ impl<'a> Evaluator<'a> {
         let env: Env<'a> = self.list(&env);
         match defined(unit, entry) {
             Some(decl) if decl.kind().is_callable() || decl.kind().holds_value() => {
-                Some(Ty::Defs(self.list(&[Bound { decl, env, through_type: receiver.through_type }])))
+                Some(Ty::Defs(self.list(&[Candidate { decl, env, through_type: receiver.through_type }])))
             }
             Some(decl) if decl.kind() == Kind::Alias && decl.def().generics.is_empty() => {
                 Some(self.type_of(self.substitute(self.instance(self.meaning(decl), &[]), env)))

@@ -1,7 +1,7 @@
 //! Looking a name up in scopes, modules and shared namespaces.
 
 use crate::infer::Tys;
-use crate::{Ask, Bound, Decl, Evaluator, Members, Ty, Unit};
+use crate::{Ask, Candidate, Decl, Evaluator, Members, Ty, Unit};
 use graphify_facts::{Entry, Expr, Flags, Kind, Name, Reach, Space};
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
@@ -102,7 +102,7 @@ impl<'a> Evaluator<'a> {
         let (mut next, mut leaves_repo) = (0, false);
         while let Some(&(unit, glob)) = pending.get(next) {
             next += 1;
-            for &source in self.aside(|| self.value(unit, glob.value)).0.alternatives() {
+            for &source in self.apart(|| self.value(unit, glob.value)).alternatives() {
                 let found = match source {
                     Ty::Module(module) if module != scope && visited.insert(module) => {
                         pending.extend(own_entries(module, Name::GLOB, ask.space, Reach::outside));
@@ -186,7 +186,7 @@ impl<'a> Evaluator<'a> {
         if is_crowded {
             return Some(Ty::Unknown);
         }
-        let mut defs = SmallVec::<[Bound<'a>; 4]>::new();
+        let mut defs = SmallVec::<[Candidate<'a>; 4]>::new();
         let mut seen = FxHashSet::default();
         meanings.retain(|ty| {
             let Ty::Defs(more) = ty else { return true };

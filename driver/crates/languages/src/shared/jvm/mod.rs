@@ -3,6 +3,8 @@
 //! A package is a shared namespace under one family, so the classes of each language are visible to the others. In
 //! all of them, types are in [`Space::TYPE`], methods in [`Space::VALUE`] and fields in [`Space::FIELD`].
 
+pub mod flags;
+
 use super::casing::capitalised;
 use crate::dialect::stubs;
 use graphify_facts::{Builder, DefId, Entry, Expr, ExprId, Facts, Head, Kind, Name, Passing, Reach, Relation, Space};
@@ -12,7 +14,7 @@ use graphify_resolve::{Ask, Evaluator, Ty, Unit};
 pub const FAMILY: Name = Name::fixed("jvm");
 
 /// Asks for a type or a package, and takes a name that is nowhere defined for a library's package.
-const PACKAGE: Space = Space::TYPE.with(Space::MACRO);
+const PACKAGE: Space = Space::TYPE.with(Space::own(0));
 
 const JAVA: Name = FAMILY.child(Name::fixed("java"));
 const UTIL: Name = JAVA.child(Name::fixed("util"));

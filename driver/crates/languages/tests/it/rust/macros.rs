@@ -9,9 +9,9 @@ fn arguments_are_code() {
         fn guard(cat: Option<Cat>) { matches!(cat, Some(pet) if pet.speak()); }
         fn own_syntax(cat: Cat, dog: Dog) { select! { _ = cat.speak() => { let pet = dog; pet.speak() } } }
         fn quoted(cat: Cat) { quote! { cat.speak(); fn generated() {} }; }"#,
-        "standard -> Cat.speak
+        "standard ~> Cat.speak
         other -> Cat.speak
-        guard -> Cat.speak
+        guard ~> Cat.speak
         own_syntax -> Cat.speak
         own_syntax -> Dog.speak",
     );
@@ -28,7 +28,7 @@ fn wrapped_items_are_defined() {
         "Cat.purr -> nested
         branch -> Cat.purr
         run -> branch
-        run -> Dog.speak",
+        run ~> Dog.speak",
     );
 }
 
@@ -47,7 +47,7 @@ fn a_macro_is_called_and_gives_a_value() {
         fn run(cat: Result<Cat, Dog>) { ok!(cat).speak() }",
         "ok -> log
         run -> ok
-        run -> Cat.speak",
+        run ~> Cat.speak",
     );
 }
 
@@ -110,8 +110,8 @@ fn an_arm_that_waits_binds_the_output_of_its_future() {
         async fn later(pet: Dog) { other::select! { pet = other::wait() => pet.speak(), _ = cat() => {} } }
         async fn outer(pet: Dog) { other::select! { pet = cat() => {} _ = cat() => pet.speak() } }
         async fn both() { let (_, pet) = other::join!(async { Dog }, async { Cat }); pet.speak() }",
-        "first -> cat\nfirst -> ready\nfirst -> Cat.speak\nlater -> cat\nouter -> cat\nouter -> Dog.speak
-        both -> Cat.speak",
+        "first -> cat\nfirst -> ready\nfirst ~> Cat.speak\nlater -> cat\nouter -> cat\nouter -> Dog.speak
+        both ~> Cat.speak",
     );
 }
 
@@ -123,6 +123,6 @@ fn lines_for_the_macro_do_not_hide_the_items_that_it_wraps() {
             fn pet(&self) -> Cat;
         } }
         fn run(home: impl Home) { home.pet().speak() }",
-        "run -> Home.pet\nrun -> Cat.speak",
+        "run -> Home.pet\nrun ~> Cat.speak",
     );
 }

@@ -10,8 +10,8 @@ fn methods_are_found_through_deref() {
         fn own(basket: Box<Basket>) { basket.speak() }
         fn locked(dog: Arc<Mutex<Dog>>) { dog.lock().unwrap().speak() }
         fn pointer_first(dog: Arc<Dog>) { dog.clone(); }",
-        "own -> Cat.speak
-        locked -> Dog.speak",
+        "own ~> Cat.speak
+        locked ~> Dog.speak",
     );
 }
 
@@ -20,7 +20,7 @@ fn a_raw_pointer_has_its_own_methods() {
     check_with_pets(
         "impl Cat { fn is_null(&self) {} }
         unsafe fn run(cat: *const Cat) { cat.is_null(); (*cat).speak() }",
-        "run -> Cat.speak",
+        "run ~> Cat.speak",
     );
 }
 
@@ -35,8 +35,8 @@ fn bounds_and_trait_objects_lead_to_the_trait() {
         fn concrete(cat: Cat) { cat.name(); cat.greet() }",
         "Named.greet -> Named.name
         bound -> Named.name
-        object -> Named.name
-        projected -> Named.name
+        object ~> Named.name
+        projected ~> Named.name
         concrete -> Cat.name
         concrete -> Named.greet",
     );
@@ -68,7 +68,7 @@ fn a_blanket_impl_serves_the_types_that_meet_its_bounds() {
         impl<T: Furry> Brush for T {}
         fn cat(cat: Cat) { cat.brush() }
         fn dog(dog: Dog) { dog.brush() }",
-        "cat -> Brush.brush",
+        "cat ~> Brush.brush",
     );
 }
 
@@ -84,7 +84,7 @@ fn a_trait_extends_a_library_type_only_where_it_is_in_scope() {
 //- src/user.rs
         use crate::ext::Search as _;
         fn here(text: String) { text.find('a') }",
-        "here -> str.find",
+        "here ~> str.find",
     );
 }
 
@@ -126,7 +126,7 @@ fn a_field_and_a_method_may_share_a_name() {
         fn method(home: Home) { home.pet().speak() }",
         "field -> Cat.speak
         method -> Home.pet
-        method -> Dog.speak",
+        method ~> Dog.speak",
     );
 }
 
@@ -139,9 +139,9 @@ fn associated_types_follow_the_impl() {
         fn given(parent: impl Breeder<Young = Dog>) { parent.breed().speak() }
         fn projected() { young(Cat).speak() }",
         "given -> Breeder.breed
-        given -> Dog.speak
+        given ~> Dog.speak
         projected -> young
-        projected -> Cat.speak",
+        projected ~> Cat.speak",
     );
 }
 
@@ -155,8 +155,8 @@ fn a_pinned_receiver_passes_the_impl_for_pin() {
         pin_project! { struct Bed<T> { #[pin] pet: T } }
         fn direct(mut cat: Cat) { Pin::new(&mut cat).nap() }
         fn projected(bed: Pin<&mut Bed<Cat>>) { bed.project().pet.as_mut().nap() }",
-        "direct -> Cat.nap
-        projected -> Cat.nap",
+        "direct ~> Cat.nap
+        projected ~> Cat.nap",
     );
 }
 
@@ -168,7 +168,7 @@ fn an_impl_for_a_tuple_applies_to_tuples_of_its_shape() {
         impl<T> Pair for (T, Cat) { fn pet(&self) -> Cat { Cat } }
         impl<T> Pair for (T, Cat, T) { fn pet(&self) -> Dog { Dog } }
         fn run() { (1, Cat).pet().speak() }",
-        "run -> Tuple.pet#1\nrun -> Cat.speak",
+        "run -> Tuple.pet#1\nrun ~> Cat.speak",
     );
 }
 
@@ -180,7 +180,7 @@ fn an_inherent_method_that_cannot_take_the_arguments_does_not_hide_a_trait_s() {
         impl Home { fn pet(&mut self) -> Dog { Dog } }
         impl Find for Home { fn pet(&self, room: u8) -> Cat { Cat } }
         fn run(home: &Home) { home.pet(1).speak() }",
-        "run -> Home.pet#1\nrun -> Cat.speak",
+        "run -> Home.pet#1\nrun ~> Cat.speak",
     );
 }
 
@@ -189,7 +189,7 @@ fn a_where_clause_gives_functions_to_an_associated_type() {
     check_with_pets(
         "trait Adopt { fn adopt() -> Cat; }
         fn run<I: Iterator>() where I::Item: Adopt { I::Item::adopt().speak() }",
-        "run -> Adopt.adopt\nrun -> Cat.speak",
+        "run -> Adopt.adopt\nrun ~> Cat.speak",
     );
 }
 
@@ -200,7 +200,7 @@ fn one_method_s_where_clause_does_not_bind_the_others() {
         struct Home<T>(T);
         impl<T> Home<T> { fn train(&self) where T: Tame { self.0.sit() } fn open(&self) {} }
         fn run(home: Home<Cat>) { home.open() }",
-        "Home.train -> Tame.sit\nrun -> Home.open",
+        "Home.train ~> Tame.sit\nrun -> Home.open",
     );
 }
 
@@ -233,6 +233,6 @@ fn a_blanket_impl_gives_nothing_to_another_crate_s_module() {
         impl<T: Clone> Serve for T {}
         fn value(server: other::Server) { server.serve() }
         fn path() { other::serve(1) }",
-        "value -> Serve.serve",
+        "value ~> Serve.serve",
     );
 }

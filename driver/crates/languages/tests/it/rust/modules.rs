@@ -132,8 +132,8 @@ fn twins_under_different_configurations_are_both_called() {
         #[cfg(unix)] fn open() {}
         #[cfg(windows)] fn open() {}
         fn run() { open() }",
-        "run -> open
-        run -> open#1",
+        "run ~> open
+        run ~> open#1",
     );
 }
 

@@ -1,9 +1,15 @@
+use super::PETS;
 use super::check_with_pets;
+use crate::repo::Repo;
+use graphify_facts::Relation;
 
 /// Asserts that the function `run`, which is `code`, makes the cat speak and calls nothing else.
 #[track_caller]
 fn check_cat(code: &str) {
-    check_with_pets(code, "run -> Cat.speak");
+    let repo = Repo::new(&format!("//- src/lib.rs\n{PETS}{code}"));
+    assert!(repo.problems().is_empty(), "{:?}", repo.problems());
+    assert_eq!(Vec::from_iter(repo.callees("run")), ["Cat.speak"], "in `{code}`");
+    assert_eq!(repo.edges(&[Relation::Calls, Relation::Instantiates]).len(), 1, "in `{code}`");
 }
 
 #[test]
@@ -12,7 +18,7 @@ fn try_and_await_unwrap() {
     check_cat("fn run(cat: anyhow::Result<Cat>) { cat.context(\"why\")?.speak() }");
     check_with_pets(
         "async fn find() -> Cat { Cat } async fn run() { find().await.speak() }",
-        "run -> find\nrun -> Cat.speak",
+        "run -> find\nrun ~> Cat.speak",
     );
 }
 
@@ -39,7 +45,7 @@ fn closures_get_their_parameters_from_the_callee() {
     check_with_pets(
         "fn with<F, R>(f: F) -> R where F: FnOnce(&Cat) -> R { todo!() }
         fn run() { with(|cat| { cat.speak(); Dog }).speak() }",
-        "run -> with\nrun -> Cat.speak\nrun -> Dog.speak",
+        "run -> with\nrun ~> Cat.speak\nrun ~> Dog.speak",
     );
 }
 
@@ -64,7 +70,7 @@ fn literals_instantiate_and_infer() {
         "struct Home<T> { pet: T } struct Bed<T>(T);
         fn named() { Home { pet: Cat }.pet.speak() }
         fn tuple() { Bed(Dog).0.speak() }",
-        "named -> Home\nnamed -> Cat.speak\ntuple -> Bed\ntuple -> Dog.speak",
+        "named -> Home\nnamed ~> Cat.speak\ntuple -> Bed\ntuple ~> Dog.speak",
     );
 }
 

@@ -95,7 +95,7 @@ fn a_long_else_if_chain_keeps_what_each_link_assigns() {
     let links = "else if (a) other = 1;".repeat(200);
     let code =
         format!("function f() {{ let pet, other; if (a) pet = new Cat(); {links} else pet = new Dog(); pet.speak() }}");
-    super::check_speakers("main.js", &code, "f -> Cat, f -> Dog");
+    super::check_speakers("main.js", &code, "f ~> Cat, f ~> Dog");
 }
 
 #[test]

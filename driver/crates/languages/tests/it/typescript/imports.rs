@@ -16,7 +16,7 @@ fn specifiers_name_sources_by_their_compiled_extension() {
         import * as all from './d';
         async function main() { a(); b(); c(); all.d() }
         async function lazy() { const { a } = await import('./a'); a(); import('./b.mjs').then(m => m.default()) }",
-        "main -> a \n main -> b \n main -> c \n main -> d \n lazy -> a \n lazy -> b",
+        "main -> a \n main -> b \n main -> c \n main -> d \n lazy ~> a \n lazy ~> b",
     );
 }
 
@@ -42,7 +42,7 @@ fn commonjs_and_esm_meet() {
         //- c.js\nexports.c = function () {};
         //- one.js\nconst a = require('./a'), c = require('./b').c;\nfunction one() { a(); a.extra(); c() }
         //- two.mjs\nimport a, { extra } from './a.js';\nimport { b } from './b.js';\nfunction two() { a(); extra(); b() }",
-        "extra -> more \n b -> c \n one -> a \n one -> extra \n one -> c \n two -> a \n two -> extra \n two -> b",
+        "extra -> more \n b -> c \n one ~> a \n one ~> extra \n one -> c \n two -> a \n two -> extra \n two -> b",
     );
 }
 

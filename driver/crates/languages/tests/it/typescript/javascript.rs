@@ -23,8 +23,8 @@ fn variables_follow_their_assignments() {
             field() { this.cat.speak() }
             each() { this.dogs.forEach(a => a.speak()) }
         }",
-        "module -> Dog, kept -> Cat, rebound -> Dog, hoisted -> Cat, found -> Dog, defaulted -> Cat, pushed -> Dog,
-        Home.field -> Cat, Home.each -> Dog",
+        "module ~> Dog, kept ~> Cat, rebound ~> Dog, hoisted ~> Cat, found ~> Dog, defaulted ~> Cat, pushed ~> Dog,
+        Home.field ~> Cat, Home.each ~> Dog",
     );
 }
 
@@ -53,7 +53,7 @@ fn jsdoc_gives_types() {
         function cast(a) { /** @type {Cat} */ (a).speak() }
         /** @type {Visit} */
         const visit = a => a.speak();",
-        "param -> Cat, part -> Dog, generic -> Dog, typed -> Cat, cast -> Cat, visit -> Dog",
+        "param ~> Cat, part -> Dog, generic ~> Dog, typed -> Cat, cast -> Cat, visit ~> Dog",
     );
 }
 
@@ -81,7 +81,7 @@ fn constructor_functions_and_prototypes() {
         Other.prototype = { go: function () { new Child().run(); Base.create().stop() } };",
         "Base -> Base.start \n Base.start -> Base.stop \n Base.create -> Base
         Child.run -> Base.start \n Child.run -> Base.stop
-        Other.go -> Child \n Other.go -> Child.run \n Other.go -> Base.create \n Other.go -> Base.stop",
+        Other.go -> Child \n Other.go ~> Child.run \n Other.go -> Base.create \n Other.go ~> Base.stop",
     );
 }
 
@@ -99,8 +99,8 @@ fn properties_added_to_objects_and_functions() {
         const kRun = Symbol();
         class Job { constructor() { this.step = this.step.bind(this) } step() { this[kRun]() } [kRun]() {} }
         function main() { app.init(); new Job().step() }",
-        "app.init -> app.set \n app.init.log -> log \n verbs -> app.init
-        main -> app.init \n main -> Job \n main -> Job.constructor \n main -> Job.step \n Job.step -> Job.[kRun]",
+        "app.init ~> app.set \n app.init.log -> log \n verbs ~> app.init
+        main -> app.init \n main -> Job \n main -> Job.constructor \n main ~> Job.step \n Job.step -> Job.[kRun]",
     );
 }
 

@@ -29,8 +29,8 @@ fn annotations_and_utility_types() {
         function bounded<T extends Cat>(a: T) { a.speak() }
         function receiver(this: Dog) { this.speak() }
         function untyped(a: any) { a.speak() }",
-        "optional -> Cat, record -> Dog, partial -> Dog, indexed -> Dog, keyed -> Dog, returned -> Cat, awaited -> Dog,
-        ofClass -> Dog, cast -> Cat, both -> Cat, bounded -> Cat, receiver -> Dog",
+        "optional -> Cat, record ~> Dog, partial ~> Dog, indexed ~> Dog, keyed ~> Dog, returned ~> Cat, awaited ~> Dog,
+        ofClass ~> Dog, cast -> Cat, both ~> Cat, bounded -> Cat, receiver -> Dog",
     );
 }
 
@@ -49,8 +49,8 @@ fn containers_and_promises() {
         async function awaiting() { (await cat()).speak() }
         function chained() { cat().then(() => new Dog()).then(a => a.speak()) }
         async function all() { const [, b] = await Promise.all([cat(), new Dog()]); b.speak() }",
-        "mapped -> Cat, entries -> Dog, spread -> Cat, values -> Dog, generated -> Dog, bounded -> Dog, rest -> Cat,
-        awaiting -> Cat, chained -> Dog, all -> Dog",
+        "mapped ~> Cat, entries ~> Dog, spread ~> Cat, values ~> Dog, generated ~> Dog, bounded ~> Dog, rest ~> Cat,
+        awaiting ~> Cat, chained ~> Dog, all ~> Dog",
     );
 }
 
@@ -74,8 +74,8 @@ fn conditions_narrow() {
             function has(a: {{ x: 1; pet: Cat }} | {{ pet: Dog }}) {{ if ('x' in a) a.pet.speak() }}
             function callable(a: Cat | (() => Dog)) {{ if (typeof a === 'function') a().speak() }}"
         ),
-        "instance -> Dog, guard -> Cat, notGuard -> Dog, tagged -> Dog, switched -> Cat, enumerated -> Dog,
-        has -> Cat, callable -> Dog",
+        "instance -> Dog, guard ~> Cat, notGuard -> Dog, tagged -> Dog, switched ~> Cat, enumerated ~> Dog,
+        has -> Cat, callable ~> Dog",
     );
 }
 
@@ -91,7 +91,7 @@ fn closures_take_types_from_their_place() {
         function returned(): (a: Cat) => void { return a => a.speak() }
         function receiver() { bound(function () { this.speak() }) }
         function element() { return <List render={a => a.speak()} /> }",
-        "typed -> Dog, literal.onCat -> Cat, literal -> Dog, returned -> Cat, receiver -> Dog, element -> Cat",
+        "typed ~> Dog, literal.onCat ~> Cat, literal ~> Dog, returned ~> Cat, receiver ~> Dog, element ~> Cat",
     );
 }
 
@@ -102,7 +102,7 @@ fn type_arguments_come_from_shapes_or_are_written() {
         declare function wrap<F extends (a: any) => void>(body: F): F;
         function shaped() { build({ create: () => new Dog() }).speak() }
         function written() { wrap<(a: Cat) => void>(a => a.speak()) }",
-        "shaped -> Dog, written -> Cat",
+        "shaped ~> Dog, written ~> Cat",
     );
 }
 
@@ -114,7 +114,7 @@ fn a_lazy_component_leads_to_the_default_export() {
         import { lazy } from 'react';
         const Later = lazy(() => import('./page'));
         function App() { return <Later /> }",
-        "App -> Page",
+        "App ~> Page",
     );
 }
 
@@ -130,7 +130,7 @@ fn members_of_classes() {
             static shared() { this.mascot.speak() }
         }
         function inferred() { new Box(new Cat()).held.speak() }",
-        "Home.field -> Cat, Home.inherited -> Dog, Home.shared -> Dog, inferred -> Cat",
+        "Home.field ~> Cat, Home.inherited ~> Dog, Home.shared -> Dog, inferred ~> Cat",
     );
 }
 
@@ -141,7 +141,7 @@ fn overloads_choose_the_result_and_share_a_node() {
         function pet(kind: string): any {}
         function first() { pet('cat').speak() }
         function second() { pet('dog').speak() }";
-    speakers(code, "first -> Cat, second -> Dog");
+    speakers(code, "first ~> Cat, second ~> Dog");
     check_calls(&format!("//- a.ts\n{code}"), "first -> pet \n second -> pet");
 }
 
@@ -189,7 +189,7 @@ fn declarations_merge() {
         //- c.ts
         import { Shape, Pen } from './a';
         function main(shape: Shape, pen: Pen) { shape.area(); shape.size(); pen.draw(); Pen.make(); everywhere() }",
-        "main -> Shape.area \n main -> Shape.size \n main -> Pen.draw \n main -> Pen.make \n main -> everywhere
+        "main -> Shape.area \n main -> Shape.size \n main -> Pen.draw \n main ~> Pen.make \n main -> everywhere
         Pen.make -> Pen.ink",
     );
 }
@@ -221,8 +221,8 @@ fn react_wrappers_lead_to_the_component() {
         const Styled = styled.div``;
         const Page: React.FC<{ store: Store }> = ({ store }) => { store.load(); return <><Kept /><Inline /><Styled /></> };
         function App() { useRef<Store>(null).current.load(); return <Page /> }",
-        "Inline -> Plain \n Page -> Plain \n Page -> Inline \n Page -> Styled \n Page -> Store.load
-        App -> Page \n App -> Store.load",
+        "Inline -> Plain \n Page ~> Plain \n Page -> Inline \n Page -> Styled \n Page ~> Store.load
+        App -> Page \n App ~> Store.load",
     );
 }
 
@@ -251,7 +251,7 @@ fn assertions_guards_in_filters_and_default_cases_narrow() {
         function found(a: (Cat | Dog)[]) { a.find((one): one is Cat => true)?.speak() }
         function remaining(a: Owner) { switch (a.kind) { case 'cat': break; default: a.pet.speak() } }
         function fallen(a: Owner) { switch (a.kind) { case 'cat': log(); default: a.pet.speak() } }",
-        "asserted -> Cat, condition -> Dog, filtered -> Dog, found -> Cat, remaining -> Dog, fallen -> Cat, fallen -> Dog",
+        "asserted ~> Cat, condition ~> Dog, filtered ~> Dog, found ~> Cat, remaining -> Dog, fallen ~> Cat, fallen ~> Dog",
     );
 }
 
@@ -264,7 +264,7 @@ fn utility_types_pick_alternatives_and_parameters() {
         function excluded(a: Exclude<Cat | Dog, Dog>) { a.speak() }
         function parameter(a: Parameters<typeof feed>[1]) { a.speak() }
         function position(a: [Cat, Dog][0]) { a.speak() }",
-        "extracted -> Dog, excluded -> Cat, parameter -> Dog, position -> Cat",
+        "extracted -> Dog, excluded -> Cat, parameter ~> Dog, position ~> Cat",
     );
 }
 
@@ -280,7 +280,7 @@ fn reactive_values_keep_their_types() {
         function props() { defineProps<{ pet: Cat }>().pet.speak() }
         function stored() { writable(new Dog()).subscribe(pet => pet.speak()) }
         function rune() { $state(new Cat()).speak() }",
-        "reduced -> Cat, held -> Dog, derived -> Cat, unwrapped -> Dog, props -> Cat, stored -> Dog, rune -> Cat",
+        "reduced ~> Cat, held ~> Dog, derived ~> Cat, unwrapped ~> Dog, props ~> Cat, stored ~> Dog, rune ~> Cat",
     );
 }
 
@@ -291,7 +291,7 @@ fn a_boolean_tag_narrows() {
         function passed(a: Result) { if (!a.ok) return; a.pet.speak() }
         function failed(a: Result) { if (!a.ok) a.pet.speak() }
         function filled() { const a = []; if (a.length) return; a.push(new Cat()); a[0].speak() }",
-        "passed -> Cat, failed -> Dog, filled -> Cat",
+        "passed -> Cat, failed -> Dog, filled ~> Cat",
     );
 }
 
@@ -300,6 +300,6 @@ fn arrays_are_flattened_and_joined() {
     speakers(
         "function flat(a: Cat[][]) { a.flat()[0].speak() }
         function joined(a: Dog[]) { [].concat(a).forEach(one => one.speak()) }",
-        "flat -> Cat, joined -> Dog",
+        "flat ~> Cat, joined ~> Dog",
     );
 }
