@@ -49,6 +49,9 @@ pub fn answer(request: &Request, location: &Location, effort: &Effort) -> anyhow
         Request::Explain(explain) => query().and_then(|query| query.explain(explain)),
         Request::Impact(impact) => query().and_then(|query| query.impact(impact, index.root())),
         Request::Find(find) => query().and_then(|query| query.find(&index, find, effort.refresh.deadline)),
+        Request::Candidates { find, skip, count } => {
+            query().and_then(|query| query.candidates(find, *skip, *count, effort.refresh.deadline))
+        }
         Request::Map(map) => query().and_then(|query| query.map(map)),
         Request::Graph => Query::look_on(&index, &viewpoint, effort.refresh).and_then(Query::graph_view),
         Request::Page(question) => {

@@ -6,13 +6,18 @@
 mod answer;
 mod boundary;
 mod cli;
+mod hook;
 mod mcp;
 mod setup;
 mod trial;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::parser::ValueSource;
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+
+/// What a main thread has, so that work on another thread can do whatever a command can.
+const STACK_BYTES: usize = 8 << 20;
 
 /// A build makes many small allocations on every core at once, which the system allocators handle poorly.
 #[global_allocator]
@@ -32,9 +37,16 @@ struct Arguments {
 enum Command {
     #[command(flatten)]
     Tool(cli::ToolCommand),
-    /// Serve the tools to an MCP client over stdio, confined to the working directory
+    /// Serve the tools to an MCP client over stdio, confined to the project
     #[command(after_help = cli::examples(&["mcp", "mcp --repo ~/code/flask"]))]
     Mcp,
+    /// Read a coding agent's hook event on standard input, and print pointers for its model
+    #[command(after_help = cli::examples(&["hook --agent claude < event.json"]))]
+    Hook {
+        /// The agent that sent the event
+        #[arg(long)]
+        agent: hook::Agent,
+    },
     #[command(flatten)]
     Setup(setup::Command),
     #[command(flatten)]
@@ -47,11 +59,14 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let Arguments { options, command } = Arguments::parse();
+    let given = Arguments::command().get_matches();
+    let Arguments { options, command } = Arguments::from_arg_matches(&given).unwrap_or_else(|error| error.exit());
+    let named_repo = (given.value_source("repo") == Some(ValueSource::CommandLine)).then(|| options.repo.clone());
     match command {
         Command::Tool(tool) => cli::run(tool, &options),
         Command::Setup(command) => setup::run(command, &options),
-        Command::Mcp => mcp::run(&options),
+        Command::Mcp => mcp::run(named_repo),
+        Command::Hook { agent } => hook::run(agent, named_repo),
         Command::Boundary(command) => boundary::run(command),
         Command::Export(arguments) => cli::export::run(&arguments, &options),
         Command::Trial { path } => trial::run(&options.repo, &path),

@@ -55,6 +55,8 @@ pub struct Manifest {
     call_timeout_secs: u64,
     #[serde(default)]
     pub mcp_tools: Vec<Tool>,
+    /// Peckboard ignores these. Here they are the MCP server's `instructions`.
+    pub mcp_instructions: Option<String>,
     #[serde(default)]
     pub(crate) http_routes: Vec<Route>,
     #[serde(default)]

@@ -9,6 +9,8 @@ pub struct Tool {
     pub name: String,
     pub description: String,
     pub input_schema: Value,
+    /// Peckboard drops these. Here they reach the MCP client.
+    pub annotations: Option<Value>,
 }
 
 /// A tool's answer, with its picture lifted out.

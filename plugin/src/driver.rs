@@ -1,8 +1,8 @@
 //! Runs `graphify-driver` through the host, once for each [`Call`], and reads its reply.
 
 use graphify_api::boundary::{
-    Call, DRIVER, MISMATCH_EXIT_CODE, Outcome, PROTOCOL, Pack, PackQuestion, Question, RepoList, RepoState, SUBCOMMAND,
-    Version,
+    Call, DRIVER, MISMATCH_EXIT_CODE, Origin, Outcome, PROTOCOL, Pack, PackQuestion, Question, RepoList, RepoState,
+    SUBCOMMAND, Surroundings, Version, Worktree,
 };
 use graphify_api::{RepoPath, wire};
 use serde::de::DeserializeOwned;
@@ -78,6 +78,14 @@ pub fn packs(question: PackQuestion) -> Result<Vec<Option<Pack>>, Error> {
 
 pub fn ask(question: Question) -> Result<Outcome, Error> {
     run(&Call::Ask(question), LONGEST_RUN_SECS)
+}
+
+pub fn surroundings(repo: RepoPath, worktree: Option<Worktree>, origins: Vec<Origin>) -> Result<Surroundings, Error> {
+    run(&Call::Surroundings { repo, worktree, origins }, LONGEST_RUN_SECS)
+}
+
+pub fn matches(pattern: String, lines: Vec<String>) -> Result<Vec<bool>, Error> {
+    run(&Call::Matches { pattern, lines }, LONGEST_RUN_SECS)
 }
 
 pub fn stop(repos: Vec<RepoPath>) -> Result<(), Error> {

@@ -1,7 +1,7 @@
 //! graphify as a Peckboard plugin.
 //!
 //! The host calls [`handle`] for each hook. `tools` and `routes` check the operator's `switches`, then pass the
-//! question to the native `driver`, which does all work on files; before each `turn`, `prompt` tells a chat that
+//! question to the native `driver`, which does all work on files, and `screen` its reply; before each `turn`, `prompt` tells a chat that
 //! the graph exists and `pack` may add pointers. All calls into a plugin share one lock, so none of them waits for a
 //! build. Nothing is kept between calls.
 
@@ -17,9 +17,9 @@ mod manifest;
 mod pack;
 mod prompt;
 mod query_log;
-mod quote;
 mod repo_list;
 mod routes;
+mod screen;
 mod settings;
 mod switches;
 mod tools;

@@ -20,7 +20,14 @@ const ICON: &str = concat!(
 
 pub fn manifest() -> Value {
     let menu = json!([{"id": "graphify", "label": "Graphify", "path": routes::PAGE_PATH, "icon": ICON}]);
-    let declare = |tool: &Tool| json!({"name": tool.name(), "description": tool.description(), "input_schema": tool.input_schema()});
+    let declare = |tool: &Tool| {
+        json!({
+            "name": tool.name(),
+            "description": tool.description(),
+            "input_schema": tool.input_schema(),
+            "annotations": tool.annotations(),
+        })
+    };
     json!({
         "description": "A code graph for agents: who calls what, resolved through scopes, imports and types. \
                         It asks for process_exec_any to run one program, graphify-driver.",
@@ -37,10 +44,12 @@ pub fn manifest() -> Value {
             "user_authority",
             "contribute_sidebar",
         ],
-        // Time in the driver counts against a call, and one call runs the driver twice at most.
-        "call_timeout_secs": 3 * driver::LONGEST_RUN_SECS,
+        // Time in the driver counts against a call, which starts runs for as long as one may take, then stops a build.
+        "call_timeout_secs": 4 * driver::LONGEST_RUN_SECS,
         "concurrency": 4,
         "mcp_tools": Tool::ALL.iter().map(declare).collect::<Value>(),
+        // Peckboard ignores this and the annotations. graphify-host passes both on.
+        "mcp_instructions": Tool::instructions(),
         "http_routes": [format!("GET {}", routes::PAGE_PATH)],
         "ui_routes": routes::declarations(),
         "project_items": menu,

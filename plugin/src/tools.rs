@@ -8,7 +8,7 @@ use graphify_diagram::Diagram;
 use serde_json::{Value, json};
 
 use crate::error::Error;
-use crate::{driver, query_log, settings, switches};
+use crate::{driver, query_log, screen, settings, switches};
 
 /// Answers `mcp.tool.invoke`. A failure is an ordinary result, so that the agent reads its message.
 pub fn invoke(payload: &Value) -> Value {
@@ -38,7 +38,7 @@ pub fn ask(repo: &RepoPath, worktree: Option<Worktree>, request: Result<Request,
     let request = request?;
     let is_build = matches!(request, Request::Build(_));
     let build_timeout_secs = settings::build_timeout_secs();
-    let outcome = driver::ask(Question { repo: repo.clone(), worktree, request, build_timeout_secs })?;
+    let outcome = screen::ask(Question { repo: repo.clone(), worktree, request, build_timeout_secs })?;
 
     // On a host that runs calls side by side, the switch may have gone off just before a build began.
     if let Some(refusal) = switches::refusal(repo)? {
@@ -51,7 +51,8 @@ pub fn ask(repo: &RepoPath, worktree: Option<Worktree>, request: Result<Request,
         Outcome::Graph { graph, stale, notices } => {
             result(Reply { stale, notices, ..Reply::new(repo.as_str(), Answer::Graph(graph.unpack())) })
         }
-        Outcome::Building(progress) => building(repo, progress, is_build),
+        Outcome::Building { progress, last_error } => building(repo, progress, last_error, is_build),
+        Outcome::Quoting(_) => return Err(driver::Error::Mismatch.into()),
     })
 }
 
@@ -73,12 +74,12 @@ fn result(mut reply: Reply) -> Value {
     result
 }
 
-fn building(repo: &RepoPath, progress: Progress, is_build: bool) -> Value {
+fn building(repo: &RepoPath, progress: Progress, last_error: Option<String>, is_build: bool) -> Value {
     let repo = repo.to_string();
     let next_step =
         "The build goes on in the background. Call graphify_build again in a few seconds for its result.".to_owned();
     if is_build {
-        return json!(Building { repo, building: true, progress, last_error: None, next_step });
+        return json!(Building { repo, building: true, progress, last_error, next_step });
     }
     json!(Unavailable {
         repo,

@@ -8,44 +8,68 @@ use graphify_api::{Answer, BuildRequest, GraphView, Reply, Request, wire};
 use graphify_index::{BuildOptions, RefreshLimits};
 
 use super::jail::{Folder, Tree};
-use super::job;
+use super::worktree::Edited;
+use super::{job, surroundings};
 use crate::answer::{Effort, answer};
 
 /// How long a query may spend bringing the graph up to date before it answers from the last one.
 const REFRESH_TIME: Duration = Duration::from_secs(2);
 
 pub fn ask(folder: &Folder, question: &Question) -> Result<Outcome> {
-    let tree = folder.tree(question)?;
-    match &question.request {
-        Request::Build(request) => return job::build(&tree, question, request),
-        // These start no build, whatever they find.
-        Request::Check | Request::Forget => return query(&tree, question).map(Outcome::Answered),
+    let tree = folder.tree(&question.repo, question.worktree.as_ref())?;
+    // These start no build, whatever they find.
+    if matches!(question.request, Request::Check | Request::Forget) {
+        return query(&tree, question).map(Outcome::Answered);
+    }
+    let in_root = Question { worktree: None, ..question.clone() };
+    let is_build = matches!(question.request, Request::Build(_));
+    match tree.main.as_ref().map(|main| main.open().is_ok()) {
+        // The repo has a graph, so a worker need not ask for its worktree's, which starts from that one.
+        Some(true) if !is_build && tree.index.open().is_err() => {
+            if let building @ Outcome::Building { .. } = job::build(&tree, question, &BuildRequest::default())? {
+                return Ok(building);
+            }
+        }
+        // A worker's edits may go to the root, where only a graph can find them.
+        Some(false) if is_build => job::catch_up(&folder.tree(&question.repo, None)?, &in_root)?,
         _ => {}
     }
 
-    let mut reply = query(&tree, question)?;
-    if reply.answer == Answer::NoGraph {
-        if tree.main.as_ref().is_some_and(|main| main.open().is_ok()) {
-            // The repo has a graph, so a worker need not ask for its worktree's, which starts from that one.
-            match job::build(&tree, question, &BuildRequest::default())? {
-                Outcome::Answered(_) => reply = query(&tree, question)?,
-                building => return Ok(building),
-            }
-        } else if let Some(progress) = job::state(&tree.index)?.building {
-            return Ok(Outcome::Building(progress));
-        }
+    let edited = Edited::in_trees_of(folder, &tree);
+    let (tree, question) =
+        if edited == Edited::Root { (folder.tree(&question.repo, None)?, &in_root) } else { (tree, question) };
+    let mut reply = match reply_about(&tree, question)? {
+        Outcome::Answered(reply) => reply,
+        building => return Ok(building),
+    };
+    reply.notices.extend(edited.notice().map(str::to_owned));
+    if edited == Edited::Root {
+        reply.tree = Some(".".to_owned());
+    }
+    match &reply.answer {
+        Answer::Graph(view) => Ok(fit(view, &reply)),
+        Answer::Page(_) => Ok(fit_page(reply)),
+        _ => surroundings::attach(&tree, reply),
+    }
+}
+
+fn reply_about(tree: &Tree, question: &Question) -> Result<Outcome> {
+    if let Request::Build(request) = &question.request {
+        return job::build(tree, question, request);
+    }
+    let mut reply = query(tree, question)?;
+    if reply.answer == Answer::NoGraph
+        && let Some(progress) = job::state(&tree.index)?.building
+    {
+        return Ok(Outcome::Building { progress, last_error: None });
     }
     if reply.stale {
-        reply.notices.push(match job::catch_up(&tree, question) {
+        reply.notices.push(match job::catch_up(tree, question) {
             Ok(()) => "A build is catching up in the background; ask again shortly.".to_owned(),
             Err(error) => format!("No build could be started to catch up: {error:#}"),
         });
     }
-    Ok(match &reply.answer {
-        Answer::Graph(view) => fit(view, &reply),
-        Answer::Page(_) => fit_page(reply),
-        _ => Outcome::Answered(reply),
-    })
+    Ok(Outcome::Answered(reply))
 }
 
 fn query(tree: &Tree, question: &Question) -> Result<Reply> {

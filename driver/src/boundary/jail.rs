@@ -5,7 +5,7 @@ use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
 use graphify_api::RepoPath;
-use graphify_api::boundary::{Question, Worktree};
+use graphify_api::boundary::Worktree;
 use graphify_index::Index;
 
 use crate::answer::Location;
@@ -27,6 +27,11 @@ impl Folder {
         env::current_dir().and_then(fs::canonicalize).map(Self).context("cannot open the folder")
     }
 
+    /// `root` has its links resolved.
+    pub fn at(root: PathBuf) -> Self {
+        Self(root)
+    }
+
     pub fn root(&self) -> &Path {
         &self.0
     }
@@ -35,10 +40,9 @@ impl Folder {
         self.index_at(repo.as_str())
     }
 
-    pub fn tree(&self, question: &Question) -> Result<Tree> {
-        let repo = &question.repo;
+    pub fn tree(&self, repo: &RepoPath, worktree: Option<&Worktree>) -> Result<Tree> {
         // A card has no worktree unless isolation is on, and a worktree lacks what git does not track.
-        let worktree = question.worktree.as_ref().map(Worktree::path).filter(|path| {
+        let worktree = worktree.map(Worktree::path).filter(|path| {
             let worktree = self.0.join(path);
             worktree.join(".git").is_file() && worktree.join(repo.as_str()).exists()
         });

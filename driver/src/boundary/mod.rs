@@ -8,6 +8,8 @@ mod discovery;
 mod jail;
 mod job;
 mod pack;
+mod surroundings;
+mod worktree;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -17,8 +19,9 @@ use graphify_api::boundary::{Call, MISMATCH_EXIT_CODE, PROTOCOL, SUBCOMMAND, Ver
 use graphify_api::wire;
 use serde::Serialize;
 
+pub use discovery::state;
 pub use jail::Folder;
-pub use job::forget;
+pub use job::{forget, open_plain};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -54,6 +57,10 @@ fn serve(call: Call) -> Result<()> {
             print(folder.map(|folder| repos.iter().map(|repo| discovery::state(&folder, repo)).collect::<Vec<_>>()))
         }
         Call::Ask(question) => print(folder.and_then(|folder| ask::ask(&folder, &question))),
+        Call::Surroundings { repo, worktree, origins } => {
+            print(folder.and_then(|folder| surroundings::read(&folder.tree(&repo, worktree.as_ref())?, &origins, 0)))
+        }
+        Call::Matches { pattern, lines } => print(graphify_query::match_masked(&pattern, &lines).map_err(Into::into)),
         Call::Packs(question) => print(folder.map(|folder| pack::gather(&folder, &question))),
         Call::Stop(repos) => print(folder.and_then(|folder| job::stop(&folder.trees_of(&repos)))),
     }

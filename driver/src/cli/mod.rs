@@ -41,7 +41,7 @@ pub fn examples(commands: &[&str]) -> String {
 }
 
 /// How long a build waits for another process to finish updating the same graph.
-const LOCK_WAIT: Duration = Duration::from_secs(600);
+pub const LOCK_WAIT: Duration = Duration::from_secs(600);
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -146,11 +146,16 @@ pub fn locate(repo: &Path) -> Result<Location> {
 }
 
 /// A person at a terminal can wait and can interrupt, so nothing here has a deadline.
-pub fn ask(request: &Request, location: &Location) -> Result<Reply> {
+fn ask(request: &Request, location: &Location) -> Result<Reply> {
     let bar = Bar::default();
     let show = |progress| bar.show(progress);
+    ask_with(request, location, BuildOptions { progress: Some(&show), ..BuildOptions::default() })
+}
+
+/// The same for a caller that follows a build in its own way.
+pub fn ask_with(request: &Request, location: &Location, build: BuildOptions) -> Result<Reply> {
     let effort = Effort {
-        build: BuildOptions { lock_wait: LOCK_WAIT, progress: Some(&show), ..BuildOptions::default() },
+        build: BuildOptions { lock_wait: LOCK_WAIT, ..build },
         refresh: RefreshLimits { max_files: usize::MAX, deadline: None },
         whole_lists: true,
     };

@@ -6,8 +6,9 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use serde::Serialize;
 
-use super::merge;
+use super::merge::{self, JsonServers};
 use super::project_file::ProjectFile;
+use crate::hook;
 
 const SKILL_HEADER: &str = "---
 name: graphify-driver
@@ -21,12 +22,15 @@ pub enum Agent {
     Claude,
     Cursor,
     Codex,
+    Gemini,
+    Vscode,
 }
 
 #[derive(Clone, Copy)]
 enum Content {
-    JsonServers,
+    Json(JsonServers),
     TomlServers,
+    Hooks(hook::Agent),
     /// A new file starts with `header`.
     Instructions {
         header: &'static str,
@@ -35,17 +39,33 @@ enum Content {
 
 impl Agent {
     fn files(self) -> [(&'static str, Content); 2] {
-        use Content::{Instructions, JsonServers, TomlServers};
+        use Content::{Instructions, Json, TomlServers};
+        let plain = JsonServers { key: "mcpServers", names_type: false, names_workspace: false };
         match self {
             Self::Claude => [
-                (".mcp.json", JsonServers),
+                (".mcp.json", Json(plain)),
                 (".claude/skills/graphify-driver/SKILL.md", Instructions { header: SKILL_HEADER }),
             ],
             Self::Cursor => [
-                (".cursor/mcp.json", JsonServers),
+                (".cursor/mcp.json", Json(JsonServers { names_workspace: true, ..plain })),
                 (".cursor/rules/graphify.mdc", Instructions { header: RULE_HEADER }),
             ],
             Self::Codex => [(".codex/config.toml", TomlServers), ("AGENTS.md", Instructions { header: "" })],
+            Self::Gemini => [(".gemini/settings.json", Json(plain)), ("GEMINI.md", Instructions { header: "" })],
+            Self::Vscode => [
+                (".vscode/mcp.json", Json(JsonServers { key: "servers", names_type: true, names_workspace: true })),
+                (".github/copilot-instructions.md", Instructions { header: "" }),
+            ],
+        }
+    }
+
+    /// The file that holds its hooks, and the form of their events.
+    pub fn hooks(self) -> Option<(&'static str, hook::Agent)> {
+        match self {
+            Self::Claude => Some((".claude/settings.json", hook::Agent::Claude)),
+            Self::Cursor => Some((".cursor/hooks.json", hook::Agent::Cursor)),
+            Self::Codex => Some((".codex/hooks.json", hook::Agent::Codex)),
+            Self::Gemini | Self::Vscode => None,
         }
     }
 }
@@ -71,9 +91,10 @@ pub struct Outcome {
 }
 
 /// Merges every file before it writes any, so that a refusal changes nothing.
-pub fn init(root: &Path, agent: Agent, dry_run: bool) -> Result<Outcome> {
+pub fn init(root: &Path, agent: Agent, hooks: bool, dry_run: bool) -> Result<Outcome> {
     let mut planned = Vec::new();
-    for (path, content) in agent.files() {
+    let hooks = agent.hooks().filter(|_| hooks).map(|(path, agent)| (path, Content::Hooks(agent)));
+    for (path, content) in agent.files().into_iter().chain(hooks) {
         let plan = plan(root, path, content).with_context(|| format!("nothing was changed: cannot merge {path}"))?;
         planned.push((path, plan));
     }
@@ -96,7 +117,8 @@ fn plan(root: &Path, path: &str, content: Content) -> Result<(ProjectFile, Strin
     let file = ProjectFile::read(root, path)?;
     let old = file.text().unwrap_or_default();
     let text = match content {
-        Content::JsonServers => merge::json_server(old),
+        Content::Json(servers) => merge::json_server(old, servers),
+        Content::Hooks(agent) => super::hooks::merge(old, agent),
         Content::TomlServers => merge::toml_server(old),
         Content::Instructions { header } => merge::instructions(if old.trim().is_empty() { header } else { old }),
     }?;

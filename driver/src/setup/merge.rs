@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
-use jsonc_parser::cst::CstRootNode;
+use jsonc_parser::cst::{CstObject, CstRootNode};
 use jsonc_parser::{ParseOptions, json};
 
 use super::PROGRAM;
@@ -12,7 +12,18 @@ const SERVER: &str = "graphify";
 const BEGIN: &str = "<!-- graphify:begin -->";
 const END: &str = "<!-- graphify:end -->";
 
-pub fn json_server(text: &str) -> Result<String> {
+/// How an agent lists its servers in JSON.
+#[derive(Clone, Copy)]
+pub struct JsonServers {
+    pub key: &'static str,
+    /// A server needs `"type": "stdio"`.
+    pub names_type: bool,
+    /// The agent fills in `${workspaceFolder}`, and may start the server anywhere else.
+    pub names_workspace: bool,
+}
+
+/// The document, and the object that it holds.
+pub fn parse_json(text: &str) -> Result<(CstRootNode, CstObject)> {
     let options = ParseOptions {
         allow_loose_object_property_names: false,
         allow_missing_commas: false,
@@ -21,13 +32,28 @@ pub fn json_server(text: &str) -> Result<String> {
     };
     let root = CstRootNode::parse(text, &options).context("it is not valid JSON; correct it")?;
     let top = root.object_value_or_create().context("it must hold a JSON object")?;
-    let servers = top.object_value_or_create("mcpServers").context("its mcpServers must be an object")?;
-    if let Some(server) = servers.get(SERVER) {
-        let command = server.object_value().and_then(|server| server.get("command")?.value()?.as_string_lit());
-        ensure_ours(command.and_then(|command| command.decoded_value().ok()).as_deref())?;
-        return Ok(text.to_owned());
+    Ok((root, top))
+}
+
+pub fn json_server(text: &str, JsonServers { key, names_type, names_workspace }: JsonServers) -> Result<String> {
+    let (root, top) = parse_json(text)?;
+    let servers = top.object_value_or_create(key).with_context(|| format!("its {key} must be an object"))?;
+    if servers.get(SERVER).is_none() {
+        let server = if names_type {
+            json!({ "type": "stdio", "command": PROGRAM, "args": ["mcp"] })
+        } else {
+            json!({ "command": PROGRAM, "args": ["mcp"] })
+        };
+        servers.append(SERVER, server);
     }
-    servers.append(SERVER, json!({ "command": PROGRAM, "args": ["mcp"] }));
+    let server = servers.object_value(SERVER);
+    let command = server.as_ref().and_then(|server| server.get("command")?.value()?.as_string_lit());
+    ensure_ours(command.and_then(|command| command.decoded_value().ok()).as_deref())?;
+    let arguments = server.and_then(|server| server.array_value("args"));
+    if let Some(arguments) = arguments.filter(|arguments| names_workspace && arguments.elements().len() == 1) {
+        arguments.append(json!("--repo"));
+        arguments.append(json!("${workspaceFolder}"));
+    }
     Ok(root.to_string())
 }
 

@@ -1,13 +1,14 @@
 //! The commands that set graphify up and look it over: `init`, `doctor` and `completions`.
 
 mod doctor;
+mod hooks;
 mod init;
 mod merge;
 mod project_file;
 
 use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use clap::CommandFactory;
 use clap_complete::Shell;
 
@@ -18,11 +19,14 @@ const PROGRAM: &str = "graphify-driver";
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// Add the MCP server and short instructions to a coding agent's config in this project
-    #[command(after_help = cli::examples(&["init --agent claude --dry-run", "init --agent codex"]))]
+    #[command(after_help = cli::examples(&["init --agent claude --dry-run", "init --agent codex --hooks"]))]
     Init {
         /// The agent to set up
         #[arg(long)]
         agent: init::Agent,
+        /// Also add hooks, which send the agent pointers unasked (claude, codex and cursor)
+        #[arg(long)]
+        hooks: bool,
         /// List what would change, and write nothing
         #[arg(long)]
         dry_run: bool,
@@ -38,8 +42,12 @@ pub fn run(command: Command, options: &Options) -> ExitCode {
     let done = match (command, cli::locate(&options.repo)) {
         (Command::Completions { shell }, _) => completions(shell).and_then(|script| cli::print(&script)),
         (_, Err(error)) => return ExitCode::from(cli::report(&error, options, Exit::BadArguments) as u8),
-        (Command::Init { agent, dry_run }, Ok(location)) => {
-            init::init(&location.root, agent, dry_run).and_then(|outcome| show(&outcome, options))
+        (Command::Init { agent, hooks: true, .. }, _) if agent.hooks().is_none() => {
+            let error = anyhow!("there are hooks only for claude, codex and cursor; leave out --hooks");
+            return ExitCode::from(cli::report(&error, options, Exit::BadArguments) as u8);
+        }
+        (Command::Init { agent, hooks, dry_run }, Ok(location)) => {
+            init::init(&location.root, agent, hooks, dry_run).and_then(|outcome| show(&outcome, options))
         }
         (Command::Doctor, Ok(location)) => show(&doctor::examine(&location.root), options),
     };

@@ -8,14 +8,14 @@ use serde_json::{Value, json};
 use crate::repo::{Repo, SHOP, column};
 
 impl Repo {
-    fn committed(files: &[(&str, &str)]) -> Self {
+    pub fn committed(files: &[(&str, &str)]) -> Self {
         let repo = Self::built(files);
         repo.in_git("init -q -b main");
         repo.commit_all();
         repo
     }
 
-    fn in_git(&self, arguments: &str) {
+    pub fn in_git(&self, arguments: &str) {
         let mut git = Command::new("git");
         git.args(["-c", "user.name=t", "-c", "user.email=t@example.com"]).args(arguments.split(' '));
         let output = git.env("GIT_CONFIG_GLOBAL", "/dev/null").current_dir(self.path()).output().unwrap();

@@ -7,6 +7,7 @@ mod export;
 mod faults;
 mod find;
 mod freshness;
+mod hook;
 mod impact;
 mod impact_diff;
 mod lookup;

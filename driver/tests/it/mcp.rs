@@ -1,7 +1,7 @@
 //! The MCP server, spoken to over real pipes.
 
 use std::io::{BufRead, BufReader, Lines, Write};
-use std::process::{Child, ChildStdout, Stdio};
+use std::process::{Child, ChildStdout, Command, Stdio};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use graphify_api::Tool;
@@ -13,15 +13,23 @@ struct Client {
     server: Child,
     lines: Lines<BufReader<ChildStdout>>,
     id: u32,
+    root_uri: Option<String>,
+    hello: Value,
 }
 
 impl Client {
     fn connect(repo: &Repo, arguments: &[&str]) -> Self {
-        let mut server = repo.command(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        Self::start(repo.command(arguments), None)
+    }
+
+    fn start(mut command: Command, root_uri: Option<String>) -> Self {
+        let mut server = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let lines = BufReader::new(server.stdout.take().unwrap()).lines();
-        let mut client = Self { server, lines, id: 0 };
-        let hello = json!({"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "test", "version": "1"}});
-        assert_eq!(client.request("initialize", hello)["result"]["serverInfo"]["name"], "graphify");
+        let capabilities = if root_uri.is_some() { json!({"roots": {}}) } else { json!({}) };
+        let mut client = Self { server, lines, id: 0, root_uri, hello: Value::Null };
+        let hello = json!({"protocolVersion": "2025-06-18", "capabilities": capabilities, "clientInfo": {"name": "test", "version": "1"}});
+        client.hello = client.request("initialize", hello)["result"].take();
+        assert_eq!(client.hello["serverInfo"]["name"], "graphify");
         client.send(json!({"jsonrpc": "2.0", "method": "notifications/initialized"}));
         client
     }
@@ -30,11 +38,25 @@ impl Client {
         writeln!(self.server.stdin.as_ref().unwrap(), "{message}").unwrap();
     }
 
+    fn send_call(&mut self, id: u32, params: Value) {
+        self.send(json!({"jsonrpc": "2.0", "id": id, "method": "tools/call", "params": params}));
+    }
+
+    /// The server's next message, other than a request for the roots.
+    fn next(&mut self) -> Value {
+        let message: Value = serde_json::from_str(&self.lines.next().unwrap().unwrap()).unwrap();
+        if message["method"] != "roots/list" {
+            return message;
+        }
+        self.send(json!({"jsonrpc": "2.0", "id": message["id"], "result": {"roots": [{"uri": self.root_uri}]}}));
+        self.next()
+    }
+
     /// The very next line must be the response, so any stray output fails the test.
     fn request(&mut self, method: &str, params: Value) -> Value {
         self.id += 1;
         self.send(json!({"jsonrpc": "2.0", "id": self.id, "method": method, "params": params}));
-        let response: Value = serde_json::from_str(&self.lines.next().unwrap().unwrap()).unwrap();
+        let response = self.next();
         assert_eq!(response["id"], self.id);
         response
     }
@@ -66,7 +88,7 @@ impl Client {
 fn lists_the_catalogue() {
     let repo = Repo::new(&[]);
     let mut client = Client::connect(&repo, &["mcp"]);
-    let declare = |tool: &Tool| json!({"name": tool.name(), "description": tool.description(), "inputSchema": tool.input_schema()});
+    let declare = |tool: &Tool| json!({"name": tool.name(), "description": tool.description(), "inputSchema": tool.input_schema(), "annotations": tool.annotations()});
     assert_eq!(
         client.request("tools/list", json!({}))["result"]["tools"],
         Value::from_iter(Tool::ALL.iter().map(declare))
@@ -127,10 +149,100 @@ fn stays_inside_its_directory() {
     let mut client = Client::connect(&repo, &["mcp", "--repo", "inside"]);
     client.refuses("graphify_build", json!({"repo": "../outside"}), "leads out of the folder");
     client.refuses("graphify_build", json!({"repo": "link"}), "leads out of the folder");
-    client.refuses("graphify_build", json!({"repo": outside}), "absolute path");
+    client.refuses("graphify_build", json!({"repo": outside}), "no directory of the project");
     client.refuses("graphify_build", json!({"repo": "absent"}), "cannot open the repo");
     assert!(!outside.join("graphify-out").exists());
     assert_eq!(client.answer("graphify_build", json!({"repo": "app"}))["repo"], "app");
     assert!(repo.path().join("inside/app/graphify-out/graph.db").exists());
     client.close();
+}
+
+#[test]
+fn declares_instructions_and_that_only_a_build_writes() {
+    let repo = Repo::new(&[]);
+    let mut client = Client::connect(&repo, &["mcp"]);
+    assert!(client.hello["instructions"].as_str().unwrap().contains("graphify_impact"));
+    for tool in client.request("tools/list", json!({}))["result"]["tools"].as_array().unwrap() {
+        let writes = tool["name"] == "graphify_build";
+        assert_eq!([&tool["annotations"]["readOnlyHint"], &tool["annotations"]["destructiveHint"]], [!writes, writes]);
+    }
+}
+
+#[test]
+fn finds_the_project_wherever_it_starts_and_leaves_home_alone() {
+    let home = Repo::new(&[("my app/a.py", "def a():\n    pass\n"), ("other/b.py", "def b():\n    pass\n")]);
+    let start = |arguments: &[&str], variable: Option<&str>, root: Option<&str>| {
+        let mut command = home.command(arguments);
+        command.env("HOME", home.path()).envs(variable.map(|name| ("CLAUDE_PROJECT_DIR", home.path().join(name))));
+        Client::start(command, root.map(|name| format!("file://{}/{name}", home.path().display())))
+    };
+    start(&["mcp"], None, None).refuses("graphify_build", json!({}), "home directory");
+    start(&["mcp"], Some(""), None).refuses("graphify_build", json!({}), "home directory");
+    assert!(!home.path().join("graphify-out").exists());
+    for (mut client, name) in [
+        (start(&["mcp"], Some("other"), None), "b"),
+        (start(&["mcp"], Some("other"), Some("my%20app")), "a"),
+        (start(&["mcp", "--repo", "other"], None, Some("my%20app")), "b"),
+    ] {
+        client.answer("graphify_build", json!({}));
+        assert_eq!(client.answer("graphify_explain", json!({"label": name}))["at"], format!("{name}.py:1-2"));
+    }
+    assert_eq!(start(&["mcp", "--repo", "."], None, None).answer("graphify_build", json!({}))["files"], 2);
+}
+
+#[test]
+fn takes_an_absolute_path_in_the_project_or_in_a_worktree_of_it() {
+    let (repo, elsewhere) = (Repo::committed(SHOP), Repo::new(&[("forged/a.py", "def a():\n    pass\n")]));
+    let worktree = elsewhere.path().canonicalize().unwrap().join("feature");
+    repo.in_git(&format!("worktree add -q {}", worktree.display()));
+    elsewhere.write("feature/new.py", "def fresh():\n    pass\n");
+    let mut client = Client::connect(&repo, &["mcp"]);
+    assert_eq!(
+        client.answer("graphify_explain", json!({"label": "alone", "repo": repo.path()}))["at"],
+        "island.py:1-2"
+    );
+    let fresh = client.answer("graphify_explain", json!({"label": "fresh", "repo": worktree}));
+    assert_eq!((&fresh["tree"], &fresh["at"]), (&json!(worktree), &json!(worktree.join("new.py:1-2"))));
+
+    std::fs::copy(worktree.join(".git"), elsewhere.path().join("forged/.git")).unwrap();
+    client.refuses("graphify_build", json!({"repo": elsewhere.path().join("forged")}), "no directory of the project");
+}
+
+#[test]
+fn calls_sent_together_after_an_edit_are_all_fresh() {
+    let repo = Repo::built(SHOP);
+    let mut client = Client::connect(&repo, &["mcp"]);
+    (0..30).for_each(|number| repo.write(&format!("m{number}.py"), &format!("def late{number}():\n    pass\n")));
+    (10..18).for_each(|id| client.send_call(id, json!({"name": "graphify_explain", "arguments": {"label": "late7"}})));
+    for _ in 10..18 {
+        let reply: Value =
+            serde_json::from_str(client.next()["result"]["content"][0]["text"].as_str().unwrap()).unwrap();
+        assert_eq!((&reply["at"], &reply["stale"]), (&json!("m7.py:1-2"), &Value::Null));
+    }
+}
+
+#[test]
+fn a_build_reports_its_progress_and_can_be_cancelled() {
+    let repo = Repo::new(SHOP);
+    let mut client = Client::connect(&repo, &["mcp"]);
+    repo.write("graphify-out/graph.lock", "");
+    let other_build = std::fs::File::open(repo.path().join("graphify-out/graph.lock")).unwrap();
+    other_build.lock().unwrap();
+    client.send_call(10, json!({"name": "graphify_build"}));
+    client.send(json!({"jsonrpc": "2.0", "method": "notifications/cancelled", "params": {"requestId": 10}}));
+    client.send(json!({"jsonrpc": "2.0", "id": 11, "method": "ping"}));
+    while client.next()["id"] != 11 {}
+    other_build.unlock().unwrap();
+
+    client.send_call(12, json!({"name": "graphify_build", "_meta": {"progressToken": "t"}}));
+    let mut figures = Vec::new();
+    let summary = loop {
+        let message = client.next();
+        figures.extend(message["params"]["progress"].as_f64());
+        if message["id"] == 12 {
+            break serde_json::from_str::<Value>(message["result"]["content"][0]["text"].as_str().unwrap()).unwrap();
+        }
+    };
+    assert!(figures.len() >= 3 && figures.is_sorted_by(|a, b| a < b), "{figures:?}");
+    assert_eq!(summary["files_parsed"], SHOP.len(), "the cancelled build left no graph");
 }

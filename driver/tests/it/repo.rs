@@ -103,7 +103,7 @@ impl Repo {
 
     pub fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(DRIVER);
-        command.args(arguments).current_dir(self.path());
+        command.args(arguments).current_dir(self.path()).env_remove("CLAUDE_PROJECT_DIR");
         command
     }
 

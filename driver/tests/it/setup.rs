@@ -21,7 +21,7 @@ fn init(repo: &Repo, agent: &str) -> Value {
 
 #[test]
 fn each_agent_is_set_up_once_and_a_dry_run_writes_nothing() {
-    for agent in ["claude", "cursor", "codex"] {
+    for agent in ["claude", "cursor", "codex", "gemini", "vscode"] {
         let repo = Repo::new(&[]);
         assert!(repo.text(&["init", "--agent", agent, "--dry-run"]).starts_with("would create ."));
         assert_eq!(entries(&repo), 0);
@@ -30,9 +30,16 @@ fn each_agent_is_set_up_once_and_a_dry_run_writes_nothing() {
         let config = read(&repo, paths[0]);
         let server = match agent {
             "codex" => toml::from_str::<Value>(&config).unwrap()["mcp_servers"]["graphify"].take(),
+            "vscode" => serde_json::from_str::<Value>(&config).unwrap()["servers"]["graphify"].take(),
             _ => serde_json::from_str::<Value>(&config).unwrap()["mcpServers"]["graphify"].take(),
         };
-        assert_eq!(server, json!({ "command": "graphify-driver", "args": ["mcp"] }));
+        let in_workspace = ["mcp", "--repo", "${workspaceFolder}"];
+        let expected = match agent {
+            "cursor" => json!({ "command": "graphify-driver", "args": in_workspace }),
+            "vscode" => json!({ "type": "stdio", "command": "graphify-driver", "args": in_workspace }),
+            _ => json!({ "command": "graphify-driver", "args": ["mcp"] }),
+        };
+        assert_eq!(server, expected);
         assert!(read(&repo, paths[1]).contains("graphify_explain"));
         assert_eq!(column(&init(&repo, agent)["files"], "action"), ["keep", "keep"]);
     }

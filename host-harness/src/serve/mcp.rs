@@ -51,22 +51,32 @@ fn dispatch(host: &Host, session: &Session, method: &str, params: &Value) -> Res
     match method {
         "initialize" => {
             let shared = PROTOCOL_VERSIONS.into_iter().find(|version| params["protocolVersion"] == *version);
-            Ok(json!({
+            let hello = json!({
                 "protocolVersion": shared.unwrap_or(PROTOCOL_VERSIONS[0]),
                 "capabilities": {"tools": {}},
                 "serverInfo": {"name": "graphify", "version": host.manifest().version},
-            }))
+            });
+            Ok(with(hello, "instructions", host.manifest().mcp_instructions.clone()))
         }
         "ping" => Ok(json!({})),
         "tools/list" => {
-            let tools = host.manifest().mcp_tools.iter().map(
-                |tool| json!({"name": tool.name, "description": tool.description, "inputSchema": tool.input_schema}),
-            );
+            let tools = host.manifest().mcp_tools.iter().map(|tool| {
+                let listed =
+                    json!({"name": tool.name, "description": tool.description, "inputSchema": tool.input_schema});
+                with(listed, "annotations", tool.annotations.clone())
+            });
             Ok(json!({"tools": tools.collect::<Value>()}))
         }
         "tools/call" => call_tool(host, session, params),
         _ => Err(Fault(METHOD_NOT_FOUND, format!("there is no method {method}"))),
     }
+}
+
+fn with(mut object: Value, name: &str, value: Option<impl Into<Value>>) -> Value {
+    if let Some(value) = value {
+        object[name] = value.into();
+    }
+    object
 }
 
 /// As in Peckboard, `isError` is never set and the picture comes first.

@@ -3,23 +3,24 @@
 //! An agent reads that prompt only when its process starts, so the block holds nothing that changes from turn to turn.
 
 mod slot;
-mod text;
 
-use graphify_api::RepoPath;
+use graphify_api::{RepoPath, push};
 
 use crate::driver;
 use crate::error::Error;
 use crate::settings::{self, PromptMode};
-pub use slot::hash;
+
+/// Leaves room within 2 KB for the count of repos left out and for the delimiters.
+const BODY_BYTES: usize = 1900;
 
 /// Adds, updates or removes the session's block, given the repos that are switched on.
 pub fn update(session_id: &str, repos: &[RepoPath]) -> Result<(), Error> {
     let repos = repos_to_mention(repos)?;
-    let body = (!repos.is_empty()).then(|| text::body(&repos));
+    let body = (!repos.is_empty()).then(|| push::orientation(&repos, BODY_BYTES));
     Ok(slot::set_block(session_id, body.as_deref())?)
 }
 
-fn repos_to_mention(repos: &[RepoPath]) -> Result<Vec<text::Repo>, Error> {
+fn repos_to_mention(repos: &[RepoPath]) -> Result<Vec<push::Repo>, Error> {
     let mode = settings::prompt_mode();
     if repos.is_empty() || mode == PromptMode::Off {
         return Ok(Vec::new());

@@ -1,5 +1,6 @@
 //! Keeps one delimited block in a session's prompt slot, which the user, the agent and other plugins also write.
 
+use graphify_api::push::hash;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
@@ -72,11 +73,4 @@ fn splice(prompt: &str, body: Option<&str>) -> String {
         (None, Some(body)) => [prompt, GAP, BEGIN, body, END].concat(),
         (None, None) => prompt.to_owned(),
     }
-}
-
-/// FNV-1a over UTF-16 units, as in the records of versions before 1.0.
-pub fn hash(text: &str) -> String {
-    let hash =
-        text.encode_utf16().fold(0x811c_9dc5_u32, |hash, unit| (hash ^ u32::from(unit)).wrapping_mul(0x0100_0193));
-    format!("{hash:08x}")
 }

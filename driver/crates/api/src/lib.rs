@@ -9,6 +9,7 @@
 pub mod boundary;
 pub mod limits;
 pub mod page;
+pub mod push;
 mod reply;
 mod repo_path;
 mod request;
@@ -22,4 +23,4 @@ pub use request::find::{FindMode, FindRequest};
 pub use request::impact::ImpactRequest;
 pub use request::map::{MapOrder, MapRequest};
 pub use request::{BuildRequest, Direction, ExplainRequest, PathRequest, Request};
-pub use tool::{ArgumentError, Tool};
+pub use tool::{Annotations, ArgumentError, Tool};

@@ -3,6 +3,7 @@
 pub(crate) mod build;
 pub(crate) mod find;
 pub(crate) mod impact;
+pub(crate) mod lenient;
 pub(crate) mod map;
 
 use schemars::JsonSchema;
@@ -24,6 +25,12 @@ pub enum Request {
     Explain(ExplainRequest),
     Impact(impact::ImpactRequest),
     Find(find::FindRequest),
+    /// One page of the lines that a pattern matches, for a caller that still has to mask them.
+    Candidates {
+        find: find::FindRequest,
+        skip: usize,
+        count: usize,
+    },
     Map(map::MapRequest),
     /// The page's view of the graph. No tool asks for it.
     Graph,
@@ -37,7 +44,7 @@ impl Request {
         match self {
             Self::Build(_) | Self::Check | Self::Forget | Self::Graph | Self::Page(_) => Ok(()),
             Self::Path(path) => check_name("source", &path.source).and(check_name("target", &path.target)),
-            Self::Find(find) => find.check(),
+            Self::Find(find) | Self::Candidates { find, .. } => find.check(),
             Self::Explain(explain) => check_name("label", &explain.label),
             Self::Map(map) => map.check(),
             Self::Impact(impact) => impact.check(),

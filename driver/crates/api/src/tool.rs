@@ -2,11 +2,13 @@
 
 use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
+use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 
 use crate::limits::ARGUMENT_BYTES;
 use crate::request::build::BuildArguments;
+use crate::request::lenient;
 use crate::{ExplainRequest, ImpactRequest, PathRequest, Request};
 
 /// A tool that an agent can call.
@@ -18,6 +20,17 @@ pub enum Tool {
     Impact,
     Find,
     Map,
+}
+
+/// What MCP lets a tool say about its effects. Some clients take a tool that says nothing to be destructive.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Annotations {
+    pub title: &'static str,
+    pub read_only_hint: bool,
+    pub destructive_hint: bool,
+    pub idempotent_hint: bool,
+    pub open_world_hint: bool,
 }
 
 /// Why a call's arguments were refused.
@@ -109,6 +122,38 @@ impl Tool {
         format!("{}. {guidance}", self.summary())
     }
 
+    /// A query only refreshes a cache. A build writes the exports, and with `forget` deletes them and the graph.
+    pub fn annotations(self) -> Annotations {
+        let title = match self {
+            Self::Build => "Build the code graph",
+            Self::Path => "Trace a call chain",
+            Self::Explain => "Explain a definition",
+            Self::Impact => "Show a change's impact",
+            Self::Find => "Find definitions",
+            Self::Map => "Map the code",
+        };
+        let writes = self == Self::Build;
+        Annotations {
+            title,
+            read_only_hint: !writes,
+            destructive_hint: writes,
+            idempotent_hint: true,
+            open_world_hint: false,
+        }
+    }
+
+    /// An MCP server's `instructions`. Some clients show a model only these and the tools' names until it asks for more.
+    pub fn instructions() -> String {
+        let tools: String = Self::ALL.iter().map(|tool| format!("- {}: {}.\n", tool.name(), tool.summary())).collect();
+        format!(
+            "graphify is this project's code graph, with calls resolved through scopes, imports and types. Use it \
+             before grep or reading files to find a definition, its callers, how one function reaches another, or what \
+             an edit breaks and which tests to run.\n{tools}\
+             If a tool says that there is no graph, call graphify_build once; after that every call picks up edits. \
+             Open an answer's `at` (path:start-end) to read the code, and check a possible caller before you rely on it."
+        )
+    }
+
     /// The JSON schema of the arguments, `repo` included.
     pub fn input_schema(self) -> Value {
         let mut schema = match self {
@@ -127,7 +172,7 @@ impl Tool {
         schema
     }
 
-    /// Reads and checks a call's arguments. A null counts as absent, and `repo` is left to
+    /// Reads and checks a call's arguments. A null counts as absent, `"5"` as 5, and `repo` is left to
     /// [`RepoPath::from_arguments`](crate::RepoPath::from_arguments).
     pub fn request(self, arguments: &Value) -> Result<Request, ArgumentError> {
         let mut given = match arguments {
@@ -136,6 +181,7 @@ impl Tool {
             _ => return Err(ArgumentError::NotAnObject),
         };
         given.retain(|name, value| name != "repo" && !value.is_null());
+        lenient::conform(&mut given, &self.input_schema());
         let request = match self {
             Self::Build => self.read::<BuildArguments>(given)?.request()?,
             Self::Path => Request::Path(self.read(given)?),

@@ -30,7 +30,7 @@ mod upkeep;
 mod viewpoint;
 
 pub use excerpt::Excerpt;
-pub use find::{PatternError, check_pattern};
+pub use find::{PatternError, check_pattern, match_masked};
 pub use query::Query;
 pub use summary::summarize;
 pub use upkeep::{describe_drift, describe_forgotten};

@@ -22,7 +22,7 @@ const WARMING: &str = "job.warming";
 const STATUS: &str = "job.json";
 const STATUS_DRAFT: &str = "job.json.tmp";
 const STOP: &str = "job.stop";
-pub const NAMES: [&str; 5] = [WARMING, STATUS, STATUS_DRAFT, STOP, LOCK];
+pub const NAMES: [&str; 6] = [crate::hook::FILE, WARMING, STATUS, STATUS_DRAFT, STOP, LOCK];
 const STATUS_BYTES: u64 = 4 << 20;
 
 #[derive(Serialize, Deserialize)]
@@ -31,6 +31,8 @@ pub struct Status {
     pub full: bool,
     /// A caller is still owed the result.
     pub awaited: bool,
+    /// Why the job before this one failed, if nobody had been told.
+    pub earlier_failure: Option<String>,
     pub stage: Stage,
 }
 
@@ -67,7 +69,7 @@ impl JobFiles {
 
     /// The right to index words in the background, unless an earlier job still has it.
     pub fn claim_warming(&self) -> Result<Option<File>> {
-        let lock = open(&self.0.join(WARMING), OFlags::RDWR | OFlags::CREATE)?;
+        let lock = open_plain(&self.0.join(WARMING), OFlags::RDWR | OFlags::CREATE)?;
         Ok(granted(lock.try_lock())?.then_some(lock))
     }
 
@@ -76,12 +78,12 @@ impl JobFiles {
         if !path.exists() {
             return Ok(false);
         }
-        Ok(!granted(open(&path, OFlags::RDONLY)?.try_lock_shared())?)
+        Ok(!granted(open_plain(&path, OFlags::RDONLY)?.try_lock_shared())?)
     }
 
     /// The lock, unless a job holds it. Only its holder may start a job or write the status.
     pub fn claim(&self) -> Result<Option<File>> {
-        let lock = open(&self.0.join(LOCK), OFlags::RDWR | OFlags::CREATE)?;
+        let lock = open_plain(&self.0.join(LOCK), OFlags::RDWR | OFlags::CREATE)?;
         while !granted(lock.try_lock())? {
             // Another call's `is_running` also keeps us out, but only for an instant.
             if self.is_running()? {
@@ -93,7 +95,7 @@ impl JobFiles {
 
     /// A status that cannot be read counts as none, and the next job replaces it.
     pub fn status(&self) -> Option<Status> {
-        let file = open(&self.0.join(STATUS), OFlags::RDONLY).ok()?;
+        let file = open_plain(&self.0.join(STATUS), OFlags::RDONLY).ok()?;
         serde_json::from_reader(BufReader::new(file.take(STATUS_BYTES))).ok()
     }
 
@@ -112,7 +114,7 @@ impl JobFiles {
     }
 
     pub fn request_stop(&self) -> Result<()> {
-        open(&self.0.join(STOP), OFlags::WRONLY | OFlags::CREATE).map(drop)
+        open_plain(&self.0.join(STOP), OFlags::WRONLY | OFlags::CREATE).map(drop)
     }
 
     pub fn withdraw_stop(&self) -> Result<()> {
@@ -125,7 +127,8 @@ impl JobFiles {
     }
 }
 
-fn open(path: &Path, access: OFlags) -> Result<File> {
+/// Opens a regular file that the repo may have planted, and nothing else of that name.
+pub fn open_plain(path: &Path, access: OFlags) -> Result<File> {
     // Without NONBLOCK, opening a planted pipe would wait for ever.
     let flags = access | OFlags::NOFOLLOW | OFlags::NONBLOCK | OFlags::CLOEXEC;
     let opened = rustix::fs::open(path, flags, Mode::from_raw_mode(0o666));

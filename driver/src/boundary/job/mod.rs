@@ -12,9 +12,10 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, bail};
 use graphify_api::boundary::{Outcome, Progress, Question, RepoState};
 use graphify_api::{BuildRequest, Reply, Request};
-use graphify_index::{Forgotten, Index, Refresh, RefreshLimits};
+use graphify_index::{Forgotten, Index};
 
 use super::jail::Tree;
+pub use files::open_plain;
 use files::{JobFiles, Stage, Status};
 pub use worker::run;
 
@@ -36,14 +37,19 @@ pub fn build(tree: &Tree, question: &Question, request: &BuildRequest) -> Result
     loop {
         match files.claim()? {
             Some(lock) => {
-                let ended = files.status().filter(|status| request.update || status.full);
-                match ended.filter(|status| saw_it_run || is_owed(status, &tree.index)) {
-                    Some(status) => return collect(&files, status).map(Outcome::Answered),
-                    None => start(&files, lock, question, request, true)?,
+                match files.status() {
+                    Some(status) if (request.update || status.full) && (saw_it_run || is_current(&status, tree)) => {
+                        return collect(&files, status).map(Outcome::Answered);
+                    }
+                    _ => start(&files, lock, question, request, true)?,
                 }
                 patience = START_WAIT;
             }
-            None if begun.elapsed() >= patience => return Ok(Outcome::Building(progress(files.status()))),
+            None if begun.elapsed() >= patience => {
+                let mut status = files.status();
+                let last_error = status.as_mut().and_then(|status| status.earlier_failure.take());
+                return Ok(Outcome::Building { progress: progress(status), last_error });
+            }
             None => sleep(POLL),
         }
         saw_it_run = true;
@@ -62,14 +68,18 @@ pub fn state(index: &Index) -> Result<RepoState> {
     if files.is_running()? {
         return Ok(RepoState { building: Some(progress(files.status())), ..RepoState::default() });
     }
-    let error = match files.status().map(|status| status.stage) {
-        Some(Stage::Running(_)) => Some(CRASHED.to_owned()),
-        Some(Stage::Failed(error)) => Some(error),
-        Some(Stage::Built(_) | Stage::Stopped) | None => None,
-    };
     // A build from the command line is no job, so it leaves the failed job's status behind.
     let is_mended = || index.open().is_ok_and(|graph| files.status_predates(graph.summary().built_at));
-    Ok(RepoState { error: error.filter(|_| !is_mended()), ..RepoState::default() })
+    Ok(RepoState { error: files.status().and_then(failure).filter(|_| !is_mended()), ..RepoState::default() })
+}
+
+/// Why a job that has ended failed.
+fn failure(status: Status) -> Option<String> {
+    match status.stage {
+        Stage::Running(_) => Some(CRASHED.to_owned()),
+        Stage::Failed(error) => Some(error),
+        Stage::Built(_) | Stage::Stopped => None,
+    }
 }
 
 /// Stops the trees' builds, and returns when they have ended. One tree's failure does not spare the others.
@@ -93,19 +103,18 @@ pub fn forget(index: &Index, lock_wait: Duration) -> Result<Forgotten> {
     Ok(index.forget(&files::NAMES, lock_wait)?)
 }
 
-/// Whether a build that ended between two calls still answers the second. Without this, a caller who polls a long
-/// build would only ever start the next one.
-fn is_owed(status: &Status, index: &Index) -> bool {
-    let is_current = || {
-        matches!(index.refresh(RefreshLimits { max_files: 0, deadline: None }), Ok(Refresh::Unchanged))
-            && index.open().is_ok_and(|graph| !graph.summary().changed_since_build)
-    };
+/// Whether a build that ended between two calls left exactly what another would now. Without this, a caller who polls
+/// a long build would only ever start the next one. A failure never counts, since its cause may be gone.
+fn is_current(status: &Status, tree: &Tree) -> bool {
+    let has_exports = tree.location.tree.is_none();
     status.awaited
-        && match status.stage {
-            Stage::Built(_) => is_current(),
-            Stage::Failed(_) | Stage::Running(_) => true,
-            Stage::Stopped => false,
-        }
+        && matches!(status.stage, Stage::Built(_))
+        && tree.index.check(Some(Instant::now() + START_WAIT)).is_ok_and(|drift| {
+            drift.changes.is_empty()
+                && !drift.summary.changed_since_build
+                && drift.age.commits_behind.unwrap_or(0) == 0
+                && !(has_exports && (drift.exports_behind || drift.age.exports_old))
+        })
 }
 
 fn collect(files: &JobFiles, mut status: Status) -> Result<Reply> {
@@ -121,7 +130,9 @@ fn collect(files: &JobFiles, mut status: Status) -> Result<Reply> {
 
 fn start(files: &JobFiles, lock: File, question: &Question, request: &BuildRequest, awaited: bool) -> Result<()> {
     files.withdraw_stop()?;
-    files.write_status(&Status { full: !request.update, awaited, stage: Stage::Running(Progress::default()) })?;
+    let earlier_failure = files.status().filter(|status| status.awaited).and_then(failure);
+    let stage = Stage::Running(Progress::default());
+    files.write_status(&Status { full: !request.update, awaited, earlier_failure, stage })?;
     let question = Question { request: Request::Build(request.clone()), ..question.clone() };
     // The lock goes along as standard input, so it is never free between this process and the job. The host waits
     // for whoever holds its pipes, so the job must inherit none.

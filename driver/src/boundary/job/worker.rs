@@ -34,7 +34,7 @@ pub fn run(question: &str) -> Result<()> {
     // In a session of its own, the job is spared when the host kills its caller's process group.
     rustix::process::setsid().context("cannot detach")?;
     let question: Question = serde_json::from_str(question)?;
-    let tree = Folder::current()?.tree(&question)?;
+    let tree = Folder::current()?.tree(&question.repo, question.worktree.as_ref())?;
     let files = JobFiles::create(&tree.index)?;
     let mut status = files.status().context("the job has no status file")?;
 

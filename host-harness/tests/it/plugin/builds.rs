@@ -96,11 +96,28 @@ fn a_killed_job_or_a_damaged_status_does_not_block_the_next_build() {
     fixture.write("graphify-out/job.json", abandoned.to_string());
     let row = fixture.row(".");
     assert_eq!((&row["building"], &row["has_graph"]), (&json!(false), &json!(true)));
-    assert_says(&fixture.build(".")["error"], "unexpectedly");
+    assert_says(&row["last_error"], "unexpectedly");
     assert_eq!(fixture.build(".")["files"], 2);
 
     fixture.write("graphify-out/job.json", "{\"full\":");
     assert_eq!(fixture.build(".")["files"], 2);
+}
+
+#[test]
+fn an_uncollected_failure_is_not_the_answer_to_the_next_request() {
+    let fixture = built(APP);
+    let failed = json!({"full": false, "awaited": true, "stage": {"failed": "the disk was full"}}).to_string();
+    fixture.write("graphify-out/job.json", &failed);
+    assert_eq!(fixture.build(".")["files"], 2);
+
+    fixture.write("graphify-out/job.json", &failed);
+    let hold = fixture.hold_up_builds(".");
+    let again = fixture.call("graphify_build", json!({})).value;
+    assert_eq!((&again["building"], &again["last_error"]), (&json!(true), &json!("the disk was full")));
+    hold.unlock().unwrap();
+    fixture.await_job(".");
+    fs::remove_file(fixture.path("graphify-out/graph.json")).unwrap();
+    assert!(fixture.path(fixture.build(".")["graph"].as_str().unwrap()).is_file());
 }
 
 #[test]

@@ -16,8 +16,8 @@ fn each_mode_answers() {
 }
 
 #[test]
-fn a_match_inside_a_secret_shows_only_the_mask() {
+fn a_line_with_a_secret_is_found_by_the_rest_of_it() {
     let fixture = built(&[("app.py", "def key():\n    return 'zq81-host-key'\n")]);
-    let reply = fixture.call("graphify_find", json!({"query": "zq8.", "mode": "regex"})).value;
+    let reply = fixture.call("graphify_find", json!({"query": "^ +return", "mode": "regex"})).value;
     assert_eq!(column(&reply["results"], "lines"), json!([[{"line": 2, "code": "return '********'"}]]));
 }

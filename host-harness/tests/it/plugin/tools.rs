@@ -32,6 +32,16 @@ fn a_repo_is_built_then_explained_with_one_command_a_call() {
 }
 
 #[test]
+fn the_manifest_tells_mcp_clients_what_the_tools_do() {
+    let fixture = Fixture::new(&[]);
+    let manifest = fixture.host.manifest();
+    assert!(manifest.mcp_instructions.as_ref().unwrap().contains("graphify_explain"));
+    for tool in &manifest.mcp_tools {
+        assert_eq!(tool.annotations.as_ref().unwrap()["readOnlyHint"], tool.name != "graphify_build");
+    }
+}
+
+#[test]
 fn a_path_comes_with_its_picture_unless_the_setting_is_off() {
     let fixture = built(APP);
     let ask = || fixture.call("graphify_path", json!({"source": "main", "target": "parse"}));

@@ -2,6 +2,8 @@
 
 use std::fs::{self, File};
 use std::os::unix::fs::symlink;
+use std::process::Command;
+use std::time::SystemTime;
 
 use serde_json::{Value, json};
 
@@ -73,4 +75,38 @@ fn a_worktree_that_is_a_link_out_of_the_folder_is_refused() {
     symlink(&outside, fixture.path(WORKTREE)).unwrap();
     assert_says(&fixture.call_as_worker("graphify_build", json!({}))["error"], "out of the folder");
     assert!(!outside.join("graphify-out").exists());
+}
+
+#[test]
+fn a_worker_is_answered_about_the_tree_that_has_the_edits() {
+    let fixture = built(APP);
+    let git = |directory: &str, arguments: &[&str]| {
+        let mut git = Command::new("git");
+        git.args(["-c", "user.name=x", "-c", "user.email=x@localhost"]).args(arguments);
+        assert!(git.current_dir(fixture.path(directory)).status().unwrap().success());
+    };
+    let commit = |directory: &str, file: &str| {
+        git(directory, &["add", file]);
+        git(directory, &["commit", "-qm", "x"]);
+    };
+    let explain = |label: &str| fixture.call_as_worker("graphify_explain", json!({"label": label}));
+    git(".", &["init", "-q"]);
+    commit(".", "*.py");
+    fixture.write("earlier.py", "def earlier():\n    pass\n");
+    File::open(fixture.path("earlier.py")).unwrap().set_modified(SystemTime::UNIX_EPOCH).unwrap();
+    git(".", &["worktree", "add", "-q", WORKTREE]);
+    assert_eq!(explain("parse")["tree"], WORKTREE, "what the root held before is not the worker's edit");
+
+    fixture.write("by_host.py", "def by_host():\n    pass\n");
+    let in_root = explain("by_host");
+    assert_eq!((&in_root["tree"], &in_root["at"]), (&json!("."), &json!("by_host.py:1-2")));
+    assert!(in_root["notices"].to_string().contains("about the folder root"), "{in_root}");
+    commit(".", "by_host.py");
+    assert_eq!(explain("by_host")["tree"], ".");
+
+    fixture.write(&format!("{WORKTREE}/by_shell.py"), "def by_shell():\n    pass\n");
+    commit(WORKTREE, "by_shell.py");
+    let in_both = explain("by_shell");
+    assert_eq!((&in_both["tree"], &in_both["found"]), (&json!(WORKTREE), &json!(true)));
+    assert!(in_both["notices"].to_string().contains("root has edits too"), "{in_both}");
 }

@@ -27,6 +27,8 @@ pub struct PackQuestion {
 pub struct Pack {
     /// Stands for the edits so far.
     pub revision: i64,
+    /// Each `symbol` is `user -> missing name`, and each `at` the line that still names it.
+    pub broken: Vec<Definition>,
     pub matches: Vec<Definition>,
     pub changed: Vec<Definition>,
     /// The `at` of each is the file that it was in.

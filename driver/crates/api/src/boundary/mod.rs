@@ -6,6 +6,7 @@
 
 mod context;
 mod graph;
+mod quotation;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -14,9 +15,10 @@ use crate::wire::unmasked;
 use crate::{GraphStats, Hub, Reply, RepoPath, Request, SkippedFile};
 pub use context::{Orientation, Pack, PackQuestion};
 pub use graph::PackedGraph;
+pub use quotation::{Form, Masked, Origin, Passage, Quotation, REACH_BYTES, Surroundings, quotations};
 
 /// Raise this with any change to a call, a reply or the wire format that the other side would misread.
-pub const PROTOCOL: u32 = 3;
+pub const PROTOCOL: u32 = 4;
 
 /// The driver's name on the host's PATH.
 pub const DRIVER: &str = "graphify-driver";
@@ -37,6 +39,10 @@ pub enum Call {
     States(Vec<RepoPath>),
     /// Gives an [`Outcome`].
     Ask(Question),
+    /// Gives the [`Surroundings`] that a [`Quoting`] had no room for.
+    Surroundings { repo: RepoPath, worktree: Option<Worktree>, origins: Vec<Origin> },
+    /// Gives a `bool` for each masked line: whether the pattern matches it whatever lies under the masks.
+    Matches { pattern: String, lines: Vec<String> },
     /// Gives an `Option` of a [`Pack`] for each repo, in order.
     Packs(PackQuestion),
     /// Stops the builds of these repos and of their worktrees. Gives `()`.
@@ -47,7 +53,7 @@ pub enum Call {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Question {
     pub repo: RepoPath,
-    /// The caller's worktree, which is used if it exists.
+    /// The caller's worktree, which is used if it exists, unless only the folder root has been edited.
     pub worktree: Option<Worktree>,
     pub request: Request,
     /// How long a build that this starts may run.
@@ -85,6 +91,8 @@ impl TryFrom<String> for Worktree {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Outcome {
     Answered(Reply),
+    /// A reply with text from the repo's files, which must not be shown as it is.
+    Quoting(Box<Quoting>),
     /// A reply whose answer is a graph view.
     Graph {
         graph: PackedGraph,
@@ -92,7 +100,20 @@ pub enum Outcome {
         notices: Vec<String>,
     },
     /// There is no answer until a running build ends.
-    Building(Progress),
+    Building {
+        progress: Progress,
+        /// Why the build before it failed, if nobody has been told.
+        last_error: Option<String>,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Quoting {
+    pub reply: Reply,
+    /// The files are those of the caller's worktree.
+    pub worktree: bool,
+    pub origins: Vec<Origin>,
+    pub surroundings: Surroundings,
 }
 
 /// How far a running build has come: `done` of the phase's `total` files, which is 0 where it is not known.

@@ -1,7 +1,7 @@
 //! The arguments of `graphify_map`.
 
 use schemars::JsonSchema;
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::{Deserialize, Serialize};
 
 use super::{bounded, check_name};
 use crate::ArgumentError;
@@ -16,7 +16,6 @@ pub struct MapRequest {
     #[schemars(with = "String")]
     pub path: Option<String>,
     /// Names to put first, followed by what uses them and what they use.
-    #[serde(deserialize_with = "one_or_many")]
     #[cfg_attr(feature = "clap", arg(long, value_name = "NAME"))]
     pub focus: Vec<String>,
     /// "rank" puts the most central definitions first, "size" the longest.
@@ -56,17 +55,4 @@ pub enum MapOrder {
     #[default]
     Rank,
     Size,
-}
-
-fn one_or_many<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {
-    #[derive(Deserialize)]
-    #[serde(untagged, expecting = "expected a name or a list of names")]
-    enum Names {
-        One(String),
-        Many(Vec<String>),
-    }
-    Ok(match Names::deserialize(deserializer)? {
-        Names::One(name) => vec![name],
-        Names::Many(names) => names,
-    })
 }

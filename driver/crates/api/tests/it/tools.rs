@@ -55,3 +55,24 @@ fn a_bad_argument_is_named() {
         assert!(error.contains(named), "{error}");
     }
 }
+
+#[test]
+fn arguments_are_taken_as_models_send_them() {
+    for (tool, sent, meant) in [
+        (Tool::Impact, json!({"symbols": "Map<K, V>", "depth": 2.0}), json!({"symbols": ["Map<K, V>"], "depth": 2})),
+        (Tool::Impact, json!({"symbols": "[\"a\", \"b\"]", "limit": " 5"}), json!({"symbols": ["a", "b"], "limit": 5})),
+        (Tool::Impact, json!({"symbols": "", "base": "", "depth": ""}), json!({})),
+        (Tool::Build, json!({"update": "False"}), json!({"update": false})),
+        (
+            Tool::Explain,
+            json!({"label": "5", "source": "true", "direction": "In"}),
+            json!({"label": "5", "source": true, "direction": "in"}),
+        ),
+        (Tool::Find, json!({"query": "a\\b", "in": "src\\net", "mode": ""}), json!({"query": "a\\b", "in": "src/net"})),
+        (Tool::Map, json!({"focus": "[id].tsx"}), json!({"focus": ["[id].tsx"]})),
+    ] {
+        assert_eq!(tool.request(&sent).unwrap(), tool.request(&meant).unwrap(), "{sent}");
+    }
+    assert!(Tool::Impact.request(&json!({"depth": 2.5})).is_err());
+    assert!(Tool::Build.request(&json!({"forget": "yes"})).is_err());
+}

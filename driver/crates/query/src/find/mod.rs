@@ -1,5 +1,6 @@
 //! `find`: definitions by a plain question, by name or by a pattern, and whether a note's names exist.
 
+mod candidates;
 mod mentions;
 mod name;
 mod pattern;
@@ -16,6 +17,7 @@ use graphify_index::{Index, Result};
 
 use crate::Query;
 use crate::cuts::Cuts;
+pub use candidates::match_masked;
 pub use pattern::{PatternError, check_pattern};
 use scope::Scope;
 

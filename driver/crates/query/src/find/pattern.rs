@@ -2,24 +2,26 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
+use std::time::Instant;
 
 use graphify_api::limits::MAX_ROWS;
 use graphify_api::{Finding, Findings, List, MatchingLine};
 use graphify_index::{Kind, Node, Result};
 use regex::{Regex, RegexBuilder};
 
-use super::Finder;
+use super::{Finder, Scope};
+use crate::Query;
 use crate::sources::Sources;
 
 /// Matching takes time in proportion to the compiled size, so this also bounds the time for one file.
 const COMPILED_BYTES: usize = 2 << 20;
 /// With a line's number and its definition, this much quoted text stays under a host's cap on output.
-const QUOTED_BYTES: usize = 200_000;
+pub(super) const QUOTED_BYTES: usize = 200_000;
 
 /// Why a text cannot be searched for as a regular expression.
 #[derive(Debug, thiserror::Error)]
 #[error("`query` is not a usable regular expression ({0}); put a backslash before punctuation that stands for itself")]
-pub struct PatternError(String);
+pub struct PatternError(pub(super) String);
 
 /// Refuses what mode `regex` cannot search for, without opening a graph.
 pub fn check_pattern(pattern: &str) -> std::result::Result<(), PatternError> {
@@ -34,26 +36,52 @@ pub(super) fn compile(pattern: &str) -> std::result::Result<Regex, PatternError>
     })
 }
 
-impl Finder<'_> {
-    pub(super) fn lines(&mut self, pattern: &Regex) -> Result<Findings> {
-        let graph = &self.query.graph;
-        let matching = |text: &str| -> Vec<u32> {
-            (1..).zip(text.lines()).filter(|(_, line)| pattern.is_match(line)).map(|(number, _)| number).collect()
+/// The lines that a pattern matches.
+#[derive(Default)]
+pub(super) struct Matches {
+    /// Line numbers under their definition, the most depended-on first.
+    pub groups: Vec<(Node, Vec<u32>)>,
+    /// How many files there was no time for.
+    pub unsearched: usize,
+    /// How many lines were too long to search.
+    pub overlong: usize,
+}
+
+impl Query<'_> {
+    /// Searches the lines of up to `longest` bytes. Past the deadline, it stops when it has `enough` groups.
+    pub(super) fn search_lines(
+        &self,
+        pattern: &Regex,
+        scope: &Scope,
+        longest: usize,
+        deadline: Option<Instant>,
+        enough: usize,
+    ) -> Result<Matches> {
+        let matching = |text: &str| -> (Vec<u32>, usize) {
+            let searched = (1..).zip(text.lines()).filter(|(_, line)| line.len() <= longest && pattern.is_match(line));
+            (searched.map(|(number, _)| number).collect(), text.lines().filter(|line| line.len() > longest).count())
         };
-        let mut groups = Vec::new();
-        let mut unsearched = 0;
-        for (path, lines) in graph.scan_sources(|path| self.scope.admits(path), self.deadline, matching)? {
-            match lines {
-                Some(lines) if lines.is_empty() => {}
-                Some(lines) if !self.is_late() || groups.len() < self.cuts.limit => {
-                    groups.extend(by_definition(&graph.nodes_in_file(&path)?, &lines));
+        let mut found = Matches::default();
+        for (path, scanned) in self.graph.scan_sources(|path| scope.admits(path), deadline, matching)? {
+            found.overlong += scanned.as_ref().map_or(0, |(_, overlong)| *overlong);
+            match scanned {
+                Some((lines, _)) if lines.is_empty() => {}
+                Some((lines, _)) if deadline.is_none_or(|end| Instant::now() < end) || found.groups.len() < enough => {
+                    found.groups.extend(by_definition(&self.graph.nodes_in_file(&path)?, &lines));
                 }
-                _ => unsearched += 1,
+                _ => found.unsearched += 1,
             }
         }
         // A file's own lines are mostly imports, and its many users depend on its definitions.
-        groups.sort_by_key(|(node, _)| (node.is_test, node.kind == Kind::File, Reverse(node.uses)));
+        found.groups.sort_by_key(|(node, _)| (node.is_test, node.kind == Kind::File, Reverse(node.uses)));
+        Ok(found)
+    }
+}
 
+impl Finder<'_> {
+    pub(super) fn lines(&mut self, pattern: &Regex) -> Result<Findings> {
+        let Matches { groups, unsearched, .. } =
+            self.query.search_lines(pattern, &self.scope, usize::MAX, self.deadline, self.cuts.limit)?;
         if unsearched > 0 {
             self.notices
                 .push(format!("{unsearched} files could not be searched in time; narrow the search with `in`."));

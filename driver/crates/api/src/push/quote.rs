@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 /// A JSON string of at most `chars` characters of `text`. With no line end and no `<` in it, a name can neither end
 /// one of our blocks nor pass for a line of one.
-pub fn quoted(text: &str, chars: usize) -> String {
+pub(super) fn quoted(text: &str, chars: usize) -> String {
     let cut = text.chars().nth(chars).map(|_| '…');
     let json = serde_json::Value::from(text.chars().take(chars).chain(cut).collect::<String>()).to_string();
     let mut quoted = String::with_capacity(json.len());
