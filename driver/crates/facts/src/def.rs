@@ -145,8 +145,16 @@ pub enum Passing {
     Rest,
     /// It takes an argument by label only, or none.
     Labelled,
+    /// It must be given an argument, and by label: `def save(*, table)`.
+    RequiredLabelled,
     /// It takes all remaining labelled arguments.
     RestLabelled,
+}
+
+impl Passing {
+    pub const fn is_required(self) -> bool {
+        matches!(self, Self::Required | Self::RequiredLabelled)
+    }
 }
 
 /// A parameter. A method's receiver is not one.

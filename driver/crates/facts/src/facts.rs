@@ -152,6 +152,14 @@ impl Facts {
         }
     }
 
+    /// What a site names: its callee, if it is a call.
+    pub fn named_by(&self, site: &Site) -> ExprId {
+        match self.expr(site.expr) {
+            Expr::Call { callee, .. } if site.relation == Relation::Calls => callee,
+            _ => site.expr,
+        }
+    }
+
     /// The text of a string, or of a name that was spelled for frameworks.
     pub fn text(&self, name: Name) -> Option<&str> {
         let at = self.texts.binary_search_by_key(&name, |&(name, _)| name).ok()?;

@@ -63,7 +63,7 @@ pub struct Arity {
 
 impl Arity {
     pub fn of(params: &[Param]) -> Self {
-        let required = params.iter().filter(|param| param.passing == Passing::Required).count();
+        let required = params.iter().filter(|param| param.passing.is_required()).count();
         let is_variadic = params.iter().any(|param| matches!(param.passing, Passing::Rest | Passing::RestLabelled));
         let most = params.len().try_into().ok().filter(|_| !is_variadic);
         Self { least: required.try_into().unwrap_or(u8::MAX), most }

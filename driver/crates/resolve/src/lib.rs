@@ -20,6 +20,7 @@ mod ty;
 mod unit;
 mod workspace;
 
+pub use edges::arguments::{FormerSignature, FormerSignatures, Misfit, Mismatch};
 pub use edges::loose::{Lack, LooseName};
 pub use edges::unresolved::{Unresolved, Why};
 pub use edges::{Edge, Edges, Resolution, SymbolId, Tally};

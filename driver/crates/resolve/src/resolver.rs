@@ -1,7 +1,9 @@
 //! The entry point: one file's facts in, its edges out.
 
 use crate::incremental::reads::{ReadKey, Reads};
-use crate::{Evaluator, FileId, Files, Located, LooseName, Resolution, Rules, Unit, Workspace};
+use crate::{
+    Evaluator, FileId, Files, FormerSignatures, Located, LooseName, Misfit, Resolution, Rules, Unit, Workspace,
+};
 use bumpalo::Bump;
 use graphify_facts::{LanguageId, Name};
 use rustc_hash::FxHashMap;
@@ -37,11 +39,16 @@ impl<'w> Resolver<'w> {
         self.evaluate(file, &Reads::default(), |evaluator, unit| evaluator.loose_names(unit))
     }
 
+    /// The calls in a file that fitted a function's `former` parameters and do not fit its present ones.
+    pub fn misfits(&self, file: FileId, former: &FormerSignatures) -> Vec<Misfit> {
+        self.evaluate(file, &Reads::default(), |evaluator, unit| evaluator.misfits(unit, former))
+    }
+
     fn evaluate<T: Default>(
         &self,
         file: FileId,
         reads: &Reads,
-        ask: for<'a> fn(&Evaluator<'a>, &'a Unit<'a>) -> T,
+        ask: impl for<'a> FnOnce(&Evaluator<'a>, &'a Unit<'a>) -> T,
     ) -> T {
         let (held, arena) = (Arena::new(), Bump::new());
         let files = Files { workspace: self.workspace, reads, held: &held };

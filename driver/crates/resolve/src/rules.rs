@@ -1,7 +1,7 @@
 //! What a language tells the evaluator.
 
-use crate::{Args, Ask, Candidate, Chosen, Decl, Edges, Evaluator, Files, Fit, Located, Ty, Unit};
-use graphify_facts::{ExprId, Facts, Name, Op, Space};
+use crate::{Args, Ask, Candidate, Chosen, Decl, Edges, Evaluator, Files, Fit, Located, Mismatch, Ty, Unit};
+use graphify_facts::{Arg, ExprId, Facts, Name, Op, Param, Space};
 
 /// Where the members of a type are found by their plain names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -117,6 +117,16 @@ pub trait CallRules {
     /// How well a value suits a parameter's type.
     fn fit<'a>(&self, ev: &Evaluator<'a>, unit: &'a Unit<'a>, param: Ty<'a>, arg: Ty<'a>) -> Fit {
         ev.fit(unit, param, arg)
+    }
+
+    /// How a call's arguments fail to suit a function's parameters, in number or labels.
+    fn mismatch(&self, params: &[Param], args: &[Arg]) -> Option<Mismatch> {
+        Mismatch::of(params, args)
+    }
+
+    /// Whether a call in `caller` runs in spite of such a mismatch, as `save(1, 2)` does of `function save(row)`.
+    fn tolerates(&self, _mismatch: Mismatch, _caller: &Unit<'_>) -> bool {
+        false
     }
 
     /// The result of calling `callee`, which is no union.

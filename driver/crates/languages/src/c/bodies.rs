@@ -4,7 +4,7 @@ use super::declarators::{Brackets, Declarator};
 use super::tokens::{Code, Tok};
 use super::vocabulary::{CALLABLE, FAMILY, Operation, TAGS};
 use super::walker::Walker;
-use graphify_facts::{Arg, DefId, Expr, ExprId, Kind, List, Name, Relation, Space};
+use graphify_facts::{Arg, DefId, Expr, ExprId, Kind, Name, Relation, Space};
 use std::ops::Range;
 
 /// How many tokens of a local declaration are searched for names, not counting those in brackets.
@@ -104,7 +104,7 @@ impl<'s> Walker<'s> {
             // `(name)(x)` is a cast unless the name is known to be a function's.
             _ if wrapped == Some(at) && self.declared.get(text).is_some_and(|declared| declared.is_function) => {
                 let function = self.look_up(text, Space::VALUE);
-                self.call(function, code.offset(at));
+                self.call_with(function, None, code.offset(at));
             }
             // Most names in capitals are constants, which have no nodes and are far too many to look up.
             _ if self.b.is_local(text) || (code.is_capitals(at) && !self.declared.contains_key(text)) => {}
@@ -126,7 +126,10 @@ impl<'s> Walker<'s> {
             let namesake = self.look_up(text, Space::MACRO);
             self.b.op(Operation::OrElse, &[namesake, ExprId::UNKNOWN])
         };
-        self.call(callee, code.offset(at));
+        let inside = code.inside(at + 1);
+        let is_variadic = code.level(inside.clone()).any(|at| code.text(at) == "__VA_ARGS__");
+        let count = if inside.is_empty() { 0 } else { code.list(inside).count() };
+        self.call_with(callee, (code.is_applied(at) && !is_variadic).then_some(count), code.offset(at));
     }
 
     /// `a::b::name(..)`, in a macro of C++. Its arguments are not read, so they may be any.
@@ -145,9 +148,16 @@ impl<'s> Walker<'s> {
         self.b.call(callee, &[Arg { label: Name::SPREAD, value: ExprId::UNKNOWN }], code.offset(at));
     }
 
-    /// Arguments choose nothing in C, so all calls of one callee share an expression.
     fn call(&mut self, callee: ExprId, at: u32) {
-        let call = self.b.intern(Expr::Call { callee, args: List::default(), type_args: List::default() });
+        self.call_with(callee, None, at);
+    }
+
+    /// Of its arguments only the `count` is kept, if it is known, so most calls of one callee share an expression.
+    fn call_with(&mut self, callee: ExprId, count: Option<usize>, at: u32) {
+        let call = *self.calls.entry((callee, count)).or_insert_with(|| {
+            let any = Arg { label: if count.is_some() { Name::NONE } else { Name::SPREAD }, value: ExprId::UNKNOWN };
+            self.b.invoke(callee, &vec![any; count.unwrap_or(1)])
+        });
         self.b.site(Relation::Calls, call, at);
     }
 

@@ -7,7 +7,7 @@ use super::preprocess::Source;
 use super::tokens::{Code, Tok};
 use super::vocabulary::{FAMILY, IN_HEADERS, TAGS};
 use super::walker::Walker;
-use graphify_facts::{DefId, Entry, Expr, ExprId, Head, Kind, Name, Reach, Space};
+use graphify_facts::{DefId, Entry, Expr, ExprId, Head, Kind, Name, Passing, Reach, Space};
 use std::ops::Range;
 
 /// What all the declarations of one function or variable in a file say together.
@@ -105,6 +105,11 @@ impl<'s> Walker<'s> {
         self.types(code, parameters..body);
         for parameter in code.list(code.inside(parameters)) {
             let lone = (parameter.len() == 1).then_some(parameter.start);
+            // `f(void)` takes nothing. `f()` does not say, and neither does a function that a macro makes.
+            let is_open = parameter.is_empty() || code.text(parameter.start).starts_with('.') || made_name.is_some();
+            if lone.is_none_or(|word| code.text(word) != "void") {
+                self.b.param("", ExprId::UNKNOWN, if is_open { Passing::Rest } else { Passing::Required });
+            }
             if let Some(name) = lone.or_else(|| code.declarator(parameter, false).map(Declarator::name)) {
                 self.b.declare(code.text(name), ExprId::UNKNOWN);
             }

@@ -12,10 +12,18 @@ pub struct Walker<'s> {
     /// The functions that macros have started, by the argument that names them. The macro may have changed that name,
     /// so no call is bound to it. A table that lists it later in the file does mean the function.
     pub made: FxHashMap<String, ExprId>,
+    /// The expression for the calls of one callee with one number of arguments.
+    pub calls: FxHashMap<(ExprId, Option<usize>), ExprId>,
 }
 
 impl<'s> Walker<'s> {
     pub fn new(b: Builder<'s>, path: &str) -> Self {
-        Self { b, is_header: includes::is_header(path), declared: FxHashMap::default(), made: FxHashMap::default() }
+        Self {
+            b,
+            is_header: includes::is_header(path),
+            declared: FxHashMap::default(),
+            made: FxHashMap::default(),
+            calls: FxHashMap::default(),
+        }
     }
 }

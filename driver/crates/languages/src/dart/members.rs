@@ -168,12 +168,16 @@ impl Walker<'_> {
 
     /// Gives the current function these parameters.
     pub fn parameters(&mut self, list: Node<'_>, passing: Passing) {
-        let mut ty = ExprId::UNKNOWN;
+        let (mut ty, mut follows_required) = (ExprId::UNKNOWN, false);
         for node in list.tokens() {
             match node.kind() {
                 "optional_formal_parameters" if node.child("{").is_some() => self.parameters(node, Passing::Labelled),
                 "optional_formal_parameters" => self.parameters(node, Passing::Optional),
-                "formal_parameter" => ty = self.parameter(node, passing),
+                "formal_parameter" => {
+                    let is_required = std::mem::take(&mut follows_required) || node.text().starts_with("required ");
+                    ty = self.parameter(node, if is_required { Passing::RequiredLabelled } else { passing });
+                }
+                _ if node.text() == "required" => follows_required = true,
                 _ if node.role() == "default_value" => {
                     let value = self.expr(node);
                     self.b.expect(value, ty);

@@ -4,8 +4,8 @@ use super::vocabulary::{FAMILY, Operation};
 use super::{library, modules};
 use graphify_facts::{Expr, ExprId, Kind, Name, Op, Relation, Space};
 use graphify_resolve::{
-    Args, Ask, CallRules, Candidate, Decl, Edges, Evaluator, Files, InheritanceRules, Located, NameRules, Rules, Style,
-    Ty, Unit, ValueRules,
+    Args, Ask, CallRules, Candidate, Decl, Edges, Evaluator, Files, InheritanceRules, Located, Mismatch, NameRules,
+    Rules, Style, Ty, Unit, ValueRules,
 };
 
 /// The entry of a file for what it returns.
@@ -65,6 +65,10 @@ impl ValueRules for Lua {
 }
 
 impl CallRules for Lua {
+    fn tolerates(&self, _: Mismatch, _: &Unit<'_>) -> bool {
+        true
+    }
+
     fn call<'a>(&self, ev: &Evaluator<'a>, callee: Ty<'a>, args: Args<'a>) -> Ty<'a> {
         if let Ty::External(function, _) = callee {
             return library::result(function);

@@ -6,8 +6,8 @@ use crate::dialect::stubs;
 use crate::shared::paths;
 use graphify_facts::{ExprId, Facts, Kind, Name, Op, Space};
 use graphify_resolve::{
-    Args, Ask, CallRules, Decl, Evaluator, Files, InheritanceRules, Located, NameRules, Rules, Style, Ty, Unit,
-    ValueRules,
+    Args, Ask, CallRules, Decl, Evaluator, Files, InheritanceRules, Located, Mismatch, NameRules, Rules, Style, Ty,
+    Unit, ValueRules,
 };
 
 /// Asks for a function or constant that is global unless the namespace has its own.
@@ -89,6 +89,10 @@ impl ValueRules for Php {
 }
 
 impl CallRules for Php {
+    fn tolerates(&self, mismatch: Mismatch, _: &Unit<'_>) -> bool {
+        mismatch == Mismatch::Extra
+    }
+
     /// A method whose result is not known has that of the method which it overrides.
     fn call<'a>(&self, ev: &Evaluator<'a>, callee: Ty<'a>, args: Args<'a>) -> Ty<'a> {
         match (ev.call_result(callee, args), callee) {

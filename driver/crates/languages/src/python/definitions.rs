@@ -135,6 +135,7 @@ impl Walker<'_> {
                 (true, _) => Passing::RestLabelled,
                 (false, std::cmp::Ordering::Less) if parameter.default().is_none() => Passing::Required,
                 (false, std::cmp::Ordering::Less) => Passing::Optional,
+                (false, _) if parameter.default().is_none() => Passing::RequiredLabelled,
                 (false, _) => Passing::Labelled,
             },
             annotation: parameter.annotation(),

@@ -6,8 +6,8 @@ use super::vocabulary::{
 use crate::shared::paths;
 use graphify_facts::{Expr, ExprId, Name, Op, Space};
 use graphify_resolve::{
-    Args, Ask, CallRules, Decl, Evaluator, Files, InheritanceRules, Located, NameRules, Rules, Style, Ty, Unit,
-    ValueRules,
+    Args, Ask, CallRules, Decl, Evaluator, Files, InheritanceRules, Located, Mismatch, NameRules, Rules, Style, Ty,
+    Unit, ValueRules,
 };
 
 /// How many of the scripts that source a file are searched for what it uses.
@@ -78,6 +78,11 @@ impl ValueRules for R {
 }
 
 impl CallRules for R {
+    /// A label may be the start of a name: `f(verb = TRUE)` sets `verbose`. What `...` takes may have any label.
+    fn tolerates(&self, mismatch: Mismatch, _: &Unit<'_>) -> bool {
+        mismatch != Mismatch::Extra
+    }
+
     fn call<'a>(&self, ev: &Evaluator<'a>, callee: Ty<'a>, args: Args<'a>) -> Ty<'a> {
         if let Ty::External(CLONE, &[object]) = callee { object } else { ev.call_result(callee, args) }
     }

@@ -101,7 +101,7 @@ impl Walker<'_> {
                     let method = self.b.member(element, name, INSTANCE);
                     Arg { label: BLOCK, value: self.b.call(method, &[], node.start()) }
                 }
-                None => self.expression(node).into(),
+                None => Arg { label: label(node), value: self.expression(node) },
             });
         }
         args
@@ -178,4 +178,16 @@ impl Walker<'_> {
 /// A socket's `send` takes a string, so only a symbol is taken for a method's name.
 fn is_symbol_first(call: Node<'_>) -> bool {
     arguments(call).next().is_some_and(|first| first.kind() == "simple_symbol")
+}
+
+/// `table` for `table: 1` and `:table => 1`. A key that is no symbol, like a splat, may fill any parameter.
+fn label(argument: Node<'_>) -> Name {
+    match (argument.kind(), argument.field("key")) {
+        ("pair", Some(key)) if matches!(key.kind(), "hash_key_symbol" | "simple_symbol") => {
+            Name::of(key.text().trim_start_matches(':'))
+        }
+        ("pair" | "splat_argument" | "hash_splat_argument" | "forward_argument", _) => Name::SPREAD,
+        ("block_argument", _) => BLOCK,
+        _ => Name::NONE,
+    }
 }

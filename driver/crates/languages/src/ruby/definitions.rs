@@ -302,9 +302,18 @@ impl Walker<'_> {
             let passing = match parameter.kind() {
                 "identifier" | "destructured_parameter" => Passing::Required,
                 "splat_parameter" | "forward_parameter" => Passing::Rest,
+                "keyword_parameter" if default.is_none() => Passing::RequiredLabelled,
+                "keyword_parameter" => Passing::Labelled,
+                "hash_splat_parameter" => Passing::RestLabelled,
                 _ => Passing::Optional,
             };
-            self.b.param("", ExprId::UNKNOWN, passing);
+            let label = parameter.field("name").filter(|_| parameter.kind() == "keyword_parameter");
+            if !matches!(parameter.kind(), "block_parameter" | "hash_splat_nil" | "comment") {
+                self.b.param(label.map_or("", Node::text), ExprId::UNKNOWN, passing);
+            }
+            if parameter.kind() == "forward_parameter" {
+                self.b.param("", ExprId::UNKNOWN, Passing::RestLabelled);
+            }
             // A default says what kind of value callers pass, unless it only stands for none.
             let value = default.map_or(ExprId::UNKNOWN, |default| self.b.union(&[default, ExprId::UNKNOWN]));
             let types = yard::tagged(doc, "@param", parameter.field("name").unwrap_or(parameter).text());

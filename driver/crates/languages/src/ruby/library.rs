@@ -206,7 +206,8 @@ impl<'a> Lookup<'_, 'a> {
     pub fn library_result(self, name: Name, of: Ty<'a>, args: Args<'a>) -> Ty<'a> {
         let ev = self.ev;
         let labelled = |label| args.values.iter().find(|it| it.label == label).map(|it| ev.value(args.unit, it.value));
-        let (first, block) = (|| labelled(Name::NONE), || labelled(BLOCK));
+        let first = || labelled(args.values.iter().map(|it| it.label).find(|&label| label != BLOCK)?);
+        let block = || labelled(BLOCK);
         let array = |element| self.of_class(ARRAY, &[element]);
         let is_hash = matches!(of, Ty::External(HASH, _));
         let is_collection = matches!(of, Ty::Tuple(_) | Ty::External(ARRAY | HASH, _));

@@ -2,12 +2,12 @@
 
 use super::lookup::Lookup;
 use super::rails::RELATION;
-use super::vocabulary::{CONSTANT, OWN_CONSTANT, Operation, VARIABLE};
+use super::vocabulary::{BLOCK, CONSTANT, OWN_CONSTANT, Operation, VARIABLE};
 use crate::shared::paths::{ancestors, file_name, join, parent};
-use graphify_facts::{ExprId, Flags, Name, Op, Space};
+use graphify_facts::{Arg, ExprId, Flags, Name, Op, Param, Passing, Space};
 use graphify_resolve::{
-    Args, Ask, CallRules, Decl, Evaluator, Files, InheritanceRules, Located, NameRules, Rules, Style, Ty, Unit,
-    ValueRules,
+    Args, Ask, CallRules, Decl, Evaluator, Files, InheritanceRules, Located, Mismatch, NameRules, Rules, Style, Ty,
+    Unit, ValueRules,
 };
 
 pub(super) struct Ruby;
@@ -92,6 +92,19 @@ impl ValueRules for Ruby {
 }
 
 impl CallRules for Ruby {
+    /// Any method takes a block, and one without keywords takes `save(a: 1, b: 2)` as one hash.
+    fn mismatch(&self, params: &[Param], args: &[Arg]) -> Option<Mismatch> {
+        let mut args: Vec<Arg> = args.iter().copied().filter(|arg| arg.label != BLOCK).collect();
+        let is_keyword =
+            |param: &Param| !matches!(param.passing, Passing::Required | Passing::Optional | Passing::Rest);
+        let first_pair = args.iter().position(|arg| !matches!(arg.label, Name::NONE | Name::SPREAD));
+        if let Some(first) = first_pair.filter(|_| !params.iter().any(is_keyword)) {
+            args.truncate(first + 1);
+            args[first].label = Name::NONE;
+        }
+        Mismatch::of(params, &args)
+    }
+
     fn call<'a>(&self, ev: &Evaluator<'a>, callee: Ty<'a>, args: Args<'a>) -> Ty<'a> {
         match callee {
             Ty::External(name, &[of]) => Lookup { ev, unit: args.unit }.library_result(name, of, args),

@@ -2,7 +2,7 @@
 
 use super::functions::Callable;
 use super::walker::{Naming, Walker};
-use graphify_facts::{Expr, ExprId, Head, Kind, Name, Reach, Space};
+use graphify_facts::{Arg, Expr, ExprId, Head, Kind, Name, Reach, Space};
 use oxc_ast::ast::{
     Expression, JSXAttributeItem, JSXAttributeName, JSXAttributeValue, JSXChild, JSXElement, JSXElementName,
     JSXMemberExpression, JSXMemberExpressionObject, ObjectExpression, ObjectProperty, ObjectPropertyKind, PropertyKind,
@@ -81,7 +81,9 @@ impl Walker<'_, '_> {
             walker.children(&element.children);
         });
         if let Some(component) = component {
-            self.b.call(component, &[props.into()], opening.name.span().start);
+            // A component may declare no parameter, or more than its props.
+            let rest = Arg { label: Name::SPREAD, value: ExprId::UNKNOWN };
+            self.b.call(component, &[props.into(), rest], opening.name.span().start);
         }
         self.b.builtin("Object", &[])
     }

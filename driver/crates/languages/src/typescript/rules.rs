@@ -6,8 +6,8 @@ use super::vocabulary::{DEFAULT, EXPORTS, GLOBALS, INDEXED, Operation, QUALIFIER
 use crate::dialect::stubs;
 use graphify_facts::{ExprId, Facts, Flags, Kind, Name, Op, Space};
 use graphify_resolve::{
-    Args, Ask, CallRules, Decl, Evaluator, Files, Fit, InheritanceRules, Located, NameRules, Rules, Style, Ty, Unit,
-    ValueRules,
+    Args, Ask, CallRules, Decl, Evaluator, Files, Fit, InheritanceRules, Located, Mismatch, NameRules, Rules, Style,
+    Ty, Unit, ValueRules,
 };
 
 pub(super) struct TypeScript;
@@ -67,6 +67,10 @@ impl ValueRules for TypeScript {
 }
 
 impl CallRules for TypeScript {
+    fn tolerates(&self, _: Mismatch, caller: &Unit<'_>) -> bool {
+        ![".ts", ".tsx", ".mts", ".cts"].iter().any(|extension| caller.path.ends_with(extension))
+    }
+
     fn fit<'a>(&self, ev: &Evaluator<'a>, unit: &'a Unit<'a>, param: Ty<'a>, arg: Ty<'a>) -> Fit {
         match (param, arg) {
             _ if literal(param).zip(literal(arg)).is_some_and(|(wanted, given)| wanted != given) => Fit::NO,

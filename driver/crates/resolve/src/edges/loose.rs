@@ -1,6 +1,6 @@
 //! The names that a file uses and that lead nowhere. Comparing them before and after an edit shows what it broke.
 
-use crate::{Args, Evaluator, Ty, Unit};
+use crate::{Evaluator, Ty, Unit};
 use graphify_facts::{Expr, ExprId, Name, Relation, SymbolKey};
 
 /// A call, import, base or other use of a name that has no known meaning.
@@ -10,6 +10,7 @@ pub struct LooseName {
     pub owner: SymbolKey,
     pub name: Name,
     pub line: u32,
+    pub relation: Relation,
     pub through_receiver: bool,
     pub lack: Lack,
 }
@@ -29,8 +30,7 @@ impl<'a> Evaluator<'a> {
     pub(crate) fn loose_names(&self, unit: &'a Unit<'a>) -> Vec<LooseName> {
         let loose = unit.facts.sites.iter().filter_map(|site| {
             self.next_site();
-            let named = if site.relation == Relation::Calls { Args::of(unit, site.expr)?.0 } else { site.expr };
-            let named = name_within(unit, named);
+            let named = name_within(unit, unit.facts.named_by(site));
             let (name, through_receiver) = unit.facts.written_name(named)?;
             let lack = match self.apart(|| self.find(unit, named)) {
                 None => Lack::Absent,
@@ -39,7 +39,7 @@ impl<'a> Evaluator<'a> {
                 Some(_) => return None,
             };
             let owner = unit.decl(site.owner).symbol().map_or(SymbolKey::FILE, |symbol| symbol.key);
-            Some(LooseName { owner, name, line: site.line, through_receiver, lack })
+            Some(LooseName { owner, name, line: site.line, relation: site.relation, through_receiver, lack })
         });
         loose.collect()
     }

@@ -4,6 +4,7 @@
 //! edge. For `load(key).save()` with an unknown `load` it is none, and `unresolved` keeps the site as a possible call.
 //! `structure` and `entries` add what follows from the definitions themselves.
 
+pub(crate) mod arguments;
 mod entries;
 pub(crate) mod loose;
 mod structure;

@@ -2,7 +2,7 @@
 
 use crate::lookup::scopes::prefer;
 use crate::{Args, Candidate, Decl, Evaluator, Ty, Unit};
-use graphify_facts::{Arity, Flags, Kind, Name, Passing};
+use graphify_facts::{Arg, Arity, Flags, Kind, Name, Param, Passing};
 use smallvec::SmallVec;
 
 /// The functions that a call means. There are several when they are alternatives, such as one for each platform.
@@ -35,12 +35,15 @@ pub(crate) struct Pairing {
 }
 
 pub(crate) fn pairing(function: Candidate<'_>, args: Args<'_>) -> Pairing {
-    let params = function.decl.params();
-    let receivers = function.receivers();
+    pair(function.decl.params(), args.values, function.receivers())
+}
+
+/// The first `receivers` arguments go to no parameter.
+pub(crate) fn pair(params: &[Param], args: &[Arg], receivers: usize) -> Pairing {
     let mut pairing = Pairing { pairs: SmallVec::new(), is_complete: true };
     let (mut next, mut is_spread) = (0, false);
     let mut is_given = SmallVec::<[bool; 16]>::from_elem(false, params.len());
-    for (at, arg) in args.values.iter().enumerate().skip(receivers) {
+    for (at, arg) in args.iter().enumerate().skip(receivers) {
         let param = match arg.label {
             Name::SPREAD => {
                 is_spread = true;
@@ -49,8 +52,10 @@ pub(crate) fn pairing(function: Candidate<'_>, args: Args<'_>) -> Pairing {
             Name::TRAILING => params.len().checked_sub(1).filter(|&last| !is_given[last]),
             Name::NONE => {
                 let takes_position = |&index: &usize| {
-                    !matches!(params[index].passing, Passing::Labelled | Passing::RestLabelled)
-                        && (params[index].passing == Passing::Rest || !is_given[index])
+                    !matches!(
+                        params[index].passing,
+                        Passing::Labelled | Passing::RequiredLabelled | Passing::RestLabelled
+                    ) && (params[index].passing == Passing::Rest || !is_given[index])
                 };
                 let param = (next..params.len()).find(takes_position);
                 next = param.unwrap_or(next);
@@ -67,8 +72,7 @@ pub(crate) fn pairing(function: Candidate<'_>, args: Args<'_>) -> Pairing {
             None => pairing.is_complete = false,
         }
     }
-    pairing.is_complete &=
-        is_spread || (0..params.len()).all(|at| params[at].passing != Passing::Required || is_given[at]);
+    pairing.is_complete &= is_spread || (0..params.len()).all(|at| !params[at].passing.is_required() || is_given[at]);
     pairing
 }
 

@@ -53,6 +53,12 @@ impl Store {
         self.select(&sql, params![id, wanted], rows::link)
     }
 
+    /// What leads to a node and how, in no fixed order and with repeats. The cheapest way back through the graph.
+    pub fn sources(&self, id: NodeId) -> Result<Vec<(NodeId, Relation)>> {
+        let sql = "SELECT source, target, relation, confidence FROM edges WHERE target = ?";
+        self.select(sql, [id], |row| rows::link(row).map(|link| (link.source, link.relation)))
+    }
+
     /// The links that have both ends among `ids`, in the order of their sources there.
     pub fn links_among(&self, ids: &[NodeId]) -> Result<Vec<Link>> {
         let wanted: FxHashSet<NodeId> = ids.iter().copied().collect();
