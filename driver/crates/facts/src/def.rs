@@ -112,6 +112,10 @@ bitflags! {
         const INTERNAL = 1 << 8;
         /// The runtime calls it, though no code names it: `main`, `init`, `__eq__`, `#[no_mangle]`.
         const ENTRY = 1 << 9;
+        /// An annotation makes it a test: `@Test`, `#[test]`, `[Fact]`.
+        const TEST_CASE = 1 << 14;
+        /// An annotation makes a runner call it around the tests beside it: `@BeforeEach`.
+        const SET_UP = 1 << 15;
         /// The marks of [`Flags::own`].
         const _ = !0 << 16;
     }

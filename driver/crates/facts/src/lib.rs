@@ -15,9 +15,11 @@ mod facts;
 mod name;
 mod symbol;
 
-pub use builder::{Arm, Builder, Fork, Head, Language, MAX_NESTING};
+pub use builder::{Arm, Builder, Fork, Head, Language, MAX_NESTING, TestCandidate, TestConventions, TestMarks};
 pub use def::{Def, DefId, Flags, Kind, Param, Passing};
 pub use expr::{Arg, Expr, ExprId, List, Op};
 pub use facts::{DecodeError, Entry, Facts, Flow, Handover, LanguageId, Reach, Site};
 pub use name::{Name, Space};
-pub use symbol::{Arity, Confidence, EntryPoint, Extraction, Problem, Relation, Symbol, SymbolKey, Visibility};
+pub use symbol::{
+    Arity, Confidence, EntryPoint, Extraction, Problem, Relation, Symbol, SymbolKey, TestRole, Visibility,
+};

@@ -32,9 +32,29 @@ pub struct Symbol {
     pub doc: String,
     /// It is a test, or exists only for tests.
     pub is_test: bool,
+    pub test_role: Option<TestRole>,
     pub visibility: Visibility,
     /// How many arguments a call may give it. Only functions have one.
     pub arity: Option<Arity>,
+}
+
+/// What a test runner does with a definition.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u8)]
+pub enum TestRole {
+    /// It runs it as one test.
+    Case,
+    /// It runs the tests in it: a class, a module or a file.
+    Suite,
+    /// It leaves it to the tests that ask for it or inherit from it, whatever its name.
+    Fixture,
+    /// It runs it around each test beside it.
+    SetUp,
+}
+
+impl TestRole {
+    /// Every role, at the index of its discriminant.
+    pub const ALL: &[Self] = &[Self::Case, Self::Suite, Self::Fixture, Self::SetUp];
 }
 
 /// From how far away a definition can be named, the nearest first.

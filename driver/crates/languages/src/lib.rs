@@ -16,6 +16,7 @@
 //! | `statements.rs`, `exprs.rs`, `calls.rs`, `types.rs`, `narrowing.rs` | The walk over code. |
 //! | `manifest.rs`, `modules.rs` | What a project declares, and where an import leads. |
 //! | `rules.rs` | The answers to the evaluator, with `lookup.rs`, `overloads.rs` and `operations.rs`. |
+//! | `testing.rs` | How the language's runners find tests. |
 //! | `library.*` | The stubs. |
 
 mod dialect;

@@ -9,10 +9,12 @@ mod exprs;
 mod locals;
 mod source;
 mod symbols;
+mod testing;
 mod values;
 
 pub use defs::Head;
 pub use locals::{Arm, Fork};
+pub use testing::{TestCandidate, TestConventions, TestMarks};
 
 use crate::{
     Def, DefId, Expr, ExprId, Extraction, Facts, Flags, Kind, LanguageId, List, Name, Problem, Symbol, SymbolKey,
@@ -42,10 +44,12 @@ pub struct Language {
     pub line_comments: &'static [&'static str],
     /// Whether `/* ... */` is a comment.
     pub block_comments: bool,
+    pub tests: &'static TestConventions,
 }
 
 pub struct Builder<'s> {
     language: Language,
+    path: String,
     source: Source<'s>,
     facts: Facts,
     symbols: Vec<Symbol>,
@@ -69,7 +73,7 @@ impl<'s> Builder<'s> {
     pub fn new(language: Language, path: &str, text: &'s str) -> Self {
         let source = Source::new(text);
         let name = path.rsplit('/').next().unwrap_or(path);
-        let is_test = source::is_test_path(path);
+        let is_test = language.tests.is_test_file(path);
         let file = Symbol {
             key: SymbolKey::FILE,
             parent: None,
@@ -83,6 +87,7 @@ impl<'s> Builder<'s> {
             signature: String::new(),
             doc: String::new(),
             is_test,
+            test_role: None,
             visibility: Visibility::Exported,
             arity: None,
         };
@@ -96,6 +101,7 @@ impl<'s> Builder<'s> {
         };
         Self {
             language,
+            path: path.to_owned(),
             source,
             facts,
             symbols: vec![file],
@@ -177,6 +183,7 @@ impl<'s> Builder<'s> {
             start += len;
         }
         self.finish_symbols();
+        self.finish_tests();
         Extraction { facts: self.facts, symbols: self.symbols, problems: self.problems }
     }
 

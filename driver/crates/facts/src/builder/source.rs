@@ -32,6 +32,12 @@ impl<'s> Source<'s> {
         self.line(span.start + self.slice(span).trim_end().len().saturating_sub(1) as u32)
     }
 
+    /// The text from the start of one line to the end of another.
+    pub fn lines(&self, first: u32, last: u32) -> &'s str {
+        let start = |line: u32| self.line_starts.get(line as usize).copied().unwrap_or(self.text.len() as u32);
+        self.slice(start(first.saturating_sub(1))..start(last))
+    }
+
     fn slice(&self, span: Range<u32>) -> &'s str {
         self.text.get(span.start as usize..span.end as usize).unwrap_or_default()
     }
@@ -105,17 +111,4 @@ pub(super) fn doc<'t>(lines: impl Iterator<Item = &'t str>) -> String {
     }
     doc.truncate(doc.trim_end().len());
     doc
-}
-
-/// Whether a path follows one of the usual conventions for tests.
-pub(super) fn is_test_path(path: &str) -> bool {
-    let (folders, file) = path.rsplit_once('/').unwrap_or(("", path));
-    let stem = file.rsplit_once('.').map_or(file, |(stem, _)| stem);
-    let is_test_folder = |folder: &str| {
-        matches!(folder, "test" | "tests" | "Tests" | "__tests__" | "spec" | "testdata") || folder.ends_with(".Tests")
-    };
-    folders.split('/').any(is_test_folder)
-        || matches!(stem, "test" | "tests" | "conftest")
-        || stem.starts_with("test_")
-        || ["_test", "_tests", "_spec", ".test", ".spec", "Test", "Tests"].iter().any(|end| stem.ends_with(end))
 }

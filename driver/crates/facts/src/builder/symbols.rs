@@ -23,6 +23,7 @@ impl Builder<'_> {
             signature: self.source.signature(head.signature.clone()),
             doc: self.source.comment_above(head.span.start, &self.language),
             is_test: def.flags.has(Flags::TEST),
+            test_role: None,
             visibility: Visibility::Exported,
             arity: None,
         });

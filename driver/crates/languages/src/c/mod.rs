@@ -15,6 +15,7 @@ mod items;
 mod linkage;
 pub(crate) mod preprocess;
 pub(crate) mod rules;
+mod testing;
 pub(crate) mod tokens;
 pub(crate) mod vocabulary;
 mod walker;
@@ -32,7 +33,14 @@ pub(crate) const FRONT_END: FrontEnd = FrontEnd {
 };
 
 pub(crate) fn builder<'s>(id: LanguageId, path: &str, text: &'s str) -> Builder<'s> {
-    let language = Language { id, family: FAMILY, hoists: false, line_comments: &["//"], block_comments: true };
+    let language = Language {
+        id,
+        family: FAMILY,
+        hoists: false,
+        line_comments: &["//"],
+        block_comments: true,
+        tests: &testing::CONVENTIONS,
+    };
     Builder::new(language, path, text)
 }
 

@@ -83,7 +83,7 @@ impl Walker<'_> {
         };
         let signature = node.start()..node.field("body").map_or(node.end(), Node::start);
         let head = Head::new(Kind::Function, name.trim_matches('"'), maker.start(), node.span()).signature(signature);
-        self.b.open(head.flags(Flags::TEST.when(is_test)).reach(Reach::Nowhere));
+        self.b.open(head.flags((Flags::TEST | Flags::TEST_CASE).when(is_test)).reach(Reach::Nowhere));
         self.field_expr(node, "body");
         self.close_to(outer);
     }

@@ -18,6 +18,7 @@ mod overloads;
 mod patterns;
 mod rules;
 mod statements;
+mod testing;
 mod types;
 mod vocabulary;
 mod walker;
@@ -36,8 +37,14 @@ fn claims(_name: &str, extension: &str) -> Option<&'static str> {
 }
 
 fn extract(id: LanguageId, path: &str, text: &str) -> Extraction {
-    let language =
-        Language { id, family: vocabulary::FAMILY, hoists: false, line_comments: &["//"], block_comments: true };
+    let language = Language {
+        id,
+        family: vocabulary::FAMILY,
+        hoists: false,
+        line_comments: &["//"],
+        block_comments: true,
+        tests: &testing::CONVENTIONS,
+    };
     let b = Builder::new(language, path, text);
     if path.ends_with(".csproj") { manifest::read(b, path, text) } else { walker::read(b, path, text) }
 }

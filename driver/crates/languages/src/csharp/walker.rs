@@ -3,17 +3,10 @@
 use super::vocabulary::FAMILY;
 use crate::shared::syntax::{Grammar, Node};
 use crate::shared::walk::Walk;
-use graphify_facts::{Builder, DefId, ExprId, Extraction, Flags, Head, Kind, Name};
+use graphify_facts::{Builder, DefId, ExprId, Extraction, Head, Kind, Name};
 use rustc_hash::FxHashSet;
 
 static GRAMMAR: Grammar = Grammar::new(|| tree_sitter_c_sharp::LANGUAGE.into());
-
-/// The attributes by which xUnit, NUnit and MSTest find tests and their fixtures.
-#[rustfmt::skip]
-const TEST_ATTRIBUTES: &[&str] = &[
-    "Fact", "Theory", "Test", "TestCase", "TestCaseSource", "TestFixture", "SetUp", "TearDown", "OneTimeSetUp",
-    "OneTimeTearDown", "TestClass", "TestMethod", "DataTestMethod", "TestInitialize", "TestCleanup",
-];
 
 /// Where the values go that the open function returns.
 #[derive(Clone, Copy)]
@@ -102,12 +95,13 @@ fn attributes<'t>(declaration: Node<'t>) -> impl Iterator<Item = Node<'t>> {
 pub fn head<'t>(kind: Kind, declaration: Node<'_>, name: &'t str, at: u32) -> Head<'t> {
     let start = declaration.tokens().find(|token| token.kind() != "attribute_list").map_or(at, Node::start);
     let body = declaration.tokens().find(|token| matches!(token.role(), "body" | "accessors" | "value"));
-    let mut names = attributes(declaration).filter_map(|attribute| attribute.field("name"));
-    let is_test = names
-        .any(|name| TEST_ATTRIBUTES.contains(&name.field("name").unwrap_or(name).text().trim_end_matches("Attribute")));
+    let names = || attributes(declaration).filter_map(|attribute| attribute.field("name"));
+    let has = |marks: &[&str]| {
+        names().any(|name| marks.contains(&name.field("name").unwrap_or(name).text().trim_end_matches("Attribute")))
+    };
     Head::new(kind, name, at, declaration.span())
         .signature(start..body.map_or(declaration.end(), Node::start))
-        .flags(Flags::TEST.when(is_test))
+        .flags(super::testing::MARKS.flags(has))
 }
 
 /// The words of a documentation comment's summary. A tag that names something, as `<see cref="A"/>` does, gives that.

@@ -17,6 +17,7 @@ mod narrowing;
 mod packages;
 mod rules;
 mod statements;
+mod testing;
 mod types;
 mod vocabulary;
 mod walker;
@@ -36,7 +37,14 @@ fn claims(name: &str, extension: &str) -> Option<&'static str> {
 }
 
 fn extract(id: LanguageId, path: &str, text: &str) -> Extraction {
-    let language = Language { id, family: FAMILY, hoists: false, line_comments: &["//"], block_comments: true };
+    let language = Language {
+        id,
+        family: FAMILY,
+        hoists: false,
+        line_comments: &["//"],
+        block_comments: true,
+        tests: &testing::CONVENTIONS,
+    };
     let builder = Builder::new(language, path, text);
     match crate::shared::paths::file_name(path) {
         packages::MANIFEST => packages::read_manifest(builder, text),

@@ -19,6 +19,7 @@ mod packages;
 mod rewrite;
 mod rules;
 mod statements;
+mod testing;
 mod types;
 mod vocabulary;
 mod walker;
@@ -39,7 +40,14 @@ pub(crate) const FRONT_END: FrontEnd = FrontEnd {
 };
 
 fn extract(id: LanguageId, path: &str, text: &str) -> Extraction {
-    let language = Language { id, family: FAMILY, hoists: false, line_comments: &["//"], block_comments: true };
+    let language = Language {
+        id,
+        family: FAMILY,
+        hoists: false,
+        line_comments: &["//"],
+        block_comments: true,
+        tests: &testing::CONVENTIONS,
+    };
     let builder = Builder::new(language, path, text);
     match crate::shared::paths::file_name(path) {
         MODULE_FILE | WORKSPACE_FILE => manifest::read(builder, path, text),

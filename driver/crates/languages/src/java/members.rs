@@ -23,7 +23,7 @@ impl Walker<'_> {
             Some(_) => (Kind::Function, Reach::Inside),
         };
         let is_abstract = body.is_none() && !["native", "default", "static"].iter().any(|word| modifiers.has(word));
-        let flags = Flags::ABSTRACT.when(is_abstract) | Flags::TEST.when(modifiers.annotated(jvm::TEST_ANNOTATIONS));
+        let flags = Flags::ABSTRACT.when(is_abstract) | jvm::testing::MARKS.flags(|names| modifiers.annotated(names));
         let method = self.b.open(head(kind, node, name, body).flags(flags).reach(reach));
         self.mark(Flags::STATIC.when(modifiers.has("static")));
         self.annotations(modifiers);

@@ -47,6 +47,7 @@ fn extract(id: LanguageId, path: &str, text: &str) -> Extraction {
         hoists: false,
         line_comments: &["//"],
         block_comments: true,
+        tests: &crate::shared::jvm::testing::CONVENTIONS,
     };
     walker::read(Builder::new(language, path, text), text)
 }

@@ -26,7 +26,7 @@ impl Walker<'_> {
         let (body, is_member) = (node.child("function_body"), self.b.current_kind().is_type());
         let kind = if is_member { Kind::Method } else { Kind::Function };
         let flags = Flags::ABSTRACT.when(body.is_none() && self.b.current_kind() == Kind::Interface)
-            | Flags::TEST.when(modifiers.annotated(jvm::TEST_ANNOTATIONS));
+            | jvm::testing::MARKS.flags(|names| modifiers.annotated(names));
         let head =
             head(kind, (word(name), name.start()), node, &modifiers, body.map_or(node.end(), Node::start), node.end());
         let function =

@@ -13,6 +13,7 @@ mod modules;
 mod rules;
 mod statements;
 mod tables;
+mod testing;
 mod vocabulary;
 mod walker;
 
@@ -33,7 +34,14 @@ pub(crate) const FRONT_END: FrontEnd = FrontEnd {
 static GRAMMAR: Grammar = Grammar::new(|| tree_sitter_lua::LANGUAGE.into());
 
 fn extract(id: LanguageId, path: &str, text: &str) -> Extraction {
-    let language = Language { id, family: FAMILY, hoists: false, line_comments: &["--"], block_comments: false };
+    let language = Language {
+        id,
+        family: FAMILY,
+        hoists: false,
+        line_comments: &["--"],
+        block_comments: false,
+        tests: &testing::CONVENTIONS,
+    };
     let mut b = Builder::new(language, path, text);
     let Some(tree) = GRAMMAR.parse_file(text, &mut b) else { return b.finish() };
     modules::publish(&mut b, path);

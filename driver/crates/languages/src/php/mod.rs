@@ -14,6 +14,7 @@ mod names;
 mod narrowing;
 mod rules;
 mod statements;
+mod testing;
 mod types;
 mod vocabulary;
 mod walker;
@@ -35,7 +36,14 @@ pub(crate) const FRONT_END: FrontEnd = FrontEnd {
 static GRAMMAR: Grammar = Grammar::new(|| tree_sitter_php::LANGUAGE_PHP.into());
 
 fn extract(id: LanguageId, path: &str, text: &str) -> Extraction {
-    let language = Language { id, family: FAMILY, hoists: false, line_comments: &["//", "# "], block_comments: true };
+    let language = Language {
+        id,
+        family: FAMILY,
+        hoists: false,
+        line_comments: &["//", "# "],
+        block_comments: true,
+        tests: &testing::CONVENTIONS,
+    };
     let mut b = Builder::new(language, path, text);
     let Some(tree) = GRAMMAR.parse_file(text, &mut b) else { return b.finish() };
     let mut walker = Walker {

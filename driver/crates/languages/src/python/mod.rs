@@ -13,6 +13,7 @@ mod modules;
 mod narrowing;
 mod rules;
 mod statements;
+mod testing;
 mod types;
 mod vocabulary;
 mod walker;
@@ -32,7 +33,14 @@ pub(crate) const FRONT_END: FrontEnd = FrontEnd {
 };
 
 fn extract(id: LanguageId, path: &str, text: &str) -> Extraction {
-    let language = Language { id, family: FAMILY, hoists: true, line_comments: &["#:"], block_comments: false };
+    let language = Language {
+        id,
+        family: FAMILY,
+        hoists: true,
+        line_comments: &["#:"],
+        block_comments: false,
+        tests: &testing::CONVENTIONS,
+    };
     let mut walker = Walker {
         b: Builder::new(language, path, text),
         text,

@@ -7,6 +7,7 @@
 mod calls;
 mod classes;
 mod rules;
+mod testing;
 mod vocabulary;
 mod walker;
 
@@ -23,7 +24,14 @@ pub(crate) const FRONT_END: FrontEnd = FrontEnd {
 };
 
 fn extract(id: LanguageId, path: &str, text: &str) -> Extraction {
-    let language = Language { id, family: FAMILY, hoists: true, line_comments: &["#'", "#"], block_comments: false };
+    let language = Language {
+        id,
+        family: FAMILY,
+        hoists: true,
+        line_comments: &["#'", "#"],
+        block_comments: false,
+        tests: &testing::CONVENTIONS,
+    };
     let mut b = Builder::new(language, path, text);
     let (folder, name) = (paths::parent(path), paths::file_name(path));
     if name == DESCRIPTION {

@@ -15,6 +15,7 @@ mod lookup;
 mod rails;
 mod rules;
 mod specs;
+mod testing;
 mod vocabulary;
 mod walker;
 mod yard;
@@ -34,7 +35,14 @@ fn claims(name: &str, extension: &str) -> Option<&'static str> {
 }
 
 fn extract(id: LanguageId, path: &str, text: &str) -> Extraction {
-    let language = Language { id, family: FAMILY, hoists: false, line_comments: &["#"], block_comments: false };
+    let language = Language {
+        id,
+        family: FAMILY,
+        hoists: false,
+        line_comments: &["#"],
+        block_comments: false,
+        tests: &testing::CONVENTIONS,
+    };
     let mut b = Builder::new(language, path, text);
     let Some(tree) = GRAMMAR.parse_file(text, &mut b) else { return b.finish() };
     let context = Context {

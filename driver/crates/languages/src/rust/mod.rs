@@ -21,6 +21,7 @@ mod operations;
 mod patterns;
 mod rewrite;
 mod rules;
+mod testing;
 mod traits;
 mod types;
 mod visibility;
@@ -44,8 +45,14 @@ pub(crate) const FRONT_END: FrontEnd = FrontEnd {
 };
 
 fn extract(id: LanguageId, path: &str, text: &str) -> Extraction {
-    let language =
-        Language { id, family: vocabulary::FAMILY, hoists: false, line_comments: &["//"], block_comments: true };
+    let language = Language {
+        id,
+        family: vocabulary::FAMILY,
+        hoists: false,
+        line_comments: &["//"],
+        block_comments: true,
+        tests: &testing::CONVENTIONS,
+    };
     let builder = Builder::new(language, path, text);
     match crate::shared::paths::file_name(path) {
         MANIFEST => manifest::read(builder, path, text),

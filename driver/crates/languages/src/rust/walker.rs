@@ -53,14 +53,14 @@ impl<'t> Item<'t, '_> {
         self.attributes.iter().filter_map(|attribute| attribute.first()).map(Node::text)
     }
 
-    fn is_test(self) -> bool {
-        self.attribute_texts().any(|text| {
-            let (path, arguments) = text.split_once('(').unwrap_or((text, ""));
-            match path.rsplit(':').next() {
-                Some("cfg") => arguments.trim_start_matches("all(").split([',', ')']).next() == Some("test"),
-                name => matches!(name, Some("test" | "bench" | "rstest" | "test_case")),
-            }
-        })
+    fn test_flags(self) -> Flags {
+        let parts = || self.attribute_texts().map(|text| text.split_once('(').unwrap_or((text, "")));
+        let is_gated = parts().any(|(path, arguments)| {
+            path == "cfg" && arguments.trim_start_matches("all(").split([',', ')']).next() == Some("test")
+        });
+        let has =
+            |names: &[&str]| parts().any(|(path, _)| path.rsplit(':').next().is_some_and(|it| names.contains(&it)));
+        Flags::TEST.when(is_gated) | super::testing::MARKS.flags(has)
     }
 
     /// The head of a definition called `name`, with the item's span and signature.
@@ -73,7 +73,7 @@ impl<'t> Item<'t, '_> {
         });
         Head::new(kind, name, at, start..node.end())
             .signature(node.start()..body.map_or(node.end(), Node::start))
-            .flags(Flags::TEST.when(self.is_test()))
+            .flags(self.test_flags())
     }
 }
 

@@ -32,11 +32,11 @@ impl Walker<'_> {
             _ => (Kind::Function, Name::of(spelled(name))),
         };
         let (implicit, explicit): (Vec<_>, Vec<_>) = parameter_lists(node).partition(|&list| is_implicit(list));
-        let mut annotations = node.children().filter(|it| it.kind() == "annotation").filter_map(|it| it.field("name"));
+        let annotations = || node.children().filter(|it| it.kind() == "annotation").filter_map(|it| it.field("name"));
         let flags = Flags::ABSTRACT.when(body.is_none())
             | PARAMETERLESS.when(explicit.is_empty())
             | Flags::STATIC.when(self.is_static(place))
-            | Flags::TEST.when(annotations.any(|name| name.text() == "Test"));
+            | crate::shared::jvm::testing::MARKS.flags(|names| annotations().any(|name| names.contains(&name.text())));
         let method = self.b.open(head(kind, node, spelled(name), name.start(), body).flags(flags));
         self.annotations(node);
         self.type_parameters(node.child("type_parameters"));

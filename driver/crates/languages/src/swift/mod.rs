@@ -21,6 +21,7 @@ mod properties;
 mod rewrite;
 mod rules;
 mod statements;
+mod testing;
 mod types;
 mod vocabulary;
 mod walker;
@@ -36,7 +37,13 @@ pub(crate) const FRONT_END: FrontEnd = FrontEnd {
 };
 
 fn extract(id: LanguageId, path: &str, text: &str) -> Extraction {
-    let language =
-        Language { id, family: vocabulary::FAMILY, hoists: false, line_comments: &["//"], block_comments: true };
+    let language = Language {
+        id,
+        family: vocabulary::FAMILY,
+        hoists: false,
+        line_comments: &["//"],
+        block_comments: true,
+        tests: &testing::CONVENTIONS,
+    };
     walker::read(Builder::new(language, path, text), path, text)
 }

@@ -95,7 +95,7 @@ impl Walker<'_> {
         let flags = flags
             | Flags::PRIVATE.when(is_private)
             | Flags::STATIC.when(is_static(node))
-            | Flags::TEST.when(has_attribute(node, &["Test", "Suite"]));
+            | super::testing::MARKS.flags(|names| has_attribute(node, names));
         let space = match kind {
             _ if kind.holds_value() => Space::FIELD,
             _ if kind.is_callable() => Space::VALUE,

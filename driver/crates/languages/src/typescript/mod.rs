@@ -22,6 +22,7 @@ mod options;
 mod parse;
 mod rules;
 mod statements;
+mod testing;
 mod types;
 mod variables;
 mod vocabulary;
@@ -47,7 +48,14 @@ fn claims(name: &str, extension: &str) -> Option<&'static str> {
 }
 
 fn extract(id: LanguageId, path: &str, text: &str) -> Extraction {
-    let language = Language { id, family: FAMILY, hoists: true, line_comments: &["//"], block_comments: true };
+    let language = Language {
+        id,
+        family: FAMILY,
+        hoists: true,
+        line_comments: &["//"],
+        block_comments: true,
+        tests: &testing::CONVENTIONS,
+    };
     let mut builder = Builder::new(language, path, text);
     if path.rsplit_once('.').is_some_and(|(_, extension)| components::claims(extension).is_some()) {
         components::read(&mut builder, text, path.ends_with(".vue"));

@@ -4,6 +4,7 @@
 //! all of them, types are in [`Space::TYPE`], methods in [`Space::VALUE`] and fields in [`Space::FIELD`].
 
 pub mod flags;
+pub mod testing;
 
 use super::casing::capitalised;
 use crate::dialect::stubs;
@@ -37,23 +38,6 @@ const STUBBED: &[Name] = &[
     UTIL.child(Name::fixed("stream")),
     CONCURRENT,
     CONCURRENT.child(Name::fixed("atomic")),
-];
-
-/// The annotations by which JUnit, TestNG and `kotlin.test` find tests and their fixtures.
-pub const TEST_ANNOTATIONS: &[&str] = &[
-    "Test",
-    "ParameterizedTest",
-    "RepeatedTest",
-    "TestFactory",
-    "TestTemplate",
-    "BeforeEach",
-    "AfterEach",
-    "BeforeAll",
-    "AfterAll",
-    "BeforeClass",
-    "AfterClass",
-    "BeforeTest",
-    "AfterTest",
 ];
 
 /// The children of a property's name under which a Java class binds its getter and its setter.
