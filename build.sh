@@ -29,6 +29,7 @@ Usage: ./build.sh [COMMAND]
   run [DIR]                Build, then switch graphify on for DIR, graph it and print the summary
   serve [DIR] [--port N]   Build, then serve the page and MCP for DIR on 127.0.0.1
   page                     Bundle the page into ui/dist/page.html, which the plugin embeds
+  types                    Write ui/src/api/types.ts from the Rust types
   test                     Run every format check, linter and test
   accuracy                 Score the call edges against six compilers, and print the table
   bench [--linux]          Time the driver beside its peers and on larger inputs; --linux adds the kernel
@@ -150,6 +151,12 @@ case ${1-} in
   page)
     [[ $# -eq 1 ]] || misuse "page takes no arguments"
     build_page
+    ;;
+  types)
+    [[ $# -eq 1 ]] || misuse "types takes no arguments"
+    cd "$root"
+    need_rust
+    GRAPHIFY_WRITE_TYPES=1 cargo test --locked "${DRIVER[@]}" --test api typescript
     ;;
   test)
     [[ $# -eq 1 ]] || misuse "test takes no arguments"

@@ -16,7 +16,6 @@ export default defineConfig({
     actionTimeout: 60_000,
     locale: "en-GB",
     screenshot: "only-on-failure",
-    // A machine with no GPU draws WebGL in software.
-    launchOptions: { executablePath: chromium, args: ["--enable-unsafe-swiftshader"] },
+    launchOptions: { executablePath: chromium },
   },
 });

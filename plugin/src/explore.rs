@@ -20,16 +20,18 @@ pub fn slice(query: &Parameters) -> Result<Question, Error> {
         confidence: query.list("confidence", "a list of EXTRACTED and INFERRED")?,
         tests: query.read("tests", "true or false", |text| text.parse().ok())?.unwrap_or(true),
     };
-    Ok(Question::Slice { of: query.text("of").map(|_| query.id("of")).transpose()?, filters })
+    Ok(Question::Slice { of: query.text("of").map(|_| query.id("of")).transpose()?, filters, skip: query.skip()? })
 }
 
 pub fn search(query: &Parameters) -> Result<Question, Error> {
-    let text = query.read("q", "at most 4096 bytes", |text| (text.len() <= ARGUMENT_BYTES).then(|| text.to_owned()))?;
-    Ok(Question::Search { text: text.unwrap_or_default(), limit: query.count("limit", DEFAULT_ROWS, MAX_ROWS)? })
+    Ok(Question::Search {
+        text: query.name("q")?.unwrap_or_default(),
+        limit: query.count("limit", DEFAULT_ROWS, MAX_ROWS)?,
+    })
 }
 
 pub fn symbol(query: &Parameters) -> Result<Question, Error> {
-    query.id("id").map(Question::Details)
+    Ok(Question::Details { id: query.id("id")?, skip: query.skip()? })
 }
 
 pub fn path(query: &Parameters) -> Result<Question, Error> {
@@ -37,7 +39,8 @@ pub fn path(query: &Parameters) -> Result<Question, Error> {
 }
 
 pub fn impact(query: &Parameters) -> Result<Question, Error> {
-    Ok(Question::Blast { depth: query.count("depth", DEFAULT_DEPTH, MAX_DEPTH)? })
+    let base = query.name("base")?.map(|base| base.trim().to_owned()).filter(|base| !base.is_empty());
+    Ok(Question::Blast { base, depth: query.count("depth", DEFAULT_DEPTH, MAX_DEPTH)?, skip: query.skip()? })
 }
 
 /// A query string, as an object of strings.
@@ -60,6 +63,14 @@ impl Parameters<'_> {
     fn id(&self, name: &'static str) -> Result<Id, Error> {
         let id = self.text(name).and_then(|text| text.parse().ok());
         id.ok_or(Error::Parameter { name, expected: "an id that another route gave" })
+    }
+
+    fn name(&self, name: &'static str) -> Result<Option<String>, Error> {
+        self.read(name, "at most 4096 bytes", |text| (text.len() <= ARGUMENT_BYTES).then(|| text.to_owned()))
+    }
+
+    fn skip(&self) -> Result<usize, Error> {
+        Ok(self.read("skip", "a whole number", |text| text.parse::<u32>().ok())?.unwrap_or(0) as usize)
     }
 
     fn count(&self, name: &'static str, default: u32, most: u32) -> Result<usize, Error> {

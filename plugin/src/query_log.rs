@@ -14,6 +14,7 @@ use crate::switches::Folder;
 const QUERIES: &str = "queries";
 const MOST_ENTRIES: usize = 30;
 const ARGUMENT_CHARS: usize = 120;
+const REASON_CHARS: usize = 200;
 
 /// Notes a call and its `result`, if both of the repo's switches are on.
 pub fn note(tool: Tool, repo: &RepoPath, arguments: &Value, result: &Value) -> Result<(), Error> {
@@ -26,9 +27,13 @@ pub fn note(tool: Tool, repo: &RepoPath, arguments: &Value, result: &Value) -> R
         arguments: shortened(arguments),
         repo: repo.to_string(),
         outcome: outcome(result),
+        reason: reason(result),
         at: host::now_ms(),
     };
-    let queries = [entry].into_iter().chain(entries(&folder)?).take(MOST_ENTRIES).collect();
+    // An agent waits for a build by asking again and again, which is one query with one outcome.
+    let mut earlier = entries(&folder)?;
+    earlier.retain(|old| (old.outcome, &old.tool, &old.repo) != (QueryOutcome::Building, &entry.tool, &entry.repo));
+    let queries = [entry].into_iter().chain(earlier).take(MOST_ENTRIES).collect();
     Ok(host::store_put(QUERIES, folder.id(), json!(Queries { queries }))?)
 }
 
@@ -54,6 +59,17 @@ fn outcome(result: &Value) -> QueryOutcome {
     } else {
         QueryOutcome::Hit
     }
+}
+
+fn reason(result: &Value) -> Option<String> {
+    let mut reason = match outcome(result) {
+        QueryOutcome::Error => result["error"].as_str(),
+        QueryOutcome::Miss => result["message"].as_str(),
+        QueryOutcome::Hit | QueryOutcome::Building => None,
+    }?
+    .to_owned();
+    graphify_api::clip(&mut reason, REASON_CHARS);
+    Some(reason)
 }
 
 fn shortened(arguments: &Value) -> String {

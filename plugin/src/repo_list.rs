@@ -1,8 +1,11 @@
 //! The operator's list of a folder's repos: what the driver finds, joined with the switches.
 
+use std::iter;
+
 use graphify_api::RepoPath;
 use graphify_api::boundary::{ListedRepo, RepoList, RepoState};
 use graphify_api::route::{FolderState, Repo, Repos};
+use serde_json::Value;
 
 use crate::driver;
 use crate::error::Error;
@@ -19,31 +22,40 @@ pub fn overview(folder: Option<&Folder>, driver_error: Option<&driver::Error>) -
 }
 
 /// The reply of `GET repos`. No switch gates it, since it is where the switches are shown.
+pub fn answer(query: &Value) -> Result<Repos, Error> {
+    let folder = Folder::of_caller()?;
+    if query["search"] != "false" {
+        return list(folder.as_ref());
+    }
+    join(folder.as_ref(), |on| Ok(named(on, driver::states(on.to_vec())?)))
+}
+
+/// The repos that a search of the folder finds, and any others that are on.
 pub fn list(folder: Option<&Folder>) -> Result<Repos, Error> {
+    join(folder, |on| driver::find_repos(on.to_vec()))
+}
+
+/// `find` is given the repos that are on. Without the driver those alone are listed, so that they can be switched off.
+fn join(folder: Option<&Folder>, find: fn(&[RepoPath]) -> Result<RepoList, driver::Error>) -> Result<Repos, Error> {
     let on = folder.map(Folder::repos_on).transpose()?.unwrap_or_default();
-    let found = match folder {
-        Some(_) => driver::find_repos(on.clone()),
-        None => driver::version().map(|_| RepoList::default()),
-    };
+    let found = if folder.is_some() { find(&on) } else { driver::version().map(|_| RepoList::default()) };
     let state = overview(folder, found.as_ref().err())?;
-    let list = found.unwrap_or_else(|_| if folder.is_some() { without_driver(&on) } else { RepoList::default() });
+    let list = found.unwrap_or_else(|_| named(&on, iter::repeat_with(RepoState::default)));
     let repos = list.repos.iter().map(|repo| row(repo, on.iter().any(|on| on.as_str() == repo.path))).collect();
     Ok(Repos { folder: state, truncated: list.truncated, repos })
 }
 
-/// What is known from the switches alone, so that they can still be switched off.
-fn without_driver(on: &[RepoPath]) -> RepoList {
-    let root = [RepoPath::root()];
-    let listed = |repo: &RepoPath| ListedRepo {
+fn named(repos: &[RepoPath], states: impl IntoIterator<Item = RepoState>) -> RepoList {
+    let listed = |(repo, state): (&RepoPath, RepoState)| ListedRepo {
         path: repo.to_string(),
         name: repo.as_str().rsplit('/').next().unwrap_or_default().to_owned(),
-        state: RepoState::default(),
+        state,
     };
-    RepoList { repos: if on.is_empty() { &root } else { on }.iter().map(listed).collect(), truncated: false }
+    RepoList { repos: repos.iter().zip(states).map(listed).collect(), truncated: false }
 }
 
 fn row(repo: &ListedRepo, enabled: bool) -> Repo {
-    let RepoState { graph, building, error, .. } = &repo.state;
+    let RepoState { graph, building, error, trouble } = &repo.state;
     let graph = graph.as_ref();
     Repo {
         path: repo.path.clone(),
@@ -60,5 +72,6 @@ fn row(repo: &ListedRepo, enabled: bool) -> Repo {
         building: building.is_some(),
         progress: building.clone(),
         last_error: error.clone(),
+        trouble: error.as_ref().map(|_| *trouble),
     }
 }

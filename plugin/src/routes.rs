@@ -26,7 +26,7 @@ type Handler = fn(&Value) -> Result<Value, Error>;
 
 const AUTHED: &[(&str, &str, Handler)] = &[
     ("GET", "status", |_| Ok(json!(status()?))),
-    ("GET", "repos", |_| Ok(json!(repo_list::list(Folder::of_caller()?.as_ref())?))),
+    ("GET", "repos", |query| Ok(json!(repo_list::answer(query)?))),
     ("GET", "graph", |query| tools::ask(&RepoPath::from_arguments(query)?, None, Ok(Request::Graph))),
     ("GET", "slice", |query| explore::answer(query, explore::slice)),
     ("GET", "search", |query| explore::answer(query, explore::search)),

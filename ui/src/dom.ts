@@ -30,3 +30,10 @@ export function fill(element: Element, ...children: Child[]): void {
   const present = children.filter((child) => child !== false && child !== null && child !== undefined);
   element.replaceChildren(...present.map((child) => (typeof child === "number" ? String(child) : child)));
 }
+
+/** A click handler that ignores the second click of two, which would land on whatever the first one put there. */
+export function onFirstClick(act: () => void): (event: MouseEvent) => void {
+  return (event) => {
+    if (event.detail < 2) act();
+  };
+}

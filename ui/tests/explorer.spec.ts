@@ -1,55 +1,7 @@
 // The explorer, driven as an operator would, against the real plugin and driver.
 
-import type { FrameLocator, Locator } from "@playwright/test";
-import { expect, type Files, type Host, test } from "./fixture.ts";
-
-const STORE = `def save_order(order):
-    """Writes one order to the ledger."""
-    return encode(order)
-
-
-def encode(order):
-    return repr(order)
-`;
-
-const SHOP: Files = {
-  "shop/__init__.py": "",
-  "shop/store.py": STORE,
-  "shop/checkout.py": "from shop.store import save_order\n\n\ndef checkout(cart):\n    return save_order(cart)\n",
-  "shop/web.py": "from shop.checkout import checkout\n\n\ndef handle(request):\n    return checkout(request)\n",
-  "tools/lonely.py": "def unrelated():\n    return 1\n",
-  "tests/test_web.py": "from shop.web import handle\n\n\ndef test_handle():\n    assert handle(1)\n",
-};
-
-async function explore(host: Host, files = SHOP): Promise<FrameLocator> {
-  await host.graph("shop", files);
-  const frame = await host.open({ repo: "shop" });
-  await shows(frame, "Communities");
-  return frame;
-}
-
-/** Waits until the view with this heading is listed and drawn. */
-async function shows(frame: FrameLocator, heading: string): Promise<void> {
-  await expect(panel(frame).getByRole("heading", { level: 2 })).toHaveText(heading);
-  await expect(frame.locator(".explorer")).toHaveAttribute("aria-busy", "false");
-}
-
-async function choose(frame: FrameLocator, name: string): Promise<void> {
-  await frame.getByRole("combobox").fill(name);
-  await frame
-    .getByRole("option")
-    .filter({ has: frame.getByText(name, { exact: true }) })
-    .first()
-    .click();
-}
-
-const panel = (frame: FrameLocator) => frame.getByRole("complementary", { name: "Details" });
-const drawing = (frame: FrameLocator) => frame.getByRole("img", { name: /^Graph of/ });
-const crumbs = (frame: FrameLocator) => frame.getByRole("navigation", { name: "Breadcrumb" }).getByRole("listitem");
-
-function names(frame: FrameLocator, list: string): Locator {
-  return panel(frame).getByRole("region", { name: list, exact: true }).locator(".name");
-}
+import { choose, crumbs, drawing, explore, names, panel, STORE, shows } from "./explorer.ts";
+import { expect, test } from "./fixture.ts";
 
 test("communities open to files, then symbols, and the breadcrumb leads back", async ({ host }) => {
   const frame = await explore(host);
@@ -58,7 +10,7 @@ test("communities open to files, then symbols, and the breadcrumb leads back", a
   await names(frame, "Files").getByText("store.py").click();
   await names(frame, "Symbols").getByText("encode").click();
   await shows(frame, "encode");
-  await expect(crumbs(frame)).toHaveText(["All communities", /shop/, "store.py", "encode"]);
+  await expect(crumbs(frame)).toHaveText(["All communities", /shop.* community/, "shop/store.py", "encode"]);
   await expect(frame.locator(".totals")).toContainText("6 files");
   await crumbs(frame).getByText("All communities").click();
   await shows(frame, "Communities");
@@ -102,7 +54,7 @@ test("search selects a symbol, whose callers and callees click through", async (
   await frame.getByRole("button", { name: "Back", exact: true }).click();
   await shows(frame, "save_order");
 
-  await frame.getByRole("combobox").fill("zzzqqq");
+  await frame.getByRole("combobox", { name: "Search the graph" }).fill("zzzqqq");
   await expect(frame.getByText("Nothing in the graph matches.")).toBeVisible();
 });
 
@@ -118,24 +70,15 @@ test("choosing two symbols shows the path between them, or that there is none", 
   await pathTo("encode");
   await expect(names(frame, "Stops")).toHaveText(["handle", "checkout", "save_order", "encode"]);
   await expect(drawing(frame)).toHaveAccessibleName("Graph of 4 nodes and 3 links");
+  await expect(panel(frame).locator(".hop")).toHaveText([
+    /^calls at shop\/web.py:5\s*return checkout\(request\)/,
+    /^calls at shop\/checkout.py:5/,
+    /^calls at shop\/store.py:3/,
+  ]);
+  await expect(panel(frame).getByRole("listitem").last()).toHaveText(/^encode\s*function\s*shop\/store.py:6$/);
   await pathTo("unrelated");
+  await expect(panel(frame).locator(".kind")).toHaveText("No path");
   await expect(drawing(frame)).toHaveAccessibleName("Graph of 2 nodes and 0 links");
-});
-
-test("one control shows the blast radius of uncommitted changes", async ({ host }) => {
-  const frame = await explore(host);
-  const control = frame.getByRole("button", { name: "Blast radius" });
-  await control.click();
-  await shows(frame, "Blast radius");
-  await expect(names(frame, "Changed")).toHaveCount(0);
-  await control.click();
-  await shows(frame, "Communities");
-
-  host.write({ "shop/store.py": STORE.replace("return encode(order)", "return encode([order])") }, "shop");
-  await control.click();
-  await expect(names(frame, "Changed")).toHaveText(["save_order"]);
-  await expect(names(frame, "Affected")).toContainText(["checkout", "handle"]);
-  await expect(panel(frame)).not.toContainText("unrelated");
 });
 
 test("filters change the drawing, but never hide a caller from the lists", async ({ host }) => {
@@ -177,36 +120,25 @@ test("the keyboard alone searches, walks the lists and goes up", async ({ host, 
   await shows(frame, "checkout.py");
 });
 
-test("at a phone's width, nothing spills sideways", async ({ host, page }) => {
+test("at a phone's width, nothing spills sideways, and no button covers the drawing", async ({ host, page }) => {
   await page.setViewportSize({ width: 375, height: 720 });
   const frame = await explore(host);
   await choose(frame, "save_order");
   await shows(frame, "save_order");
   for (const part of [
     drawing(frame),
-    frame.getByRole("combobox"),
+    frame.getByRole("combobox", { name: "Search the graph" }),
     frame.getByRole("button", { name: "Blast radius" }),
   ]) {
     await expect(part).toBeInViewport({ ratio: 1 });
   }
+  const canvas = await drawing(frame).boundingBox();
+  for (const name of ["Zoom in", "Zoom out", "Fit to view"]) {
+    const button = frame.getByRole("button", { name });
+    await expect(button).toBeInViewport({ ratio: 1 });
+    expect((await button.boundingBox())?.y).toBeGreaterThanOrEqual((canvas?.y ?? 0) + (canvas?.height ?? 1e9));
+  }
   expect(await frame.locator(".explorer").evaluate((root) => root.scrollWidth)).toBeLessThanOrEqual(375);
-});
-
-test("without WebGL, the lists still work", async ({ host, page }) => {
-  await page.addInitScript(() => {
-    const real = HTMLCanvasElement.prototype.getContext;
-    Object.assign(HTMLCanvasElement.prototype, {
-      getContext(kind: string, options: unknown) {
-        return kind.includes("webgl") ? null : Reflect.apply(real, this, [kind, options]);
-      },
-    });
-  });
-  const frame = await explore(host);
-  await expect(frame.getByText("This browser has no WebGL")).toBeVisible();
-  await names(frame, "Communities").first().click();
-  await names(frame, "Files").getByText("store.py").click();
-  await names(frame, "Symbols").getByText("save_order").click();
-  await expect(names(frame, "Callers")).toHaveText(["checkout"]);
 });
 
 test("HTML in a file's name and in a doc comment stays text", async ({ host }) => {
@@ -214,7 +146,7 @@ test("HTML in a file's name and in a doc comment stays text", async ({ host }) =
   const doc = "Makes <b>bold</b> text. <script>alert(1)</script>";
   const frame = await explore(host, { [file]: `def render():\n    """${doc}"""\n` });
   const injected = frame.locator(".explorer").locator("img, b, script");
-  await frame.getByRole("combobox").fill("render");
+  await frame.getByRole("combobox", { name: "Search the graph" }).fill("render");
   await expect(frame.getByRole("option").first()).toContainText(file);
   await expect(injected).toHaveCount(0);
   await frame.getByRole("option").first().click();
@@ -224,4 +156,55 @@ test("HTML in a file's name and in a doc comment stays text", async ({ host }) =
   await crumbs(frame).getByRole("button", { name: file, exact: true }).last().click();
   await shows(frame, file);
   await expect(injected).toHaveCount(0);
+});
+
+test("at a middle width, the breadcrumb wraps and loses nothing", async ({ host, page }) => {
+  await page.setViewportSize({ width: 760, height: 720 });
+  const path = "warehouse/inventory/adjustments/reconciliation_service.py";
+  const frame = await explore(host, { [path]: "def reconcile_every_adjustment_with_the_ledger():\n    pass\n" });
+  await choose(frame, "reconcile_every_adjustment_with_the_ledger");
+  await expect(crumbs(frame).nth(2)).toHaveText(path);
+  const hidden = await crumbs(frame).evaluateAll((all) => all.map((one) => one.scrollWidth - one.clientWidth));
+  expect(hidden).toEqual([0, 0, 0, 0]);
+  for (const crumb of await crumbs(frame).all()) await expect(crumb).toBeInViewport({ ratio: 1 });
+});
+
+test("the drawing pans, zooms and fits, and a drag opens nothing", async ({ host, page }) => {
+  const frame = await explore(host, { "only.py": STORE });
+  const pixels = () => frame.locator("canvas").evaluate((canvas: HTMLCanvasElement) => canvas.toDataURL());
+  const fitted = await pixels();
+  const drag = async () => {
+    await drawing(frame).hover();
+    await page.mouse.down();
+    await drawing(frame).hover({ position: { x: 30, y: 30 } });
+    await page.mouse.up();
+  };
+  for (const move of [drag, () => frame.getByRole("button", { name: "Zoom in" }).click()]) {
+    await move();
+    await panel(frame).getByRole("heading", { level: 2 }).hover();
+    await expect.poll(pixels).not.toBe(fitted);
+    await frame.getByRole("button", { name: "Fit to view" }).click();
+    await expect.poll(pixels).toBe(fitted);
+  }
+  await shows(frame, "Communities");
+});
+
+test("a guessed call and a hand-over are told from a resolved call", async ({ host, page }) => {
+  const frame = await explore(host, {
+    "app.py": "class Ledger:\n    def post_entry(self):\n        pass\n\n\ndef sure():\n    Ledger().post_entry()\n",
+    "plugin.py": "def unsure(anything):\n    anything.post_entry()\n",
+  });
+  await choose(frame, "Ledger.post_entry");
+  await expect(drawing(frame)).toHaveAccessibleName("Graph of 3 nodes and 2 links, 1 guessed");
+  await expect(frame.locator(".legend")).toContainText("A dotted line is a guess.");
+  await expect(panel(frame).getByRole("button", { name: /^unsure/ })).toContainText("guessed");
+
+  await page.route("**/symbol?*", async (route) => {
+    const json = await (await route.fetch()).json();
+    json.callers[0].through = "http";
+    await route.fulfill({ json });
+  });
+  await frame.getByRole("checkbox", { name: "Tests" }).check();
+  await expect(drawing(frame)).toHaveAccessibleName(/, 1 guessed, 1 handed over$/);
+  await expect(panel(frame).getByRole("button", { name: /^sure/ })).toContainText("over HTTP");
 });

@@ -76,6 +76,11 @@ export class Host {
     return (await execute(this.program, [...this.options, ...command], { env: this.env })).stdout;
   }
 
+  /** Runs a command of graphify-driver in a repo, as a developer would. */
+  async runDriver(repo: string, ...command: string[]): Promise<void> {
+    await execute(this.driver, command, { cwd: join(this.folder, repo), env: this.env });
+  }
+
   /** Commits the files, switches the repo on and builds its graph, all without the page. */
   async graph(repo: string, files: Files): Promise<void> {
     await this.commit(repo, files);

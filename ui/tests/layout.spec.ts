@@ -1,8 +1,8 @@
 // The layout's promises, on seeded random graphs: the same map each time, and nothing on top of anything else.
 
 import { expect, test } from "@playwright/test";
-import { overlap, placeLabels } from "../src/explorer/label-boxes.ts";
-import { type LayoutJob, settle } from "../src/explorer/settle.ts";
+import { overlap, placeLabels } from "../src/explorer/drawing/label-boxes.ts";
+import { type LayoutJob, settle } from "../src/explorer/drawing/settle.ts";
 
 function randomJob(size: number): LayoutJob {
   let state = size;

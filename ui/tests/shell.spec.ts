@@ -2,19 +2,11 @@
 
 import { rmSync } from "node:fs";
 import { join } from "node:path";
-import type { FrameLocator, Locator } from "@playwright/test";
+import type { FrameLocator } from "@playwright/test";
+import { APP, badge, button, card, folderSwitch } from "./cards.ts";
 import { expect, test } from "./fixture.ts";
 
-const APP = {
-  "app.py": "from config import load\n\ndef main():\n    load()\n",
-  "config.py": "def load():\n    parse()\n\ndef parse():\n    pass\n",
-};
 const INSTALL = "cargo install --locked --path driver";
-
-const card = (frame: FrameLocator, name: string) => frame.getByRole("article", { name, exact: true });
-const button = (within: FrameLocator | Locator, name: string) => within.getByRole("button", { name, exact: true });
-const folderSwitch = (frame: FrameLocator) => frame.getByRole("switch", { name: "On for this folder" });
-const badge = (repo: Locator) => repo.locator(".shell-badge");
 const explorer = (frame: FrameLocator) => frame.locator(".shell-stage > *").first();
 
 test("an operator switches on, builds and switches off", async ({ host }) => {
@@ -101,7 +93,6 @@ test("a missing or mismatched driver is named with the command that installs it"
   await expect(alert.locator("code")).toHaveText(INSTALL);
 
   host.restoreDriver();
-  await button(frame, "Check again").click();
   await expect(alert).toBeHidden();
   await expect(button(card(frame, "app"), "Build")).toBeEnabled();
 });
@@ -117,9 +108,9 @@ test("without a folder there is nothing to switch", async ({ host, page }) => {
 test("a lost connection is told, and a switch that was not saved goes back", async ({ host, page }) => {
   await page.route("**/api/plugin-ui/**", (route) => route.abort());
   const frame = await host.open();
-  await expect(frame.getByRole("alert")).toContainText("The repos could not be listed");
+  await expect(frame.getByRole("alert")).toContainText(/could not be listed.*Peckboard could not be reached/);
+  await expect(frame.getByRole("alert")).not.toContainText(/502|\{/);
   await page.unroute("**/api/plugin-ui/**");
-  await button(frame, "Try again").click();
   await expect(card(frame, "folder")).toBeVisible();
 
   await page.route("**/enable", (route) => route.abort());
@@ -142,7 +133,7 @@ test("HTML in the names of a repo, a skipped file and a query stays text", async
   await expect(frame.locator("img")).toHaveCount(0);
 });
 
-test("the agents' queries appear as they are made, misses included", async ({ host }) => {
+test("the agents' queries appear as they are made, with the reasons for misses and errors", async ({ host }) => {
   await host.graph(".", APP);
   const rows = (await host.open()).getByRole("complementary").getByRole("listitem");
   await host.run("call", "graphify_explain", '{"label": "load"}');
@@ -150,6 +141,10 @@ test("the agents' queries appear as they are made, misses included", async ({ ho
   await host.run("call", "graphify_explain", '{"label": "nowhere"}');
   await expect(rows.first()).toContainText(/explain.*Miss.*nowhere/);
   await expect(rows.nth(1)).toContainText("load");
+  await host.run("call", "graphify_path", '{"source": "load"}').catch(() => {});
+  await expect(rows.first()).toContainText(/path.*Error.*target/);
+  // The operator's own build is not among them.
+  await expect(rows).toHaveCount(3);
 });
 
 test("?repo= opens a repo's graph, or its card while it cannot be drawn", async ({ host }) => {

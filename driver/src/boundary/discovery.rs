@@ -1,13 +1,13 @@
 //! Finds the repos in a folder and says what state each is in. Nothing here writes, or reads a source file.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, VecDeque};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use graphify_api::boundary::{
-    CallSites, Coverage, GraphState, LanguageShare, ListedRepo, Orientation, RepoList, RepoState,
+    CallSites, Coverage, GraphState, LanguageShare, ListedRepo, Orientation, RepoList, RepoState, Trouble,
 };
 use graphify_api::{Answer, BuildSummary, GraphStats, RepoPath, SkippedFile};
 use graphify_index::{Built, Error, Graph, Index, Summary, Update};
@@ -24,7 +24,7 @@ const MAX_REPOS: usize = 200;
 /// A folder may be a whole home directory.
 const MAX_TIME: Duration = Duration::from_secs(2);
 
-/// Repos below these are dependencies or build output.
+/// Repos below these are dependencies or build output. One of these may be a repo itself.
 const SKIPPED: &[&str] = &[
     "node_modules",
     "target",
@@ -42,45 +42,39 @@ const SKIPPED: &[&str] = &[
 
 /// The repos found in the folder, or the folder alone if there are none, together with `also`.
 pub fn list(folder: &Folder, also: &[RepoPath]) -> RepoList {
-    let mut search =
-        Search { root: folder.root(), deadline: Instant::now() + MAX_TIME, found: BTreeSet::new(), truncated: false };
-    search.visit(Path::new("."), 0);
-    if search.found.is_empty() {
-        search.found.insert(".".into());
+    let (mut found, truncated) = search(folder.root());
+    if found.is_empty() {
+        found.insert(".".into());
     }
-    search.found.extend(also.iter().map(|repo| Path::new(".").join(repo.as_str())));
-    RepoList { repos: search.found.iter().map(|path| listed(folder, path)).collect(), truncated: search.truncated }
+    found.extend(also.iter().map(|repo| Path::new(".").join(repo.as_str())));
+    RepoList { repos: found.iter().map(|path| listed(folder, path)).collect(), truncated }
 }
 
-struct Search<'a> {
-    root: &'a Path,
-    deadline: Instant,
-    /// Each starts with `.`, so the folder itself sorts first.
-    found: BTreeSet<PathBuf>,
-    truncated: bool,
-}
-
-impl Search<'_> {
-    fn visit(&mut self, path: &Path, depth: usize) {
-        let directory = self.root.join(path);
-        let is_repo = directory.join(".git").is_dir();
-        self.truncated |= (is_repo && self.found.len() == MAX_REPOS) || Instant::now() > self.deadline;
-        if self.truncated {
-            return;
+/// The repos' paths, and whether a limit ended the search. Each starts with `.`, so the folder itself sorts first.
+///
+/// It goes level by level, so that a limit costs the deepest repos and not those beside a large one.
+fn search(root: &Path) -> (BTreeSet<PathBuf>, bool) {
+    let deadline = Instant::now() + MAX_TIME;
+    let mut found = BTreeSet::new();
+    let mut waiting = VecDeque::from([(PathBuf::from("."), 0)]);
+    while let Some((path, depth)) = waiting.pop_front() {
+        let directory = root.join(&path);
+        // A worktree's or a submodule's `.git` is a file.
+        let is_repo = directory.join(".git").exists();
+        if (is_repo && found.len() == MAX_REPOS) || Instant::now() > deadline {
+            return (found, true);
         }
-        if is_repo {
-            self.found.insert(path.to_owned());
-        } else if depth < MAX_DEPTH {
+        if depth < MAX_DEPTH && !SKIPPED.iter().any(|skipped| path.ends_with(skipped)) {
             let entries = fs::read_dir(directory).into_iter().flatten().flatten();
             // An entry's type is that of the link, not of its target.
             let directories = entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir()));
-            for name in directories.map(|entry| entry.file_name()).collect::<BTreeSet<_>>() {
-                if !name.as_encoded_bytes().starts_with(b".") && !SKIPPED.iter().any(|skipped| name == *skipped) {
-                    self.visit(&path.join(name), depth + 1);
-                }
-            }
+            let names: BTreeSet<_> = directories.map(|entry| entry.file_name()).collect();
+            let visible = names.iter().filter(|name| !name.as_encoded_bytes().starts_with(b"."));
+            waiting.extend(visible.map(|name| (path.join(name), depth + 1)));
         }
+        found.extend(is_repo.then_some(path));
     }
+    (found, false)
 }
 
 fn listed(folder: &Folder, found: &Path) -> ListedRepo {
@@ -105,7 +99,7 @@ pub fn state(folder: &Folder, repo: &RepoPath) -> RepoState {
         match index.open() {
             Ok(graph) => state.graph = describe(&index, &graph, &Viewpoint::new(repo.as_str(), index.root()))?,
             Err(Error::NoGraph) => {}
-            Err(error) => state.error = Some(error.to_string()),
+            Err(error) => (state.error, state.trouble) = (Some(error.to_string()), Trouble::Graph),
         }
         Ok(state)
     };
@@ -162,5 +156,5 @@ fn orientation(graph: &Graph) -> Result<Orientation> {
 }
 
 fn unusable(error: anyhow::Error) -> RepoState {
-    RepoState { error: Some(format!("{error:#}")), ..RepoState::default() }
+    RepoState { error: Some(format!("{error:#}")), trouble: Trouble::Repo, ..RepoState::default() }
 }

@@ -1,7 +1,7 @@
 // The plugin's routes, reached through the host. The page's frame has no origin and no login, so its parent makes
 // every request.
 
-type Query = Record<string, string | number | boolean | undefined>;
+export type Query = Record<string, string | number | boolean | undefined>;
 
 interface Reply {
   status: number;
@@ -19,6 +19,14 @@ addEventListener("message", ({ source, data }) => {
   waiting.delete(data.requestId);
 });
 
+/** The host's own refusals, whose bodies are written for a programmer. */
+function faultOf(status: number): string {
+  if (status === 502) return "Peckboard could not be reached. Check that it is running, and your connection to it.";
+  if (status === 401 || status === 403) return "Peckboard refused the request. Sign in again, then reload the page.";
+  if (status === 404) return "Peckboard is no longer running this plugin. Check its Plugins page.";
+  return `The plugin failed to answer (status ${status}). Try again, and see Peckboard's log if it recurs.`;
+}
+
 async function request<T>(method: string, route: string, body?: string): Promise<T> {
   if (parent === window) throw new Error("Open this page from Peckboard, or at the address that graphify-host prints.");
   const reply = await new Promise<Reply>((resolve) => {
@@ -26,8 +34,7 @@ async function request<T>(method: string, route: string, body?: string): Promise
     waiting.set(requestId, resolve);
     parent.postMessage({ type: "plugin-ui-fetch", requestId, method, path: PREFIX + route, body }, "*");
   });
-  if (reply.status !== 200 && reply.status !== 400)
-    throw new Error(`Peckboard answered ${reply.status}: ${reply.body}`);
+  if (reply.status !== 200 && reply.status !== 400) throw new Error(faultOf(reply.status));
   const value = JSON.parse(reply.body);
   if (reply.status === 400) throw new Error(value.error);
   return value;

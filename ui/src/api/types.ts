@@ -1,114 +1,227 @@
-// What each route under /api/plugin-ui/graphify/ answers. A failure is status 400 with `{error}`.
-//
-// Any text from a repo may hold the host's mask (`********`), so the page addresses things by `Id` alone.
+// What the routes under /api/plugin-ui/graphify/ answer. Generated from driver/crates/api by `./build.sh types`.
 
+export interface Affected {
+  /** 1 for a direct dependant. */
+  depth: number;
+  node: Placed;
+  /** The symbol that it depends on. */
+  on: string;
+  on_id: Id;
+  relation: Relation;
+}
+
+export interface AgentQuery {
+  /** Shortened: `label: wsgi_app, direction: in` */
+  arguments: string;
+  /** Unix milliseconds. */
+  at: number;
+  outcome: QueryOutcome;
+  /** What the agent was told, for an error or a miss. */
+  reason: string | null;
+  repo: string;
+  /** `graphify_explain` */
+  tool: string;
+}
+
+/** The fields that [`Reply::to_json`](crate::Reply::to_json) puts beside those of any view. */
+export interface Answered {
+  notices?: string[];
+  repo: string;
+  /** Files may have changed since the graph was brought up to date. A notice says why. */
+  stale?: boolean;
+}
+
+export interface Blast {
+  /** Nearest first. What holds a broken line is one step away, and is not repeated here. */
+  affected: Affected[];
+  broken: Broken[];
+  changed: Change[];
+  cut: BlastCut;
+  /** How many steps from the changes were followed. */
+  depth: number;
+  /** Why there is no answer. */
+  message: string | null;
+  /** Changed files whose effect the graph cannot follow. */
+  other_files: string[];
+  possible: PossiblyAffected[];
+  reach: BlastReach;
+  tests: BlastTests;
+}
+
+/** How many rows follow those of each list. */
+export interface BlastCut {
+  affected: number;
+  broken: number;
+  changed: number;
+  other_files: number;
+  possible: number;
+}
+
+/** How many definitions the changes reach, listed or not. None is counted twice. */
+export interface BlastReach {
+  affected: number;
+  /** Those that are more than `depth` steps away. */
+  beyond: number;
+  /** A file counts only if none of its definitions does. */
+  broken: number;
+  /** The search reached its limit, so there are more. */
+  is_cut: boolean;
+}
+
+/** The tests that reach the changes at any depth, and the shell commands that run them. */
+export interface BlastTests {
+  count: number;
+  notes: string[];
+  possible_count: number;
+  run: string[];
+  /** Runs both kinds, if `run` does not. */
+  run_with_possible: string[];
+}
+
+/** A line of `node` that still names the `missing` symbol. */
+export interface Broken {
+  code: string | null;
+  missing: string;
+  node: Placed;
+  site: string;
+}
+
+export interface CallSites {
+  external: number;
+  resolved: number;
+  unknown: number;
+}
+
+/** The path between two nodes. */
+export interface Chain {
+  /** `None` if there is no path, which `message` then says. */
+  kind: PathKind | null;
+  message: string | null;
+  source: Placed;
+  steps: Related[];
+}
+
+export interface Change {
+  at: string;
+  change: ChangeKind | null;
+  /** Absent if it was removed. */
+  node: Placed | null;
+  symbol: string;
+  /** Its symbol before it was renamed. */
+  was: string | null;
+}
+
+/** What a diff did to a definition, in the order in which a reply lists them. */
+export type ChangeKind = "removed" | "renamed" | "modified" | "added";
+
+/** How an edge's target was found. */
 export type Confidence = "EXTRACTED" | "INFERRED" | "AMBIGUOUS";
 
-export type Relation =
-  | "calls"
-  | "instantiates"
-  | "inherits"
-  | "implements"
-  | "overrides"
-  | "method"
-  | "contains"
-  | "references"
-  | "re_exports"
-  | "imports_from"
-  | "imports";
+/** How many edges have each confidence. */
+export interface ConfidenceCounts {
+  AMBIGUOUS: number;
+  EXTRACTED: number;
+  INFERRED: number;
+}
 
-/**
- * Names a community, a file or a symbol, and is unique among all three. It is opaque, is never masked, and holds
- * until the next build. The files added since the last build form a community of their own.
- */
-export type Id = string;
+export interface Details {
+  callees: Related[];
+  callers: Related[];
+  community_name: string | null;
+  cut: DetailsCut;
+  doc: string | null;
+  node: Placed;
+  possible_callers: Related[];
+  /** The neighbours by any relation but a call. */
+  related: Related[];
+  signature: string | null;
+}
 
-export interface GraphStats {
-  nodes: number;
-  edges: number;
-  communities: number;
-  confidence: Record<Confidence, number>;
+export interface DetailsCut {
+  callees: number;
+  callers: number;
+  possible_callers: number;
+  related: number;
 }
 
 export interface Hub {
-  label: string;
-  degree: number;
-  symbol: string;
   at: string;
+  degree: number;
+  label: string;
+  symbol: string;
 }
 
-export interface SkippedFile {
-  path: string;
-  reason: string;
-}
+/** Names a community, a file or a symbol until the next build. It is made of numbers from the index, so it can pass a host's mask unseen. */
+export type Id = string;
 
-/** `done` of the phase's `total` files. `total` is 0 where it is not known. */
-export interface Progress {
-  phase: "starting" | "scanning" | "parsing" | "resolving" | "clustering" | "exporting";
-  done: number;
-  total: number;
-  elapsed_secs: number;
-}
-
-// The folder and its repos
-
-interface FolderState {
-  graphify_installed: boolean;
-  driver_error: string | null;
-  folder_known: boolean;
-  folder_enabled: boolean;
-}
-
-/** `GET status` */
-export interface Status extends FolderState {
-  version: string | null;
-  python_bin: string;
-}
-
-/** `GET repos`. Poll it for a build's progress. */
-export interface Repos extends FolderState {
-  /** The search for repos reached a limit. */
-  truncated: boolean;
-  repos: Repo[];
-}
-
-export interface Repo extends GraphStats {
-  path: string;
-  name: string;
-  enabled: boolean;
-  has_graph: boolean;
+export interface LanguageShare {
   files: number;
-  /** Largest first. */
-  languages: { name: string; files: number; nodes: number }[];
-  call_sites: { resolved: number; external: number; unknown: number };
-  god_nodes: Hub[];
-  /** Unix milliseconds. */
-  built_at: number | null;
-  commits_behind: number | null;
-  /** The exports are more than 7 days or 20 commits old. */
-  exports_old: boolean;
-  /** Queries have taken in edits since the build, so communities and exports are behind the graph. */
-  changed_since_build: boolean;
-  /** The first of the `skipped_count` files that were left out or only partly read. */
-  skipped: SkippedFile[];
-  skipped_count: number;
-  building: boolean;
-  progress: Progress | null;
-  last_error: string | null;
+  name: string;
+  nodes: number;
 }
 
-/** `POST enable` with `{scope?: "folder" | "repo", repo?, enabled}` */
-export interface Enabled extends Repos {
-  ok: true;
-  scope: "folder" | "repo";
+/** A tie whose far end is outside the slice. That end is given at every level down to the slice's own. */
+export interface LeavingTie {
+  community: Id;
+  /** Which edges of a definition to list. */
+  direction: "both" | "in" | "out";
+  file: Id | null;
+  inside: Id;
+  symbol: Id | null;
+  weight: number;
 }
 
-/** `POST install`. It only checks for the driver. */
-export interface Install {
-  installed: boolean;
-  timed_out: boolean;
-  output: string;
-  manual_command: string;
+/** A file or a symbol, with the file and the community that hold it. */
+export interface Match {
+  community: Id;
+  degree: number;
+  end_line: number;
+  file: Id;
+  id: Id;
+  is_test: boolean;
+  kind: string;
+  matched: Matched;
+  name: string;
+  /** Relative to the repo. */
+  path: string;
+  start_line: number;
+  symbol: string;
+}
+
+export type Matched = "exact" | "prefix" | "substring" | "words";
+
+export type PathKind = "call_chain" | "reverse_call_chain" | "connection";
+
+export type Phase = "starting" | "scanning" | "parsing" | "resolving" | "clustering" | "exporting";
+
+/** A file or a symbol, with the file and the community that hold it. */
+export interface Placed {
+  community: Id;
+  degree: number;
+  end_line: number;
+  file: Id;
+  id: Id;
+  is_test: boolean;
+  kind: string;
+  name: string;
+  /** Relative to the repo. */
+  path: string;
+  start_line: number;
+  symbol: string;
+}
+
+/** A caller that agrees with the changed symbol `on` only by name. */
+export interface PossiblyAffected {
+  node: Placed;
+  on: string;
+}
+
+/** How far a running build has come: `done` of the phase's `total` files, which is 0 where it is not known. */
+export interface Progress {
+  done: number;
+  elapsed_secs: number;
+  phase: Phase;
+  total: number;
 }
 
 /** `GET queries`: the agents' latest tool calls in this folder, newest first. Empty while the folder is off. */
@@ -116,133 +229,112 @@ export interface Queries {
   queries: AgentQuery[];
 }
 
-export interface AgentQuery {
-  /** `graphify_explain` */
-  tool: string;
-  /** Shortened: `label: wsgi_app, direction: in` */
-  arguments: string;
-  repo: string;
-  outcome: "hit" | "miss" | "building" | "error";
+export type QueryOutcome = "hit" | "miss" | "building" | "error";
+
+export interface Related {
+  /** The text of that line. */
+  code: string | null;
+  confidence: Confidence;
+  /** `in` when `node` is the edge's source. */
+  direction: "both" | "in" | "out";
+  node: Placed;
+  /** The further lines of that file that make the same call. */
+  other_lines: number[];
+  relation: Relation;
+  /** `path:line` of the reference, which lies in the edge's source. */
+  site: string | null;
+  through: Through | null;
+}
+
+/** What an edge's source does to its target. */
+export type Relation = "calls" | "instantiates" | "inherits" | "implements" | "overrides" | "method" | "contains" | "references" | "re_exports" | "imports_from" | "imports";
+
+/** A repo and its switch. Without a graph, every count is zero. */
+export interface Repo {
+  building: boolean;
   /** Unix milliseconds. */
-  at: number;
-}
-
-// Routes about one repo. Each takes `repo`, which is `.` by default.
-
-/**
- * What such a route answers, with status 200, in place of its data: a switch is off (`enabled: false`), the first
- * build is running (`building: true`), there is no graph, or an id is gone. Tell it from data by
- * `"error" in reply`.
- */
-export interface Unavailable {
-  repo: string;
-  error: string;
-  next_step: string;
-  enabled?: false;
-  building?: true;
-  progress?: Progress;
-}
-
-export interface Answered {
-  repo: string;
-  /** Files may have changed since the graph was brought up to date. A notice says why. */
-  stale?: true;
-  notices?: string[];
-}
-
-/** `POST build` with `{repo?, update?}` answers this, `Building` or `Unavailable`. */
-export interface BuildSummary extends Answered, GraphStats {
-  god_nodes: Hub[];
+  built_at: number | null;
+  call_sites: CallSites;
+  /** Queries have taken in edits since the build, so communities and exports are behind the graph. */
+  changed_since_build: boolean;
+  commits_behind: number | null;
+  communities: number;
+  confidence: ConfidenceCounts;
+  edges: number;
+  enabled: boolean;
+  /** The exports are more than 7 days or 20 commits old. */
+  exports_old: boolean;
   files: number;
-  files_parsed: number;
-  full_rebuild: boolean;
-  graph: string;
-  report: string;
+  god_nodes: Hub[];
+  has_graph: boolean;
+  /** Largest first. */
+  languages: LanguageShare[];
+  last_error: string | null;
+  name: string;
+  nodes: number;
+  path: string;
+  progress: Progress | null;
+  /** The first of the `skipped_count` files that were left out or only partly read. */
   skipped: SkippedFile[];
+  skipped_count: number;
+  /** What `last_error` is about. */
+  trouble: Trouble | null;
 }
 
-export interface Building {
-  repo: string;
-  building: true;
-  progress: Progress;
-  next_step: string;
-}
-
-/** `GET graph`: the best-connected nodes. Its ids are those of `graph.json`. */
-export interface GraphView extends Answered {
-  nodes: {
-    id: string;
-    label: string;
-    community: number | null;
-    source_file: string;
-    source_location: string;
-    degree: number;
-  }[];
-  edges: { source: string; target: string; relation: Relation; confidence: Confidence }[];
-  communities: { id: number; size: number; label: string }[];
-  stats: GraphStats;
+/** `GET repos`. With `search=false` it holds only the repos that are on, and is cheap enough to poll. */
+export interface Repos {
+  driver_error: string | null;
+  folder_enabled: boolean;
+  folder_known: boolean;
+  graphify_installed: boolean;
+  repos: Repo[];
+  /** The search for repos reached a limit. */
   truncated: boolean;
 }
 
-/** A file or a symbol, with what is needed to place it. */
-export interface Placed {
-  id: Id;
-  /** `file`, `class`, `function`, `method` and so on. */
-  kind: string;
-  /** `wsgi_app`, or `app.py` */
-  name: string;
-  /** `Flask.wsgi_app`, or a file's path. */
-  symbol: string;
-  /** Relative to the repo. */
-  path: string;
-  start_line: number;
-  end_line: number;
-  /** A file's is its own id. */
-  file: Id;
-  community: Id;
-  degree: number;
-  is_test: boolean;
+export interface Search {
+  more: boolean;
+  results: Match[];
 }
 
-/**
- * `GET slice?of=&relations=&confidence=&tests=`
- *
- * - `of`: absent for the communities, a community's id for its files, a file's id for its symbols.
- * - `relations`: a comma-separated list. By default, all but `contains` and `method`.
- * - `confidence`: a comma-separated list of `EXTRACTED` and `INFERRED`. By default, both.
- * - `tests`: `false` leaves out tests and their ties.
- */
-export interface Slice extends Answered {
-  of: Id | null;
+export interface SkippedFile {
+  path: string;
+  reason: string;
+}
+
+export interface Slice {
+  cut: SliceCut;
+  leaving: LeavingTie[];
   /** Most important first. */
   nodes: SliceNode[];
-  /** Between two of `nodes`, heaviest first. */
+  of: Id | null;
+  /** Heaviest first, as is `leaving`. */
   ties: Tie[];
-  /** Between one of `nodes` and something outside the slice. The overview has none. */
-  leaving: LeavingTie[];
-  /** How many nodes and ties passed the filters and were left out for size. */
-  cut: { nodes: number; ties: number };
-  /** The whole graph, whatever the filters. */
-  totals: GraphStats & { files: number };
+  totals: Totals;
+}
+
+/** What passed the filters and was left out for size. */
+export interface SliceCut {
+  nodes: number;
+  ties: number;
 }
 
 export interface SliceNode {
-  id: Id;
-  /** `community`, `file`, or a symbol's kind. A file's slice holds the file too, for its top-level code. */
-  kind: string;
-  /** A community's main folder, a file's name or a symbol's qualified name. */
-  label: string;
-  /** A community's hubs, or the path of a file or of a symbol's file. */
   detail: string;
+  /** The files in a community. */
+  files: number;
+  id: Id;
+  is_test: boolean;
+  kind: string;
+  /** A community's arrives whole, as `folder: hubs`, and gives its hubs to `detail` once it has been masked. */
+  label: string;
+  parent: Id | null;
   /** The symbols in a community or file; a symbol's degree. */
   size: number;
-  /** The files in a community; 0 for anything else. */
-  files: number;
-  /** The symbol or file that encloses a symbol. */
-  parent: Id | null;
-  /** For a community or file: it holds only tests. */
-  is_test: boolean;
 }
+
+/** What carries a call that is handed over, and not made directly. */
+export type Through = "http" | "event" | "job" | "injection";
 
 /** `weight` references lead from `source` to `target`. */
 export interface Tie {
@@ -251,82 +343,26 @@ export interface Tie {
   weight: number;
 }
 
-/**
- * The far end is given at every level down to the slice's own, so draw the tie to the finest one that is on show.
- * `symbol` is null in a community's slice. When there are very many ties, the lightest are summed by community, and
- * then `file` and `symbol` are null. `symbol` equals `file` for a file's top-level code.
- */
-export interface LeavingTie {
-  inside: Id;
-  /** `out` when `inside` is the source. */
-  direction: "in" | "out";
-  weight: number;
-  community: Id;
-  file: Id | null;
-  symbol: Id | null;
+/** The whole graph, whatever the filters. */
+export interface Totals {
+  communities: number;
+  confidence: ConfidenceCounts;
+  edges: number;
+  files: number;
+  nodes: number;
 }
 
-/** `GET search?q=&limit=`: exact names, then prefixes, then substrings, then plain words. 20 rows by default. */
-export interface Search extends Answered {
-  results: (Placed & { matched: "exact" | "prefix" | "substring" | "words" })[];
-  /** There are more matches than rows. */
-  more: boolean;
-}
+/** What a repo's error is about. */
+export type Trouble = "build" | "graph" | "repo";
 
-/** `GET symbol?id=`, for a file or a symbol. */
-export interface Details extends Answered {
-  node: Placed;
-  signature: string | null;
-  doc: string | null;
-  community_name: string | null;
-  callers: Related[];
-  callees: Related[];
-  /** Calls of this name whose target is unknown. */
-  possible_callers: Related[];
-  /** Every other neighbour: bases, overrides, members, imports and references. */
-  related: Related[];
-  /** How many rows each list has left out. */
-  cut: { callers: number; callees: number; possible_callers: number; related: number };
-}
-
-export interface Related {
-  node: Placed;
-  relation: Relation;
-  confidence: Confidence;
-  /** `in` when `node` is the edge's source. */
-  direction: "in" | "out";
-  /** For a call: `path:line`, and that line's text. */
-  site: string | null;
-  code: string | null;
-}
-
-/** `GET path?from=&to=`, with the ids of two files or symbols. */
-export interface Path extends Answered {
-  /** Null when nothing connects the two, and `message` then says so. */
-  kind: "call_chain" | "reverse_call_chain" | "connection" | null;
-  message: string | null;
-  source: Placed;
-  /** Each leads on from the one before. Its `direction` is `in` when its edge points back along the path. */
-  steps: Related[];
-}
-
-/** `GET impact?depth=`: the blast radius of the uncommitted changes. Outside git there is only a `message`. */
-export interface Impact extends Answered {
-  /** `node` is null for a definition that was removed. */
-  changed: {
-    symbol: string;
-    at: string;
-    change: "removed" | "renamed" | "modified" | "added" | null;
-    node: Placed | null;
-  }[];
-  /** Nearest first. `depth` is 1 for a direct dependant, and `on` is the symbol that it depends on. */
-  affected: { node: Placed; depth: number; relation: Relation; on: string }[];
-  /** Lines that still name something removed. */
-  broken: { node: Placed; site: string; code: string | null; missing: string }[];
-  /** Changed files whose effect the graph cannot follow. */
-  other_files: string[];
-  /** How many rows each list has left out. */
-  cut: { changed: number; affected: number; broken: number; other_files: number };
-  /** Why there is no answer, if there is none. */
-  message: string | null;
+/** What a tool or a route answers in place of its data: a switch is off, or the first build is still running. */
+export interface Unavailable {
+  building?: boolean | null;
+  /** False if a switch is off. */
+  enabled?: boolean | null;
+  error: string;
+  found?: boolean | null;
+  next_step: string;
+  progress?: Progress | null;
+  repo: string;
 }

@@ -10,55 +10,57 @@ const RELATIONS: Record<string, Relation[]> = {
   References: ["references"],
 };
 
+const HINTS: Record<string, string> = {
+  ...Object.fromEntries(Object.entries(RELATIONS).map(([group, relations]) => [group, relations.join(", ")])),
+  Inferred: "Edges deduced from types or guessed from names, besides those that the source names",
+  Tests: "Test files and their ties",
+};
+
+const HIDDEN_AT_FIRST = "Tests";
+
 export class Filters {
   readonly element: HTMLElement;
-  readonly #groups = new Set(Object.keys(RELATIONS));
-  #inferred = true;
-  #tests = false;
+  readonly #hidden: Set<string>;
 
-  constructor(changed: () => void) {
-    const toggle = (label: string, hint: string, on: boolean, set: (on: boolean) => void) => {
-      const box = el("input", { type: "checkbox", checked: on });
+  /** `hidden` is an earlier value of the property of that name. */
+  constructor(hidden: string | undefined, changed: () => void) {
+    this.#hidden = new Set((hidden ?? HIDDEN_AT_FIRST).split(",").filter(Boolean));
+    const toggles = Object.entries(HINTS).map(([name, hint]) => {
+      const box = el("input", { type: "checkbox", checked: !this.#hidden.has(name) });
       box.onchange = () => {
-        set(box.checked);
+        if (!this.#hidden.delete(name)) this.#hidden.add(name);
         changed();
       };
-      return el("label", { class: "filter", title: hint }, box, label);
-    };
-    this.element = el(
-      "div",
-      { class: "filters", role: "group", "aria-label": "Filters" },
-      ...Object.entries(RELATIONS).map(([group, relations]) =>
-        toggle(group, relations.join(", "), true, (on) => (on ? this.#groups.add(group) : this.#groups.delete(group))),
-      ),
-      toggle("Inferred", "Edges deduced from types, besides those that the source names", this.#inferred, (on) => {
-        this.#inferred = on;
-      }),
-      toggle("Tests", "Test files and their ties", this.#tests, (on) => {
-        this.#tests = on;
-      }),
-    );
+      return el("label", { class: "filter", title: hint }, box, name);
+    });
+    this.element = el("div", { class: "filters", role: "group", "aria-label": "Filters" }, ...toggles);
+  }
+
+  /** The filters that are off, for the URL's hash. Undefined while they are as at first. */
+  get hidden(): string | undefined {
+    const names = [...this.#hidden].join(",");
+    return names === HIDDEN_AT_FIRST ? undefined : names;
   }
 
   get tests(): boolean {
-    return this.#tests;
+    return !this.#hidden.has("Tests");
   }
 
   /** Empty when every relation is switched off. */
   get relations(): Relation[] {
-    return [...this.#groups].flatMap((group) => RELATIONS[group] ?? []);
+    return Object.entries(RELATIONS).flatMap(([group, relations]) => (this.#hidden.has(group) ? [] : relations));
   }
 
   get confidence(): string {
-    return this.#inferred ? "EXTRACTED,INFERRED" : "EXTRACTED";
+    return this.#hidden.has("Inferred") ? "EXTRACTED" : "EXTRACTED,INFERRED";
   }
 
   /** Whether a neighbour of `centre` is drawn. Tests are always drawn round a test. */
   passes({ relation, confidence, node }: Related, centre: Placed): boolean {
     return (
       this.relations.includes(relation) &&
-      (this.#inferred || confidence === "EXTRACTED") &&
-      (this.#tests || centre.is_test || !node.is_test)
+      (!this.#hidden.has("Inferred") || confidence === "EXTRACTED") &&
+      (this.tests || centre.is_test || !node.is_test)
     );
   }
 }

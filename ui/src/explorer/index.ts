@@ -1,106 +1,103 @@
 // The graph explorer. A destination is loaded as a view, which is shown twice: as lists in the panel, and as a scene
-// on the stage. This file holds the state and joins the parts.
+// in the drawing. This file holds the user's way through the views, and joins the parts.
 
-import type { Placed, Slice } from "../api/types.ts";
-import { el, fill } from "../dom.ts";
+import { type Address, writeAddress } from "../address.ts";
+import type { Placed, Totals } from "../api/types.ts";
+import { el, fill, onFirstClick } from "../dom.ts";
+import { drawCrumbs, TOP } from "./breadcrumb.ts";
+import { type Destination, OVERVIEW, toNode, toPath } from "./destination.ts";
+import { Drawing } from "./drawing/index.ts";
 import "./explorer.css";
 import { Filters } from "./filters.ts";
-import { impactScene, pathScene, symbolScene } from "./flow-scene.ts";
-import { Layout } from "./layout.ts";
+import { Graph } from "./graph.ts";
 import { Palette } from "./palette.ts";
-import { panel } from "./panel.ts";
-import { type Controls, stepThroughRows } from "./rows.ts";
-import type { Room, Scene } from "./scene.ts";
+import "./panel.css";
+import { Panel, type Place } from "./panel.ts";
+import type { Controls } from "./rows.ts";
 import { SearchBox } from "./search.ts";
-import { communityName } from "./short-names.ts";
-import { insideScene, overviewScene } from "./slice-scene.ts";
-import { Stage } from "./stage.ts";
-import { type Crumb, trail } from "./trail.ts";
-import { type Destination, destinationOf, load, type View } from "./view.ts";
+import { load, TOOLS } from "./views/index.ts";
+import type { View } from "./views/view.ts";
 import { count, title } from "./wording.ts";
 
-/** Shows the graph of `repo` in `root`. The result takes it away again. */
-export function mountExplorer(root: HTMLElement, repo: string): () => void {
-  const explorer = new Explorer(root, repo);
-  return () => explorer.close();
+/** A view that follows edits is asked for again after this long, or after ten times as long as it took. */
+const FOLLOW_MS = 2500;
+
+/** Where the user has been, and their place in its panel. */
+interface Visit {
+  to: Destination;
+  place?: Place;
 }
 
-class Explorer implements Controls {
+export class Explorer implements Controls {
   readonly palette = new Palette();
-  readonly #repo: string;
-  readonly #filters = new Filters(() => void this.#visit(this.#history));
-  readonly #layout = new Layout();
+  readonly element: HTMLElement;
+  readonly #filters: Filters;
   readonly #search: SearchBox;
+  readonly #panel = new Panel();
+  readonly #drawing = new Drawing(this.palette, (to) => this.go(to));
   readonly #closed = new AbortController();
-  readonly #themes = new MutationObserver(() => {
-    this.palette.retheme();
-    void this.#visit(this.#history);
-  });
-  #stage: Stage | null = null;
+  readonly #themes = new MutationObserver(() => this.#view && this.#show(this.#view, this.#panel.place, false));
 
-  readonly #element: HTMLElement;
-  readonly #canvas = el("div", { class: "canvas", tabIndex: 0, role: "img" });
-  readonly #panel = el("aside", { class: "panel", "aria-label": "Details" });
-  readonly #crumbs = el("ol");
+  readonly #crumbs = el("ol", null, ...drawCrumbs([TOP, { label: "…", to: OVERVIEW }], (to) => this.go(to)));
   readonly #banner = el("div", { class: "banners" });
-  readonly #legend = el("p", { class: "legend" });
   readonly #totals = el("span", { class: "totals" });
-  readonly #cuts = el("span", { class: "cuts" });
   readonly #back = el("button", { class: "button back", "aria-label": "Back", title: "Back", disabled: true }, "←");
-  readonly #blast = el(
-    "button",
-    { class: "button blast", title: "What the uncommitted changes can affect" },
-    "Blast radius",
-  );
+  readonly #tools = TOOLS.map(({ view, label, hint }) => {
+    const onclick = onFirstClick(() => (this.#view?.at.view === view ? this.#leave() : this.go({ view })));
+    return el("button", { class: "button tool", "data-view": view, title: hint, onclick }, label);
+  });
 
-  /** Where the user has been. The last is on show. */
-  #history: Destination[] = [{ level: "overview" }];
-  #trail: Crumb[] = [];
+  /** The last is on show. */
+  #history: Visit[];
+  #view?: View;
   #pathStart: Placed | null = null;
+  /** Settles when the palette and the totals are those of the present build. */
+  #surveyed?: Promise<void>;
   /** Counts visits, so that a slow reply cannot replace a later one. */
   #visits = 0;
+  #nextLook = 0;
 
-  constructor(root: HTMLElement, repo: string) {
-    this.#repo = repo;
-    this.#search = new SearchBox(repo, this.palette, (node) => this.#choose(node));
-    const zoom = (way: "in" | "out" | "fit", label: string, sign: string) =>
-      el("button", { class: "button", title: label, "aria-label": label, onclick: () => this.#stage?.zoom(way) }, sign);
-    const zooms = [zoom("in", "Zoom in", "+"), zoom("out", "Zoom out", "−"), zoom("fit", "Fit to view", "⤢")];
-    this.#element = el(
+  /** Starts at the view that an address names. */
+  constructor(
+    readonly repo: string,
+    { view = OVERVIEW.view, hidden, repo: _repo, ...parameters }: Address,
+  ) {
+    this.#history = [{ to: { view, ...parameters } }];
+    this.#filters = new Filters(hidden, () => this.amend({}));
+    this.#search = new SearchBox(new Graph(repo, this.#filters), this.palette, (node) => this.#choose(node));
+    this.element = el(
       "div",
       { class: "explorer" },
-      el("div", { class: "tools" }, this.#search.element, this.#filters.element, this.#blast),
+      el("div", { class: "tools" }, this.#search.element, this.#filters.element, ...this.#tools),
       el("nav", { "aria-label": "Breadcrumb" }, this.#back, this.#crumbs),
       this.#banner,
-      el("div", { class: "stage" }, this.#canvas, this.#legend, el("div", { class: "zoom" }, ...zooms)),
-      this.#panel,
-      el("footer", null, this.#totals, this.#cuts),
+      this.#drawing.element,
+      this.#panel.element,
+      el("footer", null, this.#totals, this.#drawing.cuts),
     );
-    fill(root, this.#element);
-
     this.#back.onclick = () => this.#goBack();
-    this.#blast.onclick = () =>
-      this.#history.at(-1)?.level === "impact" ? this.#goBack() : this.go({ level: "impact" });
-    this.#panel.onkeydown = (event) => stepThroughRows(this.#panel, event);
     document.addEventListener("keydown", (event) => this.#press(event), { signal: this.#closed.signal });
     this.#themes.observe(document.documentElement, { attributeFilter: ["data-theme"] });
-
-    // The request goes out first, so that the driver works while WebGL starts.
     void this.#visit(this.#history);
-    try {
-      this.#stage = new Stage(this.#canvas, this.palette, (to) => this.go(to));
-    } catch (error) {
-      console.warn(error);
-      this.#element.classList.add("lists-only");
-    }
   }
 
   go(to: Destination): void {
-    void this.#visit([...this.#history, to]);
+    const left = this.#history.slice(-1).map((visit) => ({ ...visit, place: this.#panel.place }));
+    void this.#visit([...this.#history.slice(0, -1), ...left, { to }]);
+  }
+
+  amend(parameters: Record<string, string | undefined>): void {
+    const visit = this.#history.at(-1);
+    if (visit) visit.to = { ...visit.to, ...parameters };
+    void this.#visit(this.#history);
+  }
+
+  showMore(): void {
+    this.amend({ pages: String(pagesOf(this.#history.at(-1)?.to) + 1) });
   }
 
   point(id: string | null): void {
-    this.#stage?.point(id);
+    this.#drawing.point(id);
   }
 
   startPath(node: Placed): void {
@@ -109,98 +106,104 @@ class Explorer implements Controls {
     this.#search.input.focus();
   }
 
+  /** Shows the same place in a graph that has been built again. */
+  renew(): void {
+    this.#surveyed = undefined;
+    // A visit that is under way goes on, and the next one surveys.
+    if (this.element.ariaBusy !== "true") void this.#visit(this.#history);
+  }
+
   close(): void {
     this.#visits++;
+    clearTimeout(this.#nextLook);
     this.#closed.abort();
     this.#themes.disconnect();
-    this.#layout.close();
-    this.#stage?.close();
-    this.#element.remove();
+    this.#drawing.close();
+    this.element.remove();
   }
 
   #choose(node: Placed): void {
     const from = this.#pathStart;
-    this.go(from && from.id !== node.id ? { level: "path", from, to: node } : destinationOf(node));
+    this.go(from && from.id !== node.id ? toPath(from, node) : toNode(node));
   }
 
   #goBack(): void {
     if (this.#history.length > 1) void this.#visit(this.#history.slice(0, -1));
   }
 
-  async #visit(history: Destination[]): Promise<void> {
-    const visit = ++this.#visits;
-    this.#element.ariaBusy = "true";
+  #leave(): void {
+    if (this.#history.length > 1) this.#goBack();
+    else this.go(OVERVIEW);
+  }
+
+  /** A `quiet` visit shows nothing unless the answer has changed. */
+  async #visit(history: Visit[], quiet = false): Promise<void> {
+    const [visit, begun] = [++this.#visits, performance.now()];
+    const { to, place } = history.at(-1) ?? { to: OVERVIEW };
+    const moved = history !== this.#history;
+    clearTimeout(this.#nextLook);
+    if (!quiet) this.element.ariaBusy = "true";
     try {
-      const view = await load(this.#repo, history.at(-1) ?? { level: "overview" }, this.#filters);
+      const view = await this.#load(to);
       if (visit !== this.#visits) return;
       const from = this.#pathStart;
-      if (from && view.level === "symbol" && view.reply.node.id !== from.id && history.length > this.#history.length) {
-        return this.#choose(view.reply.node);
+      if (from && view.symbol && view.symbol.id !== from.id && history.length > this.#history.length) {
+        return this.#choose(view.symbol);
       }
-      if (view.level === "path") this.#pathStart = null;
-      const moved = history !== this.#history;
-      this.#history = history;
-      this.#list(view, moved);
-      if (!this.#stage) return;
-      const room = { width: this.#canvas.clientWidth || 1, height: this.#canvas.clientHeight || 1 };
-      const scene = this.#scene(view, room);
-      const places = await this.#layout.place(scene, room);
-      if (visit !== this.#visits) return;
-      this.#stage.show(scene, places, room);
-      this.#canvas.ariaLabel = `Graph of ${count(scene.nodes.length, "node")} and ${count(scene.links.length, "link")}`;
-      fill(this.#legend, scene.nodes.length > 0 ? scene.legend : "There is nothing to draw.");
-      fill(this.#cuts, scene.cuts.length > 0 && `Drawing ${scene.cuts.join(" and ")}`);
+      if (quiet && (this.#panel.isInUse || JSON.stringify(view.reply) === JSON.stringify(this.#view?.reply))) return;
+      if (view.at.view === "path") this.#pathStart = null;
+      const at = { ...view.at, pages: view.at.view === to.view ? to.pages : undefined };
+      this.#history = [...history.slice(0, -1), { to: at }];
+      writeAddress({ repo: this.repo, ...at, hidden: this.#filters.hidden });
+      await this.#show(view, moved ? place : this.#panel.place, moved);
     } catch (error) {
-      if (visit === this.#visits) this.#announce([], (error as Error).message);
+      if (visit !== this.#visits) return;
+      this.#announce([], (error as Error).message);
+      // The next answer must be shown even if it is the same as the last, to take this message away.
+      if (this.#view) this.#view = { ...this.#view, reply: null };
     } finally {
-      if (visit === this.#visits) this.#element.ariaBusy = "false";
+      if (visit === this.#visits) this.#settle(performance.now() - begun);
     }
   }
 
-  /** Shows everything but the drawing. */
-  #list(view: View, moved: boolean): void {
-    if (view.level === "overview") {
-      for (const node of view.reply.nodes) this.palette.learn(node.id, communityName(view.reply.nodes, node));
+  async #load(to: Destination): Promise<View> {
+    const graph = new Graph(this.repo, this.#filters, pagesOf(to));
+    // The overview is its own survey, so the first drawing costs one request.
+    const overview = to.view === OVERVIEW.view || !this.#surveyed ? graph.slice() : undefined;
+    if (overview) {
+      const isNew = !this.#surveyed;
+      this.#surveyed = overview.then((slice) => {
+        if (isNew) this.palette.forget();
+        this.palette.learn(slice);
+        fill(this.#totals, totals(slice.totals));
+      });
     }
-    const details = view.level === "file" ? view.details : view.level === "symbol" ? view.reply : null;
-    if (details?.community_name && !this.palette.name(details.node.community)) {
-      this.palette.learn(details.node.community, details.community_name);
+    try {
+      await this.#surveyed;
+    } catch (error) {
+      this.#surveyed = undefined;
+      throw error;
     }
-    if ("totals" in view.reply) fill(this.#totals, totals(view.reply.totals));
+    return load(to, { graph, palette: this.palette, overview: () => overview ?? graph.slice() });
+  }
 
-    this.#trail = trail(view, this.palette);
-    const crumb = ({ label, to }: Crumb, index: number) =>
-      index === this.#trail.length - 1
-        ? el("li", { "aria-current": "location" }, label)
-        : el("li", null, el("button", { onclick: () => this.go(to) }, label));
-    fill(this.#crumbs, ...this.#trail.map(crumb));
+  #settle(took: number): void {
+    this.element.ariaBusy = "false";
+    if (!this.#view?.followsEdits) return;
+    const look = () => (document.hidden ? this.#settle(took) : void this.#visit(this.#history, true));
+    this.#nextLook = setTimeout(look, Math.max(FOLLOW_MS, 10 * took));
+  }
+
+  async #show(view: View, place: Place | undefined, moved: boolean): Promise<void> {
+    this.#view = view;
+    fill(this.#crumbs, ...drawCrumbs(view.trail(), (to) => this.go(to)));
     this.#crumbs.scrollLeft = this.#crumbs.scrollWidth;
     this.#back.disabled = this.#history.length < 2;
-    this.#blast.ariaPressed = String(view.level === "impact");
-    this.#announce(view.reply.notices ?? []);
-
-    fill(this.#panel, ...panel(view, this));
-    this.#panel.scrollTop = 0;
-    // The control that led here may be gone. Keyboard users carry on from the new heading.
-    if (moved && document.activeElement === document.body)
-      this.#panel.querySelector("h2")?.focus({ preventScroll: true });
-  }
-
-  #scene(view: View, room: Room): Scene {
-    switch (view.level) {
-      case "overview":
-        return overviewScene(view.reply, this.palette, room);
-      case "community":
-        return insideScene(view.reply, view.id, this.palette, room);
-      case "file":
-        return insideScene(view.reply, view.details.node.community, this.palette, room);
-      case "symbol":
-        return symbolScene(view.reply, this.#filters, this.palette, room);
-      case "path":
-        return pathScene(view.reply, view.to, this.palette, room);
-      case "impact":
-        return impactScene(view.reply, this.#filters, this.palette, room);
-    }
+    for (const tool of this.#tools) tool.ariaPressed = String(tool.dataset.view === view.at.view);
+    this.#announce(view.notices ?? []);
+    this.#panel.show(view.panel(this), place);
+    if (moved) this.#panel.catchFocus();
+    await this.#drawing.show(view.scene, moved);
   }
 
   #announce(notices: string[], failure?: string): void {
@@ -215,7 +218,6 @@ class Explorer implements Controls {
           el("button", { class: "button", onclick: () => this.#cancelPath() }, "Cancel"),
         ),
       ...notices.map((notice) => el("p", { role: "status" }, notice)),
-      !this.#stage && el("p", { role: "status" }, "This browser has no WebGL, so the graph is shown as lists."),
     );
   }
 
@@ -226,10 +228,11 @@ class Explorer implements Controls {
 
   #press(event: KeyboardEvent): void {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
-    const typing = event.target === this.#search.input;
-    const above = this.#trail.at(-2);
+    const target = event.target as HTMLElement;
+    const typing = target.matches("input:not([type=checkbox]), select");
+    const above = this.#view?.trail().at(-2);
     if (event.key === "Escape" && this.#pathStart) this.#cancelPath();
-    else if (event.key === "Escape" && typing) this.#search.input.blur();
+    else if (event.key === "Escape" && typing) target.blur();
     else if (typing) return;
     else if (event.key === "Escape" && above) this.go(above.to);
     else if (event.key === "/") this.#search.input.focus();
@@ -239,7 +242,11 @@ class Explorer implements Controls {
   }
 }
 
-function totals({ files, nodes, edges, communities }: Slice["totals"]): string {
+function pagesOf(to: Destination | undefined): number {
+  return Number(to?.pages) || 1;
+}
+
+function totals({ files, nodes, edges, communities }: Totals): string {
   const parts = [count(files, "file"), count(nodes, "node"), count(edges, "edge")];
   return `Whole graph: ${[...parts, count(communities, "community", "communities")].join(" · ")}`;
 }

@@ -1,15 +1,19 @@
-// The rows and sections that the side panel is made of. They are buttons, so they need neither WebGL nor a pointer.
+// The rows and sections that the side panel is made of. They are buttons, so they need no pointer.
 
 import type { Id, Placed } from "../api/types.ts";
-import { type Child, el } from "../dom.ts";
+import { type Child, el, onFirstClick } from "../dom.ts";
+import { type Destination, toNode } from "./destination.ts";
 import type { Palette } from "./palette.ts";
-import { type Destination, destinationOf } from "./view.ts";
 import { count, place, title } from "./wording.ts";
 
 /** What a panel may do to the rest of the explorer. */
 export interface Controls {
   palette: Palette;
   go(to: Destination): void;
+  /** Changes parameters of the view on show, and keeps the user's place in it. */
+  amend(parameters: Record<string, string | undefined>): void;
+  /** Adds the next rows to the lists that are cut. */
+  showMore(): void;
   point(id: Id | null): void;
   /** Makes `node` the start of a path, whose end is the next symbol chosen. */
   startPath(node: Placed): void;
@@ -20,17 +24,25 @@ export interface Row {
   detail?: string;
   /** A word or figure at the right. */
   note?: string;
-  code?: string | null;
+  /** Makes the note stand out. */
+  tone?: "warning" | "danger" | "info";
+  /** Lines of source. */
+  code?: (string | null)[];
   colour: string;
 }
 
-export function rowContent({ name, detail, note, code, colour }: Row): Child[] {
+/** A long name wraps between its parts, since its end is often what tells it from the next. */
+export function breakable(text: string): Child[] {
+  return text.split(/(?<=[/._])(?=[^/._])/).flatMap((part, index) => (index > 0 ? [el("wbr"), part] : [part]));
+}
+
+export function rowContent({ name, detail, note, tone, code = [], colour }: Row): Child[] {
   return [
     el("span", { class: "swatch", style: `background: ${colour}` }),
-    el("span", { class: "name", title: name }, name),
-    el("span", { class: "note" }, note),
-    detail ? el("span", { class: "detail", title: detail }, detail) : null,
-    code ? el("code", { title: code }, code) : null,
+    el("span", { class: "name" }, ...breakable(name)),
+    el("span", { class: "note", "data-tone": tone }, note),
+    detail ? el("span", { class: "detail" }, ...breakable(detail)) : null,
+    ...code.map((line) => line && el("code", { title: line }, line)),
   ];
 }
 
@@ -38,39 +50,50 @@ export function rowOf(node: Placed, palette: Palette): Row {
   return { name: title(node), detail: place(node), note: node.kind, colour: palette.colour(node.community) };
 }
 
-/** A row that opens `node`, or with null one that only informs. */
-export function row(controls: Controls, node: { id: Id; kind: string } | null, content: Row): HTMLElement {
-  if (!node) return el("li", null, el("div", { class: "row" }, ...rowContent(content)));
-  const [light, dim] = [() => controls.point(node.id), () => controls.point(null)];
+/** A row that lights the drawing's node `id` and opens `to`, or with null one that only informs. */
+export function row(controls: Controls, target: { id: Id; to: Destination } | null, content: Row): HTMLElement {
+  if (!target) return el("li", null, el("div", { class: "row" }, ...rowContent(content)));
+  const [light, dim] = [() => controls.point(target.id), () => controls.point(null)];
   const events = { onpointermove: light, onfocus: light, onpointerleave: dim, onblur: dim };
-  const onclick = () => controls.go(destinationOf(node));
-  return el("li", null, el("button", { class: "row", onclick, ...events }, ...rowContent(content)));
+  const button = el("button", { class: "row", ...events }, ...rowContent(content));
+  button.onclick = onFirstClick(() => {
+    // Safari gives a clicked button no focus, and the focus is how Back finds this row again.
+    button.focus({ preventScroll: true });
+    controls.go(target.to);
+  });
+  return el("li", null, button);
 }
 
-export function nodeRow(controls: Controls, node: Placed, overrides: Partial<Row>): HTMLElement {
-  return row(controls, node, { ...rowOf(node, controls.palette), ...overrides });
+export function nodeRow(controls: Controls, node: Placed, overrides: Partial<Row> = {}): HTMLElement {
+  return row(controls, { id: node.id, to: toNode(node) }, { ...rowOf(node, controls.palette), ...overrides });
 }
 
-/** A titled list that says how many rows it lacks. Without `empty` to say, an empty one is left out. */
-export function section(heading: string, rows: HTMLElement[], cut: number, empty?: string): Child {
+export function header(kind: string, name: string, summary?: string | null, ...rest: Child[]): HTMLElement {
+  return el(
+    "header",
+    null,
+    el("p", { class: "kind" }, kind),
+    el("h2", { tabIndex: -1 }, ...breakable(name)),
+    summary ? el("p", { class: "muted summary" }, summary) : null,
+    ...rest,
+  );
+}
+
+/** A titled list, with a way to the `cut` rows that it lacks. Without `empty` to say, an empty one is left out. */
+export function section(
+  controls: Controls,
+  heading: string,
+  rows: HTMLElement[],
+  { cut = 0, empty }: { cut?: number; empty?: string } = {},
+): Child {
   const total = rows.length + cut;
   if (total === 0 && !empty) return null;
+  const more = `Show more (${count(cut, "is", "are")} not listed)`;
   return el(
     "section",
     { "aria-label": heading },
     el("h3", null, heading, el("span", { class: "chip" }, total.toLocaleString("en"))),
     total > 0 ? el("ul", null, ...rows) : el("p", { class: "muted remark" }, empty),
-    cut > 0 &&
-      el("p", { class: "muted remark" }, `${count(cut, "more is", "more are")} not listed. Search covers them all.`),
+    cut > 0 && el("button", { class: "button more", onclick: onFirstClick(() => controls.showMore()) }, more),
   );
-}
-
-/** Lets the up and down arrows move between the rows in `panel`. */
-export function stepThroughRows(panel: HTMLElement, event: KeyboardEvent): void {
-  if (event.key !== "ArrowDown" && event.key !== "ArrowUp") return;
-  const rows = [...panel.querySelectorAll<HTMLElement>("button.row")];
-  const next = rows[rows.indexOf(event.target as HTMLElement) + (event.key === "ArrowDown" ? 1 : -1)];
-  if (!next) return;
-  event.preventDefault();
-  next.focus();
 }

@@ -2,9 +2,9 @@
 
 import type { Placed, Search } from "../api/types.ts";
 import { el, fill } from "../dom.ts";
+import type { Graph } from "./graph.ts";
 import type { Palette } from "./palette.ts";
 import { rowContent, rowOf } from "./rows.ts";
-import { ask } from "./view.ts";
 
 const TYPING_PAUSE_MS = 120;
 
@@ -24,7 +24,7 @@ export class SearchBox {
   readonly #list = el("ul", { id: "search-results", role: "listbox", "aria-label": "Matches" });
   readonly #note = el("p", { class: "muted remark", role: "status" });
   readonly #popup = el("div", { class: "results card", hidden: true }, this.#list, this.#note);
-  readonly #repo: string;
+  readonly #graph: Graph;
   readonly #palette: Palette;
   readonly #chosen: (node: Placed) => void;
   /** The matches for `text`, which lags behind the input while a search is under way. */
@@ -32,8 +32,8 @@ export class SearchBox {
   #active = 0;
   #timer = 0;
 
-  constructor(repo: string, palette: Palette, chosen: (node: Placed) => void) {
-    this.#repo = repo;
+  constructor(graph: Graph, palette: Palette, chosen: (node: Placed) => void) {
+    this.#graph = graph;
     this.#palette = palette;
     this.#chosen = chosen;
     this.element = el("div", { class: "search" }, this.input, el("kbd", { "aria-hidden": true }, "/"), this.#popup);
@@ -54,7 +54,7 @@ export class SearchBox {
     let nodes: Placed[] = [];
     let note = "";
     try {
-      const reply = await ask<Search>(this.#repo, "search", { q: text.trim() });
+      const reply = await this.#graph.ask<Search>("search", { q: text.trim() });
       nodes = reply.results;
       if (reply.more) note = "There are more matches. Type more to narrow them.";
       if (nodes.length === 0) note = "Nothing in the graph matches.";

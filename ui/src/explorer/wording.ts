@@ -1,6 +1,6 @@
 // The words for counts, places and relations, shared by the drawing and the lists.
 
-import type { Placed, Related, Relation } from "../api/types.ts";
+import type { Placed, Related, Relation, Through } from "../api/types.ts";
 
 export function count(amount: number, one: string, many = `${one}s`): string {
   return `${amount.toLocaleString("en")} ${amount === 1 ? one : many}`;
@@ -18,7 +18,7 @@ export function fileName(path: string): string {
   return path.slice(path.lastIndexOf("/") + 1);
 }
 
-const VERBS: Record<Relation, Record<Related["direction"], string>> = {
+const VERBS: Record<Relation, Record<"in" | "out", string>> = {
   calls: { out: "calls", in: "called by" },
   instantiates: { out: "creates", in: "created by" },
   inherits: { out: "inherits", in: "inherited by" },
@@ -33,5 +33,16 @@ const VERBS: Record<Relation, Record<Related["direction"], string>> = {
 };
 
 export function verb({ relation, direction }: Pick<Related, "relation" | "direction">): string {
-  return VERBS[relation][direction];
+  return VERBS[relation][direction === "in" ? "in" : "out"];
+}
+
+const HAND_OVERS: Record<Through, string> = {
+  http: "over HTTP",
+  event: "by an event",
+  job: "as a job",
+  injection: "by injection",
+};
+
+export function handOver(through: Through): string {
+  return HAND_OVERS[through];
 }

@@ -1,12 +1,12 @@
 // One repo's card. Its controls last as long as it does, so that focus stays on them while the figures change.
 
-import type { Repo } from "../api/types.ts";
+import type { Repo, Trouble } from "../api/types.ts";
 import { type Child, el } from "../dom.ts";
 import { makeSwitch, redraw, type Switch } from "./controls.ts";
 import { drawFigures } from "./figures.ts";
 import type { Folder } from "./folder.ts";
 import { icon } from "./icons.ts";
-import { drawNotice, failure } from "./notices.ts";
+import { drawNotice, failure, type Notice } from "./notices.ts";
 import { BuildProgress } from "./progress.ts";
 import { ago, count } from "./wording.ts";
 
@@ -15,6 +15,12 @@ export function titleOf(repo: Repo): string {
   if (repo.path !== ".") return repo.path;
   return repo.name === "." ? "This folder" : repo.name;
 }
+
+const TROUBLES: Record<Trouble, { heading: string; badge: string }> = {
+  build: { heading: "The build failed", badge: "Failed" },
+  graph: { heading: "The graph cannot be read", badge: "Damaged" },
+  repo: { heading: "This repo cannot be opened", badge: "Unavailable" },
+};
 
 export class RepoCard {
   readonly element: HTMLElement;
@@ -33,7 +39,7 @@ export class RepoCard {
     private repo: Repo,
     onExplore: () => void,
   ) {
-    this.toggle = makeSwitch("On for this repo", (on) => folder.switchRepo(repo.path, on));
+    this.toggle = makeSwitch(`On for ${titleOf(repo)}`, (on) => folder.switchRepo(repo.path, on));
     this.explore.onclick = onExplore;
     this.build.onclick = () => {
       if (this.canBuild()) void folder.build(this.repo);
@@ -54,7 +60,6 @@ export class RepoCard {
     this.repo = repo;
     const active = this.folder.isActive(repo);
     const building = this.folder.isBuilding(repo);
-    const error = building ? null : (this.folder.repoErrors.get(repo.path) ?? repo.last_error);
     const title = titleOf(repo);
 
     this.element.ariaLabel = title;
@@ -73,14 +78,23 @@ export class RepoCard {
     if (repo.progress || this.progress.element.hidden) this.progress.show(repo.progress);
     this.progress.element.hidden = !building;
     const { progress: _progress, building: _building, enabled: _enabled, ...figures } = repo;
-    redraw(this.summary, [figures, repo.enabled, active, building], () => this.describe(active, building));
+    redraw(this.summary, [figures, repo.enabled, active, building, this.folder.list?.driver_error], () =>
+      this.describe(active, building),
+    );
     redraw(this.figures, figures, () => (repo.has_graph ? drawFigures(repo) : []));
-    const heading = error === repo.last_error ? "The build failed" : "That did not work";
-    redraw(this.problem, [heading, error], () => [error && drawNotice(failure(heading, error))]);
+    const problem = building ? undefined : this.trouble();
+    redraw(this.problem, problem, () => [problem && drawNotice(problem)]);
+  }
+
+  private trouble(): Notice | undefined {
+    const { path, last_error, trouble } = this.repo;
+    const setback = this.folder.setbacks.get(path);
+    if (setback) return failure(setback.title, setback.text);
+    return last_error && trouble ? failure(TROUBLES[trouble].heading, last_error) : undefined;
   }
 
   private canBuild(): boolean {
-    return this.folder.isActive(this.repo) && !this.folder.isBuilding(this.repo);
+    return this.repo.trouble !== "repo" && this.folder.isActive(this.repo) && !this.folder.isBuilding(this.repo);
   }
 
   private state(building: boolean): [label: string, tone: string] {
@@ -89,7 +103,7 @@ export class RepoCard {
     if (!this.folder.list?.folder_enabled) return ["Folder off", "quiet"];
     if (this.folder.list.driver_error) return ["Unavailable", "quiet"];
     if (building) return ["Building", "info"];
-    if (repo.last_error) return ["Failed", "danger"];
+    if (repo.trouble) return [TROUBLES[repo.trouble].badge, "danger"];
     if (!repo.has_graph) return ["No graph", "quiet"];
     return repo.exports_old ? ["Old exports", "warning"] : ["Ready", "ok"];
   }
@@ -106,6 +120,7 @@ export class RepoCard {
       ];
     }
     if (this.folder.list?.driver_error) return ["Nothing is known of its graph without the driver."];
+    if (this.repo.trouble === "repo") return [];
     if (building) return ["The build carries on if you leave this page."];
     if (active) return ["Build a graph, so that agents can query this repo."];
     return [`Switch ${enabled ? "the folder" : "it"} on to build a graph.`];

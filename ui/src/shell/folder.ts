@@ -1,10 +1,22 @@
 // What the page knows of the folder, and everything that an operator can do to it. It touches no element.
 
 import { get, post } from "../api/bridge.ts";
-import type { AgentQuery, Building, BuildSummary, Enabled, Queries, Repo, Repos, Unavailable } from "../api/types.ts";
+import type { AgentQuery, Queries, Repo, Repos } from "../api/types.ts";
 
 const BUILD_POLL_MS = 700;
-const IDLE_POLL_MS = 5000;
+const IDLE_POLL_MS = 3000;
+/** Every chat waits while the host searches for repos, so a poll searches only this often. */
+const SEARCH_MS = 60_000;
+/** Nothing reports the end of some causes, such as a folder that was read-only, so a setback is shown only so long. */
+const SETBACK_MS = 20_000;
+
+/** Why an operator's action failed. It is dropped once the state that it met, its `circumstances`, has changed. */
+interface Setback {
+  title: string;
+  text: string;
+  circumstances: string;
+  at: number;
+}
 
 export class Folder {
   /** Absent until the first answer. */
@@ -15,13 +27,15 @@ export class Folder {
   queriesError?: string;
   /** Why the folder's switch could not be set. */
   switchError?: string;
-  /** Why the last action on a repo failed, by its path. */
-  readonly repoErrors = new Map<string, string>();
+  /** By the repo's path. */
+  readonly setbacks = new Map<string, Setback>();
 
   /** The repos that this page is building, each with what to call when its job has ended. */
   private readonly builds = new Map<string, (() => void) | undefined>();
   private lastRequest: Promise<unknown> = Promise.resolve();
   private nextPoll?: number;
+  private searchedAt = 0;
+  private switchFailedIn?: string;
 
   constructor(private readonly changed: () => void) {}
 
@@ -38,9 +52,12 @@ export class Folder {
     return repo.building || this.builds.has(repo.path);
   }
 
-  async refresh(): Promise<void> {
+  /** Without a `search`, only the switches and the repos that are on are read. */
+  async refresh(search = true): Promise<void> {
     try {
-      this.take(await this.inTurn(() => get<Repos>("repos")));
+      const known = search ? undefined : this.updatedBy(await this.inTurn(() => get<Repos>("repos", { search })));
+      if (!known) this.searchedAt = Date.now();
+      this.take(known ?? (await this.inTurn(() => get<Repos>("repos"))));
     } catch (error) {
       this.listError = messageOf(error);
     }
@@ -51,46 +68,58 @@ export class Folder {
 
   async switchFolder(enabled: boolean): Promise<void> {
     this.switchError = await this.enable({ scope: "folder", enabled });
+    this.switchFailedIn = this.circumstances();
     this.changed();
     await this.readQueries();
   }
 
   async switchRepo(repo: string, enabled: boolean): Promise<void> {
-    this.noteError(repo, await this.enable({ scope: "repo", repo, enabled }));
+    this.note(repo, "The switch was not changed", await this.enable({ scope: "repo", repo, enabled }));
     this.changed();
+  }
+
+  /** Switches on a directory that the search did not find. Gives the reason if it cannot be a repo. */
+  async addRepo(path: string): Promise<string | undefined> {
+    const before = new Set(this.list?.repos.map((repo) => repo.path));
+    const refusal = await this.enable({ scope: "repo", repo: path, enabled: true });
+    const unusable = this.list?.repos.find((repo) => !before.has(repo.path) && repo.enabled && repo.trouble === "repo");
+    if (unusable) await this.enable({ scope: "repo", repo: path, enabled: false });
+    this.changed();
+    return refusal ?? unusable?.last_error ?? undefined;
   }
 
   async build({ path, last_error }: Repo): Promise<void> {
     // What a failed build left behind is not relied on.
     const request = { repo: path, update: last_error === null };
     this.builds.set(path, undefined);
-    this.repoErrors.delete(path);
+    this.setbacks.delete(path);
     this.changed();
+    let failure: string | undefined;
     try {
       // Asking again collects the job's result. Asking before it ends would hold the host's lock while waiting.
       while (await this.askToBuild(request)) {
         await new Promise<void>((ended) => {
           this.builds.set(path, ended);
-          void this.refresh();
+          void this.refresh(false);
         });
         const repo = this.repo(path);
         if (!repo || !this.isActive(repo)) break;
       }
     } catch (error) {
-      this.noteError(path, messageOf(error));
+      failure = messageOf(error);
     }
-    await this.refresh();
+    await this.refresh(false);
     // A failure that the repo itself records goes away with it, when anyone's build succeeds.
-    if (this.repo(path)?.last_error === this.repoErrors.get(path)) this.repoErrors.delete(path);
+    if (!this.repo(path)?.last_error) this.note(path, "The build could not run", failure);
     this.builds.delete(path);
     this.changed();
   }
 
   /** Gives whether the build is still running. */
   private async askToBuild(request: object): Promise<boolean> {
-    const reply = await this.inTurn(() => post<BuildSummary | Building | Unavailable>("build", request));
-    if ("error" in reply) throw new Error(reply.error);
-    return "building" in reply;
+    const reply = await this.inTurn(() => post<{ building?: boolean; error?: string }>("build", request));
+    if (reply.error) throw new Error(reply.error);
+    return reply.building === true;
   }
 
   /** Sends requests one at a time, so that an old answer never replaces a newer one. */
@@ -100,9 +129,29 @@ export class Folder {
     return reply;
   }
 
+  /** The list with newer rows for the repos that are on, unless a switch or the driver has changed too. */
+  private updatedBy(news: Repos): Repos | undefined {
+    const outline = ({ driver_error, repos }: Repos) =>
+      JSON.stringify([driver_error, repos.flatMap((repo) => (repo.enabled ? [repo.path] : [])).sort()]);
+    if (!this.list || outline(this.list) !== outline(news)) return undefined;
+    const rows = new Map(news.repos.map((repo) => [repo.path, repo]));
+    const repos = this.list.repos.map((repo) => ({ ...(rows.get(repo.path) ?? repo), name: repo.name }));
+    return { ...news, repos, truncated: this.list.truncated };
+  }
+
+  private circumstances(path?: string): string {
+    const { enabled, built_at, last_error, building } = this.repo(path) ?? {};
+    const { folder_enabled, driver_error } = this.list ?? {};
+    return JSON.stringify([this.listError, folder_enabled, driver_error, enabled, built_at, last_error, building]);
+  }
+
   private take(list: Repos): void {
     this.list = list;
     this.listError = undefined;
+    if (this.switchFailedIn !== this.circumstances()) this.switchError = undefined;
+    for (const [path, { circumstances, at }] of this.setbacks) {
+      if (circumstances !== this.circumstances(path) || Date.now() > at + SETBACK_MS) this.setbacks.delete(path);
+    }
     for (const [path, ended] of this.builds) {
       if (!this.repo(path)?.building) ended?.();
     }
@@ -111,7 +160,7 @@ export class Folder {
   /** Gives the reason if it fails. */
   private async enable(body: object): Promise<string | undefined> {
     try {
-      this.take(await this.inTurn(() => post<Enabled>("enable", body)));
+      this.take(await this.inTurn(() => post<Repos>("enable", body)));
       this.schedulePoll();
       return undefined;
     } catch (error) {
@@ -119,9 +168,9 @@ export class Folder {
     }
   }
 
-  private noteError(repo: string, message: string | undefined): void {
-    if (message === undefined) this.repoErrors.delete(repo);
-    else this.repoErrors.set(repo, message);
+  private note(repo: string, title: string, text: string | undefined): void {
+    if (text === undefined) this.setbacks.delete(repo);
+    else this.setbacks.set(repo, { title, text, circumstances: this.circumstances(repo), at: Date.now() });
   }
 
   private async readQueries(): Promise<void> {
@@ -144,13 +193,9 @@ export class Folder {
     this.nextPoll = setTimeout(() => this.poll(), hurry ? BUILD_POLL_MS : IDLE_POLL_MS);
   }
 
-  /** Every chat waits while the host searches for repos, so an idle page asks for them only after an agent has acted. */
   private async poll(): Promise<void> {
-    if (this.hasRunningJob() || this.builds.size > 0) return this.refresh();
-    const latest = this.queries[0]?.at;
-    if (!document.hidden) await this.readQueries();
-    if (this.queries[0]?.at === latest) this.schedulePoll();
-    else await this.refresh();
+    if (document.hidden && this.builds.size === 0) this.schedulePoll();
+    else await this.refresh(Date.now() > this.searchedAt + SEARCH_MS);
   }
 }
 

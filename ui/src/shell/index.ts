@@ -2,8 +2,9 @@
 
 import "./shell.css";
 import "./card.css";
-import { el } from "../dom.ts";
-import { mountExplorer } from "../explorer/index.ts";
+import { type Address, readAddress, writeAddress } from "../address.ts";
+import { el, fill } from "../dom.ts";
+import { Explorer } from "../explorer/index.ts";
 import { titleOf } from "./card.ts";
 import { makeSwitch } from "./controls.ts";
 import { Folder } from "./folder.ts";
@@ -12,13 +13,17 @@ import { Overview } from "./overview.ts";
 import { toggleTheme } from "./theme.ts";
 
 /** A chosen repo shows its explorer while it can be drawn, and otherwise its card, which says why not. */
-export function mountShell(root: HTMLElement, askedFor: string | undefined): void {
-  let chosen = askedFor?.replace(/^\.\/(?=.)|(?<=.)\/+$/g, "");
-  let explorer: { key: string; close: () => void } | undefined;
+export function mountShell(root: HTMLElement, start: Address): void {
+  let chosen = start.repo?.replace(/^\.\/(?=.)|(?<=.)\/+$/g, "") || undefined;
+  /** Where the next explorer opens. */
+  let address = start;
+  let explorer: Explorer | undefined;
+  let builtAt: number | null | undefined;
 
   const folder = new Folder(show);
   const overview = new Overview(folder, explore);
-  const main = el("main", { class: "shell-main" }, overview.element);
+  const stage = el("div", { class: "shell-stage" });
+  const main = el("main", { class: "shell-main" }, overview.element, stage);
   const folderSwitch = makeSwitch("On for this folder", async (on) => {
     await folder.switchFolder(on);
     // The overview is where a failure is told.
@@ -49,6 +54,7 @@ export function mountShell(root: HTMLElement, askedFor: string | undefined): voi
 
   function explore(path: string): void {
     chosen = path;
+    address = {};
     show();
     back.focus();
   }
@@ -56,19 +62,10 @@ export function mountShell(root: HTMLElement, askedFor: string | undefined): voi
   function goBack(): void {
     const left = chosen;
     chosen = undefined;
+    writeAddress({ repo: "" });
     show();
     if (left !== undefined) overview.focusRepo(left);
     void folder.refresh();
-  }
-
-  function openExplorer(path: string): () => void {
-    const stage = el("div", { class: "shell-stage" });
-    main.append(stage);
-    const unmount = mountExplorer(stage, path);
-    return () => {
-      unmount();
-      stage.remove();
-    };
   }
 
   function show(): void {
@@ -81,11 +78,17 @@ export function mountShell(root: HTMLElement, askedFor: string | undefined): voi
     const drawn = repo?.has_graph && folder.isActive(repo) ? repo : undefined;
     overview.element.hidden = drawn !== undefined;
     overview.show(chosen);
-    // The explorer's ids hold only until the next build.
-    const key = drawn && `${drawn.built_at} ${drawn.path}`;
-    if (key === explorer?.key) return;
-    explorer?.close();
-    explorer = drawn && key ? { key, close: openExplorer(drawn.path) } : undefined;
+    stage.hidden = !drawn;
+    if (drawn?.path !== explorer?.repo) {
+      // A repo that is switched off and on again opens where it was.
+      if (explorer) address = readAddress();
+      explorer?.close();
+      explorer = drawn && new Explorer(drawn.path, address);
+      fill(stage, explorer?.element);
+    } else if (drawn?.built_at !== builtAt) {
+      explorer?.renew();
+    }
+    builtAt = drawn?.built_at;
   }
 
   root.append(el("div", { class: "shell" }, bar, main));

@@ -3,7 +3,7 @@
 import { el } from "../dom.ts";
 import type { Folder } from "./folder.ts";
 import { type Icon, icon } from "./icons.ts";
-import { withCode } from "./wording.ts";
+import { sentence, withCode } from "./wording.ts";
 
 export interface Notice {
   tone: "info" | "warning" | "danger";
@@ -43,9 +43,8 @@ export function folderNotices({ list, listError, switchError }: Folder, unknownR
     notices.push({ tone: "warning", icon: "folder", title: "No such repo", text });
   }
   if (list.truncated) {
-    const text =
-      "The search for repos reached its limit. To see the others, open Graphify from a folder closer to them.";
-    notices.push({ tone: "warning", icon: "folder", title: "Some repos are not listed", text });
+    const text = "The search for repos reached its limit. Add any other by its path, below the list.";
+    notices.push({ tone: "warning", icon: "folder", title: "Some repos may not be listed", text });
   }
   return notices;
 }
@@ -55,7 +54,7 @@ export function drawNotice(notice: Notice, onRetry?: () => void): HTMLElement {
     "div",
     { class: "shell-notice", "data-tone": notice.tone, role: notice.tone === "danger" ? "alert" : "status" },
     icon(notice.icon),
-    el("div", null, el("strong", null, notice.title), el("p", null, ...withCode(notice.text))),
+    el("div", null, el("strong", null, notice.title), el("p", null, ...withCode(sentence(notice.text)))),
     notice.retry && el("button", { type: "button", class: "button", onclick: onRetry }, notice.retry),
   );
 }

@@ -1,6 +1,7 @@
 // The folder's view: notices, a card for each repo, and the latest queries.
 
 import { el } from "../dom.ts";
+import { addRepoForm } from "./add-repo.ts";
 import { RepoCard } from "./card.ts";
 import { redraw } from "./controls.ts";
 import type { Folder } from "./folder.ts";
@@ -14,11 +15,18 @@ export class Overview {
   private readonly loading = el("p", { class: "shell-empty muted", role: "status" }, "Looking for repos…");
   private readonly tally = el("span", { class: "muted" });
   private readonly list = el("div", { class: "shell-repos" });
+  private readonly adding = el("div");
   private readonly queries = el("aside", { class: "shell-queries", "aria-label": "Latest queries" });
   private readonly columns = el(
     "div",
     { class: "shell-columns" },
-    el("section", null, el("div", { class: "shell-heading" }, el("h2", null, "Repos"), this.tally), this.list),
+    el(
+      "section",
+      null,
+      el("div", { class: "shell-heading" }, el("h2", null, "Repos"), this.tally),
+      this.list,
+      this.adding,
+    ),
     this.queries,
   );
   readonly element = el("div", { class: "shell-overview" }, this.notices, this.loading, this.columns);
@@ -26,7 +34,9 @@ export class Overview {
   constructor(
     private readonly folder: Folder,
     private readonly onExplore: (repo: string) => void,
-  ) {}
+  ) {
+    this.adding.append(addRepoForm(folder));
+  }
 
   /** Shows only the card of `chosen`, if the folder has that repo. */
   show(chosen: string | undefined): void {
@@ -40,7 +50,9 @@ export class Overview {
     if (!list) return;
 
     const on = list.folder_enabled ? list.repos.filter((repo) => repo.enabled).length : 0;
-    this.tally.textContent = `${on} of ${list.repos.length} on`;
+    // Without the driver, only the repos that are on are known.
+    this.tally.textContent = list.driver_error ? "" : `${on} of ${list.repos.length} on`;
+    this.adding.hidden = only !== undefined || list.driver_error !== null;
     const cards = (only ? [only] : list.repos).map((repo) => {
       const card = this.cards.get(repo.path) ?? new RepoCard(folder, repo, () => this.onExplore(repo.path));
       this.cards.set(repo.path, card);
@@ -50,7 +62,10 @@ export class Overview {
     redraw(
       this.list,
       cards.map(({ path }) => path),
-      () => cards.map(({ element }) => element),
+      () =>
+        cards.length > 0
+          ? cards.map(({ element }) => element)
+          : [el("p", { class: "shell-empty muted" }, "The repos are listed once the driver works.")],
     );
     redraw(this.queries, [queries, list.folder_enabled, queriesError], () =>
       drawQueries(queries, list.folder_enabled, queriesError),

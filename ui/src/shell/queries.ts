@@ -19,6 +19,7 @@ function row(query: AgentQuery): HTMLElement {
     el("strong", { title: query.tool }, query.tool.replace(/^graphify_/, "")),
     el("span", { class: "chip shell-badge", "data-tone": tone }, label),
     query.arguments && el("code", null, query.arguments),
+    query.reason && el("span", { class: "shell-reason", "data-tone": tone }, query.reason),
     el("span", { class: "muted" }, query.repo !== "." && `${query.repo} · `, ago(query.at)),
   );
 }

@@ -43,3 +43,9 @@ export function renewTimes(root: HTMLElement): void {
 export function withCode(message: string): Child[] {
   return message.split(/`([^`]+)`/).map((part, index) => (index % 2 ? el("code", null, part) : part));
 }
+
+/** The driver's messages are clauses: `the build was stopped`. One that starts with a path or a program keeps its case. */
+export function sentence(message: string): string {
+  const capitalised = message.replace(/^[a-z](?=[a-z]* )/, (letter) => letter.toUpperCase());
+  return /[.?]$/.test(message) ? capitalised : `${capitalised}.`;
+}

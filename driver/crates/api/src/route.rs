@@ -1,12 +1,13 @@
 //! What the plugin answers by itself: the operator's routes, and a call that cannot reach a graph.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::boundary::{Coverage, Progress};
+use crate::boundary::{Coverage, Progress, Trouble};
 use crate::{GraphStats, Hub};
 
 /// Whether the driver can be run, and how the folder's switch stands.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct FolderState {
     pub graphify_installed: bool,
     pub driver_error: Option<String>,
@@ -23,8 +24,8 @@ pub struct Status {
     pub version: Option<String>,
 }
 
-/// `GET repos`. Poll it for a build's progress.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+/// `GET repos`. With `search=false` it holds only the repos that are on, and is cheap enough to poll.
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct Repos {
     #[serde(flatten)]
     pub folder: FolderState,
@@ -34,7 +35,7 @@ pub struct Repos {
 }
 
 /// A repo and its switch. Without a graph, every count is zero.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct Repo {
     pub path: String,
     pub name: String,
@@ -55,6 +56,8 @@ pub struct Repo {
     pub building: bool,
     pub progress: Option<Progress>,
     pub last_error: Option<String>,
+    /// What `last_error` is about.
+    pub trouble: Option<Trouble>,
 }
 
 /// Which switch `POST enable` sets.
@@ -85,12 +88,12 @@ pub struct Install {
 }
 
 /// `GET queries`: the agents' latest tool calls in this folder, newest first. Empty while the folder is off.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Queries {
     pub queries: Vec<AgentQuery>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct AgentQuery {
     /// `graphify_explain`
     pub tool: String,
@@ -98,11 +101,14 @@ pub struct AgentQuery {
     pub arguments: String,
     pub repo: String,
     pub outcome: QueryOutcome,
+    /// What the agent was told, for an error or a miss.
+    #[serde(default)]
+    pub reason: Option<String>,
     /// Unix milliseconds.
     pub at: u64,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum QueryOutcome {
     Hit,
@@ -112,7 +118,7 @@ pub enum QueryOutcome {
 }
 
 /// What a tool or a route answers in place of its data: a switch is off, or the first build is still running.
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, JsonSchema)]
 pub struct Unavailable {
     pub repo: String,
     pub error: String,

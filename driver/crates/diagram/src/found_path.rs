@@ -18,7 +18,8 @@ impl From<&FoundPath> for Diagram {
         let rest = path.steps.iter().map(|step| Node { name: step.symbol.clone(), file: step.source_file.clone() });
         let hops = path.steps.iter().map(|step| {
             let (relation, reversed) = step.reading(path.kind);
-            Hop { relation: relation.to_owned(), confidence: step.confidence.as_str().to_owned(), reversed }
+            let confidence = step.confidence.as_str().to_owned();
+            Hop { relation: relation.to_owned(), confidence, through: None, reversed }
         });
         Self { title, nodes: iter::once(first).chain(rest).collect(), hops: hops.collect() }
     }

@@ -1,5 +1,6 @@
-//! Decides where everything goes. Nodes are orbs on a line that snakes down the picture, five a row. Names hang
-//! below the line and hop labels stand above it, and each row is as tall as its text, so nothing can overlap.
+//! Decides where everything goes. Nodes are orbs on a line that snakes down the picture, five a row, and zig-zags
+//! between two bands in each. Names stand above the upper band and hang below the lower, so each has the width of one
+//! and a half columns. Hop labels lie between the bands. Each row is as tall as its text, so nothing can overlap.
 
 use crate::font::Font;
 use crate::geometry::{Point, bend};
@@ -25,9 +26,14 @@ const MARGIN: f32 = 40.0;
 const PITCH: [f32; PER_ROW] = [640.0, 440.0, 400.0, 350.0, 296.0];
 /// How far from an orb's centre its hops and name begin.
 const CLEARANCE: f32 = ORB_RADIUS + 9.0;
-const LABEL_LIFT: f32 = 10.0;
+/// How far a hop's labels keep from its line, sideways and upwards.
+const LABEL_INSET: f32 = 6.0;
+const LABEL_LIFT: f32 = 8.0;
+/// The least distance between a row's two bands.
+const LEAST_DROP: f32 = 104.0;
+const NAME_REACH: f32 = CLEARANCE + 4.0;
 const NAME_GUTTER: f32 = 26.0;
-const ROW_GAP: f32 = 36.0;
+const ROW_GAP: f32 = 28.0;
 const TURN_RADIUS: f32 = 44.0;
 
 pub struct Layout {
@@ -51,9 +57,10 @@ pub struct Stop {
 
 /// A hop in its place.
 pub struct Link {
-    /// From the arrow's tail to its tip. Both ends are horizontal.
+    /// From the arrow's tail to its tip.
     pub route: Vec<Point>,
     pub ink: Ink,
+    pub is_hand_over: bool,
     pub relation: Label,
     pub confidence: Label,
 }
@@ -76,27 +83,31 @@ impl Layout {
             .at(Point::new(MARGIN, 28.0));
         let (limit, shortened) = name_limit(nodes, font, budget);
 
-        let captions: Vec<_> = hops.iter().enumerate().map(|(i, hop)| grid.caption(i, hop, font)).collect();
+        let captions: Vec<_> = hops.iter().map(|hop| grid.caption(hop, font)).collect();
         let mut stops: Vec<Stop> = Vec::new();
         let mut bottom = title.bounds().bottom;
         for (row, members) in nodes.chunks(PER_ROW).enumerate() {
-            let above = captions.iter().skip(row * PER_ROW).take(PER_ROW).map(Caption::height);
-            let y = bottom + ROW_GAP + above.fold(CLEARANCE, f32::max);
-            for node in members {
-                let index = stops.len();
-                let ink = match index {
+            let first = row * PER_ROW;
+            let names = members.iter().map(|node| grid.name(node, font, limit));
+            let names: Vec<Name> = names.collect();
+            let upper = bottom + ROW_GAP + NAME_REACH + names.iter().step_by(2).map(Name::height).fold(0.0, f32::max);
+            // A slope's labels stand on its middle and stay under the upper names. A turn's hang beside its way down.
+            let heights = captions.iter().skip(first).take(PER_ROW).map(Caption::height);
+            let drop = heights.fold(LEAST_DROP, |drop, height| drop.max(2.0 * (height + LABEL_LIFT)));
+            for (place, name) in names.into_iter().enumerate() {
+                let ink = match first + place {
                     0 => Ink::Source,
-                    _ if index + 1 == diagram.nodes.len() => Ink::Target,
+                    index if index + 1 == diagram.nodes.len() => Ink::Target,
                     _ => Ink::Waypoint,
                 };
-                let [name, file] = [&node.name, &node.file].map(|text| legible(text, font, limit));
-                let stop = grid.stop(index, y, ink, &name, &file);
-                bottom = bottom.max(stop.file.bounds().bottom);
+                let is_upper = place.is_multiple_of(2);
+                let stop = grid.stop(first + place, if is_upper { upper } else { upper + drop }, is_upper, ink, name);
+                bottom = bottom.max(stop.file.bounds().bottom).max(stop.centre.y + CLEARANCE);
                 stops.push(stop);
             }
         }
         let links = (captions.into_iter().zip(hops).zip(stops.array_windows()))
-            .map(|((caption, hop), [from, to])| grid.link(from.centre, to.centre, caption, hop.reversed))
+            .map(|((caption, hop), [from, to])| grid.link(from.centre, to.centre, caption, hop))
             .collect();
         let remainder = stops.last().filter(|_| !hidden.is_empty()).map(|last| grid.remainder(last, hidden.len()));
         let footer = Label::new(&footer(diagram, hidden, shortened, font), room, Size::Detail, Ink::Muted)
@@ -125,6 +136,10 @@ fn name_limit(nodes: &[Node], font: &Font, budget: usize) -> (usize, bool) {
 fn footer(diagram: &Diagram, hidden: &[Node], shortened: bool, font: &Font) -> String {
     let count = |n: usize, noun: &str| format!("{n} {noun}{}", if n == 1 { "" } else { "s" });
     let mut parts = vec![count(diagram.nodes.len(), "node"), count(diagram.hops.len(), "hop")];
+    let guesses = diagram.hops.iter().filter(|hop| hop.confidence == "AMBIGUOUS").count();
+    if guesses > 0 {
+        parts.push(format!("{} guessed from a name alone", count(guesses, "dotted hop")));
+    }
     if let Some(target) = hidden.last() {
         let target = legible(&target.name, font, MAX_HEADING);
         parts.push(format!("{} not shown, ending at {target}", count(hidden.len(), "more node")));
@@ -143,7 +158,23 @@ struct Caption {
 
 impl Caption {
     fn height(&self) -> f32 {
-        self.relation.height() + self.confidence.height() + LABEL_LIFT
+        self.relation.height() + self.confidence.height()
+    }
+
+    fn width(&self) -> f32 {
+        self.relation.width().max(self.confidence.width())
+    }
+}
+
+/// A node's two labels, likewise.
+struct Name {
+    name: Label,
+    file: Label,
+}
+
+impl Name {
+    fn height(&self) -> f32 {
+        self.name.height() + 3.0 + self.file.height()
     }
 }
 
@@ -167,50 +198,63 @@ impl Grid {
         self.width / 2.0 + (column as f32 - (self.columns - 1) as f32 / 2.0) * self.pitch
     }
 
-    fn stop(&self, index: usize, y: f32, ink: Ink, name: &str, file: &str) -> Stop {
-        let centre = Point::new(self.x(index), y);
-        let room = self.pitch - NAME_GUTTER;
-        let number = Label::new(&(index + 1).to_string(), room, Size::Detail, Ink::Bright)
-            .centred_under(centre.shifted(0.0, -Size::Detail.line_height() / 2.0));
-        let below = centre.shifted(0.0, CLEARANCE + 4.0);
-        let name = Label::new(name, room, Size::Name, Ink::Bright).centred_under(below);
-        let file =
-            Label::new(file, room, Size::Small, Ink::Muted).centred_under(below.shifted(0.0, name.height() + 3.0));
-        Stop { centre, ink, number, name, file }
+    fn name(&self, node: &Node, font: &Font, limit: usize) -> Name {
+        let room = (1.5 * self.pitch).min(self.width - 2.0 * MARGIN) - NAME_GUTTER;
+        Name {
+            name: Label::new(&legible(&node.name, font, limit), room, Size::Name, Ink::Bright),
+            file: Label::new(&legible(&node.file, font, limit), room, Size::Small, Ink::Muted),
+        }
     }
 
-    fn caption(&self, index: usize, hop: &Hop, font: &Font) -> Caption {
-        let turns = (index + 1).is_multiple_of(PER_ROW);
-        let room = if turns { self.pitch / 2.0 - CLEARANCE } else { self.pitch - 2.0 * CLEARANCE };
+    fn stop(&self, index: usize, y: f32, is_upper: bool, ink: Ink, labels: Name) -> Stop {
+        let centre = Point::new(self.x(index), y);
+        let number = Label::new(&(index + 1).to_string(), self.pitch, Size::Detail, Ink::Bright)
+            .centred_under(centre.shifted(0.0, -Size::Detail.line_height() / 2.0));
+        // A wide name in an outer column moves inwards, clear of the edge and of the turn.
+        let least = MARGIN + (NAME_GUTTER + labels.name.width().max(labels.file.width())) / 2.0;
+        let top = if is_upper { y - NAME_REACH - labels.height() } else { y + NAME_REACH };
+        let top = Point::new(centre.x.min(self.width - least).max(least), top);
+        let file = labels.file.centred_under(top.shifted(0.0, labels.name.height() + 3.0));
+        Stop { centre, ink, number, name: labels.name.centred_under(top), file }
+    }
+
+    fn caption(&self, hop: &Hop, font: &Font) -> Caption {
+        let room = self.pitch / 2.0 - 2.0 * LABEL_INSET;
+        let relation = hop.through.as_ref().map_or(hop.relation.clone(), |through| format!("via {through}"));
         let ink = match hop.confidence.as_str() {
             "EXTRACTED" => Ink::Extracted,
             "INFERRED" => Ink::Inferred,
             _ => Ink::Ambiguous,
         };
         Caption {
-            relation: Label::new(&legible(&hop.relation, font, MAX_HOP_TEXT), room, Size::Detail, Ink::Bright),
+            relation: Label::new(&legible(&relation, font, MAX_HOP_TEXT), room, Size::Detail, Ink::Bright),
             confidence: Label::new(&legible(&hop.confidence, font, MAX_HOP_TEXT), room, Size::Small, ink),
         }
     }
 
-    fn link(&self, from: Point, to: Point, caption: Caption, reversed: bool) -> Link {
-        let (mut route, middle) = if from.y == to.y {
-            let step = CLEARANCE.copysign(to.x - from.x);
-            (vec![from.shifted(step, 0.0), to.shifted(-step, 0.0)], from.towards(to, 0.5))
+    fn link(&self, from: Point, to: Point, caption: Caption, hop: &Hop) -> Link {
+        let (mut route, top) = if from.x == to.x {
+            let route = self.turn(from, to);
+            let outwards = (from.x - self.width / 2.0).signum();
+            (route, from.shifted(outwards * (self.pitch - caption.width()) / 2.0 - outwards * LABEL_INSET, NAME_REACH))
         } else {
-            self.turn(from, to)
+            let clear = CLEARANCE / from.distance(to);
+            // Above the slope's lower half, nothing is drawn.
+            let downhill = ((to.x - from.x) * (to.y - from.y)).signum();
+            let aside = downhill * (LABEL_INSET + caption.width() / 2.0);
+            let top = from.towards(to, 0.5).shifted(aside, -LABEL_LIFT - caption.height());
+            (vec![from.towards(to, clear), to.towards(from, clear)], top)
         };
-        if reversed {
+        if hop.reversed {
             route.reverse();
         }
-        let top = middle.shifted(0.0, -caption.height());
         let relation = caption.relation.centred_under(top);
         let confidence = caption.confidence.centred_under(top.shifted(0.0, relation.height()));
-        Link { route, ink: confidence.ink, relation, confidence }
+        Link { route, ink: confidence.ink, is_hand_over: hop.through.is_some(), relation, confidence }
     }
 
-    /// The way down to the next row, round the outside of the name between, and the point its caption stands on.
-    fn turn(&self, from: Point, to: Point) -> (Vec<Point>, Point) {
+    /// The way down to the next row, round the outside of the name between.
+    fn turn(&self, from: Point, to: Point) -> Vec<Point> {
         let outwards = (from.x - self.width / 2.0).signum();
         let reach = outwards * (self.pitch / 2.0 + 8.0);
         let (upper, lower) = (from.shifted(reach, 0.0), to.shifted(reach, 0.0));
@@ -219,7 +263,7 @@ impl Grid {
         route.extend(bend(upper.shifted(inset, 0.0), upper, upper.shifted(0.0, TURN_RADIUS)));
         route.extend(bend(lower.shifted(0.0, -TURN_RADIUS), lower, lower.shifted(inset, 0.0)));
         route.push(to.shifted(outwards * CLEARANCE, 0.0));
-        (route, from.shifted(outwards * (self.pitch / 2.0 + CLEARANCE) / 2.0, 0.0))
+        route
     }
 
     /// Fourteen nodes leave the last place of the third row free for this.

@@ -54,6 +54,8 @@ pub struct Hop {
     pub relation: String,
     /// `EXTRACTED` (a solid line), `INFERRED` (dashed) or `AMBIGUOUS` (dotted, as is any other word).
     pub confidence: String,
+    /// What carries a hand-over, such as `http`. Its line is double.
+    pub through: Option<String>,
     /// The edge runs against the path, so its arrow points at the earlier node.
     pub reversed: bool,
 }

@@ -30,27 +30,39 @@ fn three_menus_open_one_page_under_a_strict_policy() {
 
 #[test]
 fn repos_are_found_while_switched_off_and_nothing_is_written() {
-    let repos =
-        ["b", "a/x", "a/x/nested", ".hidden/r", "node_modules/r", "1/2/3/4/5/6/7/8", "1/2/3/4/5/6/7/z/9", "odd "];
-    let fixture = Fixture::new(&[("linked-worktree/.git", "gitdir: elsewhere")]);
+    let repos = [
+        "b",
+        "a/x",
+        "a/x/nested",
+        "build",
+        ".hidden/r",
+        "node_modules/r",
+        "1/2/3/4/5/6/7/8",
+        "1/2/3/4/5/6/7/z/9",
+        "odd ",
+    ];
+    let fixture = Fixture::new(&[]);
     assert_eq!(column(&fixture.get("repos").1["repos"], "name"), json!(["folder"]));
     for repo in repos {
         fixture.write(&format!("{repo}/.git/HEAD"), "");
     }
+    fixture.write("worktree/.git", "gitdir: elsewhere");
     symlink(fixture.path("b"), fixture.path("link")).unwrap();
 
     let list = fixture.get("repos").1;
-    assert_eq!(column(&list["repos"], "path"), json!(["1/2/3/4/5/6/7/8", "a/x", "b", "odd "]));
+    assert_eq!(
+        column(&list["repos"], "path"),
+        json!(["1/2/3/4/5/6/7/8", "a/x", "a/x/nested", "b", "build", "odd ", "worktree"])
+    );
     let row = &list["repos"][1];
     assert_has_fields(row, "enabled has_graph edges communities confidence god_nodes");
     assert_eq!((&row["name"], &row["nodes"], &row["built_at"]), (&json!("x"), &json!(0), &Value::Null));
-    assert_says(&list["repos"][3]["last_error"], "rename");
+    assert_says(&list["repos"][5]["last_error"], "rename");
     assert!(!fixture.path("b/graphify-out").exists());
 
-    fixture.write(".git/HEAD", "");
-    fixture.enable("b");
-    fixture.enable(".");
-    assert_eq!(column(&fixture.get("repos").1["repos"], "path"), json!([".", "b"]), "a repo that is on stays listed");
+    fixture.enable(".hidden/r");
+    assert_eq!(fixture.get("repos").1["repos"][0]["path"], ".hidden/r", "a repo that is on is listed");
+    assert_eq!(column(&fixture.get("repos?search=false").1["repos"], "path"), json!([".hidden/r"]));
 }
 
 #[test]

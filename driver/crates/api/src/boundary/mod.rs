@@ -196,7 +196,7 @@ pub struct GraphState {
 }
 
 /// How much of a repo its graph covers.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Coverage {
     pub files: u64,
     /// Largest first.

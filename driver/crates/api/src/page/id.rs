@@ -3,11 +3,13 @@
 use std::fmt;
 use std::str::FromStr;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, Serializer};
 
-/// Holds until the next build. It is made of numbers from the index, so it can pass a host's mask unseen.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize)]
+/// Names a community, a file or a symbol until the next build. It is made of numbers from the index, so it can pass a host's mask unseen.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize, JsonSchema)]
 #[serde(try_from = "String")]
+#[schemars(into = "String")]
 pub enum Id {
     /// `None` stands for the files added since the last build, which have no community yet.
     Community(Option<u32>),

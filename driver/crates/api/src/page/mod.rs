@@ -1,41 +1,49 @@
-//! What the operator's page asks about a graph, and what it is shown. `ui/src/api/types.ts` describes the same shapes.
+//! What the operator's page asks about a graph, and what it is shown. `./build.sh types` writes these types for the page.
 //!
 //! A host may mask any text from a repo, so everything that the page can click on has an [`Id`], which is not text.
 
+mod blast;
 mod id;
 mod slice;
 mod views;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::limits::{LINE_CHARS, PARAGRAPH_CHARS};
 use crate::reply::clip;
+pub use blast::{Affected, Blast, BlastCut, BlastReach, BlastTests, Broken, Change, PossiblyAffected};
 pub use id::{Id, IdError};
 pub use slice::{Filters, LeavingTie, Slice, SliceCut, SliceNode, Tie, Totals};
-pub use views::{
-    Affected, Blast, BlastCut, Broken, Chain, Change, Details, DetailsCut, Match, Matched, Placed, Related, Search,
-};
+pub use views::{Chain, Details, DetailsCut, Match, Matched, Placed, Related, Search};
 
-/// One thing that the page asks about a repo.
+/// One thing that the page asks about a repo. `skip` is how many rows of each list it has already.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Question {
     /// The communities, or else what one community or file holds.
     Slice {
         of: Option<Id>,
         filters: Filters,
+        skip: usize,
     },
     Search {
         text: String,
         limit: usize,
     },
-    Details(Id),
+    Details {
+        id: Id,
+        skip: usize,
+    },
     Chain {
         from: Id,
         to: Id,
     },
     Blast {
+        /// The branch, tag or commit from which this tree parted. Without one, the last commit.
+        base: Option<String>,
         depth: usize,
+        skip: usize,
     },
 }
 
@@ -48,6 +56,17 @@ pub enum View {
     Blast(Blast),
     /// An id in the question names nothing of the kind asked about.
     Gone,
+}
+
+/// The fields that [`Reply::to_json`](crate::Reply::to_json) puts beside those of any view.
+#[derive(JsonSchema)]
+pub struct Answered {
+    pub repo: String,
+    /// Files may have changed since the graph was brought up to date. A notice says why.
+    #[schemars(skip_serializing_if = "std::ops::Not::not", default)]
+    pub stale: bool,
+    #[schemars(skip_serializing_if = "Vec::is_empty", default)]
+    pub notices: Vec<String>,
 }
 
 impl View {
@@ -65,10 +84,11 @@ impl View {
                     | halve(possible_callers, &mut cut.possible_callers)
                     | halve(related, &mut cut.related)
             }
-            Self::Blast(Blast { changed, affected, broken, other_files, cut, .. }) => {
+            Self::Blast(Blast { changed, affected, broken, possible, other_files, cut, .. }) => {
                 halve(changed, &mut cut.changed)
                     | halve(affected, &mut cut.affected)
                     | halve(broken, &mut cut.broken)
+                    | halve(possible, &mut cut.possible)
                     | halve(other_files, &mut cut.other_files)
             }
             Self::Chain(_) | Self::Gone => false,
@@ -98,7 +118,8 @@ impl View {
             Self::Blast(blast) => json!(blast),
             Self::Gone => json!({
                 "error": "That is not in the graph; it may have been edited or rebuilt.",
-                "next_step": "Reload the page.",
+                "next_step": "Search for it by name.",
+                "gone": true,
             }),
         }
     }

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Id, halve};
@@ -17,7 +18,7 @@ pub struct Filters {
     pub tests: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Slice {
     pub of: Option<Id>,
     /// Most important first.
@@ -29,7 +30,7 @@ pub struct Slice {
     pub totals: Totals,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct SliceNode {
     pub id: Id,
     #[serde(serialize_with = "crate::wire::unmasked")]
@@ -46,7 +47,7 @@ pub struct SliceNode {
 }
 
 /// `weight` references lead from `source` to `target`.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Tie {
     pub source: Id,
     pub target: Id,
@@ -54,7 +55,7 @@ pub struct Tie {
 }
 
 /// A tie whose far end is outside the slice. That end is given at every level down to the slice's own.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct LeavingTie {
     pub inside: Id,
     pub direction: Direction,
@@ -65,14 +66,14 @@ pub struct LeavingTie {
 }
 
 /// What passed the filters and was left out for size.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct SliceCut {
     pub nodes: usize,
     pub ties: usize,
 }
 
 /// The whole graph, whatever the filters.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Totals {
     pub nodes: u64,
     pub edges: u64,

@@ -1,13 +1,14 @@
-//! The page's forms of find, explain, path and impact, in which every definition can be placed in the drawing.
+//! The page's forms of find, explain and path, in which every definition can be placed in the drawing.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::Id;
-use crate::{ChangeKind, Confidence, Direction, PathKind, Relation};
+use crate::{Confidence, Direction, PathKind, Relation, Through};
 
 /// A file or a symbol, with the file and the community that hold it.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Placed {
     pub id: Id,
     #[serde(serialize_with = "crate::wire::unmasked")]
@@ -24,7 +25,7 @@ pub struct Placed {
     pub is_test: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Search {
     pub results: Vec<Match>,
     pub more: bool,
@@ -42,13 +43,14 @@ impl Search {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Match {
+    #[schemars(flatten)]
     pub node: Placed,
     pub matched: Matched,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Matched {
     Exact,
@@ -57,7 +59,7 @@ pub enum Matched {
     Words,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Details {
     pub node: Placed,
     pub signature: Option<String>,
@@ -71,7 +73,7 @@ pub struct Details {
     pub cut: DetailsCut,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct DetailsCut {
     pub callers: usize,
     pub callees: usize,
@@ -79,71 +81,28 @@ pub struct DetailsCut {
     pub related: usize,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Related {
     pub node: Placed,
     pub relation: Relation,
     pub confidence: Confidence,
     /// `in` when `node` is the edge's source.
     pub direction: Direction,
+    /// `path:line` of the reference, which lies in the edge's source.
     pub site: Option<String>,
+    /// The text of that line.
     pub code: Option<String>,
+    /// The further lines of that file that make the same call.
+    pub other_lines: Vec<u32>,
+    pub through: Option<Through>,
 }
 
 /// The path between two nodes.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Chain {
     /// `None` if there is no path, which `message` then says.
     pub kind: Option<PathKind>,
     pub message: Option<String>,
     pub source: Placed,
     pub steps: Vec<Related>,
-}
-
-/// The blast radius of the uncommitted changes.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Blast {
-    pub changed: Vec<Change>,
-    /// Nearest first.
-    pub affected: Vec<Affected>,
-    pub broken: Vec<Broken>,
-    pub other_files: Vec<String>,
-    pub cut: BlastCut,
-    /// Why there is no answer.
-    pub message: Option<String>,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct BlastCut {
-    pub changed: usize,
-    pub affected: usize,
-    pub broken: usize,
-    pub other_files: usize,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Change {
-    pub symbol: String,
-    pub at: String,
-    pub change: Option<ChangeKind>,
-    /// `None` if it was removed.
-    pub node: Option<Placed>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Affected {
-    pub node: Placed,
-    pub depth: usize,
-    pub relation: Relation,
-    /// The symbol that it depends on.
-    pub on: String,
-}
-
-/// A line of `node` that still names the `missing` symbol.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Broken {
-    pub node: Placed,
-    pub site: String,
-    pub code: Option<String>,
-    pub missing: String,
 }

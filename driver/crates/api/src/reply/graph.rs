@@ -1,5 +1,6 @@
 //! The reply of the `GET graph` route.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Confidence, ConfidenceCounts, Relation};
@@ -39,7 +40,7 @@ pub struct ViewCommunity {
     pub label: String,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct GraphStats {
     pub nodes: usize,
     pub edges: usize,

@@ -28,7 +28,7 @@ pub use impact::{BrokenReference, ChangeKind, Changed, Dependant, Impact, Ring};
 pub use map::{CodeMap, Lift, MapFolder, MapForm, MapRow, OutlineEntry};
 pub use path::{Endpoint, FoundPath, PathKind, Step};
 pub use shorten::clip;
-pub use terms::{Confidence, Definition, List, Omitted, Relation};
+pub use terms::{Confidence, Definition, List, Omitted, Relation, Through};
 pub use test_runs::{TestCommand, TestRuns};
 pub use upkeep::{Check, Forgotten};
 

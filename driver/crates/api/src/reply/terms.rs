@@ -74,6 +74,16 @@ impl Relation {
     }
 }
 
+/// What carries a call that is handed over, and not made directly.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Through {
+    Http,
+    Event,
+    Job,
+    Injection,
+}
+
 /// What was cut from one of a reply's lists.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Omitted {

@@ -2,4 +2,5 @@
 
 mod repo_path;
 mod tools;
+mod typescript;
 mod wire;

@@ -8,7 +8,9 @@ fn path(nodes: usize, mut text: impl FnMut(usize) -> String) -> Diagram {
     Diagram {
         title: text(0),
         nodes: (0..nodes).map(|i| Node { name: text(i), file: text(i) }).collect(),
-        hops: (1..nodes).map(|i| Hop { relation: text(i), confidence: text(i), reversed: i % 3 == 0 }).collect(),
+        hops: (1..nodes)
+            .map(|i| Hop { relation: text(i), confidence: text(i), through: None, reversed: i % 3 == 0 })
+            .collect(),
     }
 }
 
@@ -65,20 +67,35 @@ fn fourteen_long_names_and_files_are_shown_whole() {
 #[test]
 fn each_hop_shows_its_relation_and_confidence() {
     let mut diagram = numbered(6);
-    diagram.hops[4] = Hop { relation: "overridden_by".into(), confidence: "AMBIGUOUS".into(), reversed: false };
+    diagram.hops[4] = Hop { relation: "overridden_by".into(), confidence: "AMBIGUOUS".into(), ..Hop::default() };
+    diagram.hops[0].through = Some("http".into());
     let links = lay_out(&diagram).links;
     let relations: Vec<_> = links.iter().map(|link| link.relation.lines.join("|")).collect();
-    assert_eq!(relations, ["step2", "step3", "step4", "step5", "overridden_by"]);
+    assert_eq!(relations, ["via http", "step3", "step4", "step5", "overridden_by"]);
     assert_eq!(links[4].confidence.lines, ["AMBIGUOUS"]);
+    assert_eq!(lay_out(&diagram).footer.lines, ["6 nodes · 5 hops · 1 dotted hop guessed from a name alone"]);
 }
 
 #[test]
 fn names_break_between_their_parts() {
-    assert_eq!(name_lines("SessionInterface.save_session"), ["SessionInterface.", "save_session"]);
-    assert_eq!(name_lines("tokio::runtime::schedulers::Handle"), ["tokio::runtime::", "schedulers::Handle"]);
-    assert_eq!(name_lines("AbstractSingletonProxyFactoryBean"), ["AbstractSingletonProxy", "FactoryBean"]);
-    assert_eq!(name_lines("src/runtime/worker.test.tsx:570"), ["src/runtime/", "worker.test.tsx:570"]);
-    assert_eq!(name_lines(&"x".repeat(28)), ["x".repeat(27), "x".into()]);
+    assert_eq!(name_lines("SessionInterface.save_session"), ["SessionInterface.save_session"]);
+    assert_eq!(
+        name_lines("SecureCookieSessionInterface.save_the_session"),
+        ["SecureCookieSessionInterface.", "save_the_session"]
+    );
+    assert_eq!(
+        name_lines("tokio::runtime::multi_thread::schedulers::Handle"),
+        ["tokio::runtime::multi_thread::", "schedulers::Handle"]
+    );
+    assert_eq!(
+        name_lines("AbstractTransactionalSingletonProxyFactoryBean"),
+        ["AbstractTransactionalSingletonProxy", "FactoryBean"]
+    );
+    assert_eq!(
+        name_lines("packages/server/src/runtime/worker.test.tsx:570"),
+        ["packages/server/src/runtime/", "worker.test.tsx:570"]
+    );
+    assert_eq!(name_lines(&"x".repeat(42)), ["x".repeat(41), "x".into()]);
 }
 
 #[test]
@@ -89,7 +106,7 @@ fn characters_that_cannot_be_seen_are_spelled_out() {
 
 #[test]
 fn a_combining_accent_stays_with_its_letter() {
-    assert_eq!(name_lines(&"e\u{301}".repeat(28)), ["e\u{301}".repeat(27), "e\u{301}".into()]);
+    assert_eq!(name_lines(&"e\u{301}".repeat(42)), ["e\u{301}".repeat(41), "e\u{301}".into()]);
 }
 
 #[test]
@@ -105,14 +122,15 @@ fn a_name_past_the_limit_keeps_both_ends_and_the_footer_says_so() {
 }
 
 #[test]
-fn rows_of_five_run_in_alternate_directions() {
+fn rows_of_five_zig_zag_in_alternate_directions() {
     let layout = lay_out(&numbered(14));
     let mut stops: Vec<_> = layout.stops.iter().collect();
     stops.sort_by_key(|stop| (stop.centre.y as u32, stop.centre.x as u32));
-    let rows: Vec<Vec<_>> = (stops.chunk_by(|a, b| a.centre.y == b.centre.y))
-        .map(|row| row.iter().map(|stop| stop.name.lines.concat().replace("step", "")).collect())
+    let bands: Vec<Vec<_>> = (stops.chunk_by(|a, b| a.centre.y == b.centre.y))
+        .map(|band| band.iter().map(|stop| stop.name.lines.concat().replace("step", "")).collect())
         .collect();
-    assert_eq!(rows.iter().map(|row| row.join(" ")).collect::<Vec<_>>(), ["1 2 3 4 5", "10 9 8 7 6", "11 12 13 14"]);
+    let bands: Vec<_> = bands.iter().map(|band| band.join(" ")).collect();
+    assert_eq!(bands, ["1 3 5", "2 4", "10 8 6", "9 7", "11 13", "12 14"]);
 }
 
 #[test]
@@ -123,8 +141,8 @@ fn an_arrow_ends_at_the_next_node_unless_reversed() {
         let layout = lay_out(&diagram);
         for (link, [earlier, later]) in layout.links.iter().zip(layout.stops.array_windows()) {
             let (tail, tip) = if reversed { (later, earlier) } else { (earlier, later) };
-            assert_eq!(link.route.first().unwrap().distance(tail.centre), CLEARANCE);
-            assert_eq!(link.route.last().unwrap().distance(tip.centre), CLEARANCE);
+            assert!((link.route.first().unwrap().distance(tail.centre) - CLEARANCE).abs() < 0.01);
+            assert!((link.route.last().unwrap().distance(tip.centre) - CLEARANCE).abs() < 0.01);
         }
     }
 }

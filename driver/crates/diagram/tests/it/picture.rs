@@ -6,7 +6,7 @@ use graphify_diagram::{Diagram, Hop, Node, render};
 
 pub fn path(nodes: usize) -> Diagram {
     let node = |i| Node { name: format!("Service{i}.handle_request"), file: format!("src/services/service{i}.py") };
-    let hop = Hop { relation: "calls".into(), confidence: "EXTRACTED".into(), reversed: false };
+    let hop = Hop { relation: "calls".into(), confidence: "EXTRACTED".into(), ..Hop::default() };
     Diagram { title: "A path".into(), nodes: (0..nodes).map(node).collect(), hops: vec![hop; nodes.saturating_sub(1)] }
 }
 

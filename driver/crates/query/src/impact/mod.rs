@@ -70,7 +70,7 @@ impl Query<'_> {
     }
 
     /// The unresolved calls that could mean a start, or a removed definition that has left no namesake.
-    fn possible(
+    pub(crate) fn possible(
         &self,
         starts: Vec<Node>,
         subject: &Subject,

@@ -9,17 +9,13 @@ use crate::cuts::tests_last;
 use crate::lookup::Matches;
 use crate::{Query, terms};
 
-const ROWS: u8 = 100;
+const ROWS: usize = 100;
 
 impl Query<'_> {
-    pub(super) fn details(&self, node: Node) -> Result<Details> {
-        let request = ExplainRequest {
-            label: terms::symbol(&node),
-            direction: api::Direction::Both,
-            source: false,
-            limit: Some(ROWS.into()),
-        };
-        let (explanation, _) = self.explanation(&Matches::only(node.clone()), &request, ROWS.into())?;
+    pub(super) fn details(&self, node: Node, skip: usize) -> Result<Details> {
+        let request =
+            ExplainRequest { label: terms::symbol(&node), direction: api::Direction::Both, source: false, limit: None };
+        let (explanation, _) = self.explanation(&Matches::only(node.clone()), &request, skip + ROWS)?;
         let cut = |list| explanation.omitted.iter().filter(|cut| cut.list == list).map(|cut| cut.count).sum();
         let possible = explanation.possible_callers.into_iter().map(|PossibleCall { symbol, at, site, code }| Call {
             symbol,
@@ -30,15 +26,15 @@ impl Query<'_> {
             other_lines: Vec::new(),
             via: None,
         });
-        let (related, related_cut) = self.related(&node)?;
+        let (related, related_cut) = self.related(&node, skip)?;
         Ok(Details {
             node: placed(&node),
             signature: explanation.signature,
             doc: explanation.doc,
             community_name: explanation.community_name,
-            callers: self.calls(explanation.callers.unwrap_or_default(), api::Direction::In)?,
-            callees: self.calls(explanation.callees.unwrap_or_default(), api::Direction::Out)?,
-            possible_callers: self.calls(possible.collect(), api::Direction::In)?,
+            callers: self.calls(explanation.callers.unwrap_or_default(), api::Direction::In, skip)?,
+            callees: self.calls(explanation.callees.unwrap_or_default(), api::Direction::Out, skip)?,
+            possible_callers: self.calls(possible.collect(), api::Direction::In, skip)?,
             related,
             cut: DetailsCut {
                 callers: cut(List::Callers),
@@ -52,7 +48,7 @@ impl Query<'_> {
     pub(super) fn chain(&self, from: Node, to: Node) -> Result<Chain> {
         let asked = placed(&from);
         let Some(Answer::Path(path)) = self.path_between(from, to)?.map(|reply| reply.answer) else {
-            let message = Some("No resolved edges join these two.".to_owned());
+            let message = Some("No path: nothing that the graph knows joins these two.".to_owned());
             return Ok(Chain { kind: None, message, source: asked, steps: Vec::new() });
         };
         // A type or a file stands for its members, so the path may start at one of those.
@@ -66,24 +62,35 @@ impl Query<'_> {
                 direction: if step.reversed { api::Direction::In } else { api::Direction::Out },
                 site: Some(step.site),
                 code: step.code,
+                other_lines: Vec::new(),
+                through: None,
             }));
         }
         Ok(Chain { kind: Some(path.kind), message: None, source: source.as_ref().map_or(asked, placed), steps })
     }
 
-    fn calls(&self, calls: Vec<Call>, direction: api::Direction) -> Result<Vec<Related>> {
+    fn calls(&self, calls: Vec<Call>, direction: api::Direction, skip: usize) -> Result<Vec<Related>> {
         let mut rows = Vec::new();
-        for Call { symbol, at, confidence, site, code, .. } in calls {
+        for Call { symbol, at, confidence, site, code, other_lines, .. } in calls.into_iter().skip(skip) {
             rows.extend(self.node_behind(&symbol, &at)?.map(|node| {
                 let (node, site) = (placed(&node), Some(site));
-                Related { node, relation: Relation::Calls, confidence, direction, site, code }
+                Related {
+                    node,
+                    relation: Relation::Calls,
+                    confidence,
+                    direction,
+                    site,
+                    code,
+                    other_lines,
+                    through: None,
+                }
             }));
         }
         Ok(rows)
     }
 
-    /// The first neighbours by a relation other than a call, and how many more there are.
-    fn related(&self, node: &Node) -> Result<(Vec<Related>, usize)> {
+    /// A page of the neighbours by a relation other than a call, and how many more there are.
+    fn related(&self, node: &Node, skip: usize) -> Result<(Vec<Related>, usize)> {
         let mut links = Vec::new();
         for direction in [Direction::Out, Direction::In] {
             let found = self.graph.links(node.id, direction)?.into_iter();
@@ -91,15 +98,20 @@ impl Query<'_> {
         }
         links.retain(|(_, (link, _))| !terms::relation(link.relation).is_call());
         links.sort_by_key(|(_, (link, direction))| (*direction == Direction::In, terms::relation(link.relation)));
-        let cut = links.len().saturating_sub(ROWS.into());
-        let rows = tests_last(&self.graph, links, ROWS.into())?.into_iter().map(|(node, (link, direction))| Related {
-            node: placed(&node),
-            relation: terms::relation(link.relation),
-            confidence: terms::confidence(link.confidence),
-            direction: terms::direction(direction),
-            site: None,
-            code: None,
-        });
+        let cut = links.len().saturating_sub(skip + ROWS);
+        let rows =
+            tests_last(&self.graph, links, skip + ROWS)?.into_iter().skip(skip).map(|(node, (link, direction))| {
+                Related {
+                    node: placed(&node),
+                    relation: terms::relation(link.relation),
+                    confidence: terms::confidence(link.confidence),
+                    direction: terms::direction(direction),
+                    site: None,
+                    code: None,
+                    other_lines: Vec::new(),
+                    through: None,
+                }
+            });
         Ok((rows.collect(), cut))
     }
 }

@@ -17,14 +17,18 @@ impl Query<'_> {
     pub fn page(mut self, index: &Index, question: &Question) -> Result<Reply> {
         let mut notices = Vec::new();
         let view = match question {
-            Question::Slice { of, filters } => self.slice(*of, filters, &mut notices)?.map(View::Slice),
+            Question::Slice { of, filters, skip } => self.slice(*of, filters, *skip, &mut notices)?.map(View::Slice),
             Question::Search { text, limit } => Some(View::Search(self.search(index, text, *limit)?)),
-            Question::Details(id) => self.node(*id)?.map(|node| self.details(node)).transpose()?.map(View::Details),
+            Question::Details { id, skip } => {
+                self.node(*id)?.map(|node| self.details(node, *skip)).transpose()?.map(View::Details)
+            }
             Question::Chain { from, to } => {
                 let ends = self.node(*from)?.zip(self.node(*to)?);
                 ends.map(|(from, to)| self.chain(from, to)).transpose()?.map(View::Chain)
             }
-            Question::Blast { depth } => Some(View::Blast(self.blast(index.root(), *depth, &mut notices)?)),
+            Question::Blast { base, depth, skip } => {
+                Some(View::Blast(self.blast(index.root(), base.as_deref(), *depth, *skip, &mut notices)?))
+            }
         };
         Ok(self.reply(Answer::Page(Box::new(view.unwrap_or(View::Gone))), notices))
     }
@@ -77,4 +81,10 @@ fn placed(node: &Node) -> Placed {
 /// Keeps the first `most` rows, and says how many there were besides.
 fn keep<T>(rows: &mut Vec<T>, most: usize) -> usize {
     rows.drain(most.min(rows.len())..).count()
+}
+
+/// Keeps the `most` rows that follow the first `skip`, and says how many follow those.
+fn page_of<T>(rows: &mut Vec<T>, skip: usize, most: usize) -> usize {
+    rows.drain(..skip.min(rows.len()));
+    keep(rows, most)
 }

@@ -7,7 +7,7 @@ use graphify_index::{CommunityId, Direction, EdgeFilter, Kind, Node, Relation, R
 use rustc_hash::FxHashMap;
 
 use super::ties::{FarEnd, Ties};
-use super::{community_id, keep, node_id};
+use super::{community_id, node_id, page_of};
 use crate::{Query, terms};
 
 /// More than this in one slice cannot be read.
@@ -19,18 +19,24 @@ type Level = (Vec<SliceNode>, usize, Ties);
 
 impl Query<'_> {
     /// `None` if `of` is neither a community nor a file.
-    pub(super) fn slice(&self, of: Option<Id>, filters: &Filters, notices: &mut Vec<String>) -> Result<Option<Slice>> {
+    pub(super) fn slice(
+        &self,
+        of: Option<Id>,
+        filters: &Filters,
+        skip: usize,
+        notices: &mut Vec<String>,
+    ) -> Result<Option<Slice>> {
         let (filter, summary) = (edge_filter(filters), self.graph.summary());
         let (nodes, cut_nodes, ties) = match of {
             None => {
                 let notice = "The communities and their ties are those of the last build; files have changed since.";
                 notices.extend(summary.changed_since_build.then(|| notice.to_owned()));
-                self.communities(filter)?
+                self.communities(filter, skip)?
             }
             Some(Id::Community(Some(id))) if u64::from(id) >= summary.communities => return Ok(None),
-            Some(Id::Community(id)) => self.files_of(id.map(CommunityId), filter)?,
+            Some(Id::Community(id)) => self.files_of(id.map(CommunityId), filter, skip)?,
             Some(id) => match self.node(id)? {
-                Some(file) if file.kind == Kind::File => self.symbols_of(&file, filter)?,
+                Some(file) if file.kind == Kind::File => self.symbols_of(&file, filter, skip)?,
                 _ => return Ok(None),
             },
         };
@@ -45,12 +51,12 @@ impl Query<'_> {
         Ok(Some(Slice { of, nodes, ties, leaving, cut: SliceCut { nodes: cut_nodes, ties: cut_ties }, totals }))
     }
 
-    fn communities(&self, filter: EdgeFilter) -> Result<Level> {
+    fn communities(&self, filter: EdgeFilter, skip: usize) -> Result<Level> {
         let mut labels: FxHashMap<_, _> =
             self.graph.communities()?.into_iter().map(|community| (Some(community.id), community.label)).collect();
         let mut census = self.graph.census(filter.tests)?;
         census.sort_by_key(|row| (row.community.is_some(), Reverse(row.definitions)));
-        let cut = keep(&mut census, MOST_NODES);
+        let cut = page_of(&mut census, skip, MOST_NODES);
         let nodes = census.iter().map(|row| SliceNode {
             id: community_id(row.community),
             kind: "community".to_owned(),
@@ -79,9 +85,9 @@ impl Query<'_> {
         Ok((nodes.collect(), cut, ties))
     }
 
-    fn files_of(&self, community: Option<CommunityId>, filter: EdgeFilter) -> Result<Level> {
+    fn files_of(&self, community: Option<CommunityId>, filter: EdgeFilter, skip: usize) -> Result<Level> {
         let mut files = self.graph.community_files(community, filter.tests)?;
-        let cut = keep(&mut files, MOST_NODES);
+        let cut = page_of(&mut files, skip, MOST_NODES);
         let (mut nodes, mut ties) = (Vec::new(), Ties::default());
         for (file, definitions) in files {
             nodes.push(SliceNode { size: definitions, ..slice_node(self.graph.node(file)?) });
@@ -101,11 +107,11 @@ impl Query<'_> {
         Ok((nodes, cut, ties))
     }
 
-    fn symbols_of(&self, file: &Node, filter: EdgeFilter) -> Result<Level> {
+    fn symbols_of(&self, file: &Node, filter: EdgeFilter, skip: usize) -> Result<Level> {
         let mut symbols = self.graph.nodes_in_file(&file.path)?;
         symbols.retain(|node| filter.tests || !node.is_test);
         symbols.sort_by_key(|node| (node.kind != Kind::File, Reverse(node.degree)));
-        let cut = keep(&mut symbols, MOST_NODES);
+        let cut = page_of(&mut symbols, skip, MOST_NODES);
         let mut ties = Ties::default();
         for direction in [Direction::Out, Direction::In] {
             for bundle in self.graph.bundles(file.id, direction, filter)? {

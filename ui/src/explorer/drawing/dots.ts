@@ -1,7 +1,6 @@
-// The dots inside a community's circle, one for each file. They are painted with the labels, as one path a circle,
-// because software WebGL pays for every disc: as nodes they took most of a frame.
+// The dots inside a community's circle, one for each file. They are one path, and so one stroke of paint.
 
-import type { PlacedNode } from "./labels.ts";
+import type { PlacedNode } from "./scene.ts";
 import { spiral } from "./settle.ts";
 
 /** In the scene's units. */

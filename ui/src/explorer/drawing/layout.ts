@@ -1,6 +1,6 @@
 // Finds a place for each node of a scene, in a worker unless the scene brings its own.
 
-import type { Id } from "../api/types.ts";
+import type { Id } from "../../api/types.ts";
 import source from "./layout.worker.ts?worker";
 import type { Point, Room, Scene } from "./scene.ts";
 import type { LayoutJob } from "./settle.ts";

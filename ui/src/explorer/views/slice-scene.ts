@@ -1,11 +1,11 @@
 // The scenes of the three map levels: communities, one community's files, and one file's symbols.
 
-import type { Id, Slice, SliceNode } from "../api/types.ts";
-import type { Palette } from "./palette.ts";
-import type { Room, Scene, SceneLink, SceneNode } from "./scene.ts";
-import { fileLabel, shortFolder } from "./short-names.ts";
-import { destinationOf } from "./view.ts";
-import { count } from "./wording.ts";
+import type { Id, Slice, SliceNode } from "../../api/types.ts";
+import { toCommunity, toSliceNode } from "../destination.ts";
+import type { Room, Scene, SceneLink, SceneNode } from "../drawing/scene.ts";
+import type { Palette } from "../palette.ts";
+import { distinctEnding, shortFolder } from "../short-names.ts";
+import { count } from "../wording.ts";
 
 /** More than this cannot be told apart on a screen. The list beside the drawing holds the rest. */
 const MOST_COMMUNITIES = 48;
@@ -35,7 +35,7 @@ export function overviewScene(slice: Slice, palette: Palette, room: Room): Scene
       colour: palette.colour(node.id),
       look: "ring",
       dots: Math.min(node.files, MOST_DOTS),
-      opens: destinationOf(node),
+      opens: toSliceNode(node),
     }),
   );
   const legend = "Each circle is a community, sized by its symbols. Its dots are files.";
@@ -48,15 +48,19 @@ export function insideScene(slice: Slice, community: Id, palette: Palette, room:
   const shown = foremost(slice, Math.min(MOST_NODES, capacity(room, AREA_EACH)));
   const radius = radii(shown, 4, ofFiles ? 24 : 17);
   const parents = new Set(shown.map((node) => node.parent));
+  const paths = slice.nodes.filter((node) => node.kind === "file").map((node) => node.detail);
+  // A member is drawn tied to its owner, so the owner's name need not be repeated.
+  const ids = new Set(shown.map((node) => node.id));
+  const ownName = ({ label, parent }: SliceNode) =>
+    parent && ids.has(parent) ? label.slice(label.lastIndexOf(".") + 1) : label;
   const nodes = shown.map(
     (node): SceneNode => ({
       id: node.id,
-      // A member is drawn tied to its owner, so the owner's name need not be repeated.
-      label: node.kind === "file" ? fileLabel(shown, node) : node.label.slice(node.label.lastIndexOf(".") + 1),
+      label: node.kind === "file" ? distinctEnding(paths, node.detail) : ownName(node),
       radius: parents.has(node.id) ? Math.max(radius(node), 11) : radius(node),
       colour: palette.colour(community),
       look: parents.has(node.id) ? "ring" : "disc",
-      opens: node.id === slice.of ? null : destinationOf(node),
+      opens: node.id === slice.of ? null : toSliceNode(node),
     }),
   );
   const members = shown.flatMap(({ id, parent }): SceneLink[] =>
@@ -66,7 +70,13 @@ export function insideScene(slice: Slice, community: Id, palette: Palette, room:
   const legend = ofFiles
     ? "Files, sized by their symbols. On the rim are the communities that they deal with most."
     : "Symbols, sized by their edges. On the rim are the communities that they deal with most.";
-  return assemble(slice, [...rim.nodes, ...nodes], [...members, ...rim.links], legend, ofFiles ? "files" : "symbols");
+  return assemble(
+    slice,
+    [...rim.nodes, ...nodes.toSorted((a, b) => b.radius - a.radius)],
+    [...members, ...rim.links],
+    legend,
+    ofFiles ? "files" : "symbols",
+  );
 }
 
 function capacity(room: Room, areaEach: number): number {
@@ -107,7 +117,7 @@ function neighbours(slice: Slice, own: Id, most: number, palette: Palette): Pick
       colour: palette.colour(id),
       look: "ring",
       outside: true,
-      opens: { level: "community", id },
+      opens: toCommunity(id),
     }),
   );
   return { nodes, links: [...links.values()] };

@@ -1,7 +1,7 @@
 // What is drawn, in no particular place: each view becomes a scene, which the layout places and the stage paints.
 
-import type { Id } from "../api/types.ts";
-import type { Destination } from "./view.ts";
+import type { Id } from "../../api/types.ts";
+import type { Destination } from "../destination.ts";
 
 export interface Point {
   x: number;
@@ -30,12 +30,18 @@ export interface SceneNode {
   opens: Destination | null;
 }
 
+export type PlacedNode = SceneNode & { at: Point };
+
 export interface SceneLink {
   source: Id;
   target: Id;
   weight: number;
   /** A `quiet` link is drawn only while one of its ends is pointed at. A `member` link has no direction. */
-  look: "plain" | "quiet" | "member" | "flow" | "lit";
+  look: "plain" | "quiet" | "member" | "flow" | "lit" | "broken";
+  /** Only a name agrees. It is drawn dotted. */
+  guessed?: boolean;
+  /** What carries a hand-over, such as `http`. It is drawn double. */
+  through?: string | null;
 }
 
 export interface Scene {

@@ -1,0 +1,80 @@
+// One repo's graph, as the views ask about it.
+
+import { get, type Query } from "../api/bridge.ts";
+import type { Answered, Details, Id, Placed, Search, Slice, Unavailable } from "../api/types.ts";
+import type { Reference } from "./destination.ts";
+import type { Filters } from "./filters.ts";
+
+/** An id names nothing of the kind that was asked about. */
+class UnknownId extends Error {}
+
+/** A reply's own words are for an agent, which has other things to do about them. */
+function reasonFor({ enabled, building }: Unavailable): string {
+  if (enabled === false) return "Graphify has been switched off here.";
+  return building ? "The graph is still being built." : "This repo has no usable graph. Build it on the repo's card.";
+}
+
+export class Graph {
+  /** `pages` is how many times a long list's rows are asked for. */
+  constructor(
+    readonly repo: string,
+    readonly filters: Filters,
+    readonly pages = 1,
+  ) {}
+
+  /** Asks a route about the repo, and rejects when it has no graph to answer from. */
+  async ask<T extends object>(route: string, query: Query = {}): Promise<T & Answered> {
+    const reply = await get<(T & Answered) | Unavailable>(route, { repo: this.repo, ...query });
+    if (!("error" in reply)) return reply;
+    throw "gone" in reply ? new UnknownId(reply.error) : new Error(reasonFor(reply as Unavailable));
+  }
+
+  /** The same for a route whose `lists` come a page at a time, with `cut` counting the rows that follow. */
+  async list<T extends Record<List, unknown[]> & { cut: Record<List, number> }, List extends string>(
+    route: string,
+    query: Query,
+    lists: readonly List[],
+  ): Promise<T & Answered> {
+    const reply = await this.ask<T>(route, query);
+    const [rows, cut]: [Record<List, unknown[]>, Record<List, number>] = [reply, reply.cut];
+    for (let page = 1; page < this.pages; page++) {
+      const unfinished = lists.filter((list) => cut[list] > 0);
+      if (unfinished.length === 0) break;
+      const skip = Math.min(...unfinished.map((list) => rows[list].length));
+      const next = await this.ask<T>(route, { ...query, skip });
+      for (const list of unfinished) {
+        rows[list] = [...rows[list].slice(0, skip), ...next[list]];
+        cut[list] = next.cut[list];
+      }
+    }
+    return reply;
+  }
+
+  /** The communities, or what the community or file `of` holds. */
+  slice(of?: Id, tests = this.filters.tests): Promise<Slice & Answered> {
+    const { relations, confidence } = this.filters;
+    return this.list<Slice, "nodes">("slice", { of, relations: relations.join(","), confidence, tests }, ["nodes"]);
+  }
+
+  /** Null if the file or symbol is no longer in the graph. */
+  async details({ id, path, symbol = path }: Reference): Promise<(Details & Answered) | null> {
+    const isIt = (node: Placed) => node.path === path && node.symbol === symbol;
+    const lists = ["callers", "callees", "possible_callers", "related"] as const;
+    const read = (id: Id) => unlessUnknown(this.list<Details, (typeof lists)[number]>("symbol", { id }, lists));
+    const known = id ? await read(id) : null;
+    if (known && isIt(known.node)) return known;
+    const { results } = await this.ask<Search>("search", { q: symbol === path ? path : `${path}::${symbol}` });
+    const found = results.find(isIt);
+    return found ? read(found.id) : null;
+  }
+}
+
+/** Null in place of a reply about an id that names nothing. */
+export async function unlessUnknown<T>(reply: Promise<T>): Promise<T | null> {
+  try {
+    return await reply;
+  } catch (error) {
+    if (error instanceof UnknownId) return null;
+    throw error;
+  }
+}

@@ -1,0 +1,48 @@
+// What the panel says of any file or symbol. These lists ignore the filters, so that a symbol never seems to have
+// fewer callers than it has.
+
+import type { Details, Related } from "../../api/types.ts";
+import { type Child, el } from "../../dom.ts";
+import { type Controls, header, nodeRow, type Row, section } from "../rows.ts";
+import { handOver, title, verb } from "../wording.ts";
+
+/** A line break inside a sentence, where the source's margin was. */
+const WRAPPED_LINE = /(?<=\S)\n(?=\p{L})/gu;
+
+export function definition(controls: Controls, { node, signature, doc }: Details): HTMLElement {
+  return header(
+    node.is_test ? `${node.kind} · test` : node.kind,
+    title(node),
+    null,
+    el("p", { class: "place" }, `${node.path}:${node.start_line}-${node.end_line}`),
+    signature && el("pre", { class: "signature" }, signature),
+    doc && el("p", { class: "doc" }, doc.replace(WRAPPED_LINE, " ")),
+    el("button", { class: "button", onclick: () => controls.startPath(node) }, "Find a path from here"),
+  );
+}
+
+/** What sets a link apart from a plain, resolved one. */
+export function caveat({ confidence, through }: Related): Pick<Row, "note" | "tone"> {
+  const handed = through && handOver(through);
+  if (confidence === "AMBIGUOUS") return { note: handed ? `guessed, ${handed}` : "guessed", tone: "warning" };
+  return handed ? { note: handed, tone: "info" } : { note: confidence === "INFERRED" ? "inferred" : "" };
+}
+
+export function neighbours(controls: Controls, details: Details): Child[] {
+  const { node, cut } = details;
+  const call = (other: Related) => {
+    const detail = other.site && [other.site, ...other.other_lines].join(", ");
+    return nodeRow(controls, other.node, { ...(detail && { detail }), code: [other.code], ...caveat(other) });
+  };
+  // A file's own symbols have a list of their own.
+  const related = details.related
+    .filter((other) => node.kind !== "file" || other.relation !== "contains")
+    .map((other) => nodeRow(controls, other.node, { note: verb(other) }));
+  const empty = node.kind === "function" || node.kind === "method" ? "No call is known to reach it." : undefined;
+  return [
+    section(controls, "Callers", details.callers.map(call), { cut: cut.callers, empty }),
+    section(controls, "Possible callers", details.possible_callers.map(call), { cut: cut.possible_callers }),
+    section(controls, "Callees", details.callees.map(call), { cut: cut.callees }),
+    section(controls, "Related", related, { cut: cut.related }),
+  ];
+}
