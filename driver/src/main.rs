@@ -54,6 +54,9 @@ enum Command {
     /// Write the graph, or what is near one definition, as GraphML, DOT or Mermaid
     #[command(after_help = cli::examples(&["export --format graphml -o graph.graphml", "export url_for --format dot"]))]
     Export(cli::export::Arguments),
+    /// Show how each call and reference on a line was resolved, or where that stopped
+    #[command(after_help = cli::examples(&["why src/flask/app.py:941"]))]
+    Why(cli::why::Arguments),
     #[command(name = trial::SUBCOMMAND, hide = true)]
     Trial { path: String },
 }
@@ -69,6 +72,7 @@ fn main() -> ExitCode {
         Command::Hook { agent } => hook::run(agent, named_repo),
         Command::Boundary(command) => boundary::run(command),
         Command::Export(arguments) => cli::export::run(&arguments, &options),
+        Command::Why(arguments) => cli::why::run(&arguments, &options),
         Command::Trial { path } => trial::run(&options.repo, &path),
     }
 }

@@ -3,6 +3,7 @@
 pub mod export;
 mod progress;
 pub mod text;
+pub mod why;
 
 use std::io::{self, Write};
 use std::path::{Component, Path, PathBuf};

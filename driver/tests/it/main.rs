@@ -18,3 +18,4 @@ mod repo;
 mod scarcity;
 mod setup;
 mod test_runs;
+mod why;

@@ -49,6 +49,8 @@ pub struct Site {
     pub relation: Relation,
     /// Where the edge starts: a definition with a node, or an extension, which stands for the type that it extends.
     pub owner: DefId,
+    /// The innermost definition around it, which may be a closure.
+    pub scope: DefId,
     pub expr: ExprId,
     pub line: u32,
 }
@@ -110,6 +112,8 @@ pub struct Facts {
     pub shared: Vec<Entry>,
     /// The text of strings and of the names that frameworks need spelled, sorted by name.
     pub(crate) texts: Vec<(Name, String)>,
+    /// For each expression, whether it is made from a parameter. Empty unless values are followed.
+    pub(crate) with_params: Vec<bool>,
     pub(crate) items: Vec<ExprId>,
     pub(crate) args: Vec<Arg>,
     pub(crate) params: Vec<Param>,
@@ -122,6 +126,11 @@ pub struct DecodeError;
 impl Facts {
     pub fn def(&self, id: DefId) -> &Def {
         &self.defs[id.0 as usize]
+    }
+
+    /// A definition and those around it, out to the file.
+    pub fn outwards(&self, id: DefId) -> impl Iterator<Item = DefId> + '_ {
+        std::iter::successors(Some(id), |&id| (id != DefId::FILE).then(|| self.def(id).parent))
     }
 
     /// An expression as far as its type goes. It is never [`Expr::Sourced`].
@@ -164,6 +173,41 @@ impl Facts {
     pub fn text(&self, name: Name) -> Option<&str> {
         let at = self.texts.binary_search_by_key(&name, |&(name, _)| name).ok()?;
         Some(&self.texts[at].1)
+    }
+
+    pub fn texts(&self) -> impl Iterator<Item = &str> {
+        self.texts.iter().map(|(_, text)| text.as_str())
+    }
+
+    /// Whether its front end keeps texts and flows.
+    pub fn follows_values(&self) -> bool {
+        !self.with_params.is_empty()
+    }
+
+    /// Whether an expression is made from a parameter, so that it can differ from call to call.
+    pub fn has_param(&self, id: ExprId) -> bool {
+        self.with_params.get(id.0 as usize) == Some(&true)
+    }
+
+    /// Whether `test` holds for any expression that `expr` is directly made from.
+    pub(crate) fn any_operand(&self, expr: Expr, test: impl Fn(ExprId) -> bool) -> bool {
+        let in_args = |args| self.args(args).iter().any(|arg| test(arg.value));
+        match expr {
+            Expr::Member { of, .. } | Expr::Import { from: of, .. } | Expr::Item { of, .. } => test(of),
+            Expr::TypeOf(of) | Expr::Element(of) | Expr::Expected { call: of, .. } => test(of),
+            Expr::Call { callee: of, args, .. } | Expr::Instance { of, args } => test(of) || in_args(args),
+            Expr::Record(args) => in_args(args),
+            Expr::Tuple(items)
+            | Expr::Union(items)
+            | Expr::Intersection(items)
+            | Expr::Concat(items)
+            | Expr::Op { operands: items, .. } => self.items(items).iter().any(|&item| test(item)),
+            Expr::Narrow { value: a, to: b } | Expr::Exclude { value: a, without: b } | Expr::Or(a, b) => {
+                test(a) || test(b)
+            }
+            Expr::Assigned { written: a, value: b } | Expr::Sourced { ty: a, source: b } => test(a) || test(b),
+            _ => false,
+        }
     }
 
     /// The flows published under one key, in source order.
@@ -228,7 +272,7 @@ impl Facts {
         exists(DefId::FILE)
             && self.defs.iter().enumerate().all(nests)
             && self.entries.iter().chain(&self.shared).all(|entry| exists(entry.scope))
-            && self.sites.iter().all(|site| exists(site.owner))
+            && self.sites.iter().all(|site| exists(site.owner) && exists(site.scope))
             && self.flows.iter().all(|flow| exists(flow.scope))
             && self.exprs.iter().all(|expr| match *expr {
                 Expr::Name { scope: id, .. } | Expr::Param { def: id, .. } => exists(id),

@@ -21,5 +21,5 @@ pub use expr::{Arg, Expr, ExprId, List, Op};
 pub use facts::{DecodeError, Entry, Facts, Flow, Handover, LanguageId, Reach, Site};
 pub use name::{Name, Space};
 pub use symbol::{
-    Arity, Confidence, EntryPoint, Extraction, Problem, Relation, Symbol, SymbolKey, TestRole, Visibility,
+    Arity, Confidence, EntryPoint, Extraction, Problem, Relation, Symbol, SymbolKey, TestRole, Through, Visibility,
 };

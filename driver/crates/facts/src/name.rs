@@ -59,6 +59,16 @@ impl Name {
         parts.into_iter().filter(|part| !part.is_empty()).fold(self, |path, part| path.child(Self::of(part)))
     }
 
+    /// The parts of a library's path. `a.b`, `a/b`, `a::b` and `a\b` are one path.
+    pub fn parts(path: &str) -> impl Iterator<Item = &str> {
+        path.split(['.', '/', ':', '\\']).filter(|part| !part.is_empty())
+    }
+
+    /// The namespace of this family in which the packages that files use exist.
+    pub const fn used_packages(self) -> Self {
+        self.child(Self::fixed("<used packages>"))
+    }
+
     /// The namespace of this family that holds the members added to types called `owner`.
     pub const fn extensions_of(self, owner: Self) -> Self {
         self.child(Self::EXTENSIONS).child(owner)

@@ -57,6 +57,29 @@ impl TestRole {
     pub const ALL: &[Self] = &[Self::Case, Self::Suite, Self::Fixture, Self::SetUp];
 }
 
+impl Symbol {
+    /// The node of a route that is declared on `line`.
+    pub fn route(key: SymbolKey, name: String, line: u32, is_test: bool) -> Self {
+        Self {
+            key,
+            parent: Some(SymbolKey::FILE),
+            qualified: name.clone(),
+            name,
+            overload: 0,
+            kind: Kind::Route,
+            line,
+            start_line: line,
+            end_line: line,
+            signature: String::new(),
+            doc: String::new(),
+            is_test,
+            visibility: Visibility::Exported,
+            arity: None,
+            test_role: None,
+        }
+    }
+}
+
 /// From how far away a definition can be named, the nearest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[repr(u8)]
@@ -180,6 +203,30 @@ impl Relation {
             Self::Overrides => "overrides",
             Self::Contains => "contains",
             Self::Method => "method",
+        }
+    }
+}
+
+/// What carries a call that a framework makes on the caller's behalf.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Encode, Decode)]
+#[repr(u8)]
+pub enum Through {
+    Http,
+    Event,
+    Job,
+    Injection,
+}
+
+impl Through {
+    /// Every hand-over, at the index of its discriminant.
+    pub const ALL: &[Self] = &[Self::Http, Self::Event, Self::Job, Self::Injection];
+
+    pub const fn as_str(self) -> &'static str {
+        match self {
+            Self::Http => "http",
+            Self::Event => "event",
+            Self::Job => "job",
+            Self::Injection => "injection",
         }
     }
 }

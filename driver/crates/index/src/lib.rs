@@ -8,6 +8,7 @@
 //! The result depends on the tree alone: not on the order of edits, the number of threads or the ids in the database.
 //! This crate knows no language, no SQL and no wire format.
 
+mod accounts;
 mod analysis;
 mod build;
 mod diff;
@@ -24,8 +25,9 @@ mod workers;
 
 pub use diff::{BrokenReference, Diff, DiffEntry, DiffKind, NoDiff};
 pub use graph::Graph;
-pub use graphify_facts::{Confidence, Kind, Relation};
+pub use graphify_facts::{Confidence, Kind, Relation, Through};
 use graphify_languages::FINGERPRINT;
+pub use graphify_resolve::{Account, Why};
 pub use graphify_store::{
     Bundle, CallSites, Census, Community, CommunityId, Direction, Edge, EdgeFilter, Edit, Error, FileNote, GRAPH_JSON,
     Hub, LanguageShare, Link, LinkCounts, Measure, Node, NodeId, OUT_DIR, Page, Passage, PossibleCall, REPORT, Result,

@@ -39,7 +39,10 @@ impl<'a> Files<'a> {
 
     /// The files that publish `name` in `namespace`, in the order of their paths.
     pub fn publishers(&self, namespace: Name, name: Name) -> Vec<FileId> {
-        let key = namespace.child(name);
+        self.publishers_of(namespace.child(name))
+    }
+
+    pub(crate) fn publishers_of(&self, key: Name) -> Vec<FileId> {
         self.reads.record(ReadKey::publishers(key));
         self.workspace.publishers(key)
     }

@@ -2,10 +2,11 @@
 
 use crate::incremental::reads::{ReadKey, Reads};
 use crate::{
-    Evaluator, FileId, Files, FormerSignatures, Located, LooseName, Misfit, Resolution, Rules, Unit, Workspace,
+    Account, Evaluator, FileId, Files, FormerSignatures, Framework, Located, LooseName, Misfit, Resolution, Rules,
+    Unit, Workspace,
 };
 use bumpalo::Bump;
-use graphify_facts::{LanguageId, Name};
+use graphify_facts::{LanguageId, Name, Site};
 use rustc_hash::FxHashMap;
 use std::sync::{PoisonError, RwLock};
 use typed_arena::Arena;
@@ -20,13 +21,23 @@ type Import = (Located, Vec<ReadKey>);
 pub struct Resolver<'w> {
     workspace: &'w dyn Workspace,
     pub(crate) rules: RulesOf,
+    pub(crate) frameworks: &'static [&'static dyn Framework],
     /// The one cache that files share. Locating a module evaluates nothing, so it has no cycles to depend on.
     imports: RwLock<FxHashMap<Name, Import>>,
 }
 
 impl<'w> Resolver<'w> {
     pub fn new(workspace: &'w dyn Workspace, rules: RulesOf) -> Self {
-        Self { workspace, rules, imports: RwLock::default() }
+        Self { workspace, rules, frameworks: &[], imports: RwLock::default() }
+    }
+
+    pub fn with_frameworks(self, frameworks: &'static [&'static dyn Framework]) -> Self {
+        Self { frameworks, ..self }
+    }
+
+    /// How the `wanted` sites of a file are resolved. `learn` must pass the text of the file at a path to [`Name::learn`].
+    pub fn accounts(&self, file: FileId, wanted: &dyn Fn(&Site) -> bool, learn: &dyn Fn(&str)) -> Vec<Account> {
+        self.evaluate(file, &Reads::default(), |evaluator, unit| evaluator.accounts(unit, wanted, learn))
     }
 
     pub fn resolve(&self, file: FileId) -> Resolution {

@@ -101,6 +101,11 @@ pub trait ValueRules {
         Ty::Unknown
     }
 
+    /// What `collection`, which is no union, is once `element` has been put into it.
+    fn filled<'a>(&self, ev: &Evaluator<'a>, _unit: &'a Unit<'a>, collection: Ty<'a>, element: Ty<'a>) -> Ty<'a> {
+        ev.filled(collection, element)
+    }
+
     /// Whether an external value is of a type in the language's own library, all of whose members are the library's.
     fn is_plain_data(&self, _value: Ty<'_>) -> bool {
         false

@@ -2,6 +2,7 @@
 
 use crate::Decl;
 use graphify_facts::Name;
+use std::fmt;
 
 /// What type parameters stand for. A type's own definition stands for its receiver.
 pub type Env<'a> = &'a [(Decl<'a>, Ty<'a>)];
@@ -45,6 +46,13 @@ pub struct Candidate<'a> {
     pub env: Env<'a>,
     /// It was reached through a type rather than through a value.
     pub through_type: bool,
+}
+
+impl<'a> Candidate<'a> {
+    /// A function or variable of which nothing more is known.
+    pub fn plain(decl: Decl<'a>) -> Self {
+        Self { decl, env: &[], through_type: false }
+    }
 }
 
 impl<'a> Ty<'a> {
@@ -114,6 +122,34 @@ impl<'a> Ty<'a> {
         match self {
             Self::Defs([first, ..]) => first.env.iter().all(|(_, ty)| ty.fits(budget)),
             _ => self.parts().iter().all(|part| part.fits(budget)),
+        }
+    }
+}
+
+impl fmt::Display for Ty<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let list = |parts: &[Self], between| parts.iter().map(Self::to_string).collect::<Vec<_>>().join(between);
+        match *self {
+            Self::Unknown => write!(out, "unknown"),
+            Self::Nothing => write!(out, "nothing"),
+            Self::Opaque => write!(out, "a library's plain data"),
+            Self::External(Name::NONE, _) => write!(out, "a library's value"),
+            Self::External(name, _) | Self::Library(name) => write!(out, "a library's {name}"),
+            Self::Literal(text) => write!(out, "the text {text}"),
+            Self::Instance(decl, []) | Self::Var(decl) => write!(out, "a value of {decl:?}"),
+            Self::Instance(decl, args) => write!(out, "a value of {decl:?} with <{}>", list(args, ", ")),
+            Self::Type(value) if let Some(class) = value.class() => write!(out, "{class:?}"),
+            Self::Type(value) => write!(out, "the type of {value}"),
+            Self::Module(module) => write!(out, "the module {}", module.unit.path),
+            Self::Namespace(_) => write!(out, "a namespace"),
+            Self::Defs(defs) => {
+                out.write_str(&defs.iter().map(|it| format!("{:?}", it.decl)).collect::<Vec<_>>().join(" or "))
+            }
+            Self::Assoc(of, name) => write!(out, "the {name} of {of}"),
+            Self::Super(decl) => write!(out, "the bases of {decl:?}"),
+            Self::Tuple(items) => write!(out, "({})", list(items, ", ")),
+            Self::Union(parts) => out.write_str(&list(parts, " or ")),
+            Self::Intersection(parts) => out.write_str(&list(parts, " and ")),
         }
     }
 }

@@ -1,8 +1,10 @@
 //! Handles on files and definitions. Whatever is read through them is recorded.
 
-use crate::incremental::reads::{EVERY_ENTRY, HEADER, INFERRED, ReadKey, Reads};
+use crate::incremental::reads::{CALLS, EVERY_ENTRY, HEADER, INFERRED, LAYOUT, ReadKey, Reads};
 use crate::{FileId, Rules, SymbolId};
-use graphify_facts::{Arg, Def, DefId, Entry, Expr, ExprId, Facts, Flags, Kind, List, Name, Op, Param};
+use graphify_facts::{
+    Arg, Def, DefId, Entry, Expr, ExprId, Facts, Flags, Flow, Kind, List, Name, Op, Param, Relation, Site,
+};
 use std::fmt;
 use std::hash::{Hash, Hasher};
 
@@ -64,10 +66,37 @@ impl<'a> Unit<'a> {
     /// The entries that this file publishes as `name` in `namespace`.
     pub fn shared(&self, namespace: Name, name: Name) -> &'a [Entry] {
         let key = namespace.child(name);
-        if let Some(reads) = self.reads {
-            reads.record(ReadKey::in_file(self.path_name, key));
+        self.ask(key).shared(key)
+    }
+
+    pub(crate) fn flows(&self, key: Name) -> &'a [Flow] {
+        self.ask(key).flows(key)
+    }
+
+    /// The text of a string, a definition's name or a spelled label that was found in this file.
+    pub fn text(&self, name: Name) -> Option<&'a str> {
+        self.facts.text(name)
+    }
+
+    /// A name for one expression among those of all files.
+    pub(crate) fn identity(&self, expr: ExprId) -> Name {
+        self.ask(LAYOUT);
+        self.path_name.child(LAYOUT).child(Name(expr.0.into()))
+    }
+
+    /// Has `learn` make this unit's names printable.
+    pub(crate) fn learn(&self, learn: &dyn Fn(&str)) {
+        self.facts.texts().for_each(Name::learn);
+        if self.file.is_some() {
+            learn(self.path);
         }
-        self.facts.shared(key)
+    }
+
+    fn ask(&self, question: Name) -> &'a Facts {
+        if let Some(reads) = self.reads {
+            reads.record(ReadKey::in_file(self.path_name, question));
+        }
+        self.facts
     }
 }
 
@@ -106,8 +135,21 @@ impl<'a> Decl<'a> {
         self.unit.facts.scope(self.id)
     }
 
+    /// The calls inside it, at any depth. Only the file being resolved may read their lines.
+    pub(crate) fn call_sites(self) -> impl Iterator<Item = &'a Site> {
+        self.ask(CALLS);
+        let facts = self.unit.facts;
+        let is_inside = move |scope| facts.outwards(scope).find(|&around| around <= self.id) == Some(self.id);
+        facts.sites.iter().filter(move |site| site.relation == Relation::Calls && is_inside(site.scope))
+    }
+
     pub fn name(self) -> Name {
         self.def().name
+    }
+
+    /// Its name as text, if it has a node and its language follows values.
+    pub fn text(self) -> Option<&'a str> {
+        self.unit.text(self.name())
     }
 
     pub fn kind(self) -> Kind {

@@ -5,7 +5,7 @@ use graphify_facts::{Facts, Name};
 use std::sync::Arc;
 
 /// A file of a workspace. No result depends on its value.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, bitcode::Encode, bitcode::Decode)]
 pub struct FileId(pub u32);
 
 /// The indexed files of one repo. Paths are relative to it, with `/` between their parts.

@@ -38,3 +38,4 @@ pub use words::{Passage, PassageId, WORD_FILES, WordFile, WordFileId, WordStore,
 pub use write::degrees::Recount;
 pub use write::edits::Digests;
 pub use write::files::{Parsed, Reading};
+pub use write::ports::StoredPorts;

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use graphify_facts::{Confidence, Kind, Relation};
+use graphify_facts::{Confidence, Kind, Relation, Through};
 use serde::{Deserialize, Serialize};
 
 use crate::NodeId;
@@ -106,6 +106,8 @@ pub struct Edge {
     pub target: NodeId,
     pub relation: Relation,
     pub confidence: Confidence,
+    /// What carries a call that a framework makes.
+    pub through: Option<Through>,
     /// The file in which the reference is written.
     pub path: String,
     pub line: u32,

@@ -1,6 +1,6 @@
 //! Running statements, and how nodes, links and enums are laid out in rows.
 
-use graphify_facts::{Confidence, Kind, Name, Relation};
+use graphify_facts::{Confidence, Kind, Name, Relation, Through};
 use rusqlite::{Connection, Params, Row, params_from_iter};
 
 use crate::ids::file_of;
@@ -55,6 +55,15 @@ pub(crate) fn variant<T: Copy>(row: &Row, column: usize, all: &[T]) -> rusqlite:
     let code: u8 = row.get(column)?;
     let variant = all.get(usize::from(code)).copied();
     variant.ok_or(rusqlite::Error::IntegralValueOutOfRange(column, code.into()))
+}
+
+/// 0 is a plain call.
+pub(crate) fn through(through: Option<Through>) -> i64 {
+    through.map_or(0, |through| through as i64 + 1)
+}
+
+pub(crate) fn read_through(row: &Row, column: usize) -> rusqlite::Result<Option<Through>> {
+    Ok(usize::from(row.get::<_, u8>(column)?).checked_sub(1).and_then(|at| Through::ALL.get(at).copied()))
 }
 
 pub(crate) fn name(name: Name) -> i64 {

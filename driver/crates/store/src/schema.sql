@@ -53,11 +53,15 @@ CREATE TABLE edges (
     target INTEGER NOT NULL,
     relation INTEGER NOT NULL,
     confidence INTEGER NOT NULL,
-    line INTEGER NOT NULL
+    line INTEGER NOT NULL,
+    through INTEGER NOT NULL
 );
 
+-- What each file offers to frameworks and asks of them. `joined` is a digest of the rows that joining them added.
+CREATE TABLE ports (file INTEGER PRIMARY KEY, bytes BLOB NOT NULL, joined INTEGER);
+
 -- Edges arrive nearly in this order, so this index is cheap to keep up, and is made while the workers still resolve.
-CREATE INDEX edges_by_source ON edges (source, target, relation, confidence, line);
+CREATE INDEX edges_by_source ON edges (source, target, relation, confidence, line, through);
 
 -- References without a target, by the hash of the name that they use.
 CREATE TABLE unresolved (

@@ -70,7 +70,7 @@ pub(super) struct Frame {
     pub in_body: bool,
     generics: Vec<ExprId>,
     params: Vec<Param>,
-    bases: Vec<ExprId>,
+    pub bases: Vec<ExprId>,
     returned: Vec<ExprId>,
     entered: Fork,
 }
@@ -99,7 +99,7 @@ impl Builder<'_> {
         &mut self.facts.defs[def.0 as usize]
     }
 
-    fn frames(&self) -> impl Iterator<Item = &Frame> {
+    pub(super) fn frames(&self) -> impl Iterator<Item = &Frame> {
         std::iter::once(&self.frame).chain(self.outer.iter().rev())
     }
 
@@ -313,7 +313,13 @@ impl Builder<'_> {
         self.bound(ty);
         self.inherits(ty);
         if self.frame.owner == self.frame.def || self.current_kind() == Kind::Extension {
-            self.facts.sites.push(Site { relation, owner: self.current(), expr: ty, line: self.source.line(at) });
+            self.facts.sites.push(Site {
+                relation,
+                owner: self.current(),
+                scope: self.current(),
+                expr: ty,
+                line: self.source.line(at),
+            });
         }
     }
 
@@ -351,7 +357,7 @@ impl Builder<'_> {
         })
     }
 
-    fn publish_existence(&mut self, namespace: Name) {
+    pub(super) fn publish_existence(&mut self, namespace: Name) {
         let entry = self.entry(namespace.child(Name::EXISTS), Space::ALL, ExprId::UNKNOWN);
         self.facts.shared.push(Entry { scope: DefId::FILE, ..entry });
     }

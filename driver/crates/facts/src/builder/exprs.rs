@@ -55,6 +55,7 @@ impl Builder<'_> {
 
     /// The module that the language's rules find for `specifier`.
     pub fn module(&mut self, specifier: &str) -> ExprId {
+        self.uses(specifier);
         let specifiers = &mut self.facts.specifiers;
         if specifiers.last().is_none_or(|last| last != specifier) {
             specifiers.push(specifier.to_owned());
@@ -239,6 +240,6 @@ impl Builder<'_> {
     pub fn site(&mut self, relation: Relation, expr: ExprId, at: u32) {
         let is_import = matches!(relation, Relation::Imports | Relation::ImportsFrom | Relation::ReExports);
         let owner = if is_import { DefId::FILE } else { self.frame.owner };
-        self.facts.sites.push(Site { relation, owner, expr, line: self.source.line(at) });
+        self.facts.sites.push(Site { relation, owner, scope: self.current(), expr, line: self.source.line(at) });
     }
 }

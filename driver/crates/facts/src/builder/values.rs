@@ -3,13 +3,15 @@
 //! None of this is kept until a front end calls [`Builder::follow_values`].
 
 use super::{Builder, Head};
-use crate::{Arg, DefId, Expr, ExprId, Flags, Flow, Handover, List, Name};
-use rustc_hash::FxHashMap;
+use crate::{Arg, DefId, Expr, ExprId, Facts, Flags, Flow, Handover, Kind, List, Name};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// URLs, keys and names are shorter than this.
 const MAX_TEXT_BYTES: usize = 256;
 /// `GET /users` is kept. Text with more spaces than this is a sentence.
 const MAX_SPACES: usize = 2;
+/// How many parts of a package's path tell it from others: `github.com/go-chi/chi`.
+const PACKAGE_PARTS: usize = 4;
 /// A literal with more items than this is data.
 const MAX_RECORD_ITEMS: usize = 512;
 
@@ -17,6 +19,7 @@ const MAX_RECORD_ITEMS: usize = 512;
 pub(super) struct Values {
     are_followed: bool,
     texts: FxHashMap<Name, String>,
+    packages: FxHashSet<Name>,
     /// The fields that assignments have made, by their type and name.
     fields: FxHashMap<(DefId, Name), DefId>,
     assigned: Vec<(DefId, ExprId)>,
@@ -26,6 +29,19 @@ impl Builder<'_> {
     /// Keeps texts, sources and flows from here on. Call it first, in a language with untyped code or frameworks.
     pub fn follow_values(&mut self) {
         self.values.are_followed = true;
+    }
+
+    /// Says that the file uses a package, which switches its framework's rules on. [`Builder::module`] does this itself.
+    pub fn uses(&mut self, package: &str) {
+        if self.values.are_followed && !package.starts_with('.') {
+            let mut path = self.language.family.used_packages();
+            for part in Name::parts(package).take(PACKAGE_PARTS) {
+                path = path.child(Name::of(part));
+                if self.values.packages.insert(path) {
+                    self.publish_existence(path);
+                }
+            }
+        }
     }
 
     /// Keeps the text of a name, such as a label that a framework takes apart: `owner__name`.
@@ -126,14 +142,41 @@ impl Builder<'_> {
     pub fn passes(&mut self, call: ExprId) {
         let Expr::Call { callee, args, .. } = self.expr(call) else { return };
         if self.values.are_followed && self.facts.args(args).iter().any(|arg| self.may_be_the_repos(arg.value)) {
-            // `super(x)` and `cls(x)` call a constructor of the type around them, or one that it inherits.
-            let name = self.name_of(callee).unwrap_or(Name::CONSTRUCTOR);
-            self.flow(Handover::Call, name, call, ExprId::UNKNOWN);
+            self.callee_names(callee).into_iter().for_each(|name| self.passes_to(name, call));
         }
     }
 
-    pub(super) fn inherits(&mut self, base: ExprId) {
-        if let Some(name) = self.name_of(base) {
+    /// Offers the arguments of `call` to the function or type called `name`, where its callee is written otherwise.
+    pub fn passes_to(&mut self, name: Name, call: ExprId) {
+        self.flow(Handover::Call, name, call, ExprId::UNKNOWN);
+    }
+
+    /// The names of the functions and types that a call of `callee` may run.
+    fn callee_names(&self, callee: ExprId) -> Vec<Name> {
+        let class = self.frames().find(|frame| self.facts.def(frame.def).kind.has_members());
+        let bases =
+            || class.into_iter().flat_map(|class| &class.bases).filter_map(|&base| self.name_of(base)).collect();
+        let forwards = ["new", "__init__", "__construct", "call", "apply"].map(Name::fixed);
+        let in_constructor = || self.current_kind() == Kind::Constructor;
+        match self.expr(callee) {
+            Expr::Super(_) => bases(),
+            // `super(Cart, self).__init__(x)` and `Base.__init__(self, x)` go on to a base, and `Cart.new(x)` to `Cart`.
+            Expr::Member { of, name, .. } if forwards.contains(&name) => {
+                let mut names = self.callee_names(of);
+                names.extend(if names.is_empty() && in_constructor() { bases() } else { vec![] });
+                names.extend((name != Name::fixed("__init__") && name != Name::fixed("new")).then_some(name));
+                names
+            }
+            // `cls(x)` and `new static(x)` make one of the type around them.
+            Expr::This(class) => vec![self.facts.def(class).name],
+            Expr::TypeOf(of) if let Expr::This(class) = self.expr(of) => vec![self.facts.def(class).name],
+            _ => Vec::from_iter(self.name_of(callee)),
+        }
+    }
+
+    /// Says that the current type derives from `base`, and may have its constructor. [`Builder::base`] does this itself.
+    pub fn inherits(&mut self, base: ExprId) {
+        if let Some(name) = self.name_of(base).filter(|_| self.values.are_followed) {
             self.flow(Handover::Inherit, name, base, ExprId::UNKNOWN);
         }
     }
@@ -169,9 +212,40 @@ impl Builder<'_> {
             let values: Vec<_> = run.iter().map(|&(_, value)| value).collect();
             self.def_mut(run[0].0).inferred = self.union(&values);
         }
+        if self.values.are_followed {
+            for at in 0..self.facts.exprs.len() {
+                let (facts, expr) = (&self.facts, self.facts.exprs[at]);
+                let has_param = matches!(expr, Expr::Param { .. }) || facts.any_operand(expr, |it| facts.has_param(it));
+                self.facts.with_params.push(has_param);
+            }
+            self.rename_imported_flows();
+        }
         self.facts.flows.sort_by_key(|flow| flow.key);
         self.facts.texts = self.values.texts.drain().collect();
         self.facts.texts.sort_unstable_by_key(|&(name, _)| name);
+    }
+
+    /// After `from db import save as store`, a call of `store` must be found under `save`.
+    fn rename_imported_flows(&mut self) {
+        let Facts { entries, exprs, flows, family, .. } = &mut self.facts;
+        let mut keys = FxHashMap::default();
+        for entry in entries.iter() {
+            if let Expr::Import { name, .. } = exprs[entry.value.0 as usize]
+                && name != entry.name
+            {
+                for (handover, is_test) in
+                    [Handover::Call, Handover::Inherit].into_iter().flat_map(|it| [(it, false), (it, true)])
+                {
+                    keys.insert(
+                        Flow::key(*family, handover, entry.name, is_test),
+                        Flow::key(*family, handover, name, is_test),
+                    );
+                }
+            }
+        }
+        let renamed: Vec<_> =
+            flows.iter().filter_map(|flow| Some(Flow { key: *keys.get(&flow.key)?, ..*flow })).collect();
+        flows.extend(renamed);
     }
 }
 

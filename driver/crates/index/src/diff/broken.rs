@@ -32,8 +32,8 @@ pub(super) fn references(
     let search = Search {
         now,
         earlier: &earlier,
-        resolve_now: Resolver::new(now, graphify_languages::rules),
-        resolve_earlier: Resolver::new(&earlier, graphify_languages::rules),
+        resolve_now: crate::update::resolver(now),
+        resolve_earlier: crate::update::resolver(&earlier),
         removed: removed.iter().map(|&node| (node.id, node)).collect(),
         renamed: entries
             .iter()

@@ -6,7 +6,7 @@ use std::panic::resume_unwind;
 use std::sync::mpsc;
 use std::thread;
 
-use graphify_facts::{Confidence, Kind, Name, Relation};
+use graphify_facts::{Confidence, Kind, Name, Relation, Through};
 use graphify_resolve::FileId;
 use graphify_store::{Draft, Site, SourceFile, Store, UnknownCall, could_be_called};
 use rustc_hash::FxHashMap;
@@ -41,6 +41,8 @@ struct LinkRow<'a> {
     source: &'a str,
     target: &'a str,
     relation: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    through: Option<&'static str>,
     confidence: &'static str,
     confidence_score: f32,
     source_file: &'a str,
@@ -62,7 +64,7 @@ type Position = usize;
 type CallShape = (Name, Name, bool);
 
 /// One file's links, each with its surest and then earliest site: confidence, path and line.
-type Links<'a> = Vec<((Position, Position, Relation), (Confidence, &'a str, u32))>;
+type Links<'a> = Vec<((Position, Position, Relation), (Confidence, &'a str, u32, Option<Through>))>;
 
 /// What the links need to know about the nodes that have been written.
 #[derive(Default)]
@@ -103,12 +105,15 @@ pub(super) fn write(store: &Store, draft: &Draft, summary: &Summary, options: &B
     let read =
         |file: &SourceFile| step().and_then(|()| Ok((store.sites_from(file.id)?, store.unknown_calls(file.id)?)));
     overlap(&files, read, |file, (sites, unknown)| {
-        for ((source, target, relation), (confidence, path, line)) in catalogue.links(file, sites, unknown, &paths) {
+        for ((source, target, relation), (confidence, path, line, through)) in
+            catalogue.links(file, sites, unknown, &paths)
+        {
             ambiguous += u64::from(confidence == Confidence::Ambiguous);
             let row = LinkRow {
                 source: &catalogue.ids[source],
                 target: &catalogue.ids[target],
                 relation: relation.as_str(),
+                through: through.map(Through::as_str),
                 confidence: confidence.as_str(),
                 confidence_score: score(confidence),
                 source_file: path,
@@ -193,10 +198,10 @@ impl Catalogue {
         paths: &FxHashMap<FileId, &'a str>,
     ) -> Links<'a> {
         let mut links = Links::new();
-        for Site { link, file: site, line } in sites {
+        for Site { link, file: site, line, through } in sites {
             let ends = self.positions.get(&link.source).zip(self.positions.get(&link.target));
             if let Some(((&source, &target), &path)) = ends.zip(paths.get(&site)) {
-                links.push(((source, target, link.relation), (link.confidence, path, line)));
+                links.push(((source, target, link.relation), (link.confidence, path, line, through)));
             }
         }
         for UnknownCall { caller, name, through_receiver, line } in unknown {
@@ -204,7 +209,7 @@ impl Catalogue {
             let candidates = candidates.filter(|candidates| candidates.len() <= MAX_CANDIDATES);
             let Some((&source, candidates)) = self.positions.get(&caller).zip(candidates) else { continue };
             for &(target, relation) in candidates {
-                links.push(((source, target, relation), (Confidence::Ambiguous, &file.path, line)));
+                links.push(((source, target, relation), (Confidence::Ambiguous, &file.path, line, None)));
             }
         }
         links.sort_unstable();

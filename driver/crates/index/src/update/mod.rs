@@ -6,6 +6,7 @@
 //! A `c.py` that only asked for `b.g` is left alone.
 
 mod digests;
+mod join;
 pub(crate) mod parse;
 pub(crate) mod suspects;
 pub(crate) mod workspace;
@@ -25,6 +26,11 @@ use crate::{BuildOptions, Changes, LinkCounts, NodeId, Phase, Result, Revision, 
 use suspects::Suspects;
 use workspace::StoredWorkspace;
 
+/// Resolves with the rules of every language and framework.
+pub(crate) fn resolver(workspace: &dyn Workspace) -> Resolver<'_> {
+    Resolver::new(workspace, graphify_languages::rules).with_frameworks(graphify_frameworks::FRAMEWORKS)
+}
+
 /// One update in progress, inside a transaction that the caller owns.
 pub(crate) struct Updater<'a> {
     workspace: StoredWorkspace<'a>,
@@ -34,6 +40,8 @@ pub(crate) struct Updater<'a> {
     /// The tables are empty and lack most indexes.
     first_load: bool,
     recount: Recount,
+    /// Some file that had or has ports was resolved again, or is gone.
+    ports_differ: bool,
     /// What this update's edits are logged under.
     revision: Revision,
     /// The files that were or are indexed and differ, with their facts from before.
@@ -56,6 +64,7 @@ impl<'a> Updater<'a> {
             options,
             first_load,
             recount: Recount::default(),
+            ports_differ: false,
             revision: Revision::default(),
             changed: Vec::new(),
         }
@@ -84,6 +93,9 @@ impl<'a> Updater<'a> {
 
         let changes = self.changes();
         let store = self.workspace.store();
+        if self.ports_differ {
+            join::join(&store, (!self.first_load).then_some(&mut self.recount))?;
+        }
         if self.first_load {
             store.create_indexes()?;
             self.recount.count_all(&store)?;
@@ -99,6 +111,7 @@ impl<'a> Updater<'a> {
         let facts = store.facts(file)?;
         store.log_edits(self.revision, file, digests)?;
         self.recount.withdraw(&store, file, [])?;
+        self.ports_differ |= store.has_ports(file)?;
         store.delete_resolution(file)?;
         store.delete_contents(file, &facts)?;
         Ok(facts)
@@ -149,7 +162,7 @@ impl<'a> Updater<'a> {
     }
 
     fn resolve(&mut self, files: &[FileId]) -> Result<()> {
-        let resolver = Resolver::new(&self.workspace, graphify_languages::rules);
+        let resolver = resolver(&self.workspace);
         let resolve = |file| catch_unwind(AssertUnwindSafe(|| resolver.resolve(file))).ok();
         self.workers.pipe(
             files,
@@ -159,8 +172,10 @@ impl<'a> Updater<'a> {
                 if !self.first_load {
                     let edges = resolution.iter().flat_map(|resolution| &resolution.edges);
                     self.recount.withdraw(&store, file, edges.map(|edge| NodeId::from(edge.source)))?;
+                    self.ports_differ |= store.has_ports(file)?;
                     store.delete_resolution(file)?;
                 }
+                self.ports_differ |= resolution.as_ref().is_some_and(|resolution| !resolution.ports.is_empty());
                 store.add_resolution(file, resolution.as_ref())?;
                 drop(store);
                 self.options.checkpoint(Phase::Resolving, done, files.len())

@@ -4,7 +4,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use graphify_facts::Problem;
 use graphify_languages::Dialect;
-use graphify_resolve::{InMemory, Resolver};
+use graphify_resolve::InMemory;
 use graphify_store::{Parsed, Reading};
 
 use super::digests::digests;
@@ -29,7 +29,7 @@ pub(crate) fn read(tree: &Tree, entry: &Entry, suspects: &Suspects) -> Reading {
 pub(crate) fn try_alone(tree: &Tree, path: &str) {
     let read = |dialect| tree.bytes(path).and_then(|bytes| parse(dialect, path, &bytes)).ok();
     let workspace = InMemory::new(Dialect::of(path).and_then(read).map(|read| (path.to_owned(), read.facts.into())));
-    let resolver = Resolver::new(&workspace, graphify_languages::rules);
+    let resolver = crate::update::resolver(&workspace);
     workspace.ids().for_each(|file| drop(resolver.resolve(file)));
 }
 

@@ -17,6 +17,13 @@ struct Parameter<'p> {
     default: ExprId,
 }
 
+/// `@app.get("/")` names `app.get`, and its value is the result of that call.
+struct Decorator {
+    named: ExprId,
+    value: ExprId,
+    at: u32,
+}
+
 impl Walker<'_> {
     pub fn in_function(&self) -> bool {
         let kind = self.b.current_kind();
@@ -80,7 +87,7 @@ impl Walker<'_> {
             let value = self.b.def(def);
             self.b.bind(Entry { scope: class, ..self.b.entry(Name::CALL, NAMES, value) });
         }
-        decorators.into_iter().for_each(|(decorator, at)| self.b.reference(decorator, at));
+        self.decorate(&decorators);
         self.type_params(function.type_params.as_deref());
 
         // Annotations see the names of the class around a method, which its body does not.
@@ -170,7 +177,7 @@ impl Walker<'_> {
         let end = class.arguments.as_deref().map_or(class.name.end(), Ranged::end);
         let signature = self.keyword_before(&class.name)..end.into();
         self.b.open(Head::new(Kind::Class, &class.name, start(&class.name), span(class)).signature(signature));
-        decorators.into_iter().for_each(|(decorator, at)| self.b.reference(decorator, at));
+        self.decorate(&decorators);
         self.type_params(class.type_params.as_deref());
         self.generics(outer, bases);
 
@@ -243,16 +250,22 @@ impl Walker<'_> {
         }
     }
 
-    /// Reads decorators, which run in the scope around their definition. Gives what each one names, and where.
-    fn decorators(&mut self, decorators: &[ast::Decorator]) -> Vec<(ExprId, u32)> {
-        let read = |decorator: &ast::Decorator| match &decorator.expression {
-            Expr::Call(call) => {
-                self.expression(&decorator.expression);
-                (self.path_in(None, &call.func), start(decorator))
-            }
-            named => (self.path_in(None, named), start(decorator)),
+    /// Reads decorators, which run in the scope around their definition.
+    fn decorators(&mut self, decorators: &[ast::Decorator]) -> Vec<Decorator> {
+        let read = |decorator: &ast::Decorator| {
+            let (value, named) = match &decorator.expression {
+                Expr::Call(call) => (Some(self.expression(&decorator.expression)), &*call.func),
+                named => (None, named),
+            };
+            let named = self.path_in(None, named);
+            Decorator { named, value: value.unwrap_or(named), at: start(decorator) }
         };
         decorators.iter().map(read).collect()
+    }
+
+    fn decorate(&mut self, decorators: &[Decorator]) {
+        decorators.iter().for_each(|decorator| self.b.reference(decorator.named, decorator.at));
+        self.b.decorate(self.b.current(), &decorators.iter().map(|decorator| decorator.value).collect::<Vec<_>>());
     }
 
     /// Where the `def`, `async def` or `class` before a name starts.

@@ -93,9 +93,13 @@ impl Walker<'_> {
             Expr::DictComp(dict) => {
                 self.comprehension("dict", &dict.generators, [dict.key.as_deref(), Some(&dict.value)])
             }
-            Expr::FString(string) => self.interpolated(string.value.elements()),
-            Expr::TString(string) => self.interpolated(string.value.elements()),
-            Expr::StringLiteral(_) | Expr::BytesLiteral(_) => self.b.builtin("str", &[]),
+            Expr::FString(string) => self.formatted(string),
+            Expr::TString(string) => {
+                self.interpolated(string.value.elements());
+                self.b.builtin("str", &[])
+            }
+            Expr::StringLiteral(string) => self.string(string.value.to_str()),
+            Expr::BytesLiteral(_) => self.b.builtin("str", &[]),
             Expr::NumberLiteral(_) | Expr::BooleanLiteral(_) => self.b.builtin("int", &[]),
             Expr::NoneLiteral(_) => ExprId::NOTHING,
             Expr::UnaryOp(operation) => self.unknown_from([&*operation.operand]),
@@ -199,7 +203,8 @@ impl Walker<'_> {
         let Some(key) = key.as_string_literal_expr().filter(|_| of.is_known()) else { return otherwise };
         let attribute = self.b.member(of, key.value.to_str(), NAMES);
         let held = self.b.op(Operation::Keyed, &[of, attribute]);
-        self.b.or(held, otherwise)
+        let ty = self.b.or(held, otherwise);
+        self.b.sourced(ty, otherwise)
     }
 
     /// A chain of operators, which nests to the left and can be very long.
@@ -208,7 +213,7 @@ impl Walker<'_> {
         let first = chain.last().map_or(ExprId::UNKNOWN, |innermost| self.expression(&innermost.left));
         chain.into_iter().rev().fold(first, |left, operation| {
             let right = self.expression(&operation.right);
-            match self.b.expr(left) {
+            let ty = match self.b.expr(left) {
                 Fact::Unknown => left,
                 // A literal keeps its type, except that an empty list takes the elements of the other side.
                 Fact::Instance { of, args } if matches!(self.b.expr(of), Fact::Builtin(_)) => {
@@ -219,6 +224,16 @@ impl Walker<'_> {
                     let method = self.b.member(left, operation.op.dunder(), NAMES);
                     self.b.invoke(method, &[right.into()])
                 }
+            };
+            match operation.op {
+                Operator::Add => self.b.concat(&[left, right], ty),
+                // `"/users/%d" % id`
+                Operator::Mod if ty == left => {
+                    let method = self.b.member(left, operation.op.dunder(), NAMES);
+                    let formatted = self.b.invoke(method, &[right.into()]);
+                    self.b.sourced(ty, formatted)
+                }
+                _ => ty,
             }
         })
     }
@@ -267,12 +282,34 @@ impl Walker<'_> {
         }
     }
 
-    fn interpolated<'e>(&mut self, elements: impl Iterator<Item = &'e InterpolatedStringElement>) -> ExprId {
-        let mut pending: Vec<_> = elements.filter_map(InterpolatedStringElement::as_interpolation).collect();
-        while let Some(field) = pending.pop() {
-            self.expression(&field.expression);
-            pending.extend(field.format_spec.iter().flat_map(|spec| spec.elements.interpolations()));
+    fn string(&mut self, text: &str) -> ExprId {
+        let ty = self.b.builtin("str", &[]);
+        self.b.string(text, ty)
+    }
+
+    fn formatted(&mut self, string: &ast::ExprFString) -> ExprId {
+        let mut parts = Vec::new();
+        for part in string.value.iter() {
+            match part {
+                ast::FStringPart::Literal(literal) => parts.push(self.string(&literal.value)),
+                ast::FStringPart::FString(inner) => parts.extend(self.interpolated(inner.elements.iter())),
+            }
         }
-        self.b.builtin("str", &[])
+        let ty = self.b.builtin("str", &[]);
+        self.b.concat(&parts, ty)
+    }
+
+    /// The value of each part of an f-string.
+    fn interpolated<'e>(&mut self, elements: impl Iterator<Item = &'e InterpolatedStringElement>) -> Vec<ExprId> {
+        let read = |element: &InterpolatedStringElement| match element {
+            InterpolatedStringElement::Literal(literal) => self.string(&literal.value),
+            InterpolatedStringElement::Interpolation(field) => self.nested(start(field), |walker| {
+                walker.interpolated(
+                    field.format_spec.iter().flat_map(|spec| spec.elements.iter()).collect::<Vec<_>>().into_iter(),
+                );
+                walker.expression(&field.expression)
+            }),
+        };
+        elements.map(read).collect()
     }
 }

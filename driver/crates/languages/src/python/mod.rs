@@ -55,6 +55,7 @@ fn extract(id: LanguageId, path: &str, text: &str) -> Extraction {
         loops: Vec::new(),
         starred: Vec::new(),
     };
+    walker.b.follow_values();
     let parsed = ruff_python_parser::parse_unchecked_source(text, PySourceType::Python);
     for error in parsed.errors() {
         walker.b.problem(start(error), format!("syntax error: {}", error.error));

@@ -6,10 +6,15 @@ use graphify_facts::{EntryPoint, Flags, Kind, Space};
 impl<'a> Evaluator<'a> {
     /// Why something outside the repo may call `decl`, if it may.
     pub(super) fn entry_point(&self, decl: Decl<'a>) -> Option<EntryPoint> {
+        let by_convention = self.frameworks().iter().filter_map(|it| it.calls_by_convention(self, decl)).max();
         if decl.has(Flags::ENTRY) {
             Some(EntryPoint::Runtime)
+        } else if by_convention == Some(true) {
+            Some(EntryPoint::Convention)
         } else if !decl.def().decorators.is_empty() {
             Some(EntryPoint::Decorated)
+        } else if by_convention == Some(false) {
+            None
         } else if decl.kind().is_type() && decl.unit.rules.style().dynamic && self.has_unread_base(decl) {
             Some(EntryPoint::Convention)
         } else {

@@ -4,30 +4,34 @@
 //! edge. For `load(key).save()` with an unknown `load` it is none, and `unresolved` keeps the site as a possible call.
 //! `structure` and `entries` add what follows from the definitions themselves.
 
+pub(crate) mod account;
 pub(crate) mod arguments;
 mod entries;
+mod frameworks;
 pub(crate) mod loose;
 mod structure;
-mod targets;
+pub(crate) mod targets;
 pub(crate) mod unresolved;
 
-use crate::{Args, Decl, Evaluator, FileId, ReadKey, Ty, Unit, Unresolved, Value, Why};
-use graphify_facts::{Confidence, EntryPoint, Kind, Relation, Site, SymbolKey};
+use crate::{Args, Decl, Evaluator, FileId, Port, ReadKey, Ty, Unit, Unresolved, Value, Why};
+use graphify_facts::{Confidence, EntryPoint, Kind, Relation, Site, SymbolKey, Through};
 use targets::{Outcome, Targets};
 
 /// A node of the graph.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, bitcode::Encode, bitcode::Decode)]
 pub struct SymbolId {
     pub file: FileId,
     pub key: SymbolKey,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Edge {
     pub source: SymbolId,
     pub target: SymbolId,
     pub relation: Relation,
     pub confidence: Confidence,
+    /// What carries a call that a framework makes.
+    pub through: Option<Through>,
     /// A line of the file that was resolved.
     pub line: u32,
 }
@@ -50,6 +54,7 @@ pub struct Resolution {
     pub unresolved_uses: Vec<Unresolved>,
     /// The definitions that something outside the repo may call.
     pub entries: Vec<(SymbolKey, EntryPoint)>,
+    pub ports: Vec<Port>,
     pub tally: Tally,
     /// What was asked of other files, sorted.
     pub reads: Vec<ReadKey>,
@@ -62,9 +67,21 @@ pub struct Edges(Resolution);
 impl Edges {
     /// Adds an edge, if both ends have nodes.
     pub fn add(&mut self, source: Decl<'_>, relation: Relation, target: Decl<'_>, deduced: bool, line: u32) {
+        self.push(source, relation, target, deduced, line, None);
+    }
+
+    fn push(
+        &mut self,
+        source: Decl<'_>,
+        relation: Relation,
+        target: Decl<'_>,
+        deduced: bool,
+        line: u32,
+        through: Option<Through>,
+    ) {
         let (Some(source), Some(target)) = (source.symbol(), target.symbol()) else { return };
         let confidence = if deduced { Confidence::Inferred } else { Confidence::Extracted };
-        let edge = Edge { source, target, relation, confidence, line };
+        let edge = Edge { source, target, relation, confidence, through, line };
         let mut on_this_line = self.0.edges.iter().rev().take(8).take_while(|other| other.line == line);
         if (source != target || relation == Relation::Calls) && !on_this_line.any(|other| *other == edge) {
             self.0.edges.push(edge);
@@ -87,6 +104,7 @@ impl<'a> Evaluator<'a> {
                 _ => self.naming_site(unit, site, &mut edges),
             }
         }
+        self.ask_frameworks(unit, &mut edges);
         edges
     }
 
@@ -120,7 +138,7 @@ impl<'a> Evaluator<'a> {
             return;
         }
         let mut targets = Targets::new();
-        let outcome = self.assess(|| Some(self.targets(self.find(unit, callee)?, args, &mut targets)));
+        let outcome = self.assess(|| self.call_targets(callee, args, &mut targets));
         for (relation, target) in targets {
             edges.add(unit.decl(site.owner), relation, target, outcome.deduced, site.line);
         }

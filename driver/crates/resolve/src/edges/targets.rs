@@ -1,7 +1,7 @@
 //! The definitions that a call of some value runs.
 
-use crate::{Args, Candidate, Decl, Evaluator, Ty};
-use graphify_facts::{Flags, Name, Relation};
+use crate::{Args, Candidate, Decl, Evaluator, Term, Ty};
+use graphify_facts::{ExprId, Flags, Kind, Name, Relation};
 use smallvec::SmallVec;
 
 /// Where a call leads. Of several outcomes, the greatest counts.
@@ -27,6 +27,26 @@ impl Outcome {
 pub(crate) type Targets<'a> = SmallVec<[(Relation, Decl<'a>); 2]>;
 
 impl<'a> Evaluator<'a> {
+    /// Collects the definitions that a call in the source runs. `None` says that its callee does not exist.
+    pub(crate) fn call_targets(&self, callee: ExprId, args: Args<'a>, targets: &mut Targets<'a>) -> Option<Outcome> {
+        let found = self.find(args.unit, callee)?;
+        let outcome = self.targets(found, args, targets);
+        // `(key: string) => void` says how a value is called, and only a trace says which function it is.
+        let is_function_value =
+            || self.functions(self.read(found), args.unit).iter().any(|it| is_function_type(it.decl));
+        if args.unit.facts.follows_values() && self.apart(is_function_value) {
+            let mut functions = self.definitions(Term::new(args.unit, callee));
+            functions.retain(|function| function.kind().is_callable() && function.symbol().is_some());
+            if !functions.is_empty() {
+                self.deduce();
+                self.leave_open();
+                targets.extend(functions.into_iter().map(|function| (Relation::Calls, function)));
+                return Some(Outcome::Resolved);
+            }
+        }
+        Some(outcome)
+    }
+
     /// Collects the definitions that a call of `callee` runs.
     pub(crate) fn targets(&self, callee: Ty<'a>, args: Args<'a>, targets: &mut Targets<'a>) -> Outcome {
         match callee {
@@ -91,7 +111,8 @@ impl<'a> Evaluator<'a> {
         let outcome = self.assess(|| self.deeper(|| self.targets(self.result(variable), args, &mut held))).ty;
         let is_local = |target: Decl<'a>| target.outwards().skip(1).any(|around| around.kind().is_callable());
         held.retain(|&mut (_, target)| target.symbol().is_some() && !is_local(target));
-        if held.is_empty() && variable.decl.symbol().is_some() {
+        // Anything may be assigned to a field, so it stands for no function.
+        if held.is_empty() && variable.decl.symbol().is_some() && !is_settable(variable.decl) {
             targets.push((Relation::Calls, variable.decl));
             return Outcome::Resolved;
         }
@@ -118,10 +139,20 @@ impl<'a> Evaluator<'a> {
     }
 }
 
+fn is_function_type(decl: Decl<'_>) -> bool {
+    decl.name() == Name::NONE && decl.has(Flags::ABSTRACT)
+}
+
+/// Whether `variable` is a field that does not get its function from a factory, as `save = debounce(...)` does.
+fn is_settable(variable: Decl<'_>) -> bool {
+    variable.kind() == Kind::Field
+        && variable.unit.facts.follows_values()
+        && Args::of(variable.unit, variable.inferred()).is_none()
+}
+
 fn outcome_of(target: Decl<'_>) -> Outcome {
-    let is_function_type = target.name() == Name::NONE && target.has(Flags::ABSTRACT);
     match target.symbol() {
-        None if is_function_type => Outcome::Unknown,
+        None if is_function_type(target) => Outcome::Unknown,
         None if target.is_library() || target.has(Flags::DECLARATION) => Outcome::External,
         _ => Outcome::Resolved,
     }

@@ -8,7 +8,7 @@ use crate::{Args, Decl, Evaluator, Ty, Unit, Value};
 use graphify_facts::{Expr, ExprId, Name, Op, Site, SymbolKey};
 
 /// Why a site may lead to a definition of its name, the likeliest first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[repr(u8)]
 pub enum Why {
     /// The name comes from an import that leads nowhere, such as `@/lib` without its alias.
@@ -32,7 +32,7 @@ impl Why {
 }
 
 /// A use of a name that may lead to a definition of the repo's to which it has no edge.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Unresolved {
     pub caller: SymbolKey,
     /// As the definition would be called: `save` for a call of `store` after `import { save as store }`.

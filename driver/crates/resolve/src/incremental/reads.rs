@@ -12,8 +12,11 @@ pub struct ReadKey(pub u32);
 pub(crate) const HEADER: Name = Name::fixed("<header>");
 pub(crate) const INFERRED: Name = Name::fixed("<inferred>");
 pub(crate) const EVERY_ENTRY: Name = Name::fixed("<every entry>");
+pub(crate) const CALLS: Name = Name::fixed("<calls>");
 /// What can be asked of a file, besides the entries under a published key.
 pub(crate) const SETTINGS: Name = Name::fixed("<settings>");
+/// Where each expression stands, which is what tells two equal calls apart.
+pub(crate) const LAYOUT: Name = Name::fixed("<layout>");
 
 impl ReadKey {
     /// Is there a file whose path has this name?

@@ -3,9 +3,9 @@
 //! Each question that a file can be asked has a fingerprint of its answer. A fingerprint covers whole expression
 //! trees, names definitions by their keys, and leaves out lines, so moving code about changes none.
 
-use crate::incremental::reads::{EVERY_ENTRY, HEADER, INFERRED, ReadKey, SETTINGS};
+use crate::incremental::reads::{CALLS, EVERY_ENTRY, HEADER, INFERRED, LAYOUT, ReadKey, SETTINGS};
 use crate::{FileId, Workspace};
-use graphify_facts::{Def, DefId, Entry, Expr, ExprId, Facts, List, Name, SymbolKey};
+use graphify_facts::{Def, DefId, Entry, Expr, ExprId, Facts, List, Name, Relation, SymbolKey};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
@@ -62,6 +62,11 @@ fn answers(path: Name, facts: &Facts) -> FxHashSet<(ReadKey, u64)> {
     }
     for entry in &facts.shared {
         add(ReadKey::in_file(path, entry.name), prints.entry(entry));
+    }
+    add(ReadKey::in_file(path, LAYOUT), hash(&prints.exprs));
+    for site in facts.sites.iter().filter(|site| site.relation == Relation::Calls) {
+        let print = hash((prints.key(site.owner), prints.key(site.scope), prints.expr(site.expr)));
+        facts.outwards(site.scope).for_each(|around| add(ReadKey::in_def(path, prints.key(around), CALLS), print));
     }
     for flow in &facts.flows {
         add(

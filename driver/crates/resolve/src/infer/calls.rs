@@ -2,7 +2,7 @@
 
 use crate::infer::generics::{Bindings, Inference};
 use crate::infer::overloads::pairing;
-use crate::{Ask, Candidate, Decl, Evaluator, Ty, Unit};
+use crate::{Ask, Call, Candidate, Decl, Evaluator, Ty, Unit};
 use graphify_facts::{Arg, Expr, ExprId, Kind, Name, Passing, Space};
 use smallvec::SmallVec;
 
@@ -37,6 +37,15 @@ impl<'a> Evaluator<'a> {
         self.each(callee, |callee| self.deeper(|| args.unit.rules.call(self, callee, args)).unwrap_or(Ty::Unknown))
     }
 
+    /// [`Evaluator::call`] for a call in the source, of which a framework may know more.
+    pub(super) fn written_call(&self, callee: Ty<'a>, call: Call<'a>) -> Ty<'a> {
+        let known = |callee| self.frameworks().iter().find_map(|framework| framework.result(self, callee, call));
+        match callee {
+            Ty::Unknown => known(callee).unwrap_or(callee),
+            _ => self.each(callee, |callee| known(callee).unwrap_or_else(|| self.call(callee, call.args))),
+        }
+    }
+
     /// The result of calling the method `name` of `of`, as an operator or a loop does unseen.
     pub fn call_member(&self, of: Ty<'a>, name: Name, args: Args<'a>) -> Ty<'a> {
         let member = self.member(of, Ask { unit: args.unit, name, space: Space::VALUE });
@@ -52,7 +61,7 @@ impl<'a> Evaluator<'a> {
             _ => {}
         }
         let Some(&chosen) = self.select(self.functions(callee, args.unit), args).first() else { return Ty::Unknown };
-        let result = self.result(chosen);
+        let result = self.result_for(chosen, args);
         if result.is_generic() { self.substitute(result, &self.infer(chosen, args, None)) } else { result }
     }
 
@@ -66,9 +75,15 @@ impl<'a> Evaluator<'a> {
     /// What a function returns or a variable holds: its written type, or else what its body gives.
     pub fn result(&self, bound: Candidate<'a>) -> Ty<'a> {
         let decl = bound.decl;
+        let is_variable = decl.kind().holds_value();
+        if is_variable && let Some(held) = self.frameworks().iter().find_map(|framework| framework.held(self, decl)) {
+            self.deduce();
+            return held;
+        }
         let ty = Some(self.value(decl.unit, decl.def().ty)).filter(|&ty| ty != Ty::Unknown).unwrap_or_else(|| {
             self.deduce();
-            self.value(decl.unit, decl.inferred())
+            let initial = self.value_of(decl.initialiser());
+            if is_variable && decl.unit.facts.follows_values() { self.with_stored(decl, initial) } else { initial }
         });
         self.substitute(ty, bound.env)
     }

@@ -15,6 +15,12 @@ const MAX_DEPTH: u32 = 300;
 /// without end, which the bound on depth alone would not stop in a lifetime.
 const MAX_STEPS: u32 = 100_000;
 const STEPS_PER_SITE: u32 = 1_000;
+/// Through how many parameters and stores a value is followed back. Flow has its own steps, so that a parameter with
+/// many callers cannot starve the file's other sites: some for each question, out of a total that each site adds to.
+const MAX_FLOW_DEPTH: u32 = 5;
+const STEPS_PER_FLOW: u32 = 8_000;
+const MAX_FLOW_STEPS: u32 = 60_000;
+const FLOW_STEPS_PER_SITE: u32 = 400;
 
 /// What an evaluation found, and how sure that is.
 #[derive(Clone, Copy, Debug)]
@@ -51,14 +57,19 @@ pub(crate) struct Progress {
     pending: RefCell<Vec<u32>>,
     serial: Cell<u32>,
     rests_on: Cell<Option<Pending>>,
+    flow_depth: Cell<u32>,
+    flow_steps_left: Cell<u32>,
+    /// The evaluation that asked the outermost question about flow.
+    flow_asker: Cell<Option<Pending>>,
 }
 
 const CERTAIN: Value<()> = Value { ty: (), open: false, deduced: false };
 
 impl Default for Progress {
     fn default() -> Self {
-        let (depth, pending, serial, rests_on) = Default::default();
-        Self { depth, steps_left: Cell::new(MAX_STEPS), certainty: Cell::new(CERTAIN), pending, serial, rests_on }
+        let (depth, pending, serial, rests_on, flow_depth, flow_asker) = Default::default();
+        let (steps_left, flow_steps_left, certainty) = (MAX_STEPS.into(), MAX_FLOW_STEPS.into(), CERTAIN.into());
+        Self { depth, steps_left, certainty, pending, serial, rests_on, flow_depth, flow_steps_left, flow_asker }
     }
 }
 
@@ -107,8 +118,7 @@ impl Evaluator<'_> {
     pub fn deeper<T>(&self, work: impl FnOnce() -> T) -> Option<T> {
         let Progress { depth, steps_left, .. } = &self.progress;
         if steps_left.get() == 0 || depth.get() >= MAX_DEPTH {
-            self.leave_open();
-            return None;
+            return self.give_up();
         }
         steps_left.update(|steps| steps - 1);
         depth.update(|depth| depth + 1);
@@ -117,9 +127,42 @@ impl Evaluator<'_> {
         Some(result)
     }
 
+    /// Runs `work`, which follows a value back through one more parameter or store, unless that is too far.
+    pub(crate) fn following<T>(&self, work: impl FnOnce() -> T) -> Option<T> {
+        let progress = &self.progress;
+        let depth = progress.flow_depth.get();
+        if depth >= MAX_FLOW_DEPTH {
+            return self.give_up();
+        }
+        let allowed = STEPS_PER_FLOW.min(progress.flow_steps_left.get());
+        let own_steps = (depth == 0).then(|| {
+            let pending = progress.pending.borrow();
+            progress.flow_asker.set(pending.last().map(|&serial| Pending { level: pending.len() as u32 - 1, serial }));
+            progress.steps_left.replace(allowed)
+        });
+        progress.flow_depth.set(depth + 1);
+        let result = self.in_frame(None, work);
+        progress.flow_depth.set(depth);
+        if let Some(own_steps) = own_steps {
+            let spent = allowed.saturating_sub(progress.steps_left.replace(own_steps));
+            progress.flow_steps_left.update(|steps| steps.saturating_sub(spent));
+            progress.flow_asker.set(None);
+        }
+        Some(result)
+    }
+
+    /// What a bound cuts short on the way to a flow's source may be within reach of the next question, so it is
+    /// remembered no longer than the question that led here.
+    fn give_up<T>(&self) -> Option<T> {
+        self.leave_open();
+        self.progress.rest_on(self.progress.flow_asker.get());
+        None
+    }
+
     /// Allows the work for one more site or definition.
     pub fn next_site(&self) {
         self.progress.steps_left.update(|steps| (steps + STEPS_PER_SITE).min(MAX_STEPS));
+        self.progress.flow_steps_left.update(|steps| (steps + FLOW_STEPS_PER_SITE).min(MAX_FLOW_STEPS));
     }
 
     /// Answers `key` once. While that is under way, the answer is `cyclic`.

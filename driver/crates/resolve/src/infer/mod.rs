@@ -11,19 +11,24 @@ pub(crate) mod overloads;
 
 use crate::lookup::lineage::LineageKey;
 use crate::lookup::scopes::ScopeQuestion;
-use crate::{Args, Ask, Candidate, Decl, FileId, Files, Located, Origin, Resolver, Ty, Unit};
+use crate::trace::term::Frame;
+use crate::{
+    Args, Ask, Call, Candidate, Decl, FileId, Files, Framework, Located, Origin, Path, Resolver, Source, Term, Ty, Unit,
+};
 use bumpalo::Bump;
-use graphify_facts::{Expr, ExprId, Facts, Flags, Kind, Name, Space};
+use graphify_facts::{Expr, ExprId, Facts, Flags, Handover, Kind, Name, Space};
 use memo::{Memo, Progress};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 
 /// How many parts a type may have. Without a bound, `x = (x, x)` doubles the work with each line.
 const MAX_TYPE_PARTS: u32 = 200;
 /// A value with more alternatives than this says too little to be worth following.
 const MAX_ALTERNATIVES: usize = 24;
 
+/// An expression's unit and id, and the address of its frame.
+type TermKey = (u64, usize);
 pub(crate) type Tys<'a> = SmallVec<[Ty<'a>; 4]>;
 
 /// Works out what expressions mean, for the sake of one file's edges.
@@ -34,8 +39,16 @@ pub struct Evaluator<'a> {
     own: FileId,
     units: RefCell<FxHashMap<FileId, Option<&'a Unit<'a>>>>,
     libraries: RefCell<Vec<&'a Unit<'a>>>,
-    unit_count: Cell<u32>,
-    exprs: Memo<u64, Option<Ty<'a>>>,
+    in_order: RefCell<Vec<&'a Unit<'a>>>,
+    frameworks: OnceCell<&'a [&'static dyn Framework]>,
+    /// The call whose function's body is being read, if any.
+    pub(crate) frame: Cell<Option<&'a Frame<'a>>>,
+    exprs: Memo<TermKey, Option<Ty<'a>>>,
+    pub(crate) sources: Memo<TermKey, &'a [Source<'a>]>,
+    pub(crate) paths: Memo<TermKey, &'a [Path<'a>]>,
+    pub(crate) texts: Memo<TermKey, &'a [&'a str]>,
+    pub(crate) passed: Memo<(Decl<'a>, usize), &'a [Term<'a>]>,
+    pub(crate) stored: Memo<(Decl<'a>, Handover), &'a [Term<'a>]>,
     pub(crate) scopes: Memo<ScopeQuestion<'a>, Option<Ty<'a>>>,
     pub(crate) lineages: Memo<LineageKey<'a>, &'a [Ty<'a>]>,
     progress: Progress,
@@ -50,7 +63,14 @@ impl<'a> Evaluator<'a> {
             own,
             units: RefCell::default(),
             libraries: RefCell::default(),
-            unit_count: Cell::new(0),
+            in_order: RefCell::default(),
+            frameworks: OnceCell::new(),
+            frame: Cell::new(None),
+            sources: Memo::default(),
+            paths: Memo::default(),
+            texts: Memo::default(),
+            passed: Memo::default(),
+            stored: Memo::default(),
             exprs: Memo::default(),
             scopes: Memo::default(),
             lineages: Memo::default(),
@@ -84,16 +104,43 @@ impl<'a> Evaluator<'a> {
 
     fn add_unit(&self, file: Option<FileId>, facts: &'a Facts) -> &'a Unit<'a> {
         let path = file.map_or("", |file| self.files.path(file));
-        self.arena.alloc(Unit {
+        let mut in_order = self.in_order.borrow_mut();
+        let unit = self.arena.alloc(Unit {
             origin: file.map_or(Origin::Stub, |file| self.files.workspace.origin(file)),
             file,
             path,
             rules: (self.resolver.rules)(facts.language),
             facts,
-            index: self.unit_count.replace(self.unit_count.get() + 1),
+            index: in_order.len() as u32,
             path_name: Name::of(path),
             reads: file.is_some_and(|file| file != self.own).then_some(self.files.reads),
+        });
+        in_order.push(unit);
+        unit
+    }
+
+    /// Every unit that has been read so far.
+    pub(crate) fn units_in_order(&self) -> Vec<&'a Unit<'a>> {
+        self.in_order.borrow().clone()
+    }
+
+    /// The frameworks that the repo uses in the language of the file being resolved.
+    pub(crate) fn frameworks(&self) -> &'a [&'static dyn Framework] {
+        self.frameworks.get_or_init(|| {
+            let family = self.own_unit().map_or(Name::NONE, Unit::family);
+            let is_used = |package: &&str| self.files.exists(family.used_packages().path(Name::parts(package)));
+            let applies = |it: &&dyn Framework| {
+                Name::of(it.family()) == family && (it.packages().is_empty() || it.packages().iter().any(is_used))
+            };
+            self.list(&self.resolver.frameworks.iter().copied().filter(applies).collect::<Vec<_>>())
         })
+    }
+
+    pub(crate) fn key(term: Term<'a>) -> TermKey {
+        (
+            u64::from(term.unit.index) << 32 | u64::from(term.expr.0),
+            term.frame.map_or(0, |it| std::ptr::from_ref(it).addr()),
+        )
     }
 
     pub fn list<T: Copy>(&self, items: &[T]) -> &'a [T] {
@@ -122,10 +169,11 @@ impl<'a> Evaluator<'a> {
             Expr::Def(def) => Some(self.meaning(unit.decl(def))),
             _ => {
                 let id = unit.facts.typed(id);
-                let key = u64::from(unit.index) << 32 | u64::from(id.0);
-                self.memoised(&self.exprs, key, Some(Ty::Unknown), || {
-                    self.evaluate(unit, id).map(|ty| self.bounded(ty))
-                })
+                // What does not depend on the call being read is worked out once for all calls.
+                let frame =
+                    self.frame.get().filter(|it| it.function.decl.unit.index == unit.index && unit.facts.has_param(id));
+                let work = || self.in_frame(frame, || self.evaluate(unit, id).map(|ty| self.bounded(ty)));
+                self.memoised(&self.exprs, Self::key(Term { unit, expr: id, frame }), Some(Ty::Unknown), work)
             }
         }
     }
@@ -148,15 +196,15 @@ impl<'a> Evaluator<'a> {
             Expr::Concat(_) | Expr::Record(_) | Expr::Sourced { .. } => Ty::Unknown,
             Expr::This(def) => self.this(unit.decl(def)),
             Expr::Super(def) => Ty::Super(unit.decl(def)),
-            Expr::Param { def, index } => deduced(self.contextual_param(unit.decl(def), index as usize)),
+            Expr::Param { def, index } => deduced(self.param_value(unit.decl(def), index as usize)),
             Expr::Context(def) => value(unit.decl(def).def().context),
             Expr::Expected { call, index } => {
                 let (callee, args) = Args::of(unit, call)?;
                 deduced(self.expected(value(callee), args, index as usize))
             }
             Expr::Call { .. } => {
-                let (callee, args) = Args::of(unit, id)?;
-                deduced(self.call(value(callee), args))
+                let call = Call::of(Term { unit, expr: id, frame: self.frame.get() })?;
+                deduced(self.written_call(value(call.callee.expr), call))
             }
             Expr::Instance { of, args } => self.written_instance(value(of), unit, unit.args(args)),
             Expr::TypeOf(of) => self.each(value(of), |ty| self.type_of(ty)),
@@ -214,7 +262,7 @@ impl<'a> Evaluator<'a> {
             Kind::TypeParam => self.type_of(Ty::Var(decl)),
             Kind::Extension => self.type_of(self.this(decl)),
             kind if kind.is_type() || kind == Kind::Alias => self.type_of(Ty::Instance(decl, &[])),
-            _ => Ty::Defs(self.list(&[Candidate { decl, env: &[], through_type: false }])),
+            _ => Ty::Defs(self.list(&[Candidate::plain(decl)])),
         }
     }
 
@@ -276,6 +324,19 @@ impl<'a> Evaluator<'a> {
         }
     }
 
+    /// Any one of the first of `alternatives`, however many there are. For a value that is open anyway.
+    pub(crate) fn capped(&self, alternatives: impl Iterator<Item = Ty<'a>>) -> Ty<'a> {
+        let mut kept = Tys::new();
+        for alternative in alternatives {
+            for &ty in alternative.alternatives() {
+                if ty.is_known() && kept.len() < MAX_ALTERNATIVES / 2 && !kept.contains(&ty) {
+                    kept.push(ty);
+                }
+            }
+        }
+        self.union(kept)
+    }
+
     /// Applies `step` to each alternative of `ty` that is known.
     pub fn each(&self, ty: Ty<'a>, mut step: impl FnMut(Ty<'a>) -> Ty<'a>) -> Ty<'a> {
         match ty {
@@ -289,7 +350,8 @@ impl<'a> Evaluator<'a> {
     pub fn element(&self, unit: &'a Unit<'a>, of: Ty<'a>) -> Ty<'a> {
         self.each(of, |ty| match ty {
             Ty::Tuple(items) => self.union(items.iter().copied()),
-            _ => unit.rules.element(self, unit, ty),
+            _ => (self.frameworks().iter().find_map(|framework| framework.element(self, ty)))
+                .unwrap_or_else(|| unit.rules.element(self, unit, ty)),
         })
     }
 

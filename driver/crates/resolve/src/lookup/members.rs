@@ -1,7 +1,7 @@
 //! Taking a member of a value or a type.
 
 use crate::infer::Tys;
-use crate::lookup::scopes::{Found, defined, own_entries, prefer};
+use crate::lookup::scopes::{Found, defined, is_outside, own_entries, prefer};
 use crate::{Candidate, Decl, Env, Evaluator, Ty, Unit};
 use graphify_facts::{Entry, Flags, Kind, Name, Reach, Space};
 use smallvec::SmallVec;
@@ -37,7 +37,14 @@ impl<'a> Evaluator<'a> {
                 }
                 (!found.is_empty()).then(|| self.union(found))
             }
-            _ => self.deeper(|| ask.unit.rules.member(self, of, ask)).unwrap_or(Some(Ty::Unknown)),
+            _ => {
+                let member = || {
+                    let found = ask.unit.rules.member(self, of, ask);
+                    let added = || self.frameworks().iter().find_map(|framework| framework.member(self, of, ask));
+                    if is_outside(found) { added().or(found) } else { found }
+                };
+                self.deeper(member).unwrap_or(Some(Ty::Unknown))
+            }
         }
     }
 

@@ -43,7 +43,9 @@ impl<'a> Evaluator<'a> {
                 break;
             }
         }
-        unit.rules.global(self, scope, name, space)
+        let found = unit.rules.global(self, scope, name, space);
+        let added = || self.frameworks().iter().find_map(|framework| framework.global(self, scope, name, space));
+        if is_outside(found) { added().or(found) } else { found }
     }
 
     /// What a name means in the library stubs of `unit`'s language.
@@ -208,6 +210,11 @@ fn weighed(name: Name) -> usize {
     if name == Name::GLOB { usize::MAX } else { MAX_OVERLOADS + 1 }
 }
 
+/// Whether a look-up found nothing that the repo or the stubs define, which leaves it to a framework.
+pub(crate) fn is_outside(found: Option<Ty<'_>>) -> bool {
+    matches!(found, None | Some(Ty::Unknown | Ty::External(..) | Ty::Library(_)))
+}
+
 /// Keeps the items that pass `test`, if any do.
 pub(crate) fn prefer<A: smallvec::Array>(items: &mut SmallVec<A>, test: impl Fn(&A::Item) -> bool) {
     if items.len() > 1 && items.iter().any(&test) {
@@ -236,6 +243,6 @@ fn is_incomplete<'a>(unit: &'a Unit<'a>, entry: &Entry) -> bool {
 }
 
 /// How many leading parts two paths share.
-fn nearness(a: &str, b: &str) -> usize {
+pub(crate) fn nearness(a: &str, b: &str) -> usize {
     a.split('/').zip(b.split('/')).take_while(|(a, b)| a == b).count()
 }

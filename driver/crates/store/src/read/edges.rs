@@ -1,6 +1,6 @@
 //! Resolved references, one by one and merged into links.
 
-use graphify_facts::Relation;
+use graphify_facts::{Relation, Through};
 use graphify_resolve::FileId;
 use rusqlite::params;
 use rustc_hash::FxHashSet;
@@ -15,6 +15,7 @@ pub struct Site {
     pub link: Link,
     pub file: FileId,
     pub line: u32,
+    pub through: Option<Through>,
 }
 
 impl Store {
@@ -22,7 +23,7 @@ impl Store {
     pub fn edges(&self, id: NodeId, direction: Direction) -> Result<Vec<Edge>> {
         let (near, far) = ends(direction);
         let sql = format!(
-            "SELECT e.source, e.target, e.relation, e.confidence, site.path, e.line FROM edges e
+            "SELECT e.source, e.target, e.relation, e.confidence, site.path, e.line, e.through FROM edges e
              CROSS JOIN files site ON site.id = {} CROSS JOIN nodes n ON n.id = e.{far} CROSS JOIN files f ON f.id = {}
              WHERE e.{near} = ? ORDER BY site.path, e.line, {SOURCE_ORDER}, e.relation, e.confidence",
             file_of("e.id"),
@@ -30,7 +31,15 @@ impl Store {
         );
         self.select(&sql, [id], |row| {
             let Link { source, target, relation, confidence } = rows::link(row)?;
-            Ok(Edge { source, target, relation, confidence, path: row.get(4)?, line: row.get(5)? })
+            Ok(Edge {
+                source,
+                target,
+                relation,
+                confidence,
+                through: rows::read_through(row, 6)?,
+                path: row.get(4)?,
+                line: row.get(5)?,
+            })
         })
     }
 
@@ -71,9 +80,15 @@ impl Store {
 
     /// The edges whose source is defined in a file, in no fixed order.
     pub fn sites_from(&self, file: FileId) -> Result<Vec<Site>> {
-        let sql = "SELECT source, target, relation, confidence, id, line FROM edges WHERE source BETWEEN ? AND ?";
+        let sql =
+            "SELECT source, target, relation, confidence, id, line, through FROM edges WHERE source BETWEEN ? AND ?";
         self.select(sql, ids::range(file), |row| {
-            Ok(Site { link: rows::link(row)?, file: ids::owner(row.get(4)?), line: row.get(5)? })
+            Ok(Site {
+                link: rows::link(row)?,
+                file: ids::owner(row.get(4)?),
+                line: row.get(5)?,
+                through: rows::read_through(row, 6)?,
+            })
         })
     }
 

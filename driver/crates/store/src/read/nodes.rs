@@ -1,6 +1,6 @@
 //! Nodes by id, name, file and degree.
 
-use graphify_facts::SymbolKey;
+use graphify_facts::{Kind, SymbolKey};
 use graphify_resolve::FileId;
 use rusqlite::params;
 
@@ -57,13 +57,14 @@ impl Store {
         self.nodes(&tail, params![text.to_lowercase(), rows::limit(limit)])
     }
 
-    /// A file's own node and then its definitions; nothing if the file is not in the graph.
+    /// A file's own node and then its definitions; nothing if the file is not in the graph. Routes are not among them,
+    /// since they own no lines.
     pub fn nodes_in_file(&self, path: &str) -> Result<Vec<Node>> {
         let filter = in_file("n.id", "(SELECT id FROM files WHERE path = ?1)");
-        self.nodes(&format!("WHERE {filter} ORDER BY n.position"), [path])
+        self.nodes(&format!("WHERE {filter} AND n.kind != ?2 ORDER BY n.position"), (path, Kind::Route as u8))
     }
 
-    /// The same, by the file's id.
+    /// All the nodes of a file, its routes last.
     pub fn nodes_of(&self, file: FileId) -> Result<Vec<Node>> {
         self.nodes("WHERE n.id BETWEEN ? AND ? ORDER BY n.position", ids::range(file))
     }

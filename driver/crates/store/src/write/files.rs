@@ -1,7 +1,7 @@
 //! Writes and deletes the rows that belong to one file.
 
 use graphify_facts::{Facts, Symbol};
-use graphify_resolve::{FileId, Resolution};
+use graphify_resolve::{Edge, FileId, Resolution, Unresolved};
 use rusqlite::params;
 
 use crate::rows::{self, insert_rows};
@@ -48,8 +48,12 @@ impl Store {
         self.run("INSERT INTO digests VALUES (?, ?)", params![file.0, parsed.digests.0])?;
         let keys = parsed.facts.published().map(|key| [rows::name(key), file.0.into()]);
         insert_rows(&self.db, "INSERT OR IGNORE INTO published", &Vec::from_iter(keys))?;
+        self.add_symbols(file, &parsed.symbols, 0)
+    }
+
+    pub(super) fn add_symbols(&self, file: FileId, symbols: &[Symbol], first_position: u32) -> Result<()> {
         // Rows that arrive in id order are appended, which fills pages and saves splitting them.
-        let mut symbols: Vec<_> = parsed.symbols.iter().zip(0_u32..).collect();
+        let mut symbols: Vec<_> = symbols.iter().zip(first_position..).collect();
         symbols.sort_unstable_by_key(|(symbol, _)| symbol.key);
         let mut insert =
             self.db.prepare_cached("INSERT INTO nodes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?;
@@ -76,7 +80,7 @@ impl Store {
 
     /// Stores a file's edges and unresolved sites. `None` records that the resolver failed on it.
     pub fn add_resolution(&self, file: FileId, resolution: Option<&Resolution>) -> Result<()> {
-        let Some(Resolution { edges, unresolved, tally, reads, .. }) = resolution else {
+        let Some(Resolution { edges, unresolved, tally, reads, ports, .. }) = resolution else {
             return self.run("INSERT INTO resolutions VALUES (?, 0, 0, 0, NULL)", [file.0]);
         };
         let reads: Vec<u8> = reads.iter().flat_map(|key| key.0.to_le_bytes()).collect();
@@ -84,12 +88,29 @@ impl Store {
         self.run("INSERT INTO resolutions VALUES (?, ?, ?, ?, ?)", row)?;
 
         let [first_id, _] = ids::range(file);
+        self.add_ports(file, ports)?;
+        self.add_edges(first_id, edges)?;
+        self.add_unresolved(file, first_id, unresolved)
+    }
+
+    pub(super) fn add_edges(&self, first_id: i64, edges: &[Edge]) -> Result<()> {
         let edges = edges.iter().zip(first_id..).map(|(edge, id)| {
             let (source, target) = (NodeId::from(edge.source).0, NodeId::from(edge.target).0);
-            [id, source, target, edge.relation as i64, edge.confidence as i64, edge.line.into()]
+            [
+                id,
+                source,
+                target,
+                edge.relation as i64,
+                edge.confidence as i64,
+                edge.line.into(),
+                rows::through(edge.through),
+            ]
         });
         // The whole update is abandoned on a conflict, so `OR FAIL` spares each statement the means to undo itself.
-        insert_rows(&self.db, "INSERT OR FAIL INTO edges", &Vec::from_iter(edges))?;
+        insert_rows(&self.db, "INSERT OR FAIL INTO edges", &Vec::from_iter(edges))
+    }
+
+    pub(super) fn add_unresolved(&self, file: FileId, first_id: i64, unresolved: &[Unresolved]) -> Result<()> {
         let sites = unresolved.iter().zip(first_id..).map(|(site, id)| {
             let (caller, name) = (NodeId::new(file, site.caller).0, rows::name(site.name));
             [id, caller, name, site.line.into(), site.through_receiver.into(), site.why as i64]
@@ -114,6 +135,7 @@ impl Store {
     }
 
     pub fn delete_resolution(&self, file: FileId) -> Result<()> {
+        self.delete_ports(file)?;
         self.run("DELETE FROM resolutions WHERE file = ?", [file.0])?;
         self.run("DELETE FROM edges WHERE id BETWEEN ? AND ?", ids::range(file))?;
         self.run("DELETE FROM unresolved WHERE id BETWEEN ? AND ?", ids::range(file))

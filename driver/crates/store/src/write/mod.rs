@@ -6,3 +6,4 @@ mod communities;
 pub(crate) mod degrees;
 pub(crate) mod edits;
 pub(crate) mod files;
+pub(crate) mod ports;

@@ -1,0 +1,49 @@
+//! What frameworks connect: routes and requests, models, events, jobs and injection.
+//!
+//! A framework is one folder and one row of [`FRAMEWORKS`]. Its rules look at resolved calls and definitions, and emit
+//! edges and ports. [`join`] then puts the ports of all files together: it composes each route's URL from the routers
+//! above it, and leads each request to its route. This crate knows no parser and no database.
+
+mod join;
+mod shared;
+
+// Python
+mod flask;
+mod python_clients;
+
+// JavaScript in the browser
+
+// JavaScript on the server
+
+// Ruby
+
+// PHP
+
+// The JVM and .NET
+
+// Go and Rust
+
+pub use join::matching::RouteTable;
+pub use join::{FilePorts, join};
+
+use graphify_resolve::Framework;
+
+#[rustfmt::skip]
+pub const FRAMEWORKS: &[&dyn Framework] = &[
+    // Python
+    &flask::Flask,
+    &python_clients::Clients,
+    &python_clients::Texts,
+
+    // JavaScript in the browser
+
+    // JavaScript on the server
+
+    // Ruby
+
+    // PHP
+
+    // The JVM and .NET
+
+    // Go and Rust
+];

@@ -1,0 +1,5 @@
+//! What the rules of several frameworks have in common.
+
+pub mod formats;
+pub mod routers;
+pub mod url_syntax;

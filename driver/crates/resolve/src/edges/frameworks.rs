@@ -1,0 +1,99 @@
+//! Asking the frameworks about a file, and crediting a request to whoever gave a wrapper its URL.
+
+use crate::trace::queries::calls_in;
+use crate::{Asked, Call, CallSite, Decl, Edges, Evaluator, NAMED_URL, Port, Request, Term, Unit};
+use graphify_facts::{DefId, Flags, Name, Relation, Through};
+
+/// How many of the project's own functions may lie between a URL and the library that requests it.
+const MAX_WRAPPERS: u32 = 4;
+
+impl Edges {
+    pub fn port(&mut self, port: Port) {
+        self.0.ports.push(port);
+    }
+
+    /// Adds a call that a framework makes on behalf of `source`, on a line of the file being resolved.
+    pub fn hand_over(&mut self, source: Decl<'_>, through: Through, target: Decl<'_>, line: u32) {
+        self.push(source, Relation::Calls, target, true, line, Some(through));
+    }
+
+    /// Says that `handler` runs for whoever [`Edges::consumes`] the same key.
+    pub fn provides(&mut self, handler: Decl<'_>, through: Through, key: Name) {
+        let is_test = handler.has(Flags::TEST);
+        self.0.ports.extend(handler.symbol().map(|handler| Port::Provides { through, key, handler, is_test }));
+    }
+
+    pub fn consumes(&mut self, site: CallSite<'_>, through: Through, key: Name) {
+        let (line, is_test) = (site.line, site.owner.has(Flags::TEST));
+        self.0.ports.extend(site.owner.symbol().map(|owner| Port::Consumes { through, key, owner, line, is_test }));
+    }
+
+    /// Adds the requests that `owner` makes on a line.
+    pub fn requests(&mut self, owner: Decl<'_>, asked: &Asked, line: u32) {
+        let (Some(symbol), is_test) = (owner.symbol(), owner.has(Flags::TEST)) else { return };
+        let request =
+            |(method, url): (String, &String)| Request { owner: symbol, method, url: url.clone(), line, is_test };
+        self.0.ports.extend(asked.pairs().map(request).map(Port::Request));
+    }
+}
+
+impl<'a> Evaluator<'a> {
+    pub(super) fn ask_frameworks(&self, unit: &'a Unit<'a>, edges: &mut Edges) {
+        let frameworks = self.frameworks();
+        if frameworks.is_empty() {
+            return;
+        }
+        frameworks.iter().for_each(|framework| framework.file(self, unit, edges));
+        for decl in (1..unit.facts.defs.len() as u32).map(|id| unit.decl(DefId(id))) {
+            self.next_site();
+            frameworks.iter().for_each(|framework| framework.definition(self, decl, edges));
+        }
+        let has_urls = unit.facts.texts().any(|text| text.contains('/'));
+        for site in calls_in(unit.root(), None) {
+            self.next_site();
+            frameworks.iter().for_each(|framework| framework.call(self, site, edges));
+            match self.request(site.call) {
+                Some(asked) => edges.requests(site.owner, &asked, site.line),
+                None if has_urls || site.owner.has(Flags::TEST) => {
+                    self.wrapped_requests(site, site.call, MAX_WRAPPERS, edges)
+                }
+                None => {}
+            }
+        }
+    }
+
+    fn request(&self, call: Call<'a>) -> Option<Asked> {
+        self.frameworks().iter().find_map(|framework| framework.request(self, call))
+    }
+
+    /// In `api.get("/users")`, the `fetch` is inside the project's `get`, but the request is that of its caller.
+    fn wrapped_requests(&self, site: CallSite<'a>, call: Call<'a>, depth: u32, edges: &mut Edges) {
+        if depth == 0
+            || self.callees(call).is_empty()
+            || !call.args.values.iter().any(|arg| self.holds_url(call.term.with(arg.value)))
+        {
+            return;
+        }
+        for inner in self.calls_through(call) {
+            match self.request(inner.call) {
+                // A request that is the same for every caller is the wrapper's own.
+                Some(asked)
+                    if Call::of(Term::new(inner.term.unit, inner.term.expr))
+                        .and_then(|it| self.request(it))
+                        .as_ref()
+                        != Some(&asked) =>
+                {
+                    edges.requests(site.owner, &asked, site.line);
+                }
+                Some(_) => {}
+                None => self.wrapped_requests(site, inner.call, depth - 1, edges),
+            }
+        }
+    }
+
+    fn holds_url(&self, value: Term<'a>) -> bool {
+        let is_url = |value| self.texts(value).iter().any(|text| text.contains(['/', NAMED_URL]));
+        is_url(value)
+            || ["url", "path", "uri", "endpoint"].into_iter().any(|key| self.field(value, key).is_some_and(is_url))
+    }
+}

@@ -1,0 +1,109 @@
+//! The arguments that reach a parameter.
+
+use crate::trace::queries::calls_in;
+use crate::{Call, Candidate, Decl, Evaluator, Source, Term, Ty};
+use graphify_facts::{Handover, Kind, Name};
+
+/// How many subtypes that inherit a constructor are searched for its calls.
+const MAX_HEIRS: usize = 24;
+
+impl<'a> Evaluator<'a> {
+    /// What a parameter without a written type holds, in whichever call.
+    pub(crate) fn param_value(&self, function: Decl<'a>, index: usize) -> Ty<'a> {
+        let default = function.params().get(index).map(|param| param.default).filter(|default| default.is_known());
+        let default = || default.map(|default| self.value(function.unit, default));
+        if let Some(given) = self.given_in_frame(function, index) {
+            return match given {
+                Some(given) if given.is_empty() => default().unwrap_or(Ty::Nothing),
+                Some(given) => self.union(given.into_iter().map(|given| self.value_of(given))),
+                None => Ty::Unknown,
+            };
+        }
+        let expected = self.frameworks().iter().find_map(|framework| framework.param(self, function, index));
+        let expected = expected.unwrap_or_else(|| self.contextual_param(function, index));
+        if expected != Ty::Unknown || !function.unit.facts.follows_values() {
+            return expected;
+        }
+        self.leave_open();
+        let passed = self.following(|| self.capped(self.passed(function, index).iter().map(|&it| self.value_of(it))));
+        Some(self.union(passed.into_iter().chain(default()))).filter(|ty| ty.is_known()).unwrap_or(Ty::Unknown)
+    }
+
+    /// The arguments that the known calls of `function` give to one of its parameters.
+    pub fn passed(&self, function: Decl<'a>, index: usize) -> &'a [Term<'a>] {
+        if function.is_library() {
+            return &[];
+        }
+        self.memoised(&self.passed, (function, index), &[], || {
+            let mut passed = Vec::new();
+            if function.name() == Name::NONE {
+                self.passed_to_closure(function, index, &mut passed);
+            }
+            for name in self.call_names(function) {
+                let calls =
+                    self.flows(function.unit, Handover::Call, name).into_iter().filter_map(|(it, _)| Call::of(it));
+                for call in calls {
+                    let reached = self.apart(|| self.reaching(call, function));
+                    passed.extend(reached.and_then(|reached| call.given(reached, index)).into_iter().flatten());
+                }
+            }
+            self.list(&passed)
+        })
+    }
+
+    /// For `each(lambda row: ...)`, the arguments with which `each` calls what it was given.
+    fn passed_to_closure(&self, closure: Decl<'a>, index: usize, passed: &mut Vec<Term<'a>>) {
+        let is_closure = |source: &Source<'a>| matches!(*source, Source::Def(decl, _) if decl == closure);
+        for frame in closure.passed_to().into_iter().flat_map(|call| self.enter(call)) {
+            for site in calls_in(frame.function.decl, Some(frame)) {
+                if site.term.unit.facts.has_param(site.callee.expr) && self.sources(site.callee).iter().any(is_closure)
+                {
+                    passed.extend(site.given(Candidate::plain(closure), index).into_iter().flatten());
+                }
+            }
+        }
+    }
+
+    /// The names under which calls of `function` are published. A constructor goes by its type and that type's heirs.
+    fn call_names(&self, function: Decl<'a>) -> Vec<Name> {
+        let Some(class) = function.parent().filter(|_| function.kind() == Kind::Constructor) else {
+            return Vec::from_iter(Some(function.name()).filter(|&name| name != Name::NONE));
+        };
+        let (mut classes, mut next) = (vec![class], 0);
+        while let Some(&base) = classes.get(next).filter(|_| classes.len() < MAX_HEIRS) {
+            next += 1;
+            for (written, flow) in self.flows(class.unit, Handover::Inherit, base.name()) {
+                let heir = written.unit.decl(flow.scope);
+                if heir.entries(Name::CONSTRUCTOR).is_empty() && !classes.contains(&heir) {
+                    classes.push(heir);
+                }
+            }
+        }
+        let mut names: Vec<_> = classes.into_iter().take(MAX_HEIRS).map(Decl::name).collect();
+        names.sort_unstable();
+        names.dedup();
+        names
+    }
+
+    /// How `call` reaches `function`: by naming it, or by naming a method that it overrides.
+    fn reaching(&self, call: Call<'a>, function: Decl<'a>) -> Option<Candidate<'a>> {
+        let overrides = |named: Decl<'a>| match (function.parent(), named.parent()) {
+            (Some(heir), Some(base)) if named.kind() == Kind::Method && base.kind().has_members() => {
+                heir.kind().has_members() && self.is_a(self.this(heir), self.this(base)) && !is_super(call)
+            }
+            _ => false,
+        };
+        let callee = self.value_of(call.callee);
+        callee.alternatives().iter().find_map(|&callee| {
+            let mut chosen = self.select(self.functions(callee, call.term.unit), call.args).into_iter();
+            let named =
+                chosen.find(|it| it.decl == function || (it.decl.name() == function.name() && overrides(it.decl)))?;
+            Some(Candidate { decl: function, ..named })
+        })
+    }
+}
+
+/// `super().save(row)` runs the base's method, and no override of it.
+fn is_super(call: Call<'_>) -> bool {
+    call.receiver().is_some_and(|it| matches!(it.unit.expr(it.expr), graphify_facts::Expr::Super(_)))
+}
