@@ -34,8 +34,8 @@ Usage: ./build.sh [COMMAND]
   accuracy                 Score the call edges against six compilers, and print the table
   bench [--linux]          Time the driver beside its peers and on larger inputs; --linux adds the kernel
   fuzz [SECONDS]           Fuzz the wire format, the repo-path rule and the front ends, each for 180 s by default
-  install [--peckboard D]  Build, then put the programs on PATH, and the plugin in Peckboard's data directory D
-  package                  Build, then pack the programs, the plugin and the docs into a tarball in dist/
+  install [--peckboard D]  Build all optimised, then put the programs on PATH, and the plugin in Peckboard's data directory D
+  package                  Build all optimised, then make a tarball, a Python wheel and an npm package in dist/
   help                     Show this text
 
 DIR is a repo or a directory of repos. It defaults to this checkout.
@@ -74,20 +74,22 @@ build_page() {
   in_page run --silent build
 }
 
+# build [release]: the harness is optimised only on request. The tests use the dev profile, so that by default wasmtime
+# is compiled once.
 build() {
+  local harness=${1-debug}
   cd "$root"
   need_build_tools
   build_page
   step "Building the plugin"
   cargo build --locked "${PLUGIN[@]}"
   build_driver
-  # The tests use the dev profile too, so wasmtime is compiled once.
   step "Building the harness"
-  cargo build --locked --package graphify-host
+  cargo build --locked --package graphify-host ${1:+--release}
   mkdir -p "$dist"
   install -m 644 "$built_plugin" "$dist/plugin.wasm"
   install -m 644 LICENSE driver/crates/diagram/LICENSE-FONT "$dist"
-  install -m 755 "$target/release/graphify-driver" "$target/debug/graphify-host" "$dist"
+  install -m 755 "$target/release/graphify-driver" "$target/$harness/graphify-host" "$dist"
 }
 
 run() {
@@ -177,12 +179,12 @@ case ${1-} in
   install)
     [[ $# -eq 1 || ($# -eq 3 && $2 == --peckboard) ]] || misuse "install takes only --peckboard DATA_DIR"
     data=${3+$(folder_of "$3")}
-    build
+    build release
     install_built ${data:+"$data"}
     ;;
   package)
     [[ $# -eq 1 ]] || misuse "package takes no arguments"
-    build
+    build release
     package_built
     ;;
   help | -h | --help) usage ;;

@@ -36,8 +36,31 @@ check_rust() {
   cargo clippy --locked --all-targets "${HARNESS[@]}" -- -D warnings
 }
 
+# Installs the wheel and the npm package outside the checkout, and asks each a question through the plugin.
+check_packages() (
+  local away bin
+  away=$(mktemp -d)
+  trap 'rm -r "$away"' EXIT
+  mkdir "$away/built" "$away/repo"
+  ln -s "$GRAPHIFY_DRIVER" "$GRAPHIFY_HOST" "$away/built"
+  ln -s "$GRAPHIFY_PLUGIN" "$away/built/plugin.wasm"
+  "$venv/bin/python" "$root/scripts/package.py" "$away/built" "$away" >/dev/null
+  cd "$away/repo" || exit
+  "$venv/bin/pip" install --quiet --disable-pip-version-check --no-index --no-warn-script-location \
+    --ignore-installed --prefix "$away/pip" "$away"/*.whl
+  npm install --silent --offline --global --cache "$away/cache" --prefix "$away/npm" "$away"/*.tgz
+  printf 'def save():\n    pass\ndef checkout():\n    save()\n' >app.py
+  for bin in "$away/pip/bin" "$away/npm/bin"; do
+    "$bin/graphify-host" --data-dir "$away/data" on >/dev/null
+    "$bin/graphify-host" --data-dir "$away/data" build >/dev/null
+    "$bin/graphify-host" --data-dir "$away/data" call graphify_explain '{"label": "save"}' | grep checkout >/dev/null
+    "$bin/graphify-driver" forget >/dev/null
+  done
+)
+
 run_tests() {
   export GRAPHIFY_DRIVER=$target/debug/graphify-driver GRAPHIFY_PLUGIN=$built_plugin
+  export GRAPHIFY_HOST=$target/debug/graphify-host
   step "Testing the driver"
   cargo build --locked --bins --tests "${DRIVER[@]}"
   cargo test --locked --no-fail-fast "${DRIVER[@]}"
@@ -45,7 +68,9 @@ run_tests() {
   cargo build --locked "${PLUGIN[@]}"
   cargo test --locked --no-fail-fast "${HARNESS[@]}"
   step "Testing the page"
-  GRAPHIFY_HOST=$target/debug/graphify-host in_page test --silent
+  in_page test --silent
+  step "Testing the packages"
+  check_packages
   step "Running the cases"
   "$venv/bin/python" tests/cases/run.py --strict --run "\"\$GRAPHIFY_DRIVER\" build"
   step "Checking accuracy"

@@ -19,14 +19,10 @@ install_built() {
   fi
 }
 
-# Prints the path of the tarball.
+# Prints the paths of the tarball, the wheel and the npm package.
 package_built() {
-  local name stage
-  name=graphify-$("$dist/graphify-driver" --version | cut -d ' ' -f 2)-$(uname -s | tr '[:upper:]' '[:lower:]')-$(uname -m)
-  stage=$(mktemp -d)
-  mkdir "$stage/$name"
-  cp -R "$dist"/{graphify-driver,graphify-host,plugin.wasm,LICENSE,LICENSE-FONT} "$root"/{README.md,docs} "$stage/$name"
-  tar -czf "$dist/$name.tar.gz" -C "$stage" "$name"
-  rm -r "$stage"
-  echo "$dist/$name.tar.gz"
+  local python
+  python=$(find_python)
+  step "Packing"
+  "$python" "$root/scripts/package.py" "$dist" "$dist"
 }

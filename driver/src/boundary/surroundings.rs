@@ -45,7 +45,7 @@ pub fn read(tree: &Tree, origins: &[Origin], mut used: usize) -> Result<Surround
     let mut of = Vec::new();
     for origin in origins {
         let path = origin.path.as_str();
-        let wanted = files.entry(path).or_insert_with(|| File::new(graph.source(path).ok())).around(origin);
+        let wanted = files.entry(path).or_insert_with(|| File::new(graph.project_file(path))).around(origin);
         let overlaps = |(file, had): &(&str, Range<usize>)| {
             *file == path && wanted.as_ref().is_some_and(|wanted| had.start <= wanted.end && wanted.start <= had.end)
         };
