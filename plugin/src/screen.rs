@@ -1,6 +1,8 @@
 //! Asks the driver a question, and leaves in its reply only what the host's mask leaves of the same lines in their file.
 
-use graphify_api::boundary::{Form, Masked, Origin, Outcome, Question, Quoting, Surroundings, Worktree, quotations};
+use graphify_api::boundary::{
+    Form, Masked, Origin, Outcome, Question, Quoting, Surroundings, Worktree, drop_masked_mentions, quotations,
+};
 use graphify_api::limits::MAX_ROWS;
 use graphify_api::wire::MASK;
 use graphify_api::{Answer, FindMode, FindRequest, Finding, Findings, List, Omitted, Reply, Request, push};
@@ -67,6 +69,7 @@ impl Screen {
             }
             surroundings = self.surroundings(worktree, rest)?;
         }
+        drop_masked_mentions(&mut answer);
         let answer = serde_json::from_value(answer).map_err(|_| Error::Mismatch)?;
         Ok((Outcome::Answered(Reply { answer, ..reply }), touched))
     }

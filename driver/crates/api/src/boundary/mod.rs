@@ -15,7 +15,9 @@ use crate::wire::unmasked;
 use crate::{GraphStats, Hub, Reply, RepoPath, Request, SkippedFile};
 pub use context::{Orientation, Pack, PackQuestion};
 pub use graph::PackedGraph;
-pub use quotation::{Form, Masked, Origin, Passage, Quotation, REACH_BYTES, Surroundings, quotations};
+pub use quotation::{
+    Form, Masked, Origin, Passage, Quotation, REACH_BYTES, Surroundings, drop_masked_mentions, quotations,
+};
 
 /// Raise this with any change to a call, a reply or the wire format that the other side would misread.
 pub const PROTOCOL: u32 = 4;

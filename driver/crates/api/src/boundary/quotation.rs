@@ -161,3 +161,21 @@ fn place(row: &Map<String, Value>, outer: Option<&(String, u32)>) -> Option<(Str
     let (path, line) = text("file").zip(number("start_line")).or_else(|| Some((outer?.0.as_str(), number("line")?)))?;
     Some((path.to_owned(), line))
 }
+
+/// Takes out of a serialised answer the `mentions` whose name lay only under a mask, as `save` in `key = "x-save-9"`.
+pub fn drop_masked_mentions(answer: &mut Value) {
+    let Some(reply) = answer.as_object_mut().and_then(|variant| variant.values_mut().next()) else { return };
+    let subjects = reply.get("changed").and_then(Value::as_array).into_iter().flatten().chain([&*reply]);
+    let symbols = subjects.flat_map(|row| [&row["symbol"], &row["was"]]).filter_map(Value::as_str);
+    // A name that is itself masked is found as the mask.
+    let name = |symbol: &str| words(symbol).next_back().filter(|_| !symbol.ends_with(MASK)).unwrap_or(MASK).to_owned();
+    let names: Vec<_> = symbols.map(name).collect();
+    let is_shown = |code: &str| names.iter().any(|name| name == MASK || words(code).any(|word| word == name));
+    if let Some(Value::Array(mentions)) = reply.get_mut("mentions") {
+        mentions.retain(|row| row["code"].as_str().is_none_or(|code| !code.contains(MASK) || is_shown(code)));
+    }
+}
+
+fn words(text: &str) -> impl DoubleEndedIterator<Item = &str> {
+    text.split(|character: char| !character.is_alphanumeric() && character != '_').filter(|word| !word.is_empty())
+}

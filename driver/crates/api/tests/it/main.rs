@@ -1,5 +1,6 @@
 //! Tests of what the plugin and the driver share.
 
+mod quotation;
 mod repo_path;
 mod tools;
 mod typescript;
