@@ -2,7 +2,7 @@
 
 use super::declarators::{Brackets, Declarator};
 use super::tokens::{Code, Tok};
-use super::vocabulary::{CALLABLE, FAMILY, Operation, TAGS};
+use super::vocabulary::{CALLABLE, CAPITALS, FAMILY, Operation, TAGS};
 use super::walker::Walker;
 use graphify_facts::{Arg, DefId, Expr, ExprId, Kind, Name, Relation, Space};
 use std::ops::Range;
@@ -16,23 +16,28 @@ impl<'s> Walker<'s> {
     pub(super) fn body(&mut self, code: Code<'_, 's>, tokens: Range<usize>) {
         // Where the scopes end that `for` loops and blocks have opened, and the names that local prototypes declare.
         let (mut scopes, mut prototypes) = (Vec::new(), Vec::new());
-        let mut at = tokens.start;
+        let (mut at, outermost) = (tokens.start, self.filling);
         while at < tokens.end.min(code.len()) {
-            while scopes.pop_if(|&mut end| end <= at).is_some() {
+            while let Some((_, around)) = scopes.pop_if(|&mut (end, _)| end <= at) {
+                self.filling = around;
                 self.b.close_block();
             }
             let starts_loop = code.before(at) == Tok::OPEN && code.before(at - 1) == Tok::For;
             let starts_statement = matches!(code.before(at), Tok::BLOCK | Tok::BLOCK_END | Tok::SEMICOLON);
             if (starts_loop || starts_statement) && self.b.in_body() && starts_declaration(code, at) {
                 if starts_loop {
-                    scopes.push(statement_end(code, code.after(at - 1)));
+                    scopes.push((statement_end(code, code.after(at - 1)), self.filling));
                     self.b.open_block();
                 }
                 prototypes = self.locals(code, at);
             }
             match code.kind(at) {
                 Tok::BLOCK => {
-                    scopes.push(code.after(at));
+                    scopes.push((code.after(at), self.filling));
+                    // The braces of a global variable's value fill that variable.
+                    if at != tokens.start + 1 || !self.filling.is_known() {
+                        self.filling = self.filled_by(code, at);
+                    }
                     self.b.open_block();
                 }
                 Tok::Attribute if code.kind(at + 1) == Tok::OPEN && !code.text(at).contains("asm") => {
@@ -45,12 +50,13 @@ impl<'s> Walker<'s> {
                 }
                 Tok::Word if prototypes.contains(&at) => at = code.after(at + 1) - 1,
                 Tok::Word => self.word(code, at),
-                Tok::OPEN if code.before(at) == Tok::INDEX_END => self.call(ExprId::UNKNOWN, code.offset(at)),
+                Tok::OPEN if code.before(at) == Tok::INDEX_END => self.call(ExprId::UNKNOWN, code, at, at),
                 _ => {}
             }
             at += 1;
         }
         scopes.iter().for_each(|_| self.b.close_block());
+        self.filling = outermost;
     }
 
     /// Declares the variables of the declaration at `start`. Gives the names of the functions that it declares.
@@ -60,11 +66,15 @@ impl<'s> Walker<'s> {
         let is_extern = code.kind(start) == Tok::Extern;
         let mut prototypes = Vec::new();
         self.types(code, start..start + 1);
+        let mut base = None;
         for part in code.declarators(start..end) {
             match part.declarator {
                 Some(Declarator::Object { name }) if is_extern => self.declare_elsewhere(code.text(name)),
-                Some(Declarator::Object { name }) if !code.level(part.head).any(|at| is_statement(code, at)) => {
-                    self.b.declare(code.text(name), ExprId::UNKNOWN);
+                Some(declarator @ Declarator::Object { name })
+                    if !code.level(part.head).any(|at| is_statement(code, at)) =>
+                {
+                    let base = *base.get_or_insert_with(|| self.named_type(code, start..name));
+                    self.b.declare(code.text(name), Self::held(code, declarator, base));
                 }
                 Some(Declarator::Function { name, parameters }) if is_prototype(code, start, name, parameters) => {
                     self.declare_elsewhere(code.text(name));
@@ -85,13 +95,18 @@ impl<'s> Walker<'s> {
             matches!(outside, Tok::Mark(_) | Tok::Other)
                 || matches!(code.text(first.wrapping_sub(2)), "return" | "else")
         });
+        let arguments = if next == Tok::OPEN { at + 1 } else { at + 2 };
         match before {
             Tok::Tag => self.mention(code, at, TAGS),
             Tok::Access if next == Tok::OPEN || wrapped.is_some() => {
-                let member = self.b.member(ExprId::UNKNOWN, text, Space::FIELD);
-                self.call(member, code.offset(at));
+                let field = self.field(code, at);
+                self.call(field, code, at, arguments);
             }
-            Tok::Paste if next == Tok::OPEN => self.call(ExprId::UNKNOWN, code.offset(at)),
+            Tok::Access if next != Tok::Paste => {
+                let field = self.field(code, at);
+                self.use_once(field, code.offset(at));
+            }
+            Tok::Paste if next == Tok::OPEN => self.call(ExprId::UNKNOWN, code, at, arguments),
             Tok::Access | Tok::Paste | Tok::Goto | Tok::HASH => {}
             _ if next == Tok::Paste => {}
             _ if next == Tok::COLON && matches!(before, Tok::SEMICOLON | Tok::BLOCK | Tok::BLOCK_END) => {}
@@ -104,10 +119,13 @@ impl<'s> Walker<'s> {
             // `(name)(x)` is a cast unless the name is known to be a function's.
             _ if wrapped == Some(at) && self.declared.get(text).is_some_and(|declared| declared.is_function) => {
                 let function = self.look_up(text, Space::VALUE);
-                self.call_with(function, None, code.offset(at));
+                self.call(function, code, at, arguments);
             }
-            // Most names in capitals are constants, which have no nodes and are far too many to look up.
-            _ if self.b.is_local(text) || (code.is_capitals(at) && !self.declared.contains_key(text)) => {}
+            _ if self.b.is_local(text) => {}
+            _ if code.is_capitals(at) && !self.declared.contains_key(text) => {
+                let named = self.look_up(text, CAPITALS);
+                self.use_once(named, code.offset(at));
+            }
             _ => self.mention(code, at, Space::VALUE | Space::TYPE),
         }
     }
@@ -126,10 +144,7 @@ impl<'s> Walker<'s> {
             let namesake = self.look_up(text, Space::MACRO);
             self.b.op(Operation::OrElse, &[namesake, ExprId::UNKNOWN])
         };
-        let inside = code.inside(at + 1);
-        let is_variadic = code.level(inside.clone()).any(|at| code.text(at) == "__VA_ARGS__");
-        let count = if inside.is_empty() { 0 } else { code.list(inside).count() };
-        self.call_with(callee, (code.is_applied(at) && !is_variadic).then_some(count), code.offset(at));
+        self.call(callee, code, at, if code.is_applied(at) { at + 1 } else { at + 2 });
     }
 
     /// `a::b::name(..)`, in a macro of C++. Its arguments are not read, so they may be any.
@@ -148,20 +163,31 @@ impl<'s> Walker<'s> {
         self.b.call(callee, &[Arg { label: Name::SPREAD, value: ExprId::UNKNOWN }], code.offset(at));
     }
 
-    fn call(&mut self, callee: ExprId, at: u32) {
-        self.call_with(callee, None, at);
+    /// Marks the call of the name at `at`, whose arguments open at `open`.
+    fn call(&mut self, callee: ExprId, code: Code<'_, 's>, at: usize, open: usize) {
+        let call = self.application(callee, code, open);
+        self.b.site(Relation::Calls, call, code.offset(at));
     }
 
-    /// Of its arguments only the `count` is kept, if it is known, so most calls of one callee share an expression.
-    fn call_with(&mut self, callee: ExprId, count: Option<usize>, at: u32) {
-        let call = *self.calls.entry((callee, count)).or_insert_with(|| {
-            let any = Arg { label: if count.is_some() { Name::NONE } else { Name::SPREAD }, value: ExprId::UNKNOWN };
+    /// Of the arguments only their number is kept, if it is known, so most calls of one callee share an expression.
+    pub(super) fn application(&mut self, callee: ExprId, code: Code<'_, 's>, open: usize) -> ExprId {
+        let inside = code.inside(open);
+        // `log(__VA_ARGS__)` gives any number.
+        let is_spread = self.rest.is_some_and(|rest| code.level(inside.clone()).any(|at| code.text(at) == rest));
+        let count = (!is_spread).then(|| if inside.is_empty() { 0 } else { code.list(inside).count() });
+        *self.calls.entry((callee, count)).or_insert_with(|| {
+            let any = Arg { label: if is_spread { Name::SPREAD } else { Name::NONE }, value: ExprId::UNKNOWN };
             self.b.invoke(callee, &vec![any; count.unwrap_or(1)])
-        });
-        self.b.site(Relation::Calls, call, at);
+        })
     }
 
-    fn look_up(&mut self, text: &str, space: Space) -> ExprId {
+    fn use_once(&mut self, named: ExprId, at: u32) {
+        if self.used.insert((self.b.current(), named)) {
+            self.b.site(Relation::References, named, at);
+        }
+    }
+
+    pub(super) fn look_up(&mut self, text: &str, space: Space) -> ExprId {
         self.b.intern(Expr::Name { scope: DefId::FILE, name: Name::of(text), space })
     }
 

@@ -2,12 +2,13 @@
 
 use super::bodies::MACRO_PARAMETER;
 use super::declarators::{Declarator, Part};
+use super::entries;
 use super::items::{Item, Record, Shape};
 use super::preprocess::Source;
 use super::tokens::{Code, Tok};
-use super::vocabulary::{FAMILY, IN_HEADERS, TAGS};
+use super::vocabulary::{CAPITALS, FAMILY, IN_CAPITALS, IN_HEADERS, TAGS};
 use super::walker::Walker;
-use graphify_facts::{DefId, Entry, Expr, ExprId, Head, Kind, Name, Passing, Reach, Space};
+use graphify_facts::{DefId, Entry, Expr, ExprId, Flags, Head, Kind, Name, Passing, Reach, Space};
 use std::ops::Range;
 
 /// What all the declarations of one function or variable in a file say together.
@@ -61,12 +62,17 @@ impl<'s> Walker<'s> {
     /// Binds a name for this file and for those that include it.
     ///
     /// The entry is out of reach of the shared look-up, since a prototype or an alias is only the start of an answer.
-    fn bind(&mut self, name: &str, space: Space, value: ExprId) {
+    pub(super) fn bind(&mut self, name: &str, space: Space, value: ExprId) {
         let is_static = self.declared.get(name).is_some_and(|declared| declared.is_static);
+        let is_alias = matches!(self.b.expr(value), Expr::Name { .. });
+        let in_capitals = !is_alias && space.meets(CAPITALS) && !name.contains(|c: char| c.is_ascii_lowercase());
         let name = Name::of(name);
         self.b.bind(Entry { scope: DefId::FILE, reach: Reach::Outside, is_static, ..self.b.entry(name, space, value) });
         if self.is_header {
             self.b.publish(IN_HEADERS, name, space, ExprId::UNKNOWN);
+            if in_capitals {
+                self.b.publish(IN_CAPITALS, name, space, ExprId::UNKNOWN);
+            }
         }
     }
 
@@ -89,6 +95,32 @@ impl<'s> Walker<'s> {
         self.b.open(Head::new(kind, name, at, span).signature(signature).reach(Reach::Nowhere));
     }
 
+    /// Says who can use the open function or variable, whose text up to its body or value is `head`.
+    fn mark_linkage(&mut self, code: Code<'_, 's>, name: &str, head: Range<usize>) {
+        let is_static = self.declared.get(name).is_some_and(|declared| declared.is_static);
+        let Range { start, end } = code.span(head);
+        let is_entry = (!is_static && entries::is_called_by_name(name))
+            || code.source.get(start as usize..end as usize).is_some_and(entries::is_kept);
+        self.b.def_mut(self.b.current()).flags |=
+            Flags::ENTRY.when(is_entry) | Flags::PRIVATE.when(is_static && !self.is_header);
+    }
+
+    /// `is_made` says that a macro starts the function, and so may give it other parameters.
+    fn parameter(&mut self, code: Code<'_, 's>, tokens: Range<usize>, is_made: bool) {
+        let declarator = code.declarator(tokens.clone(), false);
+        let lone = (tokens.len() == 1).then_some(tokens.start);
+        // `f()` takes any arguments, as `f(int, ...)` does.
+        if tokens.is_empty() || code.text(tokens.start).starts_with('.') {
+            self.b.param("", ExprId::UNKNOWN, Passing::Rest);
+        } else if lone.is_none_or(|at| code.text(at) != "void") {
+            let ty = declarator.map_or(ExprId::UNKNOWN, |declarator| {
+                Self::held(code, declarator, self.named_type(code, tokens.start..declarator.name()))
+            });
+            let name = lone.or(declarator.map(Declarator::name)).map_or("", |name| code.text(name));
+            self.b.param(name, ty, if is_made { Passing::Rest } else { Passing::Required });
+        }
+    }
+
     fn function(&mut self, code: Code<'_, 's>, item: &Item, declarator: Declarator, body: usize) {
         let (name, start) = (declarator.name(), item.tokens.start);
         let (parameters, made_name) = match declarator {
@@ -103,18 +135,13 @@ impl<'s> Walker<'s> {
         self.open(Kind::Function, text, code.offset(name), code.span(item.tokens.clone()), code.span(start..head_end));
         self.types(code, start..name);
         self.types(code, parameters..body);
-        for parameter in code.list(code.inside(parameters)) {
-            let lone = (parameter.len() == 1).then_some(parameter.start);
-            // `f(void)` takes nothing. `f()` does not say, and neither does a function that a macro makes.
-            let is_open = parameter.is_empty() || code.text(parameter.start).starts_with('.') || made_name.is_some();
-            if lone.is_none_or(|word| code.text(word) != "void") {
-                self.b.param("", ExprId::UNKNOWN, if is_open { Passing::Rest } else { Passing::Required });
-            }
-            if let Some(name) = lone.or_else(|| code.declarator(parameter, false).map(Declarator::name)) {
-                self.b.declare(code.text(name), ExprId::UNKNOWN);
-            }
-        }
+        self.mark_linkage(code, code.text(name), start..head_end);
+        let result = self.named_type(code, start..name);
+        self.b.typed(result);
+        code.list(code.inside(parameters)).for_each(|parameter| self.parameter(code, parameter, made_name.is_some()));
         if made_name.is_some() {
+            // The macro may register the function anywhere.
+            self.b.def_mut(self.b.current()).flags |= Flags::ENTRY;
             self.call_by_name(code, name);
         }
         self.body(code, body..item.tokens.end);
@@ -143,6 +170,9 @@ impl<'s> Walker<'s> {
             self.records(code, record, own_name, tokens);
         }
 
+        let first = parts.first().and_then(|part| part.declarator).map_or(specifiers.start, Declarator::name);
+        let mut unnamed = record.filter(|it| it.tag.is_none() && own_name.is_none() && code.text(it.keyword) != "enum");
+        let mut base = None;
         for (index, part) in parts.iter().enumerate() {
             let kind = match part.declarator {
                 None | Some(Declarator::Macro { .. }) => {
@@ -181,7 +211,18 @@ impl<'s> Walker<'s> {
                 _ => {}
             }
             self.types(code, signature);
+            let base = *base.get_or_insert_with(|| match (unnamed.take(), own_name) {
+                (Some(record), _) => self.unnamed_record(code, record),
+                (None, Some(own)) => self.named_type(code, own..own + 1),
+                (None, None) => self.named_type(code, specifiers.start..first),
+            });
+            self.filling = Self::held(code, declarator, base);
+            self.b.typed(self.filling);
+            if !is_typedef {
+                self.mark_linkage(code, name, part.head.clone());
+            }
             self.body(code, part.value.clone());
+            self.filling = ExprId::UNKNOWN;
             let value = self.b.close();
             if is_typedef { self.bind(name, Space::TYPE, value) } else { self.bind_linked(name, value) }
         }
@@ -196,6 +237,11 @@ impl<'s> Walker<'s> {
             if let Some(name) = name {
                 let signature = code.span(tokens.start..record.body);
                 self.open(kind, code.text(name), code.offset(name), code.span(tokens), signature);
+            }
+            match kind {
+                Kind::Enum => self.enumerators(code, record.body),
+                _ if name.is_some() => self.fields(code, record.body),
+                _ => {}
             }
             let (members, outer) = (code.inside(record.body), pending.len());
             let mut at = members.start;
@@ -227,10 +273,16 @@ impl<'s> Walker<'s> {
         if line.kind(rest.start) == Tok::OPEN && line.touches_next(NAME) {
             let body = line.after(rest.start);
             self.open(Kind::Macro, name, line.offset(NAME), line.span(0..line.len()), line.span(0..body));
-            for parameter in line.inside(rest.start).filter(|&at| line.kind(at) == Tok::Word) {
-                self.b.declare(line.text(parameter), MACRO_PARAMETER);
+            for parameter in line.list(line.inside(rest.start)).filter(|parameter| !parameter.is_empty()) {
+                let word = (line.kind(parameter.start) == Tok::Word).then(|| line.text(parameter.start));
+                // `...` or `args...`
+                let is_rest = word.is_none() || parameter.len() > 1;
+                self.rest = is_rest.then(|| word.unwrap_or("__VA_ARGS__"));
+                self.b.param("", ExprId::UNKNOWN, if is_rest { Passing::Rest } else { Passing::Required });
+                word.into_iter().for_each(|word| self.b.declare(word, MACRO_PARAMETER));
             }
             self.body(line, body..line.len());
+            self.rest = None;
             let value = self.b.close();
             self.bind(name, Space::MACRO, value);
         } else if rest.len() == 1 {

@@ -2,21 +2,25 @@
 //!
 //! No grammar describes C with its macros unexpanded and all its `#if` branches side by side, so this front end has
 //! none. `preprocess` separates directives from code and pairs the brackets, `items` cuts the code into top-level
-//! declarations by their shape, and `definitions` and `bodies` turn those into facts. A call in C needs no types: what
-//! a name means follows from what the file includes (`includes`, `rules`) and from what it is linked with (`linkage`).
+//! declarations by their shape, and `definitions` and `bodies` turn those into facts. What a name means follows
+//! from what the file includes (`includes`, `rules`) and from what it is linked with (`linkage`). Types serve only to find
+//! fields (`types`, `members`), so a pointer or an array is the same as what it holds.
 
 mod bodies;
 mod brackets;
 mod declarators;
 mod definitions;
+pub(crate) mod entries;
 mod headers;
 pub(crate) mod includes;
 mod items;
 mod linkage;
+mod members;
 pub(crate) mod preprocess;
 pub(crate) mod rules;
 mod testing;
 pub(crate) mod tokens;
+mod types;
 pub(crate) mod vocabulary;
 mod walker;
 

@@ -5,10 +5,11 @@
 
 use super::includes::{self, Seen, is_header};
 use super::linkage::{MAX_TWINS, linked};
-use super::vocabulary::{CALLABLE, IN_HEADERS, Operation};
+use super::vocabulary::{CALLABLE, CAPITALS, IN_CAPITALS, IN_HEADERS, Operation};
 use graphify_facts::{Expr, ExprId, Flags, Name, Op, Space};
 use graphify_resolve::{
-    CallRules, Decl, Evaluator, Files, InheritanceRules, Located, NameRules, Rules, Style, Ty, Unit, ValueRules,
+    Args, Ask, CallRules, Candidate, Chosen, Decl, Evaluator, Files, InheritanceRules, Located, NameRules, Rules,
+    Style, Ty, Unit, ValueRules,
 };
 
 /// How many names one look-up tries by way of `#define a b`.
@@ -28,6 +29,17 @@ impl NameRules for C {
     }
 
     fn global<'a>(&self, ev: &Evaluator<'a>, scope: Decl<'a>, name: Name, space: Space) -> Option<Ty<'a>> {
+        let is_own = || {
+            scope
+                .unit
+                .root()
+                .entries(name)
+                .iter()
+                .any(|entry| !matches!(scope.unit.expr(entry.value), Expr::Name { .. }))
+        };
+        if space == CAPITALS && !is_own() && ev.files.publishers(IN_CAPITALS, name).is_empty() {
+            return None;
+        }
         let (mut names, mut meanings) = (vec![name], Vec::new());
         for next in 0..MAX_ALIASES {
             let Some(&name) = names.get(next) else { break };
@@ -40,6 +52,11 @@ impl NameRules for C {
             meanings.extend(found);
         }
         (!meanings.is_empty()).then(|| ev.union(meanings))
+    }
+
+    /// A struct that is not found may still be the repo's, and a library's may hold one of the repo's functions.
+    fn member<'a>(&self, ev: &Evaluator<'a>, of: Ty<'a>, ask: Ask<'a>) -> Option<Ty<'a>> {
+        ev.find_member(of, ask).or_else(|| of.class().is_none().then_some(Ty::Unknown))
     }
 }
 
@@ -57,7 +74,12 @@ impl ValueRules for C {
     }
 }
 
-impl CallRules for C {}
+impl CallRules for C {
+    /// Arguments choose nothing in C. Several definitions of a name are the branches of an `#if`.
+    fn select<'a>(&self, _ev: &Evaluator<'a>, candidates: &[Candidate<'a>], _args: Args<'a>) -> Chosen<'a> {
+        candidates.iter().copied().collect()
+    }
+}
 
 impl InheritanceRules for C {}
 

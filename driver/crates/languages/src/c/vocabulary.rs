@@ -9,14 +9,19 @@ pub const FAMILY: Name = Name::fixed("c");
 /// The namespace of all that headers declare or define.
 pub const IN_HEADERS: Name = FAMILY.child(Name::fixed("<headers>"));
 
-/// The names after `struct`, `union` and `enum` have a space of their own, and fields need none.
+/// The names after `struct`, `union` and `enum` have a space of their own.
 pub const TAGS: Space = Space::own(0);
+
+/// Asks for a name in capitals. Most are macros without a node, and far too many to search the includes for, so headers
+/// publish the few others under [`IN_CAPITALS`].
+pub const CAPITALS: Space = Space::VALUE.with(Space::TYPE).with(Space::own(1));
+pub const IN_CAPITALS: Name = FAMILY.child(Name::fixed("<capitals>"));
 
 /// What a name before an argument list can be.
 pub const CALLABLE: Space = Space::VALUE.with(Space::MACRO);
 
 operations! {
-    /// The operation whose operands are a file's includes, and whose value is all that the file sees: see [`walk`].
+    /// `[include, ...]`: all that a file sees through its includes.
     Seen,
     /// What the first operand names if that exists, or else the second, as a deduction.
     OrElse,

@@ -1,8 +1,8 @@
 //! The state of the walk over one file.
 
 use super::{definitions, includes};
-use graphify_facts::{Builder, ExprId};
-use rustc_hash::FxHashMap;
+use graphify_facts::{Builder, DefId, ExprId};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub struct Walker<'s> {
     pub b: Builder<'s>,
@@ -14,16 +14,26 @@ pub struct Walker<'s> {
     pub made: FxHashMap<String, ExprId>,
     /// The expression for the calls of one callee with one number of arguments.
     pub calls: FxHashMap<(ExprId, Option<usize>), ExprId>,
+    /// The record that the innermost braces of an initialiser fill.
+    pub filling: ExprId,
+    /// What the open macro calls the rest of its arguments.
+    pub rest: Option<&'s str>,
+    /// The fields and names in capitals that each definition has used. They are so many that only the first use is kept.
+    pub used: FxHashSet<(DefId, ExprId)>,
 }
 
 impl<'s> Walker<'s> {
     pub fn new(b: Builder<'s>, path: &str) -> Self {
+        let (declared, made, calls, used) = Default::default();
         Self {
             b,
             is_header: includes::is_header(path),
-            declared: FxHashMap::default(),
-            made: FxHashMap::default(),
-            calls: FxHashMap::default(),
+            declared,
+            made,
+            filling: ExprId::UNKNOWN,
+            rest: None,
+            calls,
+            used,
         }
     }
 }

@@ -3,6 +3,7 @@
 use super::types::{Declarator, Path, spelling};
 use super::vocabulary::{FIELDS, INTERNAL, Operation, REFERENCE, USING};
 use super::walker::{Prefix, Walker};
+use crate::c::entries;
 use crate::c::vocabulary::{FAMILY, IN_HEADERS};
 use crate::shared::syntax::Node;
 use crate::shared::walk::Walk;
@@ -39,6 +40,7 @@ impl Walker<'_> {
                     self.bind(Name::of(name.text()), Space::TYPE, target, true);
                 }
             }
+            "access_specifier" => self.is_private = node.text().starts_with("private"),
             "using_declaration" => self.using(node),
             "class_specifier" | "struct_specifier" | "union_specifier" | "enum_specifier" => {
                 _ = self.class(node, None, prefix)
@@ -189,7 +191,7 @@ impl Walker<'_> {
             Some((name, at)) => Head::new(kind, name, *at, start..node.end()).signature(start..body.start()),
             None => Head::anonymous(kind, start),
         };
-        let id = self.b.open(head.reach(Reach::Nowhere));
+        let id = self.b.open(head.flags(self.visibility(false)).reach(Reach::Nowhere));
         templates.iter().for_each(|&list| self.template_parameters(list));
         let bases = node.child("base_class_clause").into_iter().flat_map(Node::children);
         for base in bases.filter(|base| !matches!(base.kind(), "access_specifier" | "attribute_declaration")) {
@@ -198,10 +200,13 @@ impl Walker<'_> {
         }
         let class = self.b.def(id);
         let value = self.b.instance(class, &[]);
+        let mut enumerators = Vec::new();
         if kind == Kind::Enum {
-            self.enumerators(body, value)
+            enumerators = self.enumerators(body, value);
         } else {
-            self.children(body)
+            let outer = std::mem::replace(&mut self.is_private, kind == Kind::Class);
+            self.children(body);
+            self.is_private = outer;
         }
         self.b.close();
         // The name of a specialisation goes on meaning its template.
@@ -211,7 +216,7 @@ impl Walker<'_> {
         }
         self.close_to(outer);
         if kind == Kind::Enum && node.child("class").or(node.child("struct")).is_none() {
-            self.enumerators(body, value);
+            enumerators.into_iter().for_each(|(name, member)| self.bind(name, Space::VALUE, member, !self.is_header));
         }
         value
     }
@@ -234,13 +239,34 @@ impl Walker<'_> {
         ty
     }
 
-    fn enumerators(&mut self, body: Node<'_>, ty: ExprId) {
-        for name in body.children().filter_map(|enumerator| enumerator.field("name")) {
-            self.b.open(Head::anonymous(Kind::Constant, name.start()));
+    fn enumerators(&mut self, body: Node<'_>, ty: ExprId) -> Vec<(Name, ExprId)> {
+        let define = |enumerator: Node<'_>| {
+            let name = enumerator.field("name")?;
+            let head = Head::new(Kind::Constant, name.text(), name.start(), enumerator.span());
+            self.b.open(head.signature(enumerator.span()).flags(Flags::HIDDEN.when(self.b.in_body())));
             self.b.typed(ty);
-            let value = self.b.close();
-            self.bind(Name::of(name.text()), Space::VALUE, value, !self.is_header);
+            self.field_expr(enumerator, "value");
+            Some((Name::of(name.text()), self.b.close()))
+        };
+        body.children().filter_map(define).collect()
+    }
+
+    /// Who can use a definition that starts here. A class's friends, and its methods' bodies, may be in any file.
+    pub fn visibility(&self, is_static: bool) -> Flags {
+        match self.b.current_kind() {
+            Kind::File | Kind::Namespace => {
+                Flags::PRIVATE.when(!self.is_header && (is_static || self.in_anonymous_namespace))
+            }
+            kind => Flags::INTERNAL.when(kind.is_type() && self.is_private),
         }
+    }
+
+    /// Whether the text from `start` to `end` has an attribute that hands a definition to a loader.
+    pub fn is_kept(&self, start: u32, end: u32) -> bool {
+        // Attributes are blanked for the grammar, so one that leads the declaration lies before its node.
+        let before = self.text.get(..start as usize).unwrap_or_default();
+        let line = before.rfind(['\n', ';', '}']).map_or(0, |at| at + 1);
+        self.text.get(line..end as usize).is_some_and(entries::is_kept)
     }
 
     fn alias(
@@ -315,7 +341,8 @@ impl Walker<'_> {
             false if has(node, "const") || has(node, "constexpr") => Kind::Constant,
             false => Kind::Variable,
         };
-        let flags = Flags::HIDDEN.when(is_declaration || kind == Kind::Field)
+        let flags = Flags::HIDDEN.when(is_declaration || (is_member && self.b.in_body()))
+            | self.visibility(is_static)
             | Flags::DECLARATION.when(is_declaration)
             | REFERENCE.when(declarator.is_reference);
         let templates = self.open_owners(&path, prefix.templates);
@@ -328,7 +355,7 @@ impl Walker<'_> {
         let base = base.unwrap_or_else(|| self.type_field(node));
         let ty = self.declared(base, declarator);
         self.b.typed(ty);
-        if declarator.value.is_some() || !flags.has(Flags::HIDDEN) {
+        if declarator.value.is_some() || !(is_declaration || kind == Kind::Field) {
             let value = self.initialise(node, ty, declarator);
             self.b.returned(value);
         }

@@ -63,6 +63,11 @@ impl Walker<'_> {
                 }
             }
             "field_initializer" => self.member_initialiser(node),
+            // `{ .size = 1 }`, whose type may be written anywhere.
+            "field_designator" => {
+                let field = self.b.member(ExprId::UNKNOWN, node.text().trim_start_matches('.'), Space::VALUE);
+                self.b.reference(field, node.start());
+            }
             "type_descriptor" => _ = self.ty(node),
             "attribute_declaration" | "attribute_specifier" => {}
             _ if self.item(node, Prefix::default()) => {}
@@ -82,7 +87,11 @@ impl Walker<'_> {
                 let this = self.b.this();
                 self.pointer(this)
             }
-            "field_expression" => self.member(node)?.0,
+            "field_expression" => {
+                let (member, name) = self.member(node)?;
+                self.b.reference(member, name.start());
+                member
+            }
             "call_expression" => self.call(node)?,
             "new_expression" | "compound_literal_expression" => {
                 self.field_expr(node, "placement");

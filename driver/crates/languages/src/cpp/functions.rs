@@ -4,8 +4,18 @@ use super::definitions::has;
 use super::types::{Declarator, Path, spelling};
 use super::vocabulary::{CONST, Operation, VIRTUAL};
 use super::walker::{Prefix, Walker};
+use crate::c::entries;
+use crate::shared::rewrite::is_word_char;
 use crate::shared::syntax::Node;
 use graphify_facts::{Arg, DefId, ExprId, Flags, Head, Kind, Name, Passing, Reach, Space};
+
+/// The functions that loops, structured bindings, coroutines and the library's templates call.
+#[rustfmt::skip]
+const PROTOCOLS: [&str; 16] = [
+    "begin", "end", "swap", "lock", "unlock", "await_ready", "await_suspend", "await_resume", "await_transform",
+    "get_return_object", "initial_suspend", "final_suspend", "return_void", "return_value", "yield_value",
+    "unhandled_exception",
+];
 
 impl Walker<'_> {
     pub fn function<'t>(
@@ -34,7 +44,9 @@ impl Walker<'_> {
         let flags = (Flags::HIDDEN | Flags::DECLARATION).when(body.is_none() && !is_pure)
             | Flags::ABSTRACT.when(is_pure)
             | VIRTUAL.when(node.child("virtual").or(function.child("virtual_specifier")).is_some())
-            | CONST.when(has(function, "const"));
+            | CONST.when(has(function, "const"))
+            | self.visibility(has(node, "static"))
+            | Flags::ENTRY.when(is_implicit(kind, &text, function) || self.is_kept(node.start(), function.end()));
         let start = prefix.start.unwrap_or(node.start());
         let head = Head::new(kind, &text, path.last.start(), start..node.end());
         self.b.open(head.signature(start..function.end()).flags(flags).reach(Reach::Nowhere));
@@ -83,7 +95,9 @@ impl Walker<'_> {
         };
         let signature = node.start()..node.field("body").map_or(node.end(), Node::start);
         let head = Head::new(Kind::Function, name.trim_matches('"'), maker.start(), node.span()).signature(signature);
-        self.b.open(head.flags((Flags::TEST | Flags::TEST_CASE).when(is_test)).reach(Reach::Nowhere));
+        self.b.open(
+            head.flags(if is_test { Flags::TEST | Flags::TEST_CASE } else { Flags::ENTRY }).reach(Reach::Nowhere),
+        );
         self.field_expr(node, "body");
         self.close_to(outer);
     }
@@ -131,6 +145,7 @@ impl Walker<'_> {
         // A parameter of the same name does not hide the member.
         let this = self.b.this();
         let member = self.b.member(this, &spelling(name), Space::VALUE);
+        self.b.reference(member, name.start());
         let (class, _) = self.path(name, Space::TYPE);
         let (callee, args) = (self.b.op(Operation::Initialised, &[member, class]), self.arguments(list));
         self.b.call(callee, &args, name.start());
@@ -203,4 +218,22 @@ impl Walker<'_> {
         self.b.ascend();
         args
     }
+}
+
+/// Whether the language calls a function where no name is written, as `a + b`, `for (x : all)` or the end of a scope do.
+fn is_implicit(kind: Kind, name: &str, function: Node<'_>) -> bool {
+    let is_operator = name.strip_prefix("operator").is_some_and(|rest| !rest.starts_with(is_word_char));
+    // A copy, a conversion or a member that is left out runs a constructor of one argument or none.
+    let required = || {
+        function
+            .field("parameters")
+            .into_iter()
+            .flat_map(Node::children)
+            .filter(|it| it.kind() == "parameter_declaration")
+    };
+    is_operator
+        || name.starts_with('~')
+        || PROTOCOLS.contains(&name)
+        || (kind == Kind::Constructor && required().count() <= 1)
+        || (kind == Kind::Function && entries::is_called_by_name(name))
 }

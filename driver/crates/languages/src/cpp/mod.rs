@@ -48,7 +48,7 @@ fn extract(id: LanguageId, path: &str, text: &str) -> Extraction {
     let b = c::directives(b, path, &source);
     let is_header =
         includes::is_header(path) || path.rsplit('.').next().is_some_and(|it| MODULE_INTERFACES.contains(&it));
-    let mut walker = Walker { b, is_header, in_anonymous_namespace: false, makers };
+    let mut walker = Walker { b, text, is_header, is_private: false, in_anonymous_namespace: false, makers };
     if let Some(tree) = GRAMMAR.parse_file(&masked, &mut walker.b) {
         walker.children(tree.root());
     }

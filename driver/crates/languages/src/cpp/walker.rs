@@ -7,7 +7,10 @@ use rustc_hash::FxHashMap;
 
 pub struct Walker<'s> {
     pub b: Builder<'s>,
+    pub text: &'s str,
     pub is_header: bool,
+    /// Whether this is the private part of a class.
+    pub is_private: bool,
     pub in_anonymous_namespace: bool,
     /// The arguments of each macro that starts a function, by the macro's offset.
     pub makers: FxHashMap<u32, Vec<&'s str>>,

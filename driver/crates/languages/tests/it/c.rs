@@ -1,5 +1,5 @@
-use crate::repo::{Repo, check, check_calls};
-use graphify_facts::{Kind, Relation};
+use crate::repo::{Repo, check, check_calls, check_data_uses};
+use graphify_facts::{Kind, Relation, Visibility};
 use graphify_resolve::Tally;
 
 /// The names of the definitions in one file, in order.
@@ -287,7 +287,9 @@ fn initialisers_and_declarations_refer_to_functions_and_types() {
         ops references inner
         read references size
         write references size
-        table references ops
+        start references ops.read
+         table references ops.read
+         table references ops
         table references read
         start references write
         start references table",
@@ -321,7 +323,10 @@ fn types_are_nodes() {
         union __attribute__((packed)) cell { int x; } cells[2];
         typedef int (*compare)(const void *, const void *);
         struct later;";
-    assert_eq!(names(file), "Point PointRef Node tag_s tag_t colour cell cells compare");
+    assert_eq!(
+        names(file),
+        "Point Point.x PointRef Node Node.next tag_s tag_s.x tag_t colour colour.RED colour.GREEN cell cell.x cells compare"
+    );
 }
 
 #[test]
@@ -383,4 +388,72 @@ static inline void user(void) { twice(); once(); }
 ",
         "user ~> once",
     );
+}
+
+#[test]
+fn fields_are_found_through_declared_types() {
+    check_data_uses(
+        "//- list.h
+        struct node { struct node *next; int size; union { int whole; char part; }; struct { int x, y; } at; };
+        typedef struct { struct node *head, rows[4]; int size; } list_t;
+        typedef struct node *link_t;
+        struct node *first(list_t *list);
+        //- a.c
+        #include \"list.h\"
+        struct node *first(list_t *list) { return list->head->next; }
+        int local(void) { const list_t one, *two; return two->size; }
+        int indexed(list_t list) { return list.rows[1].whole + (*list.head).at.y; }
+        int called(void) { return first(0)->size; }
+        int cast(void *p, link_t q) { return ((list_t *) p)->size + q->part; }
+        int unknown(void) { return LIST()->size; }",
+        "first -> list_t.head\nfirst -> node.next\nlocal -> list_t.size
+        indexed -> list_t.rows\nindexed -> node.whole\nindexed -> list_t.head\nindexed -> node.at\nindexed -> node.at.y
+        called ~> node.size\ncast -> list_t.size\ncast -> node.part",
+    );
+}
+
+#[test]
+fn designators_name_the_fields_of_what_is_filled() {
+    check_data_uses(
+        "//- a.c
+        struct point { int x, y; };
+        struct line { struct point from; int y; };
+        static const struct line lines[] __initdata = { { .from = { .x = 1 } }, [3] = { .y = 2 } };
+        void draw(void) { struct line own = { .y = 1 }; show((struct point){ .y = 2 }); }",
+        "lines -> line.from\nlines -> point.x\nlines -> line.y\ndraw -> line.y\ndraw -> point.y",
+    );
+}
+
+#[test]
+fn enum_members_belong_to_the_file() {
+    check_data_uses(
+        "//- a.h
+        enum colour { RED, Green = RED + 1, };\nenum { LIMIT = 4 };\n#define WIDTH 3
+        //- a.c
+        #include \"a.h\"
+        int paint(int c) { switch (c) { case RED: return Green; } return LIMIT * WIDTH; }
+        //- b.c
+        int blind(void) { return RED; }",
+        "colour.Green -> colour.RED\npaint -> colour.RED\npaint -> colour.Green\npaint -> LIMIT",
+    );
+}
+
+#[test]
+fn a_call_through_a_field_ends_at_the_field() {
+    check_calls(
+        "//- a.c\nstruct ops { int (*read)(int); };\nint go(struct ops *o) { return o->read(1); }",
+        "go -> ops.read",
+    );
+}
+
+#[test]
+fn loaders_and_runtimes_call_entry_points() {
+    let repo = Repo::new(
+        "//- a.c
+        int main(void) {} int luaopen_a(void *state) {} int plain(void) {}
+        __attribute__((constructor)) static void start(void) {}
+        __attribute__((unused)) static void idle(void) {}",
+    );
+    assert_eq!(repo.entry_points(), ["main", "luaopen_a", "start"]);
+    assert_eq!(repo.visible(Visibility::Private), ["start", "idle"]);
 }

@@ -74,10 +74,11 @@ fn this_in_the_options_api_has_every_group() {
 </script>\n//- shared.js\nexport default {{ methods: {{ log() {{}} }} }}"
         )
     };
-    let expected = "@data -> Api\n@client -> @save\n@id ~> Api.get\n@handler -> @save\n@mounted ~> @save
-        @mounted ~> log\n@save ~> Api.get";
-    check_calls(&file(options), &expected.replace('@', ""));
-    check_calls(&file(&format!("defineComponent({options})")), &expected.replace('@', "default."));
+    let expected = "@data -> Api\n@client -> @save\n@id ~> Api.get\n@handler -> @save\n@mounted => @save
+        @mounted => log\n@save ~> Api.get";
+    check_calls(&file(options), &expected.replace('@', "").replace("=>", "->"));
+    let through_a_call = expected.replace('@', "default.").replace("=>", "~>");
+    check_calls(&file(&format!("defineComponent({options})")), &through_a_call);
 }
 
 #[test]

@@ -1,5 +1,5 @@
-use crate::repo::{Repo, check, check_calls};
-use graphify_facts::Relation;
+use crate::repo::{Repo, check, check_calls, check_data_uses};
+use graphify_facts::{Relation, Visibility};
 
 #[test]
 fn declarations_lead_to_their_definitions_and_carry_default_arguments() {
@@ -333,7 +333,7 @@ void buy(shop::Cart& cart) { cart.pay(); }
         "take -> Name.size
          next -> take
          Self.run -> Self.stop
-         Self -> next
+         Self.b -> next
          buy -> Cart.pay",
     );
 }
@@ -398,4 +398,32 @@ TEST_CASE_METHOD(B, "goes", "[tag]") { go(); }
 fn a_very_long_path_makes_a_short_name() {
     let repo = Repo::new(&format!("//- a.cpp\nvoid {}f() {{}}\n", "a::".repeat(1_000)));
     assert_eq!(repo.symbol(&format!("{}f", "a.".repeat(64))).name, "f");
+}
+
+#[test]
+fn fields_and_enumerators_are_used() {
+    check_data_uses(
+        "//- a.cpp
+        enum class Mode { Fast, Slow }; enum Level { Low };
+        struct Other { int size; };
+        class Box { int size; Mode mode = Mode::Fast; public: Box(int size) : size(size) {} int get() { return size; } };
+        int read(Other *other) { return other->size + Low; }",
+        "Box.mode -> Mode.Fast\nBox.Box -> Box.size\nBox.get -> Box.size\nread -> Other.size\nread -> Level.Low",
+    );
+}
+
+#[test]
+fn the_language_calls_special_members() {
+    let repo = Repo::new(
+        "//- a.cpp
+        class Box { void hide() {} public: ~Box() {} bool operator<(Box) {} int *begin() {} void operators() {} };
+        namespace { void local() {} }
+        __attribute__((constructor)) void start() {}
+        int main() {}",
+    );
+    assert_eq!(repo.entry_points(), ["Box.~Box", "Box.operator<", "Box.begin", "start", "main"]);
+    assert_eq!(
+        (repo.visible(Visibility::Private), repo.visible(Visibility::Package)),
+        (vec!["local"], vec!["Box.hide"])
+    );
 }

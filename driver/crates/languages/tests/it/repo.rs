@@ -1,6 +1,6 @@
 //! A repo in memory, written as one string in which each file starts with a line `//- path`.
 
-use graphify_facts::{Confidence, Extraction, Facts, Problem, Relation, Symbol};
+use graphify_facts::{Confidence, Extraction, Facts, Kind, Problem, Relation, Symbol, Visibility};
 use graphify_languages::{Dialect, rules};
 use graphify_resolve::{Edge, InMemory, Resolution, Resolver, SymbolId, Tally};
 use std::collections::{BTreeMap, BTreeSet};
@@ -22,12 +22,33 @@ pub fn check_calls(files: &str, expected: &str) {
 pub fn check(files: &str, relations: &[Relation], expected: &str) {
     let repo = Repo::new(files);
     assert_eq!(repo.problems(), Vec::<&Problem>::new());
-    let found = repo.edges(relations);
+    assert_lines(&repo.edges(relations), expected);
+}
+
+#[track_caller]
+fn assert_lines(found: &BTreeSet<String>, expected: &str) {
     let expected: BTreeSet<_> =
         expected.lines().map(str::trim).filter(|line| !line.is_empty()).map(String::from).collect();
     let (missing, extra): (Vec<_>, Vec<_>) =
-        (expected.difference(&found).collect(), found.difference(&expected).collect());
+        (expected.difference(found).collect(), found.difference(&expected).collect());
     assert!(missing.is_empty() && extra.is_empty(), "missing: {missing:#?}\nnot expected: {extra:#?}");
+}
+
+/// Asserts which fields, variables and enum members are read or written, as lines of `user -> used` or `user ~> used`.
+#[track_caller]
+pub fn check_data_uses(files: &str, expected: &str) {
+    let repo = Repo::new(files);
+    assert_eq!(repo.problems(), Vec::<&Problem>::new());
+    let is_data = |name: &str| {
+        repo.symbols()
+            .any(|symbol| symbol.qualified == name && (symbol.kind.holds_value() || symbol.kind == Kind::Variant))
+    };
+    let uses =
+        repo.edges(&[Relation::References]).into_iter().filter(|edge| edge.rsplit(' ').next().is_some_and(is_data));
+    assert_lines(
+        &uses.map(|edge| edge.replace(" references ", " -> ").replace(" ~references ", " ~> ")).collect(),
+        expected,
+    );
 }
 
 pub struct File {
@@ -66,6 +87,24 @@ impl Repo {
     pub fn resolutions(&self) -> Vec<Resolution> {
         let resolver = Resolver::new(&self.workspace, rules);
         on_large_stack(|| self.workspace.ids().map(|file| resolver.resolve(file)).collect())
+    }
+
+    /// The definitions that something outside the repo may call, in source order.
+    pub fn entry_points(&self) -> Vec<&str> {
+        let mut names = Vec::new();
+        for (file, resolution) in self.files.iter().zip(self.resolutions()) {
+            let entries = file.symbols.iter().filter(|symbol| resolution.entries.iter().any(|it| it.0 == symbol.key));
+            names.extend(entries.map(|symbol| symbol.qualified.as_str()));
+        }
+        names
+    }
+
+    /// The definitions that have this visibility, in source order.
+    pub fn visible(&self, visibility: Visibility) -> Vec<&str> {
+        self.symbols()
+            .filter(|symbol| symbol.visibility == visibility)
+            .map(|symbol| symbol.qualified.as_str())
+            .collect()
     }
 
     pub fn tally(&self) -> Tally {
