@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use graphify_api::limits::DEFAULT_ROWS;
 use graphify_api::{Answer, Reply, Request};
 use graphify_index::{BuildOptions, Error, RefreshLimits};
-use graphify_query::{Query, Viewpoint, describe_drift, describe_forgotten, summarize};
+use graphify_query::{Query, Viewpoint, describe_drift, describe_forgotten};
 
-use crate::{boundary, trial};
+use crate::{boundary, build, trial};
 
 /// Where a repo is, and how the caller sees it.
 pub struct Location {
@@ -38,13 +38,10 @@ pub fn answer(request: &Request, location: &Location, effort: &Effort) -> anyhow
     let files = if effort.whole_lists { usize::MAX } else { DEFAULT_ROWS as usize };
     let answered = match request {
         Request::Check => index.check(effort.refresh.deadline).map(|drift| describe_drift(drift, &viewpoint, files)),
-        Request::Forget => {
-            Ok(describe_forgotten(&boundary::forget(&index, effort.build.lock_wait)?, &viewpoint, files))
+        &Request::Forget { summaries } => {
+            Ok(describe_forgotten(&boundary::forget(&index, summaries, effort.build.lock_wait)?, &viewpoint, files))
         }
-        Request::Build(build) => {
-            let built = index.build(&BuildOptions { full: !build.update, ..effort.build })?;
-            Ok(summarize(built, &viewpoint))
-        }
+        Request::Build(request) => Ok(build::build(&index, request, &viewpoint, &effort.build)?),
         Request::Path(path) => query().and_then(|query| query.path(path)),
         Request::Explain(explain) => query().and_then(|query| query.explain(explain)),
         Request::Impact(impact) => query().and_then(|query| query.impact(impact, index.root())),

@@ -5,6 +5,7 @@
 
 mod answer;
 mod boundary;
+mod build;
 mod cli;
 mod hook;
 mod mcp;
@@ -39,7 +40,11 @@ enum Command {
     Tool(cli::ToolCommand),
     /// Serve the tools to an MCP client over stdio, confined to the project
     #[command(after_help = cli::examples(&["mcp", "mcp --repo ~/code/flask"]))]
-    Mcp,
+    Mcp {
+        /// Let the agent start a deep build, which sends source to GRAPHIFY_BASE_URL and may cost money
+        #[arg(long)]
+        allow_deep: bool,
+    },
     /// Read a coding agent's hook event on standard input, and print pointers for its model
     #[command(after_help = cli::examples(&["hook --agent claude < event.json"]))]
     Hook {
@@ -54,6 +59,9 @@ enum Command {
     /// Write the graph, or what is near one definition, as GraphML, DOT or Mermaid
     #[command(after_help = cli::examples(&["export --format graphml -o graph.graphml", "export url_for --format dot"]))]
     Export(cli::export::Arguments),
+    /// Install, check or remove the local model by which `find` ranks by meaning
+    #[command(subcommand, after_help = cli::examples(&["model install", "model install --from ~/all-MiniLM-L6-v2", "model status"]))]
+    Model(cli::model::Command),
     /// Show how each call and reference on a line was resolved, or where that stopped
     #[command(after_help = cli::examples(&["why src/flask/app.py:941"]))]
     Why(cli::why::Arguments),
@@ -68,10 +76,11 @@ fn main() -> ExitCode {
     match command {
         Command::Tool(tool) => cli::run(tool, &options),
         Command::Setup(command) => setup::run(command, &options),
-        Command::Mcp => mcp::run(named_repo),
+        Command::Mcp { allow_deep } => mcp::run(named_repo, allow_deep),
         Command::Hook { agent } => hook::run(agent, named_repo),
         Command::Boundary(command) => boundary::run(command),
         Command::Export(arguments) => cli::export::run(&arguments, &options),
+        Command::Model(command) => cli::model::run(&command, &options),
         Command::Why(arguments) => cli::why::run(&arguments, &options),
         Command::Trial { path } => trial::run(&options.repo, &path),
     }

@@ -1,8 +1,8 @@
 //! Runs `graphify-driver` through the host, once for each [`Call`], and reads its reply.
 
 use graphify_api::boundary::{
-    Call, DRIVER, MISMATCH_EXIT_CODE, Origin, Outcome, PROTOCOL, Pack, PackQuestion, Question, RepoList, RepoState,
-    SUBCOMMAND, Surroundings, Version, Worktree,
+    Call, DRIVER, DeepAction, DeepStatus, MISMATCH_EXIT_CODE, ModelAction, ModelStatus, Origin, Outcome, PROTOCOL,
+    Pack, PackQuestion, Question, RepoList, RepoState, SUBCOMMAND, Surroundings, Version, Worktree,
 };
 use graphify_api::{RepoPath, wire};
 use serde::de::DeserializeOwned;
@@ -90,6 +90,14 @@ pub fn matches(pattern: String, lines: Vec<String>) -> Result<Vec<bool>, Error> 
 
 pub fn stop(repos: Vec<RepoPath>) -> Result<(), Error> {
     run(&Call::Stop(repos), LONGEST_RUN_SECS)
+}
+
+pub fn model(action: ModelAction) -> Result<ModelStatus, Error> {
+    run(&Call::Model(action), LONGEST_RUN_SECS)
+}
+
+pub fn deep(question: Question, action: DeepAction) -> Result<DeepStatus, Error> {
+    run(&Call::Deep(question, action), LONGEST_RUN_SECS)
 }
 
 fn run<T: DeserializeOwned>(call: &Call, timeout_secs: u32) -> Result<T, Error> {

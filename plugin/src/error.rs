@@ -18,6 +18,11 @@ pub enum Error {
     UnknownTool(serde_json::Value),
     #[error("this request names no folder; open the Graphify page from a folder, project or session")]
     NoFolder,
+    #[error(
+        "a deep build sends code to a language model, and only an operator can allow that, with the plugin's \
+         allow_deep_build setting"
+    )]
+    DeepBuildsOff,
     #[error("the request body must be a JSON object")]
     Body,
     #[error("`{name}` must be {expected}")]

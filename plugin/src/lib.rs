@@ -14,6 +14,7 @@ mod explore;
 #[allow(unsafe_code, reason = "the host's imports are a foreign boundary")]
 mod host;
 mod manifest;
+mod operator;
 mod pack;
 mod prompt;
 mod query_log;

@@ -3,7 +3,7 @@
 //! A request's headers hold the operator's token, so they are never read. No route answers 401, which would log the
 //! operator out.
 
-use graphify_api::boundary::DRIVER;
+use graphify_api::boundary::{DRIVER, DeepAction, ModelAction};
 use graphify_api::route::{Enabled, Failure, Install, Scope, Status};
 use graphify_api::{RepoPath, Request, Tool};
 use serde::Deserialize;
@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 
 use crate::error::Error;
 use crate::switches::Folder;
-use crate::{driver, explore, query_log, repo_list, tools};
+use crate::{driver, explore, operator, query_log, repo_list, tools};
 
 /// Anyone can fetch the page, so it holds no data.
 pub const PAGE_PATH: &str = "/plugin-api/v1/graphify";
@@ -34,6 +34,10 @@ const AUTHED: &[(&str, &str, Handler)] = &[
     ("GET", "path", |query| explore::answer(query, explore::path)),
     ("GET", "impact", |query| explore::answer(query, explore::impact)),
     ("GET", "queries", |_| Ok(json!(query_log::list()?))),
+    ("GET", "model", |_| operator::model(ModelAction::Status)),
+    ("POST", "model", |body| operator::model(operator::model_action(body)?)),
+    ("GET", "deep", |query| operator::deep(query, DeepAction::Status)),
+    ("POST", "deep", |body| operator::deep(body, operator::deep_action(body)?)),
     ("POST", "build", |body| {
         tools::ask(&RepoPath::from_arguments(body)?, None, Tool::Build.request(body).map_err(Error::from))
     }),

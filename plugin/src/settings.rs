@@ -11,7 +11,9 @@ const PROMPT_MODE: &str = "prompt_mode";
 const PATH_IMAGE: &str = "path_image";
 const BUILD_TIMEOUT: &str = "build_timeout_secs";
 const CONTEXT_PACK: &str = "context_pack";
+const ALLOW_DEEP_BUILD: &str = "allow_deep_build";
 
+const DEFAULT_ALLOW_DEEP_BUILD: bool = false;
 const DEFAULT_CONTEXT_PACK: bool = false;
 const DEFAULT_PATH_IMAGE: bool = true;
 const DEFAULT_BUILD_TIMEOUT: u64 = 600;
@@ -66,6 +68,14 @@ pub fn declarations() -> Value {
             "min": BUILD_TIMEOUTS.start(),
             "max": BUILD_TIMEOUTS.end(),
         },
+        {
+            "key": ALLOW_DEEP_BUILD,
+            "title": "Allow deep builds",
+            "description": "Lets you and agents send a repo's source to the language model named by the variables \
+                            GRAPHIFY_MODEL and GRAPHIFY_BASE_URL, which may charge for it.",
+            "type": "boolean",
+            "default": DEFAULT_ALLOW_DEEP_BUILD,
+        },
     ])
 }
 
@@ -79,6 +89,10 @@ pub fn prompt_mode() -> PromptMode {
 
 pub fn context_pack() -> bool {
     saved(CONTEXT_PACK).unwrap_or(DEFAULT_CONTEXT_PACK)
+}
+
+pub fn allow_deep_build() -> bool {
+    saved(ALLOW_DEEP_BUILD).unwrap_or(DEFAULT_ALLOW_DEEP_BUILD)
 }
 
 pub fn path_image() -> bool {

@@ -3,7 +3,7 @@
 use base64::prelude::{BASE64_STANDARD, Engine};
 use graphify_api::boundary::{Outcome, Progress, Question, Worktree};
 use graphify_api::route::{Building, Failure, Unavailable};
-use graphify_api::{Answer, Reply, RepoPath, Request, Tool};
+use graphify_api::{Answer, BuildRequest, Reply, RepoPath, Request, Tool};
 use graphify_diagram::Diagram;
 use serde_json::{Value, json};
 
@@ -37,8 +37,13 @@ pub fn ask(repo: &RepoPath, worktree: Option<Worktree>, request: Result<Request,
     }
     let request = request?;
     let is_build = matches!(request, Request::Build(_));
-    let build_timeout_secs = settings::build_timeout_secs();
-    let outcome = screen::ask(Question { repo: repo.clone(), worktree, request, build_timeout_secs })?;
+    let (build_timeout_secs, deep_allowed) = (settings::build_timeout_secs(), settings::allow_deep_build());
+    if request.sends_code() && !deep_allowed {
+        return Err(Error::DeepBuildsOff);
+    }
+    // Summaries are the repo's, or each card would pay for its own.
+    let worktree = worktree.filter(|_| !matches!(request, Request::Build(BuildRequest { deep: true, .. })));
+    let outcome = screen::ask(Question { repo: repo.clone(), worktree, request, build_timeout_secs, deep_allowed })?;
 
     // On a host that runs calls side by side, the switch may have gone off just before a build began.
     if let Some(refusal) = switches::refusal(repo)? {

@@ -17,8 +17,9 @@ const REFRESH_TIME: Duration = Duration::from_secs(2);
 
 pub fn ask(folder: &Folder, question: &Question) -> Result<Outcome> {
     let tree = folder.tree(&question.repo, question.worktree.as_ref())?;
+    job::deep::enforce(tree.main.as_ref().unwrap_or(&tree.index), question)?;
     // These start no build, whatever they find.
-    if matches!(question.request, Request::Check | Request::Forget) {
+    if matches!(question.request, Request::Check | Request::Forget { .. }) {
         return query(&tree, question).map(Outcome::Answered);
     }
     let in_root = Question { worktree: None, ..question.clone() };

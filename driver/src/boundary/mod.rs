@@ -1,7 +1,7 @@
-//! The plugin's way in: two hidden subcommands, both run in the folder root.
+//! The plugin's way in: hidden subcommands, all run in the folder root.
 //!
 //! One answers a [`Call`] in the wire format, and is always quick, since every chat on the host waits for it. The
-//! other is the detached process that a build runs in.
+//! others are the detached processes of a build and of the model's download.
 
 mod ask;
 mod discovery;
@@ -29,11 +29,14 @@ pub enum Command {
     Call { protocol: u32, call: String },
     #[command(name = job::SUBCOMMAND, hide = true)]
     Job { question: String },
+    #[command(name = job::model::SUBCOMMAND, hide = true)]
+    InstallModel,
 }
 
 pub fn run(command: Command) -> ExitCode {
     let done = match command {
         Command::Job { question } => job::run(&question),
+        Command::InstallModel => job::model::run(),
         Command::Call { protocol, call } => match serde_json::from_str(&call) {
             Ok(call) if protocol == PROTOCOL => serve(call),
             _ => return ExitCode::from(MISMATCH_EXIT_CODE),
@@ -62,6 +65,10 @@ fn serve(call: Call) -> Result<()> {
         }
         Call::Matches { pattern, lines } => print(graphify_query::match_masked(&pattern, &lines).map_err(Into::into)),
         Call::Packs(question) => print(folder.map(|folder| pack::gather(&folder, &question))),
+        Call::Model(action) => print(job::model::control(action)),
+        Call::Deep(question, action) => {
+            print(folder.and_then(|folder| job::deep::control(&folder.tree(&question.repo, None)?, &question, action)))
+        }
         Call::Stop(repos) => print(folder.and_then(|folder| job::stop(&folder.trees_of(&repos)))),
     }
 }

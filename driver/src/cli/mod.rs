@@ -1,6 +1,7 @@
 //! The tools as commands: their arguments, their output and their exit codes.
 
 pub mod export;
+pub mod model;
 mod progress;
 pub mod text;
 pub mod why;
@@ -57,12 +58,16 @@ pub struct Options {
 #[derive(clap::Subcommand)]
 pub enum ToolCommand {
     #[command(about = Tool::Build.summary())]
-    #[command(after_help = examples(&["build", "build --full --repo ../flask"]))]
+    #[command(after_help = examples(&["build", "build --full --repo ../flask", "build --deep --dry-run"]))]
     Build(BuildRequest),
     /// List the files that differ from the graph, changing nothing; exit 1 if there are any
     Check,
     /// Delete the graph and its exports, and nothing else in graphify-out
-    Forget,
+    Forget {
+        /// Also delete the summaries that deep builds paid for
+        #[arg(long)]
+        summaries: bool,
+    },
     #[command(about = Tool::Path.summary())]
     #[command(after_help = examples(&["path wsgi_app save_session", "path cli.py Flask.run --png chain.png"]))]
     Path {
@@ -106,7 +111,7 @@ pub fn run(command: ToolCommand, options: &Options) -> ExitCode {
     let (request, png) = match command {
         ToolCommand::Build(request) => (Request::Build(request), None),
         ToolCommand::Check => (Request::Check, None),
-        ToolCommand::Forget => (Request::Forget, None),
+        ToolCommand::Forget { summaries } => (Request::Forget { summaries }, None),
         ToolCommand::Path { request, png } => (Request::Path(request), png),
         ToolCommand::Explain(request) => (Request::Explain(request), None),
         ToolCommand::Impact(request) => (Request::Impact(request), None),

@@ -16,7 +16,7 @@ impl Bar {
     pub fn show(&self, progress: Progress) {
         let bar = self.bar.get_or_init(|| ProgressBar::no_length().with_finish(ProgressFinish::AndClear));
         if self.phase.replace(Some(progress.phase)) != Some(progress.phase) {
-            let template = if progress.total == 0 { "{msg:>10} {spinner}" } else { "{msg:>10} {bar:40} {pos}/{len}" };
+            let template = if progress.total == 0 { "{msg:>11} {spinner}" } else { "{msg:>11} {bar:40} {pos}/{len}" };
             bar.set_style(ProgressStyle::with_template(template).expect("both templates are valid"));
             bar.set_length(progress.total as u64);
             bar.set_position(0);

@@ -33,6 +33,7 @@ pub struct Turns(Mutex<HashMap<PathBuf, Arc<Mutex<()>>>>);
 pub struct Call {
     pub tool: Tool,
     pub arguments: Value,
+    pub allow_deep: bool,
     pub context: RequestContext<RoleServer>,
 }
 
@@ -41,9 +42,15 @@ impl Call {
         let target = project.target(&self.arguments)?;
         let request = self.tool.request(&self.arguments)?;
         cli::check(&request)?;
+        let is_deep = matches!(request, Request::Build(BuildRequest { deep: true, .. }));
+        ensure!(
+            self.allow_deep || !is_deep,
+            "only the user can allow a deep build, by starting this server with --allow-deep"
+        );
         let root = target.location.root.clone();
         let turn = Arc::clone(turns.0.lock().unwrap_or_else(PoisonError::into_inner).entry(root).or_default());
-        let _turn = turn.lock().unwrap_or_else(PoisonError::into_inner);
+        // A deep build can take an hour, and holds the graph only at its start.
+        let _turn = (!is_deep).then(|| turn.lock().unwrap_or_else(PoisonError::into_inner));
         let reply = self.answer(&request, &target)?;
 
         let mut result = reply.to_json();
@@ -97,9 +104,12 @@ impl Call {
             return;
         }
         last.set(Some((figure, Instant::now())));
-        let mut report =
-            ProgressNotificationParam::new(token, figure).with_total(f64::from(Phase::Exporting as u8 + 1));
-        let files = if total == 0 { String::new() } else { format!(" {done} of {total} files") };
+        let (last_phase, unit) = match phase {
+            Phase::Summarizing => (Phase::Summarizing, "requests"),
+            _ => (Phase::Exporting, "files"),
+        };
+        let mut report = ProgressNotificationParam::new(token, figure).with_total(f64::from(last_phase as u8 + 1));
+        let files = if total == 0 { String::new() } else { format!(" {done} of {total} {unit}") };
         report.message = Some(format!("{}{files}", phase.as_str()));
         // Progress that cannot be shown is no reason to give up.
         let _ = Handle::current().block_on(self.context.peer.notify_progress(report));

@@ -30,7 +30,7 @@ use project::Project;
 const ROOTS_WAIT: Duration = Duration::from_secs(5);
 
 /// Serves until the client closes standard input. `repo` is the directory that the user named, if any.
-pub fn run(repo: Option<PathBuf>) -> ExitCode {
+pub fn run(repo: Option<PathBuf>, allow_deep: bool) -> ExitCode {
     let fail = |error, exit| {
         cli::complain(&error);
         ExitCode::from(exit as u8)
@@ -41,7 +41,7 @@ pub fn run(repo: Option<PathBuf>) -> ExitCode {
     };
     match repo.map(open).transpose() {
         Err(error) => fail(error, cli::Exit::BadArguments),
-        Ok(chosen) => serve(Server { chosen, root_uris: Mutex::default(), turns: Arc::default() })
+        Ok(chosen) => serve(Server { chosen, allow_deep, root_uris: Mutex::default(), turns: Arc::default() })
             .map_or_else(|error| fail(error, cli::Exit::Failed), |()| ExitCode::SUCCESS),
     }
 }
@@ -60,6 +60,7 @@ fn serve(server: Server) -> Result<()> {
 
 struct Server {
     chosen: Option<PathBuf>,
+    allow_deep: bool,
     /// The client's roots, once it has been asked for them.
     root_uris: Mutex<Option<Vec<String>>>,
     turns: Arc<Turns>,
@@ -103,9 +104,12 @@ impl ServerHandler for Server {
                 .read_only(says.read_only_hint)
                 .destructive(says.destructive_hint)
                 .idempotent(says.idempotent_hint)
-                .open_world(says.open_world_hint);
-            model::Tool::new(tool.name(), tool.description(), model::object(tool.input_schema()))
-                .with_annotations(annotations)
+                .open_world(says.open_world_hint || (self.allow_deep && *tool == Tool::Build));
+            let mut schema = tool.input_schema();
+            if let Some(arguments) = schema["properties"].as_object_mut().filter(|_| !self.allow_deep) {
+                arguments.retain(|name, _| name != "deep" && name != "dry_run");
+            }
+            model::Tool::new(tool.name(), tool.description(), model::object(schema)).with_annotations(annotations)
         };
         Ok(ListToolsResult::with_all_items(Tool::ALL.iter().map(declare).collect()))
     }
@@ -119,7 +123,12 @@ impl ServerHandler for Server {
             ErrorData::invalid_params(format!("there is no tool {:?}; tools/list names them", request.name), None)
         })?;
         let (project, turns) = (self.project(&context).await, Arc::clone(&self.turns));
-        let call = Call { tool, arguments: Value::Object(request.arguments.unwrap_or_default()), context };
+        let call = Call {
+            tool,
+            arguments: Value::Object(request.arguments.unwrap_or_default()),
+            allow_deep: self.allow_deep,
+            context,
+        };
         // A build can take minutes, and the server must go on answering meanwhile.
         let called = tokio::task::spawn_blocking(move || call.run(&project?, &turns)).await;
         // A failure is a result and not a protocol error, so that the agent reads its message.

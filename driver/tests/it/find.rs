@@ -171,6 +171,25 @@ fn a_search_out_of_time_says_so_and_the_next_goes_on() {
 }
 
 #[test]
+fn many_small_edits_leave_the_ranks_and_the_size_of_a_new_cache() {
+    let repo = Repo::built(SHOP);
+    for round in 0..40 {
+        repo.write(
+            &format!("extra/m{}.py", round % 25),
+            &format!("def keep_order_{round}():\n    return 'save {round}'\n"),
+        );
+        symbols(&repo, &["order"]);
+    }
+    let cache = repo.path().join("graphify-out/words.db");
+    let ask = || (repo.json(&["find", "keep or save an order", "--limit", "99"]), fs::metadata(&cache).unwrap().len());
+    let (edited, edited_size) = ask();
+    fs::remove_file(&cache).unwrap();
+    let (new, new_size) = ask();
+    assert_eq!(edited, new);
+    assert!(edited_size <= 2 * new_size, "{edited_size} {new_size}");
+}
+
+#[test]
 fn a_name_gets_every_definition_within_the_scope() {
     let repo = Repo::built(SHOP);
     let places = |within: &str| repo.json(&["find", "validate", "--mode", "name", "--in", within])["results"].take();

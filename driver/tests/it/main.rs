@@ -2,6 +2,8 @@
 
 mod build;
 mod command_line;
+mod deep;
+mod deep_faults;
 mod explain;
 mod export;
 mod faults;
@@ -13,7 +15,9 @@ mod impact_diff;
 mod lookup;
 mod map;
 mod mcp;
+mod meaning;
 mod path;
+mod provider;
 mod repo;
 mod scarcity;
 mod setup;

@@ -104,6 +104,8 @@ impl Repo {
     pub fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(DRIVER);
         command.args(arguments).current_dir(self.path()).env_remove("CLAUDE_PROJECT_DIR");
+        // A model that the developer has installed must not take part.
+        command.env("XDG_CACHE_HOME", self.path().join("no-cache"));
         command
     }
 

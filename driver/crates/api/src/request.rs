@@ -19,8 +19,10 @@ pub enum Request {
     Build(BuildRequest),
     /// How the files differ from the graph. It changes nothing.
     Check,
-    /// Deletes the graph and its exports.
-    Forget,
+    /// Deletes the graph and its exports, and perhaps the `summaries` of deep builds.
+    Forget {
+        summaries: bool,
+    },
     Path(PathRequest),
     Explain(ExplainRequest),
     Impact(impact::ImpactRequest),
@@ -39,10 +41,15 @@ pub enum Request {
 }
 
 impl Request {
+    /// Whether answering it sends source to a language model.
+    pub fn sends_code(&self) -> bool {
+        matches!(self, Self::Build(BuildRequest { deep: true, dry_run: false, .. }))
+    }
+
     /// Refuses blank and overlong names.
     pub fn check(&self) -> Result<(), ArgumentError> {
         match self {
-            Self::Build(_) | Self::Check | Self::Forget | Self::Graph | Self::Page(_) => Ok(()),
+            Self::Build(_) | Self::Check | Self::Forget { .. } | Self::Graph | Self::Page(_) => Ok(()),
             Self::Path(path) => check_name("source", &path.source).and(check_name("target", &path.target)),
             Self::Find(find) | Self::Candidates { find, .. } => find.check(),
             Self::Explain(explain) => check_name("label", &explain.label),
@@ -71,11 +78,17 @@ pub struct BuildRequest {
         arg(long = "full", action = clap::ArgAction::SetFalse, help = "Parse every file again, changed or not")
     )]
     pub update: bool,
+    /// Also have a language model summarise the code. This sends source to GRAPHIFY_BASE_URL, and may cost money
+    #[cfg_attr(feature = "clap", arg(long))]
+    pub deep: bool,
+    /// With --deep, send nothing, and count the files, requests and tokens
+    #[cfg_attr(feature = "clap", arg(long, requires = "deep"))]
+    pub dry_run: bool,
 }
 
 impl Default for BuildRequest {
     fn default() -> Self {
-        Self { update: true }
+        Self { update: true, deep: false, dry_run: false }
     }
 }
 

@@ -47,6 +47,16 @@ impl Graph {
         self.tree.text(path).map_err(|skip| refuse(skip.to_string()))
     }
 
+    /// The text that the graph was made of, unless the file has changed since.
+    pub fn indexed_source(&self, path: &str) -> Result<Option<String>> {
+        Ok(self.file_digest(path)?.and_then(|digest| self.tree.text_with_digest(path, &digest)))
+    }
+
+    /// The repo's folder, which other threads can read too.
+    pub fn tree(&self) -> &Tree {
+        &self.tree
+    }
+
     /// Runs `scan` on all cores over the text of each source file that `admits` lets in. The files come back in path
     /// order, with `None` for those that could not be read, or not by the deadline.
     pub fn scan_sources<T: Send>(

@@ -20,23 +20,24 @@ mod options;
 mod scan;
 mod update;
 mod upkeep;
-mod words;
 mod workers;
 
 pub use diff::{BrokenReference, Diff, DiffEntry, DiffKind, NoDiff};
+pub use export::orientation::ORIENTATION;
+pub use export::report::code_span;
 pub use graph::Graph;
 pub use graphify_facts::{Confidence, Kind, Relation, Through};
-use graphify_languages::FINGERPRINT;
+pub use graphify_languages::FINGERPRINT;
 pub use graphify_resolve::{Account, Why};
 pub use graphify_store::{
     Bundle, CallSites, Census, Community, CommunityId, Direction, Edge, EdgeFilter, Edit, Error, FileNote, GRAPH_JSON,
-    Hub, LanguageShare, Link, LinkCounts, Measure, Node, NodeId, OUT_DIR, Page, Passage, PossibleCall, REPORT, Result,
-    Revision, Summary, Users,
+    Hub, LanguageShare, Link, LinkCounts, Measure, Node, NodeId, OUT_DIR, Page, PossibleCall, REPORT, Result, Revision,
+    Summary, Users,
 };
 pub use index::Index;
 pub use options::{BuildOptions, Built, Changes, Phase, Progress, Refresh, RefreshLimits, Staleness, Update};
+pub use scan::source::Tree;
 pub use update::suspects::Trial;
 pub use upkeep::age::Age;
 pub use upkeep::check::Drift;
 pub use upkeep::forget::Forgotten;
-pub use words::{WordMatches, WordSearch, Wording, split_words, stem};

@@ -29,7 +29,7 @@ pub struct BuildOptions<'a> {
 
 impl BuildOptions<'_> {
     /// Reports progress, and fails if the work should stop here.
-    pub(crate) fn checkpoint(&self, phase: Phase, done: usize, total: usize) -> Result<()> {
+    pub fn checkpoint(&self, phase: Phase, done: usize, total: usize) -> Result<()> {
         if let Some(report) = self.progress {
             report(Progress { phase, done, total });
         }
@@ -69,6 +69,8 @@ pub enum Phase {
     Resolving,
     Clustering,
     Exporting,
+    /// Only in a deep build, where it counts requests.
+    Summarizing,
 }
 
 impl Phase {
@@ -80,6 +82,7 @@ impl Phase {
             Self::Resolving => "resolving",
             Self::Clustering => "clustering",
             Self::Exporting => "exporting",
+            Self::Summarizing => "summarizing",
         }
     }
 }

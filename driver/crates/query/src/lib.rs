@@ -23,6 +23,7 @@ mod page;
 mod path;
 mod query;
 mod sources;
+mod summaries;
 mod summary;
 mod terms;
 mod test_runs;

@@ -49,7 +49,7 @@ impl Query<'_> {
         if let Some(words) = words {
             let request = FindRequest { query: words.to_owned(), mode: FindMode::Words, within: None, limit: None };
             // The best of a part of the repo would mislead.
-            if let Answer::Find(findings) = self.find(index, &request, Some(deadline))?.answer
+            if let Answer::Find(findings) = self.findings(index, &request, Some(deadline))?.answer
                 && !findings.incomplete
             {
                 let results = findings.results.into_iter();

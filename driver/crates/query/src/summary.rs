@@ -31,6 +31,7 @@ pub fn summarize(built: Built, viewpoint: &Viewpoint) -> Reply {
         graph: output(GRAPH_JSON),
         report: output(REPORT),
         skipped: skipped.collect(),
+        deep: None,
         omitted: if unlisted > 0 { vec![omitted] } else { Vec::new() },
     });
     Reply { notices, ..Reply::new(viewpoint.repo(), answer) }

@@ -1,6 +1,6 @@
 //! Paths as the caller writes and reads them, which may differ from the graph's repo-relative ones.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use graphify_api::Definition;
 use graphify_index::Node;
@@ -8,6 +8,7 @@ use graphify_index::Node;
 /// Where the caller stands in relation to a repo.
 pub struct Viewpoint {
     repo: String,
+    root: PathBuf,
     /// What comes before a repo-relative path: nothing, or a directory and a slash.
     prefix: String,
     absolute_prefix: String,
@@ -18,11 +19,20 @@ impl Viewpoint {
     pub fn new(repo: &str, root: &Path) -> Self {
         let directory = |path: &str| format!("{}/", path.trim_end_matches('/'));
         let prefix = if repo == "." { String::new() } else { directory(repo) };
-        Self { repo: repo.to_owned(), prefix, absolute_prefix: directory(&root.to_string_lossy()) }
+        Self {
+            repo: repo.to_owned(),
+            root: root.to_owned(),
+            prefix,
+            absolute_prefix: directory(&root.to_string_lossy()),
+        }
     }
 
     pub(crate) fn repo(&self) -> &str {
         &self.repo
+    }
+
+    pub(crate) fn root(&self) -> &Path {
+        &self.root
     }
 
     pub(crate) fn path(&self, path: &str) -> String {

@@ -34,7 +34,7 @@ pub use read::possible::{UnknownCall, could_be_called};
 pub use read::slices::{Bundle, Census, EdgeFilter};
 pub use stamp::Stamp;
 pub use state::State;
-pub use words::{Passage, PassageId, WORD_FILES, WordFile, WordFileId, WordStore, WordTransaction};
+pub use words::{NewSegment, SegmentId, Span, TermPostings, WORD_FILES, WordFile, WordSnapshot, WordStore};
 pub use write::degrees::Recount;
 pub use write::edits::Digests;
 pub use write::files::{Parsed, Reading};

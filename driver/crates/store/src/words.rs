@@ -1,71 +1,73 @@
-//! `words.db`: an FTS5 table of passages, and the digest of each file as it was indexed.
+//! `words.db`: an inverted index in segments, the files that are in each, and the embeddings made so far.
+//!
+//! What a page or a list of postings says is the search's own affair. Both are keyed by their segment first, so a new
+//! segment is only ever appended to its tables, and an old one is dropped as one range.
 
 use std::os::unix::fs::MetadataExt;
 use std::time::Duration;
 
-use graphify_facts::SymbolKey;
-use graphify_resolve::FileId;
-use rusqlite::{Connection, OpenFlags, Transaction, TransactionBehavior, params};
+use rusqlite::{Connection, OpenFlags, OptionalExtension, Transaction, TransactionBehavior, params};
 use rustc_hash::FxHashMap;
 
 use crate::rows::select;
-use crate::{Error, Node, OutDir, Result, database, ids};
+use crate::{Digest, Error, OutDir, Result, database};
 
 const WORDS: &str = "words.db";
 /// The database, and the files that SQLite keeps beside it.
 pub const WORD_FILES: [&str; 4] = [WORDS, "words.db-journal", "words.db-wal", "words.db-shm"];
-/// A passage's rowid is a [`PassageId`]. Its text is stored, since FTS5 cannot otherwise take a
-/// deleted row out of its statistics, and ranks would depend on the cache's history.
+/// A page's id is `segment << 32 | number`.
 const TABLES: &str = "CREATE TABLE origin (mark TEXT NOT NULL);
-    CREATE TABLE files (id INTEGER PRIMARY KEY, path TEXT NOT NULL UNIQUE, digest BLOB NOT NULL);
-    CREATE VIRTUAL TABLE passages USING fts5 (name, owner, path, summary, doc, body, key UNINDEXED, tokenize = 'ascii');";
-/// The passages that have a term, and how much it is worth in each. Its square root is what counts, so a test has half.
-const POSTINGS: &str = "SELECT rowid, -bm25(passages, 1.0, 1.0, 0.3, 0.3, 0.1, 0.15) * iif(rowid & 1, 0.25, 1.0)
-    FROM passages WHERE passages MATCH ?";
+    CREATE TABLE segments (id INTEGER PRIMARY KEY, passages INTEGER NOT NULL);
+    CREATE TABLE files (path TEXT PRIMARY KEY, digest BLOB NOT NULL, segment INTEGER NOT NULL,
+        first INTEGER NOT NULL, passages INTEGER NOT NULL, terms INTEGER NOT NULL) WITHOUT ROWID;
+    CREATE INDEX files_by_segment ON files (segment);
+    CREATE TABLE pages (id INTEGER PRIMARY KEY, page BLOB NOT NULL);
+    CREATE TABLE postings (segment INTEGER, term TEXT, number INTEGER NOT NULL, list BLOB NOT NULL,
+        PRIMARY KEY (segment, term)) WITHOUT ROWID;
+    CREATE TABLE embeddings (id INTEGER PRIMARY KEY, text BLOB NOT NULL UNIQUE, vector BLOB NOT NULL);";
+/// Past this many, which take about 40 MB, the oldest are dropped.
+const MOST_EMBEDDINGS: u32 = 20_000;
 
-/// The terms of one definition, field by field. Each term is followed by a space.
-#[derive(Default)]
-pub struct Passage {
-    pub name: String,
-    /// The names of the definitions that it belongs to.
-    pub owner: String,
-    pub path: String,
-    /// The first paragraph of its doc.
-    pub summary: String,
-    /// The rest of its doc.
-    pub doc: String,
-    /// Its other lines and the comment above them. A function has the lines of what is defined inside it; a type or
-    /// a file does not.
-    pub body: String,
-}
-
-/// A file's id in `words.db`, which is not its id in the graph.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct WordFileId(FileId);
-
-/// A row of its file, numbered `position << 1 | is_test`. So a file's passages sort in source order.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct PassageId(i64);
+pub struct SegmentId(u32);
 
-impl PassageId {
-    pub fn file(self) -> WordFileId {
-        WordFileId(ids::owner(self.0))
-    }
+/// A file's passages in its segment, and how many terms they have in all.
+#[derive(Clone, Copy)]
+pub struct Span {
+    pub first: u32,
+    pub passages: u32,
+    pub terms: u32,
 }
 
 /// A file as it was indexed.
 pub struct WordFile {
-    pub id: WordFileId,
     pub digest: Vec<u8>,
+    pub segment: SegmentId,
+    pub span: Span,
 }
 
-/// It is rolled back unless it is committed.
-pub struct WordTransaction<'a>(Transaction<'a>);
+/// What one segment has of one term.
+pub struct TermPostings {
+    /// By which the segment's pages call the term.
+    pub number: u32,
+    pub list: Vec<u8>,
+}
 
-impl WordTransaction<'_> {
-    pub fn commit(self) -> Result<()> {
-        Ok(self.0.commit()?)
-    }
+#[derive(Default)]
+pub struct NewSegment {
+    /// Each with its digest. They leave the segments that they were in.
+    pub files: Vec<(String, Vec<u8>, Span)>,
+    /// The files that only leave theirs.
+    pub removed: Vec<String>,
+    pub passages: u32,
+    pub pages: Vec<Vec<u8>>,
+    /// In order.
+    pub terms: Vec<(String, TermPostings)>,
+}
+
+/// Keeps the database unchanged for as long as it lives.
+pub struct WordSnapshot<'a> {
+    _transaction: Transaction<'a>,
 }
 
 /// A connection to `words.db`. SQLite's own locks keep processes apart.
@@ -109,21 +111,15 @@ impl WordStore {
         WORD_FILES.iter().try_for_each(|name| out.remove(name))
     }
 
-    /// Starts to write, after waiting at most `patience` for another writer.
-    pub fn begin_batch(&self, patience: Duration) -> Result<WordTransaction<'_>> {
-        self.0.busy_timeout(patience)?;
-        Ok(WordTransaction(Transaction::new_unchecked(&self.0, TransactionBehavior::Immediate)?))
-    }
-
-    /// Keeps the database unchanged for as long as the result lives.
-    pub fn snapshot(&self) -> Result<WordTransaction<'_>> {
-        Ok(WordTransaction(self.0.unchecked_transaction()?))
+    pub fn snapshot(&self) -> Result<WordSnapshot<'_>> {
+        Ok(WordSnapshot { _transaction: self.0.unchecked_transaction()? })
     }
 
     /// The indexed files by path.
     pub fn files(&self) -> Result<FxHashMap<String, WordFile>> {
-        let files = select(&self.0, "SELECT path, id, digest FROM files", [], |row| {
-            Ok((row.get(0)?, WordFile { id: WordFileId(FileId(row.get(1)?)), digest: row.get(2)? }))
+        let files = select(&self.0, "SELECT path, digest, segment, first, passages, terms FROM files", [], |row| {
+            let (path, digest, segment, first, passages, terms) = row.try_into()?;
+            Ok((path, WordFile { digest, segment: SegmentId(segment), span: Span { first, passages, terms } }))
         })?;
         Ok(files.into_iter().collect())
     }
@@ -132,53 +128,78 @@ impl WordStore {
         Ok(self.0.prepare_cached("SELECT 1 FROM files WHERE path = ? AND digest = ?")?.exists(params![path, digest])?)
     }
 
-    pub fn forget(&self, path: &str) -> Result<()> {
-        for file in select(&self.0, "SELECT id FROM files WHERE path = ?", [path], |row| row.get(0).map(FileId))? {
-            self.0.execute("DELETE FROM passages WHERE rowid BETWEEN ? AND ?", ids::range(file))?;
-            self.0.execute("DELETE FROM files WHERE id = ?", [file.0])?;
+    /// How many passages each segment was made with.
+    pub fn segment_sizes(&self) -> Result<Vec<(SegmentId, u32)>> {
+        select(&self.0, "SELECT id, passages FROM segments", [], |row| Ok((SegmentId(row.get(0)?), row.get(1)?)))
+    }
+
+    /// Stores a segment, after waiting at most `patience` for another writer, and drops those that it leaves unused.
+    pub fn add_segment(&self, segment: &NewSegment, patience: Duration) -> Result<()> {
+        self.0.busy_timeout(patience)?;
+        let db = Transaction::new_unchecked(&self.0, TransactionBehavior::Immediate)?;
+        let id = db.prepare_cached("INSERT INTO segments (passages) VALUES (?)")?.insert([segment.passages])?;
+        for path in &segment.removed {
+            db.prepare_cached("DELETE FROM files WHERE path = ?")?.execute([path])?;
         }
-        Ok(())
-    }
-
-    /// Stores a file, with one passage for each of its nodes.
-    pub fn add(&self, path: &str, digest: &[u8], nodes: &[Node], passages: &[Passage]) -> Result<()> {
-        let mut add_file = self.0.prepare_cached("INSERT INTO files (path, digest) VALUES (?, ?)")?;
-        let file = FileId(add_file.insert(params![path, digest])? as u32);
-        let mut add = self.0.prepare_cached(
-            "INSERT INTO passages (rowid, name, owner, path, summary, doc, body, key) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-        )?;
-        for (position, (node, passage)) in (0_u32..).zip(nodes.iter().zip(passages)) {
-            let Passage { name, owner, path, summary, doc, body } = passage;
-            let id = ids::row_id(file, position << 1 | u32::from(node.is_test));
-            add.execute(params![id, name, owner, path, summary, doc, body, node.id.key().0])?;
+        for (path, digest, Span { first, passages, terms }) in &segment.files {
+            let mut add = db.prepare_cached("INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?)")?;
+            add.execute(params![path, digest, id, first, passages, terms])?;
         }
-        Ok(())
+        let mut add = self.0.prepare_cached("INSERT INTO pages VALUES (? << 32 | ?, ?)")?;
+        for (page, number) in segment.pages.iter().zip(0_u32..) {
+            add.execute(params![id, number, page])?;
+        }
+        let mut add = self.0.prepare_cached("INSERT INTO postings VALUES (?, ?, ?, ?)")?;
+        for (term, TermPostings { number, list }) in &segment.terms {
+            add.execute(params![id, term, number, list])?;
+        }
+        let unused = "DELETE FROM segments WHERE NOT EXISTS (SELECT 1 FROM files WHERE segment = id) RETURNING id";
+        for id in select(&db, unused, [], |row| row.get::<_, u32>(0))? {
+            db.execute("DELETE FROM pages WHERE id BETWEEN ?1 << 32 AND ?1 << 32 | 0xFFFFFFFF", [id])?;
+            db.execute("DELETE FROM postings WHERE segment = ?", [id])?;
+        }
+        Ok(db.commit()?)
     }
 
-    /// A passage, and the key of its node.
-    pub fn passage(&self, id: PassageId) -> Result<(SymbolKey, Passage)> {
-        let mut read = self.0.prepare_cached("SELECT * FROM passages WHERE rowid = ?")?;
-        let (name, owner, path, summary, doc, body, key) = read.query_row([id.0], |row| row.try_into())?;
-        Ok((SymbolKey(key), Passage { name, owner, path, summary, doc, body }))
+    pub fn postings(&self, term: &str) -> Result<Vec<(SegmentId, TermPostings)>> {
+        let sql = "SELECT id, number, list FROM segments CROSS JOIN postings ON segment = id AND term = ?";
+        select(&self.0, sql, [term], |row| {
+            Ok((SegmentId(row.get(0)?), TermPostings { number: row.get(1)?, list: row.get(2)? }))
+        })
     }
 
-    /// How many passages have a term.
-    pub fn frequency(&self, term: &str) -> Result<u32> {
-        let mut count = self.0.prepare_cached("SELECT count(*) FROM passages WHERE passages MATCH ?")?;
-        Ok(count.query_row([quoted(term)], |row| row.get(0))?)
+    pub fn page(&self, segment: SegmentId, number: u32) -> Result<Vec<u8>> {
+        let mut read = self.0.prepare_cached("SELECT page FROM pages WHERE id = (? << 32 | ?)")?;
+        Ok(read.query_row([segment.0, number], |row| row.get(0))?)
     }
 
-    /// The passages that have a term, each with what the term is worth there.
-    pub fn postings(&self, term: &str) -> Result<Vec<(PassageId, f64)>> {
-        select(&self.0, POSTINGS, [quoted(term)], |row| Ok((PassageId(row.get(0)?), row.get(1)?)))
+    /// The embedding of the text that has this digest.
+    pub fn embedding(&self, text: &Digest) -> Result<Option<Vec<f32>>> {
+        let mut read = self.0.prepare_cached("SELECT vector FROM embeddings WHERE text = ?")?;
+        let bytes: Option<Vec<u8>> = read.query_row([text], |row| row.get(0)).optional()?;
+        Ok(bytes.map(|bytes| bytes.as_chunks().0.iter().copied().map(f32::from_le_bytes).collect()))
+    }
+
+    /// They only save time, so they are dropped if another process is writing.
+    pub fn add_embeddings<'e>(&self, embeddings: impl Iterator<Item = (Digest, &'e [f32])>) -> Result<()> {
+        let add = || -> Result<()> {
+            self.0.busy_timeout(Duration::from_millis(50))?;
+            let db = Transaction::new_unchecked(&self.0, TransactionBehavior::Immediate)?;
+            for (text, vector) in embeddings {
+                let bytes: Vec<u8> = vector.iter().flat_map(|component| component.to_le_bytes()).collect();
+                db.prepare_cached("INSERT OR IGNORE INTO embeddings (text, vector) VALUES (?, ?)")?
+                    .execute((text, bytes))?;
+            }
+            db.execute("DELETE FROM embeddings WHERE id <= (SELECT max(id) FROM embeddings) - ?", [MOST_EMBEDDINGS])?;
+            Ok(db.commit()?)
+        };
+        match add() {
+            Err(Error::Busy) => Ok(()),
+            added => added,
+        }
     }
 }
 
 fn schema(db: &Connection) -> Result<Vec<String>> {
     select(db, "SELECT sql FROM sqlite_schema WHERE sql IS NOT NULL ORDER BY name", [], |row| row.get(0))
-}
-
-/// In quotes, a term is never an operator.
-fn quoted(term: &str) -> String {
-    format!("\"{}\"", term.replace('"', "\"\""))
 }

@@ -6,23 +6,22 @@
 use std::fs::{self, File, TryLockError};
 use std::io::{self, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, UNIX_EPOCH};
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use anyhow::{Context, Result, bail};
-use graphify_api::Reply;
 use graphify_api::boundary::Progress;
+use graphify_api::{BuildRequest, Reply};
 use graphify_index::{Index, OUT_DIR};
 use rustix::fs::{Mode, OFlags};
 use rustix::io::Errno;
 use serde::{Deserialize, Serialize};
 
-const LOCK: &str = "job.lock";
+const LOCK: &str = "lock";
 /// Held while a job that has ended goes on to index words. No call waits for that, except to stop it.
-const WARMING: &str = "job.warming";
-const STATUS: &str = "job.json";
-const STATUS_DRAFT: &str = "job.json.tmp";
-const STOP: &str = "job.stop";
-pub const NAMES: [&str; 6] = [crate::hook::FILE, WARMING, STATUS, STATUS_DRAFT, STOP, LOCK];
+const WARMING: &str = "warming";
+const STATUS: &str = "json";
+const STATUS_DRAFT: &str = "json.tmp";
+const STOP: &str = "stop";
 const STATUS_BYTES: u64 = 4 << 20;
 
 #[derive(Serialize, Deserialize)]
@@ -46,17 +45,65 @@ pub enum Stage {
     Stopped,
 }
 
-pub struct JobFiles(PathBuf);
+/// Each lane has one job at a time, so an hour's deep build holds up no ordinary one.
+#[derive(Clone, Copy)]
+pub enum Lane {
+    Build,
+    Deep,
+    /// A deep build's dry run.
+    Estimate,
+    /// The embedding model's download.
+    Install,
+}
+
+impl Lane {
+    pub const OF_A_TREE: [Self; 3] = [Self::Build, Self::Deep, Self::Estimate];
+
+    pub fn of(request: &BuildRequest) -> Self {
+        match (request.deep, request.dry_run) {
+            (false, _) => Self::Build,
+            (true, false) => Self::Deep,
+            (true, true) => Self::Estimate,
+        }
+    }
+
+    pub fn file_names(self) -> [String; 5] {
+        [WARMING, STATUS, STATUS_DRAFT, STOP, LOCK].map(|ending| self.file_name(ending))
+    }
+
+    fn file_name(self, ending: &str) -> String {
+        let stem = match self {
+            Self::Build => "job",
+            Self::Deep => "job.deep",
+            Self::Estimate => "job.estimate",
+            Self::Install => "job.install",
+        };
+        format!("{stem}.{ending}")
+    }
+}
+
+pub struct JobFiles {
+    directory: PathBuf,
+    lane: Lane,
+}
 
 impl JobFiles {
-    pub fn create(index: &Index) -> Result<Self> {
-        Ok(Self(index.create_out_dir()?))
+    pub fn at(directory: &Path, lane: Lane) -> Self {
+        Self { directory: directory.to_owned(), lane }
+    }
+
+    pub fn create(index: &Index, lane: Lane) -> Result<Self> {
+        Ok(Self::at(&index.create_out_dir()?, lane))
     }
 
     /// Writes nothing.
-    pub fn existing(index: &Index) -> Option<Self> {
+    pub fn existing(index: &Index, lane: Lane) -> Option<Self> {
         let directory = index.root().join(OUT_DIR);
-        directory.symlink_metadata().is_ok_and(|metadata| metadata.is_dir()).then_some(Self(directory))
+        directory.symlink_metadata().is_ok_and(|metadata| metadata.is_dir()).then_some(Self { directory, lane })
+    }
+
+    fn path(&self, ending: &str) -> PathBuf {
+        self.directory.join(self.lane.file_name(ending))
     }
 
     pub fn is_running(&self) -> Result<bool> {
@@ -69,12 +116,12 @@ impl JobFiles {
 
     /// The right to index words in the background, unless an earlier job still has it.
     pub fn claim_warming(&self) -> Result<Option<File>> {
-        let lock = open_plain(&self.0.join(WARMING), OFlags::RDWR | OFlags::CREATE)?;
+        let lock = open_plain(&self.path(WARMING), OFlags::RDWR | OFlags::CREATE)?;
         Ok(granted(lock.try_lock())?.then_some(lock))
     }
 
     fn is_held(&self, lock: &str) -> Result<bool> {
-        let path = self.0.join(lock);
+        let path = self.path(lock);
         if !path.exists() {
             return Ok(false);
         }
@@ -83,7 +130,7 @@ impl JobFiles {
 
     /// The lock, unless a job holds it. Only its holder may start a job or write the status.
     pub fn claim(&self) -> Result<Option<File>> {
-        let lock = open_plain(&self.0.join(LOCK), OFlags::RDWR | OFlags::CREATE)?;
+        let lock = open_plain(&self.path(LOCK), OFlags::RDWR | OFlags::CREATE)?;
         while !granted(lock.try_lock())? {
             // Another call's `is_running` also keeps us out, but only for an instant.
             if self.is_running()? {
@@ -95,18 +142,21 @@ impl JobFiles {
 
     /// A status that cannot be read counts as none, and the next job replaces it.
     pub fn status(&self) -> Option<Status> {
-        let file = open_plain(&self.0.join(STATUS), OFlags::RDONLY).ok()?;
+        let file = open_plain(&self.path(STATUS), OFlags::RDONLY).ok()?;
         serde_json::from_reader(BufReader::new(file.take(STATUS_BYTES))).ok()
     }
 
     /// Whether the status was last written before this time, in Unix milliseconds.
     pub fn status_predates(&self, time: u64) -> bool {
-        let written = self.0.join(STATUS).symlink_metadata().and_then(|metadata| metadata.modified());
-        written.is_ok_and(|written| written < UNIX_EPOCH + Duration::from_millis(time))
+        self.status_time().is_some_and(|written| written < UNIX_EPOCH + Duration::from_millis(time))
+    }
+
+    pub fn status_time(&self) -> Option<SystemTime> {
+        self.path(STATUS).symlink_metadata().and_then(|metadata| metadata.modified()).ok()
     }
 
     pub fn write_status(&self, status: &Status) -> Result<()> {
-        let (draft, path) = (self.0.join(STATUS_DRAFT), self.0.join(STATUS));
+        let (draft, path) = (self.path(STATUS_DRAFT), self.path(STATUS));
         remove(&draft)?;
         let text = serde_json::to_vec(status)?;
         let written = File::create_new(&draft).and_then(|mut file| file.write_all(&text));
@@ -114,16 +164,16 @@ impl JobFiles {
     }
 
     pub fn request_stop(&self) -> Result<()> {
-        open_plain(&self.0.join(STOP), OFlags::WRONLY | OFlags::CREATE).map(drop)
+        open_plain(&self.path(STOP), OFlags::WRONLY | OFlags::CREATE).map(drop)
     }
 
     pub fn withdraw_stop(&self) -> Result<()> {
-        remove(&self.0.join(STOP))
+        remove(&self.path(STOP))
     }
 
     /// A job whose lock file has been deleted can no longer be found and stopped, so that ends it too.
     pub fn stop_requested(&self) -> bool {
-        self.0.join(STOP).exists() || !self.0.join(LOCK).exists()
+        self.path(STOP).exists() || !self.path(LOCK).exists()
     }
 }
 
@@ -156,6 +206,6 @@ fn granted(attempt: Result<(), TryLockError>) -> Result<bool> {
     match attempt {
         Ok(()) => Ok(true),
         Err(TryLockError::WouldBlock) => Ok(false),
-        Err(TryLockError::Error(error)) => Err(error).context("cannot lock graphify-out/job.lock"),
+        Err(TryLockError::Error(error)) => Err(error).context("cannot lock a job's file"),
     }
 }

@@ -1,6 +1,8 @@
-//! Builds that outlive a call: starting, joining and stopping them. A tree has one job at a time.
+//! Builds that outlive a call: starting, joining and stopping them. A tree has one job at a time in each lane.
 
+pub mod deep;
 mod files;
+pub mod model;
 mod worker;
 
 use std::env;
@@ -13,10 +15,11 @@ use anyhow::{Context, Result, bail};
 use graphify_api::boundary::{Outcome, Progress, Question, RepoState};
 use graphify_api::{BuildRequest, Reply, Request};
 use graphify_index::{Forgotten, Index};
+use graphify_search::{SUMMARIES, Summaries};
 
 use super::jail::Tree;
 pub use files::open_plain;
-use files::{JobFiles, Stage, Status};
+use files::{JobFiles, Lane, Stage, Status};
 pub use worker::run;
 
 pub const SUBCOMMAND: &str = "plugin-job";
@@ -30,7 +33,7 @@ const CRASHED: &str = "the build ended unexpectedly, and the last graph is kept;
 
 /// Starts a build or joins the running one, and waits briefly for its result.
 pub fn build(tree: &Tree, question: &Question, request: &BuildRequest) -> Result<Outcome> {
-    let files = JobFiles::create(&tree.index)?;
+    let files = JobFiles::create(&tree.index, Lane::of(request))?;
     let begun = Instant::now();
     let mut patience = JOIN_WAIT;
     let mut saw_it_run = false;
@@ -38,7 +41,10 @@ pub fn build(tree: &Tree, question: &Question, request: &BuildRequest) -> Result
         match files.claim()? {
             Some(lock) => {
                 match files.status() {
-                    Some(status) if (request.update || status.full) && (saw_it_run || is_current(&status, tree)) => {
+                    Some(status)
+                        if (request.update || status.full)
+                            && (saw_it_run || is_unheard_failure(&status, request) || is_current(&status, tree)) =>
+                    {
                         return collect(&files, status).map(Outcome::Answered);
                     }
                     _ => start(&files, lock, question, request, true)?,
@@ -58,13 +64,13 @@ pub fn build(tree: &Tree, question: &Question, request: &BuildRequest) -> Result
 
 /// Starts a build that nobody waits for, unless one is running.
 pub fn catch_up(tree: &Tree, question: &Question) -> Result<()> {
-    let files = JobFiles::create(&tree.index)?;
+    let files = JobFiles::create(&tree.index, Lane::Build)?;
     files.claim()?.map_or(Ok(()), |lock| start(&files, lock, question, &BuildRequest::default(), false))
 }
 
 /// The running build or the last one's failure. Writes nothing.
 pub fn state(index: &Index) -> Result<RepoState> {
-    let Some(files) = JobFiles::existing(index) else { return Ok(RepoState::default()) };
+    let Some(files) = JobFiles::existing(index, Lane::Build) else { return Ok(RepoState::default()) };
     if files.is_running()? {
         return Ok(RepoState { building: Some(progress(files.status())), ..RepoState::default() });
     }
@@ -84,8 +90,16 @@ fn failure(status: Status) -> Option<String> {
 
 /// Stops the trees' builds, and returns when they have ended. One tree's failure does not spare the others.
 pub fn stop(trees: &[Index]) -> Result<()> {
+    stop_jobs(trees.iter().flat_map(lanes))
+}
+
+fn lanes(index: &Index) -> impl Iterator<Item = JobFiles> {
+    Lane::OF_A_TREE.into_iter().filter_map(|lane| JobFiles::existing(index, lane))
+}
+
+fn stop_jobs(jobs: impl IntoIterator<Item = JobFiles>) -> Result<()> {
     let is_running = |files: &JobFiles| files.is_running().unwrap_or(false) || files.is_warming().unwrap_or(false);
-    let running: Vec<_> = trees.iter().filter_map(JobFiles::existing).filter(is_running).collect();
+    let running: Vec<_> = jobs.into_iter().filter(is_running).collect();
     let requests: Vec<_> = running.iter().map(JobFiles::request_stop).collect();
     let begun = Instant::now();
     while running.iter().any(is_running) && begun.elapsed() < STOP_WAIT {
@@ -94,13 +108,19 @@ pub fn stop(trees: &[Index]) -> Result<()> {
     requests.into_iter().collect()
 }
 
-/// Stops the tree's job, and removes its index with the job's files. Any other writer is given `lock_wait` to finish.
-pub fn forget(index: &Index, lock_wait: Duration) -> Result<Forgotten> {
+/// Stops the tree's jobs, and removes its index with their files, and its `summaries` if told to. Any
+/// other writer is given `lock_wait` to finish.
+pub fn forget(index: &Index, summaries: bool, lock_wait: Duration) -> Result<Forgotten> {
     stop(std::slice::from_ref(index))?;
-    // While this is held, no other call can start a job.
+    // While these are held, no other call can start a job.
     let claim = |files: JobFiles| files.claim()?.context("the running build has not stopped yet; try again");
-    let _lock = JobFiles::existing(index).map(claim).transpose()?;
-    Ok(index.forget(&files::NAMES, lock_wait)?)
+    let _locks = lanes(index).map(claim).collect::<Result<Vec<_>>>()?;
+    let had_summaries = summaries && Summaries::forget(index)?;
+    let names = Lane::OF_A_TREE.map(Lane::file_names);
+    let names: Vec<&str> = names.iter().flatten().map(String::as_str).chain([crate::hook::FILE]).collect();
+    let mut forgotten = index.forget(&names, lock_wait)?;
+    forgotten.removed.extend(had_summaries.then(|| SUMMARIES.to_owned()));
+    Ok(forgotten)
 }
 
 /// Whether a build that ended between two calls left exactly what another would now. Without this, a caller who polls
@@ -115,6 +135,11 @@ fn is_current(status: &Status, tree: &Tree) -> bool {
                 && drift.age.commits_behind.unwrap_or(0) == 0
                 && !(has_exports && (drift.exports_behind || drift.age.exports_old))
         })
+}
+
+/// A deep build that has failed is started again only by a caller who has been told so, since it costs money.
+fn is_unheard_failure(status: &Status, request: &BuildRequest) -> bool {
+    request.deep && status.awaited && matches!(status.stage, Stage::Failed(_))
 }
 
 fn collect(files: &JobFiles, mut status: Status) -> Result<Reply> {
@@ -134,16 +159,20 @@ fn start(files: &JobFiles, lock: File, question: &Question, request: &BuildReque
     let stage = Stage::Running(Progress::default());
     files.write_status(&Status { full: !request.update, awaited, earlier_failure, stage })?;
     let question = Question { request: Request::Build(request.clone()), ..question.clone() };
+    spawn(&[SUBCOMMAND, &serde_json::to_string(&question)?], lock)
+}
+
+fn spawn(arguments: &[&str], lock: File) -> Result<()> {
     // The lock goes along as standard input, so it is never free between this process and the job. The host waits
     // for whoever holds its pipes, so the job must inherit none.
     Command::new(env::current_exe()?)
-        .args([SUBCOMMAND, &serde_json::to_string(&question)?])
+        .args(arguments)
         .stdin(lock)
         .stdout(Stdio::null())
         .stderr(Stdio::null())
         .spawn()
         .map(drop)
-        .context("cannot start the build")
+        .context("cannot start the job")
 }
 
 fn progress(status: Option<Status>) -> Progress {

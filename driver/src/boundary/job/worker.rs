@@ -8,12 +8,13 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 use std::{io, process, thread};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
+use graphify_api::Request;
 use graphify_api::boundary::{Phase, Progress, Question};
 use graphify_api::limits::MAX_BUILD_SECS;
 use graphify_index::{self as index, BuildOptions, Index};
 
-use super::files::{JobFiles, Stage, Status};
+use super::files::{JobFiles, Lane, Stage, Status};
 use crate::answer::{Effort, answer};
 use crate::boundary::jail::Folder;
 
@@ -35,7 +36,8 @@ pub fn run(question: &str) -> Result<()> {
     rustix::process::setsid().context("cannot detach")?;
     let question: Question = serde_json::from_str(question)?;
     let tree = Folder::current()?.tree(&question.repo, question.worktree.as_ref())?;
-    let files = JobFiles::create(&tree.index)?;
+    let Request::Build(request) = &question.request else { bail!("a job must be a build") };
+    let files = JobFiles::create(&tree.index, Lane::of(request))?;
     let mut status = files.status().context("the job has no status file")?;
 
     let limit = Duration::from_secs(question.build_timeout_secs);
@@ -83,7 +85,7 @@ fn warm(files: &JobFiles, index: &Index, limit: Duration) -> Result<()> {
     let Some(_warming) = files.claim_warming()? else { return Ok(()) };
     File::from(io::stdin().as_fd().try_clone_to_owned()?).unlock()?;
     let begun = Instant::now();
-    Ok(index.warm_words(&|| files.stop_requested() || begun.elapsed() >= limit)?)
+    Ok(graphify_search::warm(index, &|| files.stop_requested() || begun.elapsed() >= limit)?)
 }
 
 /// Reports the build's progress, and returns its end.
@@ -102,7 +104,7 @@ fn supervise(
         }
         let interruption = if files.stop_requested() {
             Stage::Stopped
-        } else if begun.elapsed() >= limit {
+        } else if begun.elapsed() >= limit && progress.phase != Phase::Summarizing {
             Stage::Failed(timed_out(limit.as_secs()))
         } else {
             status.stage = Stage::Running(Progress { elapsed_secs: begun.elapsed().as_secs(), ..progress.clone() });
@@ -150,5 +152,6 @@ fn wire_phase(phase: index::Phase) -> Phase {
         index::Phase::Resolving => Phase::Resolving,
         index::Phase::Clustering => Phase::Clustering,
         index::Phase::Exporting => Phase::Exporting,
+        index::Phase::Summarizing => Phase::Summarizing,
     }
 }

@@ -2,7 +2,7 @@
 
 use graphify_api::{BuildSummary, ConfidenceCounts, List};
 
-use super::{Page, counted, cut_from};
+use super::{Page, counted, cut_from, deep};
 
 pub fn write(page: &mut Page, summary: &BuildSummary) {
     page.line(format!(
@@ -24,4 +24,7 @@ pub fn write(page: &mut Page, summary: &BuildSummary) {
     page.section("Skipped or partly read", &summary.skipped, cut, |page, file| {
         page.line(format!("  {}: {}", file.path, file.reason));
     });
+    if let Some(report) = &summary.deep {
+        deep::write(page, report);
+    }
 }

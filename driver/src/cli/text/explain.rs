@@ -2,7 +2,7 @@
 
 use graphify_api::{Call, Confidence, Direction, Explanation, List, Neighbor, Omitted, PossibleCall, Relation};
 
-use super::{Page, counted, cut_from};
+use super::{Page, counted, cut_from, deep};
 
 pub fn write(page: &mut Page, explanation: &Explanation) {
     let cut = |list| cut_from(&explanation.omitted, list);
@@ -14,6 +14,8 @@ pub fn write(page: &mut Page, explanation: &Explanation) {
     } else {
         [&explanation.signature, &explanation.doc].into_iter().flatten().for_each(|block| page.indented(block));
     }
+    deep::summary(page, 2, explanation.model_summary.as_ref());
+    deep::summary(page, 2, explanation.community_summary.as_ref());
 
     calls(page, "Callers", explanation.callers.as_deref(), cut(List::Callers));
     page.section("Possible callers", &explanation.possible_callers, cut(List::PossibleCallers), possible_call);

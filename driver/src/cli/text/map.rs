@@ -2,13 +2,14 @@
 
 use graphify_api::{CodeMap, Lift, List, MapForm, OutlineEntry};
 
-use super::{Page, counted};
+use super::{Page, counted, deep};
 
 const NAMES_PER_LINE: usize = 5;
 
 pub fn write(page: &mut Page, map: &CodeMap) {
     let definitions = counted(map.definitions, "definition", "definitions");
     page.line(format!("{}, {definitions}", counted(map.files, "file", "files")));
+    deep::summary(page, 0, map.model_summary.as_ref());
     match map.form {
         MapForm::Overview => overview(page, map),
         MapForm::Outline => outline(page, &map.outline(), 0),
@@ -39,6 +40,7 @@ fn overview(page: &mut Page, map: &CodeMap) {
         };
         let references = counted(row.references as usize, "reference", "references");
         page.line(format!("  {} ({})  {}  {references}{why}", row.symbol, row.kind, row.at()));
+        deep::summary(page, 4, row.model_summary.as_ref());
     });
     page.section("Next", next, None, |page, row| page.line(format!("  {}  {}", row.symbol, row.file)));
     page.section("Then", &rest.chunks(NAMES_PER_LINE).collect::<Vec<_>>(), None, |page, rows| {
@@ -50,6 +52,7 @@ fn outline(page: &mut Page, entries: &[OutlineEntry], depth: usize) {
     for entry in entries {
         let span = entry.at.rsplit(':').next().unwrap_or_default();
         page.line(format!("{span:>11}  {}{}", "  ".repeat(depth), entry.signature.unwrap_or(entry.symbol)));
+        deep::summary(page, 15 + 2 * depth, entry.model_summary);
         outline(page, &entry.members, depth + 1);
     }
 }

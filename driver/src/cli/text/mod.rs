@@ -1,6 +1,7 @@
 //! Replies as text for a person. Every line passes through [`Page::line`], which disarms what the repo wrote.
 
 mod build;
+mod deep;
 mod explain;
 mod find;
 mod impact;

@@ -26,7 +26,7 @@ pub fn check(page: &mut Page, check: &Check) {
 pub fn forgotten(page: &mut Page, reply: &Forgotten) {
     page.line(if reply.forgotten { "The graph is forgotten." } else { "There was no graph to forget." });
     page.section("Removed", &reply.removed, None, path);
-    page.section("Kept, since graphify did not write them", &reply.kept, cut_from(&reply.omitted, List::Kept), path);
+    page.section("Kept, since no build can make them again", &reply.kept, cut_from(&reply.omitted, List::Kept), path);
 }
 
 fn path(page: &mut Page, path: &impl AsRef<str>) {

@@ -6,6 +6,7 @@
 
 mod context;
 mod graph;
+mod operator;
 mod quotation;
 
 use schemars::JsonSchema;
@@ -15,6 +16,7 @@ use crate::wire::unmasked;
 use crate::{GraphStats, Hub, Reply, RepoPath, Request, SkippedFile};
 pub use context::{Orientation, Pack, PackQuestion};
 pub use graph::PackedGraph;
+pub use operator::{DeepAction, DeepEndpoint, DeepStatus, ModelAction, ModelState, ModelStatus};
 pub use quotation::{
     Form, Masked, Origin, Passage, Quotation, REACH_BYTES, Surroundings, drop_masked_mentions, quotations,
 };
@@ -49,6 +51,10 @@ pub enum Call {
     Packs(PackQuestion),
     /// Stops the builds of these repos and of their worktrees. Gives `()`.
     Stop(Vec<RepoPath>),
+    /// Gives a [`ModelStatus`].
+    Model(ModelAction),
+    /// Gives a [`DeepStatus`] of the question's repo, whatever its request.
+    Deep(Question, DeepAction),
 }
 
 /// A request, with where to answer it.
@@ -60,6 +66,8 @@ pub struct Question {
     pub request: Request,
     /// How long a build that this starts may run.
     pub build_timeout_secs: u64,
+    /// The operator's setting. Without it, a deep build that is running is stopped.
+    pub deep_allowed: bool,
 }
 
 /// The name of a card's linked worktree: the first eight hex digits of the card's id.
@@ -137,6 +145,8 @@ pub enum Phase {
     Resolving,
     Clustering,
     Exporting,
+    /// A deep build, which counts requests.
+    Summarizing,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

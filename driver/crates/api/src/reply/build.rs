@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Omitted;
+use super::{DeepReport, Omitted};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct BuildSummary {
@@ -24,6 +24,9 @@ pub struct BuildSummary {
     pub report: String,
     /// The files that were left out or only partly read.
     pub skipped: Vec<SkippedFile>,
+    /// For a deep build, or its dry run.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub deep: Option<DeepReport>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub omitted: Vec<Omitted>,
 }

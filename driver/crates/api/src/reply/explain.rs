@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Confidence, Definition, Omitted, Relation};
+use super::{Confidence, Definition, ModelSummary, Omitted, Relation};
 use crate::Direction;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -20,6 +20,8 @@ pub struct Explanation {
     pub signature: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub doc: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub model_summary: Option<ModelSummary>,
     /// The definition's text, when asked for.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub source: Option<String>,
@@ -58,6 +60,8 @@ pub struct Explanation {
     pub community: Option<u32>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub community_name: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub community_summary: Option<ModelSummary>,
     pub community_size: usize,
     /// The sorted labels of the community's most connected other members.
     pub community_members: Vec<String>,

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Definition, Omitted, clip};
+use super::{Definition, ModelSummary, Omitted, clip};
 use crate::limits::{HINT_CHARS, LINE_CHARS};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -21,6 +21,9 @@ pub struct Findings {
     /// Time ran out before everything was searched. A notice says how much is left.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub incomplete: bool,
+    /// For `words`, the embedding model that helped to order the results.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reranked_by: Option<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub omitted: Vec<Omitted>,
 }
@@ -42,6 +45,9 @@ pub struct Finding {
     /// For `name`, and for `words` where there is no doc.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub signature: Option<String>,
+    /// For `words`, after a deep build.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub model_summary: Option<ModelSummary>,
     /// For `regex`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub lines: Vec<MatchingLine>,
@@ -69,7 +75,8 @@ impl Findings {
     }
 
     pub(super) fn shorten(&mut self) {
-        for Finding { doc, signature, lines, .. } in &mut self.results {
+        for Finding { doc, signature, model_summary, lines, .. } in &mut self.results {
+            model_summary.iter_mut().for_each(ModelSummary::shorten_to_line);
             doc.iter_mut().chain(signature).for_each(|hint| clip(hint, HINT_CHARS));
             lines.iter_mut().filter_map(|line| line.code.as_mut()).for_each(|code| clip(code, LINE_CHARS));
         }

@@ -6,7 +6,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::{List, Omitted};
+use super::{List, ModelSummary, Omitted};
 use crate::limits::{MAX_TOKENS, TOKEN_BYTES};
 
 /// A folder is listed for every so many rows, so that a small budget is spent on definitions.
@@ -26,6 +26,8 @@ pub struct CodeMap {
     pub rows: Vec<MapRow>,
     /// How many of the first rows of an outline show their signatures.
     pub signatures: usize,
+    /// Of the file that is outlined.
+    pub model_summary: Option<ModelSummary>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -58,6 +60,8 @@ pub struct MapRow {
     pub signature: Option<String>,
     pub position: usize,
     pub parent: Option<usize>,
+    /// It shows in the top tier of an overview, and with a signature in an outline.
+    pub model_summary: Option<ModelSummary>,
 }
 
 /// Why `focus` moved a row up.
@@ -86,6 +90,8 @@ pub struct OutlineEntry<'a> {
     pub at: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub signature: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub model_summary: Option<&'a ModelSummary>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub members: Vec<OutlineEntry<'a>>,
 }
@@ -118,7 +124,11 @@ impl CodeMap {
             let mut members: Vec<OutlineEntry> = members.map(|(_, member)| member).collect();
             members.reverse();
             let signature = row.signature.as_deref().filter(|_| rank < self.signatures);
-            open.push((row.parent, OutlineEntry { symbol: &row.symbol, at: row.at(), signature, members }));
+            let model_summary = row.model_summary.as_ref().filter(|_| rank < self.signatures);
+            open.push((
+                row.parent,
+                OutlineEntry { symbol: &row.symbol, at: row.at(), signature, model_summary, members },
+            ));
         }
         open.into_iter().rev().map(|(_, entry)| entry).collect()
     }
@@ -168,6 +178,9 @@ impl CodeMap {
         };
         fields["files"] = self.files.into();
         fields["definitions"] = self.definitions.into();
+        if let Some(summary) = self.model_summary.as_ref().filter(|_| !self.rows.is_empty() || self.definitions == 0) {
+            fields["model_summary"] = json!(summary);
+        }
         if self.shown_folders().next().is_some() {
             fields["folders"] = json!(self.shown_folders().collect::<Vec<_>>());
         }
@@ -183,6 +196,9 @@ fn in_full(row: &MapRow) -> Value {
     let mut fields = json!({"symbol": row.symbol, "at": row.at(), "kind": row.kind, "references": row.references});
     if let Some(lift) = row.lift {
         fields["why"] = json!(lift);
+    }
+    if let Some(summary) = &row.model_summary {
+        fields["model_summary"] = json!(summary);
     }
     fields
 }

@@ -5,6 +5,7 @@
 //! [`Reply::to_json`].
 
 mod build;
+mod deep;
 mod explain;
 mod find;
 mod fit;
@@ -21,6 +22,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 pub use build::{BuildSummary, ConfidenceCounts, Hub, SkippedFile};
+pub use deep::{DeepReport, ModelSummary};
 pub use explain::{Call, Explanation, Neighbor, PossibleCall};
 pub use find::{Finding, Findings, MatchingLine, MissingName};
 pub use graph::{GraphStats, GraphView, ViewCommunity, ViewEdge, ViewNode};

@@ -2,7 +2,7 @@
 //!
 //! A host masks a secret only if it sees all of it, so nothing may cut inside a line before the host has seen it.
 
-use super::{Answer, Explanation, Reply};
+use super::{Answer, Explanation, ModelSummary, Reply};
 use crate::limits::{LINE_CHARS, PARAGRAPH_CHARS};
 
 impl Reply {
@@ -14,7 +14,11 @@ impl Reply {
             Answer::Path(path) => clip_each(path.steps.iter_mut().map(|step| &mut step.code), LINE_CHARS),
             Answer::Page(view) => view.shorten(),
             Answer::Find(findings) => findings.shorten(),
-            Answer::Map(map) => clip_each(map.rows.iter_mut().map(|row| &mut row.signature), LINE_CHARS),
+            Answer::Map(map) => {
+                clip_each(map.rows.iter_mut().map(|row| &mut row.signature), LINE_CHARS);
+                let rows = map.rows.iter_mut().map(|row| &mut row.model_summary);
+                rows.chain([&mut map.model_summary]).flatten().for_each(ModelSummary::shorten_to_line);
+            }
             Answer::Explain(explanation) => shorten_explanation(explanation),
             Answer::Impact(impact) => {
                 clip_each(impact.broken.iter_mut().flatten().map(|row| &mut row.code), LINE_CHARS)
@@ -26,6 +30,7 @@ impl Reply {
 }
 
 fn shorten_explanation(explanation: &mut Explanation) {
+    explanation.model_summary.iter_mut().chain(&mut explanation.community_summary).for_each(ModelSummary::shorten);
     let Explanation { signature, doc, source, callers, callees, possible_callers, .. } = explanation;
     clip_each([signature, doc], PARAGRAPH_CHARS);
     clip_each(callers.iter_mut().chain(callees).flatten().map(|call| &mut call.code), LINE_CHARS);

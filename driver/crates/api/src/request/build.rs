@@ -14,24 +14,39 @@ pub(crate) struct BuildArguments {
     check: bool,
     /// Build nothing: delete the graph and its exports.
     forget: bool,
+    /// With forget: also delete the summaries that deep builds paid for.
+    summaries: bool,
+    /// Also have a language model summarise the code. It sends source away and costs money: only if the user asks.
+    deep: bool,
+    /// With deep: send nothing, and count the files, requests and tokens.
+    dry_run: bool,
 }
 
 impl Default for BuildArguments {
     fn default() -> Self {
-        Self { update: BuildRequest::default().update, check: false, forget: false }
+        Self {
+            update: BuildRequest::default().update,
+            check: false,
+            forget: false,
+            summaries: false,
+            deep: false,
+            dry_run: false,
+        }
     }
 }
 
 impl BuildArguments {
     pub(crate) fn request(self) -> Result<Request, ArgumentError> {
-        match (self.check, self.forget) {
-            (false, false) => Ok(Request::Build(BuildRequest { update: self.update })),
-            (true, false) => Ok(Request::Check),
-            (false, true) => Ok(Request::Forget),
-            (true, true) => {
-                let problem = "give `check` or `forget`, not both".to_owned();
-                Err(ArgumentError::Invalid { tool: Tool::Build, problem })
-            }
-        }
+        let Self { update, check, forget, summaries, deep, dry_run } = self;
+        let problem = match (check, forget) {
+            (true, true) => "give `check` or `forget`, not both",
+            _ if deep && (check || forget) => "`deep` builds, so it cannot go with `check` or `forget`",
+            _ if dry_run && !deep => "`dry_run` needs `deep`",
+            _ if summaries && !forget => "`summaries` needs `forget`",
+            (true, false) => return Ok(Request::Check),
+            (false, true) => return Ok(Request::Forget { summaries }),
+            (false, false) => return Ok(Request::Build(BuildRequest { update, deep, dry_run })),
+        };
+        Err(ArgumentError::Invalid { tool: Tool::Build, problem: problem.to_owned() })
     }
 }

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 #[test]
 fn each_schema_lists_the_tool_s_arguments() {
     for (name, arguments, required) in [
-        ("graphify_build", &["check", "forget", "repo", "update"][..], Value::Null),
+        ("graphify_build", &["check", "deep", "dry_run", "forget", "repo", "summaries", "update"][..], Value::Null),
         ("graphify_path", &["max_hops", "repo", "source", "target"], json!(["source", "target"])),
         ("graphify_explain", &["direction", "label", "limit", "repo", "source"], json!(["label"])),
         ("graphify_map", &["budget", "focus", "path", "repo", "sort"], Value::Null),
@@ -27,7 +27,10 @@ fn each_schema_lists_the_tool_s_arguments() {
 #[test]
 fn absent_and_null_arguments_take_their_defaults() {
     for arguments in [Value::Null, json!({}), json!({"repo": "a", "update": null})] {
-        assert_eq!(Tool::Build.request(&arguments), Ok(Request::Build(BuildRequest { update: true })));
+        assert_eq!(
+            Tool::Build.request(&arguments),
+            Ok(Request::Build(BuildRequest { update: true, deep: false, dry_run: false }))
+        );
     }
 }
 

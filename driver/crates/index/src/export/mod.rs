@@ -4,7 +4,8 @@
 //! with a signature, so another tool's `graph.json` is known, and becomes `graph.json.backup-1`.
 
 mod node_link;
-mod report;
+pub(crate) mod orientation;
+pub(crate) mod report;
 
 use std::io::Write;
 
@@ -22,7 +23,7 @@ const SIGNATURES: [(&str, &str); 2] = [(GRAPH_JSON, node_link::SIGNATURE), (REPO
 /// The names of the exports on disk that are ours.
 pub(crate) fn signed(out: &OutDir) -> Result<Vec<&'static str>> {
     let ours = |(name, signature)| out.starts_with(name, signature).map(|signed| signed.then_some(name)).transpose();
-    SIGNATURES.into_iter().filter_map(ours).collect()
+    SIGNATURES.into_iter().chain([(orientation::ORIENTATION, report::SIGNATURE)]).filter_map(ours).collect()
 }
 
 /// Writes both exports, and counts the ambiguous links into `summary`. Another tool's exports are moved aside first.
@@ -42,9 +43,13 @@ pub(crate) fn write(
 
     for (draft, (name, signature)) in [graph, report].into_iter().zip(SIGNATURES) {
         if let Some(backup) = out.back_up_unless_signed(name, signature)? {
-            notices.push(format!("{OUT_DIR}/{name} was written by another tool; it is now {OUT_DIR}/{backup}."));
+            notices.push(moved_aside(name, &backup));
         }
         draft.publish()?;
     }
     Ok(())
+}
+
+fn moved_aside(name: &str, backup: &str) -> String {
+    format!("{OUT_DIR}/{name} was written by another tool; it is now {OUT_DIR}/{backup}.")
 }

@@ -50,16 +50,22 @@ fn overview(summary: &Summary) -> Vec<String> {
 
 fn hub(hub: &Hub) -> String {
     let place = format!("{}:{}-{}", hub.path, hub.start_line, hub.end_line);
-    format!("{} at {}: {}", code(&hub.qualified), code(&place), counted(hub.degree.into(), "link"))
+    format!("{} at {}: {}", code_span(&hub.qualified), code_span(&place), counted(hub.degree.into(), "link"))
 }
 
 fn community(Community { id, label, files, nodes }: &Community) -> String {
-    format!("#{} {}: {}, {}", id.0, code(label), counted((*files).into(), "file"), counted((*nodes).into(), "node"))
+    format!(
+        "#{} {}: {}, {}",
+        id.0,
+        code_span(label),
+        counted((*files).into(), "file"),
+        counted((*nodes).into(), "node")
+    )
 }
 
 fn note(note: &FileNote) -> String {
     // A parser's message can quote the source.
-    format!("{}: {}", code(&note.path), if note.skipped { note.reason.clone() } else { code(&note.reason) })
+    format!("{}: {}", code_span(&note.path), if note.skipped { note.reason.clone() } else { code_span(&note.reason) })
 }
 
 fn counted(count: u64, noun: &str) -> String {
@@ -67,7 +73,7 @@ fn counted(count: u64, noun: &str) -> String {
 }
 
 /// Text from the repo as a code span that it cannot end or break out of.
-fn code(text: &str) -> String {
+pub fn code_span(text: &str) -> String {
     let text = text.replace(char::is_control, "\u{fffd}");
     match text.split(|c| c != '`').map(str::len).max().unwrap_or(0) {
         0 => format!("`{text}`"),

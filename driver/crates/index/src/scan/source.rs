@@ -49,7 +49,7 @@ impl From<io::Error> for Skip {
 }
 
 /// A repo's folder, opened so that no path or link can lead out of it.
-pub(crate) struct Tree(Dir);
+pub struct Tree(Dir);
 
 impl Tree {
     pub(crate) fn open(root: &Path) -> Result<Self> {
@@ -75,6 +75,12 @@ impl Tree {
         let mut names: Vec<String> = entries.filter_map(|entry| entry.file_name().into_string().ok()).collect();
         names.sort_unstable();
         names
+    }
+
+    /// The text of a file, if its bytes are still those that had this `digest`.
+    pub fn text_with_digest(&self, path: &str, digest: &[u8; 32]) -> Option<String> {
+        let bytes = self.bytes(path).ok().filter(|bytes| blake3::hash(bytes).as_bytes() == digest)?;
+        Some(Decoded::from(bytes.as_slice()).text)
     }
 
     pub(crate) fn has(&self, path: &str) -> bool {

@@ -6,7 +6,7 @@ use std::time::Duration;
 use graphify_store::{DATABASE, IGNORE_ALL, IGNORE_FILE, LOCK, SIDE_FILES, WORD_FILES};
 
 use crate::update::suspects::SUSPECTS;
-use crate::{Error, GRAPH_JSON, Index, REPORT, Result, export};
+use crate::{Error, GRAPH_JSON, Index, ORIENTATION, REPORT, Result, export};
 
 /// What became of the files in `graphify-out/`, by name.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -31,7 +31,7 @@ impl Index {
 
         let mut ours = Vec::from_iter(out.metadata(DATABASE)?.map(|_| DATABASE));
         ours.extend(export::signed(&out)?);
-        for name in [DATABASE, GRAPH_JSON, REPORT, SUSPECTS] {
+        for name in [DATABASE, GRAPH_JSON, REPORT, ORIENTATION, SUSPECTS] {
             out.draft(name)?;
         }
         ours.iter()

@@ -41,7 +41,9 @@ impl Query<'_> {
             sources: Sources::new(&self.graph),
             notices: matches.notice(&matches.best).into_iter().collect(),
         };
-        explainer.explain(matches, request)
+        let (mut explanation, mut notices) = explainer.explain(matches, request)?;
+        self.summarize_explanation(&mut explanation, &matches.best, &mut notices)?;
+        Ok((explanation, notices))
     }
 }
 
@@ -88,6 +90,7 @@ impl Explainer<'_> {
             source_location: terms::source_location(node),
             signature: text(&node.signature),
             doc: text(&node.doc),
+            model_summary: None,
             source: if request.source { self.source() } else { None },
             definitions: matches.count(),
             candidates: candidates.into_iter().map(|other| query.viewpoint.definition(other)).collect(),
@@ -103,6 +106,7 @@ impl Explainer<'_> {
             neighbor_count,
             community: node.community.map(|id| id.0),
             community_name: community.map(|community| community.label),
+            community_summary: None,
             community_size,
             community_members: self.community_members(community_size)?,
             degree: node.degree as usize,

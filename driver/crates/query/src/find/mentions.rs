@@ -71,7 +71,9 @@ fn spans(mut rest: &str) -> Vec<&str> {
 fn name(span: &str) -> Option<&str> {
     let span = span.trim().trim_start_matches('@');
     let name = if span.ends_with([')', '>']) { span.split(['(', '<']).next()? } else { span };
-    let is_name = name.chars().all(|character| character.is_alphanumeric() || "_$.:/-!?#~".contains(character))
+    // Ruby's setters end in `=`, and PHP's namespaces are joined by `\`.
+    let is_part = |character: char| character.is_alphanumeric() || "_$.:/\\-!?#~".contains(character);
+    let is_name = name.strip_suffix('=').unwrap_or(name).chars().all(is_part)
         && name.chars().any(char::is_alphabetic)
         && !name.starts_with(['-', '/'])
         && !name.contains("://");

@@ -4,8 +4,6 @@ mod candidates;
 mod mentions;
 mod name;
 mod pattern;
-mod question;
-mod ranking;
 mod scope;
 mod verify;
 mod words;
@@ -14,6 +12,7 @@ use std::time::Instant;
 
 use graphify_api::{Answer, FindMode, FindRequest, Findings, NotFound, Reply};
 use graphify_index::{Index, Result};
+use graphify_search::Model;
 
 use crate::Query;
 use crate::cuts::Cuts;
@@ -25,10 +24,21 @@ impl Query<'_> {
     /// The reply of `graphify_find`, from the `index` that this query opened. Work that `deadline` cuts short is
     /// marked `incomplete`.
     pub fn find(self, index: &Index, request: &FindRequest, deadline: Option<Instant>) -> Result<Reply> {
-        self.findings(index, request, deadline)
+        self.search_with(index, request, Model::in_user_cache().ok().as_ref(), deadline)
     }
 
+    /// The same without re-ranking, for what a person is waiting on as they type or send a message.
     pub(crate) fn findings(&self, index: &Index, request: &FindRequest, deadline: Option<Instant>) -> Result<Reply> {
+        self.search_with(index, request, None, deadline)
+    }
+
+    fn search_with(
+        &self,
+        index: &Index,
+        request: &FindRequest,
+        model: Option<&Model>,
+        deadline: Option<Instant>,
+    ) -> Result<Reply> {
         let scope = match self.scope(request.within.as_deref())? {
             Ok(scope) => scope,
             Err(message) => return Ok(self.refusal(message)),
@@ -36,7 +46,7 @@ impl Query<'_> {
         let cuts = Cuts::new(request.row_limit());
         let mut finder = Finder { query: self, scope, deadline, cuts, notices: Vec::new() };
         let findings = match request.mode {
-            FindMode::Words => finder.words(index, &request.query),
+            FindMode::Words => finder.words(index, &request.query, model),
             FindMode::Name => finder.name(&request.query),
             FindMode::Verify => finder.verify(&request.query),
             FindMode::Regex => match pattern::compile(&request.query) {

@@ -37,15 +37,17 @@ impl Query<'_> {
             MapOrder::Rank if scope.is_file() => (MapForm::Outline, self.outline(&scope, &focus, room)?),
             MapOrder::Rank => (MapForm::Overview, self.overview(&scope, focus, room)?),
         };
-        let map = CodeMap {
+        let mut map = CodeMap {
             form,
             byte_limit: request.byte_limit(),
             files: scope.files.len(),
             definitions: scope.files.iter().map(|&(_, definitions)| definitions as usize).sum(),
             folders: if form == MapForm::Overview { scope.folders(self.viewpoint) } else { Vec::new() },
             signatures: rows.len(),
+            model_summary: None,
             rows,
         };
+        self.summarize_map(&mut map, &scope.path, &mut notices)?;
         Ok(self.reply(Answer::Map(map), notices))
     }
 
@@ -86,6 +88,7 @@ impl Query<'_> {
             signature: None,
             position: 0,
             parent: None,
+            model_summary: None,
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use graphify_facts::Name;
 use graphify_resolve::FileId;
+use rusqlite::OptionalExtension;
 use rustc_hash::FxHashMap;
 
 use crate::rows::{self, count};
@@ -65,6 +66,12 @@ impl Store {
     pub fn paths_containing(&self, text: &str) -> Result<Vec<String>> {
         let sql = "SELECT path FROM files WHERE nodes > 0 AND instr(lower(path), lower(?)) ORDER BY path";
         self.select(sql, [text], |row| row.get(0))
+    }
+
+    /// The digest of a source file's content.
+    pub fn file_digest(&self, path: &str) -> Result<Option<Digest>> {
+        let mut read = self.db.prepare_cached("SELECT digest FROM files WHERE path = ? AND nodes > 0")?;
+        Ok(read.query_row([path], |row| row.get(0)).optional()?)
     }
 
     /// Each source file's path and the digest of its content, in path order.

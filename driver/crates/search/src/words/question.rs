@@ -1,10 +1,11 @@
 //! A question as the things that it is about, each with the terms by which code may say it.
 
-use graphify_index::{Wording, split_words, stem};
 use rustc_hash::FxHashSet;
 
+use super::terms::{split_words, stem};
+
 /// A longer text is searched by its first words.
-pub(super) const MOST_WORDS: usize = 48;
+pub const MOST_WORDS: usize = 48;
 /// Code shortens a word to its first letters: `dir`, `conf`, `param`.
 const ABBREVIATION_LETTERS: std::ops::RangeInclusive<usize> = 3..=6;
 const ABBREVIATION_WEIGHT: f64 = 0.85;
@@ -36,6 +37,14 @@ pub(super) struct Question {
     pub(super) is_cut: bool,
 }
 
+/// One way to say a topic.
+pub(super) struct Wording {
+    /// A place in [`Question::terms`].
+    pub(super) term: usize,
+    /// 1 for the word that was asked for.
+    pub(super) weight: f64,
+}
+
 impl Question {
     pub(super) fn read(text: &str) -> Self {
         let mut words: Vec<String> = split_words(text).map(str::to_lowercase).collect();
@@ -62,12 +71,12 @@ impl Question {
 
     /// Whether one of `words` is in the question as it was asked.
     pub(super) fn mentions(&self, words: &[&str]) -> bool {
-        words.iter().map(|word| stem(word)).any(|word| self.words().any(|own| own == word))
+        words.iter().map(|word| stem(word)).any(|word| self.words().any(|own| self.terms[own] == word))
     }
 
-    /// The stems of its own words, in order.
-    pub(super) fn words(&self) -> impl Iterator<Item = &str> {
-        self.topics.iter().filter_map(|wordings| Some(self.terms[wordings.first()?.term].as_str()))
+    /// The terms of its own words, in order.
+    pub(super) fn words(&self) -> impl Iterator<Item = usize> + Clone {
+        self.topics.iter().filter_map(|wordings| Some(wordings.first()?.term))
     }
 
     fn wording(&mut self, stem: String, weight: f64) -> Wording {

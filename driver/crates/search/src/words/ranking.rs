@@ -8,10 +8,14 @@
 
 use std::cmp::Ordering;
 
-use graphify_index::{Direction, Graph, Kind, Node, NodeId, Passage, Relation, Result, Wording, split_words};
+use graphify_index::{Direction, Graph, Kind, Node, NodeId, Relation, Result};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::question::Question;
+use super::question::{Question, Wording};
+use super::shortlist::{Shortlist, saturate};
+use super::terms::split_words;
+
+type Passage = super::passage::Passage<Option<usize>>;
 
 /// What a term is worth in one field of a passage.
 struct Field {
@@ -63,9 +67,19 @@ const FILE_SHARE: f64 = 0.1;
 /// For a definition that has the name of a better one, and so adds less to the list.
 const NAMESAKE_WEIGHT: f64 = 0.85;
 
+/// A definition, with what a re-ranking needs to know of it.
+#[derive(Clone, Copy)]
+pub(crate) struct Ranked<'a> {
+    pub(crate) node: &'a Node,
+    /// Its score by plain BM25.
+    pub(crate) plain: f64,
+    /// What its kind, being a test and being named in the question count for.
+    pub(crate) prior: f64,
+}
+
 pub(super) struct Ranking<'a> {
     question: &'a Question,
-    terms: FxHashMap<&'a str, usize>,
+    shortlist: &'a Shortlist,
     /// For each term, more the fewer passages have it.
     rarities: Vec<f64>,
     names: Vec<&'a str>,
@@ -74,8 +88,8 @@ pub(super) struct Ranking<'a> {
 }
 
 impl<'a> Ranking<'a> {
-    /// `frequencies` says for each term how many of the repo's `passages` have it.
-    pub(super) fn new(text: &'a str, question: &'a Question, frequencies: &[u32], passages: u64) -> Self {
+    /// The repo has this many `passages`.
+    pub(super) fn new(text: &'a str, question: &'a Question, shortlist: &'a Shortlist, passages: u64) -> Self {
         let rarity = |&count: &u32| ((passages as f64 + 1.0) / (f64::from(count) + 0.5)).ln().max(0.0).sqrt();
         let names = text.split(|character: char| !character.is_alphanumeric() && character != '_');
         let mut names: Vec<&str> = names.filter(|name| !name.is_empty()).collect();
@@ -84,16 +98,17 @@ impl<'a> Ranking<'a> {
         }
         Self {
             question,
-            terms: question.terms.iter().map(String::as_str).zip(0..).collect(),
-            rarities: frequencies.iter().map(rarity).collect(),
+            shortlist,
+            rarities: shortlist.frequencies.iter().map(rarity).collect(),
             names,
             wants_asides: question.mentions(&["test", "example"]),
             wants_data: question.mentions(&DATA_WORDS),
         }
     }
 
-    /// The passages' definitions, best first. Ties keep their order.
-    pub(super) fn order<'n>(&self, graph: &Graph, passages: &'n [(Node, Passage)]) -> Result<Vec<&'n Node>> {
+    /// The shortlist's definitions, best first. Ties keep their order.
+    pub(super) fn order(&self, graph: &Graph) -> Result<Vec<Ranked<'a>>> {
+        let passages = &self.shortlist.passages;
         let mut ranked: Vec<Candidate> = passages.iter().map(|(node, passage)| self.candidate(node, passage)).collect();
         ranked.sort_by(Candidate::best_first);
         lend_context(graph, &mut ranked)?;
@@ -109,11 +124,12 @@ impl<'a> Ranking<'a> {
             candidate.standing *= NAMESAKE_WEIGHT;
         }
         ranked.sort_by(Candidate::best_first);
-        Ok(ranked.into_iter().map(|candidate| candidate.node).collect())
+        Ok(ranked.into_iter().map(|Candidate { node, plain, prior, .. }| Ranked { node, plain, prior }).collect())
     }
 
-    /// How likely a definition is to be what is asked for, whatever its text says.
-    fn standing(&self, node: &Node, passage: &Passage) -> f64 {
+    /// How likely a definition is to be what is asked for, whatever its text says: its prior, and that with its
+    /// size or its links.
+    fn standing(&self, node: &Node, passage: &Passage) -> (f64, f64) {
         let kind = match node.kind {
             Kind::File | Kind::Module | Kind::Namespace => FILE_WEIGHT,
             _ if is_function(node) || self.wants_data => 1.0,
@@ -121,22 +137,19 @@ impl<'a> Ranking<'a> {
         };
         let is_aside = node.is_test || node.path.split('/').any(|folder| ASIDE_FOLDERS.contains(&folder));
         let aside = if is_aside && !self.wants_asides { ASIDE_WEIGHT } else { 1.0 };
-        let is_named =
-            self.names.contains(&node.name.as_str()) || passage.name.split_terminator(' ').eq(self.question.words());
+        let is_named = self.names.contains(&node.name.as_str())
+            || passage.name.iter().copied().eq(self.question.words().map(Some));
         if is_named {
-            kind * aside * (NAMED_WEIGHT + LINK_BONUS * f64::from(node.degree).ln_1p())
+            (kind * aside * NAMED_WEIGHT, kind * aside * (NAMED_WEIGHT + LINK_BONUS * f64::from(node.degree).ln_1p()))
         } else {
-            kind * aside * size_weight(node, passage)
+            (kind * aside, kind * aside * size_weight(node, passage))
         }
     }
 
     fn candidate<'n>(&self, node: &'n Node, passage: &Passage) -> Candidate<'n> {
         let mut counts = vec![0.0; self.rarities.len()];
         let mut together = FxHashSet::default();
-        let Passage { name, owner, path, summary, doc, body } = passage;
-        for (field, text) in [(NAME, name), (OWNER, owner), (PATH, path), (SUMMARY, summary), (DOC, doc), (BODY, body)]
-        {
-            let terms: Vec<_> = text.split_terminator(' ').map(|term| self.terms.get(term).copied()).collect();
+        for (field, terms) in [NAME, OWNER, PATH, SUMMARY, DOC, BODY].into_iter().zip(passage.fields()) {
             let worth = field.weight / (1.0 + field.length_matters * (terms.len() as f64 / field.usual_length - 1.0));
             for (at, &term) in terms.iter().enumerate() {
                 let Some(term) = term else { continue };
@@ -146,11 +159,21 @@ impl<'a> Ranking<'a> {
             }
         }
         let topics: Vec<f64> = self.question.topics.iter().map(|wordings| self.evidence(wordings, &counts)).collect();
-        let words = self.question.topics.iter().filter_map(|wordings| Some(wordings.first()?.term));
+        let words = self.question.words();
         let pairs = words.clone().zip(words.skip(1)).filter(|pair| together.contains(pair));
         let phrases: f64 = pairs.map(|(a, b)| self.rarities[a].min(self.rarities[b])).sum();
         let relevance = topics.iter().sum::<f64>() + TOGETHER_BONUS * phrases;
-        Candidate { node, topics, relevance, context: 0.0, standing: self.standing(node, passage) }
+        let (prior, standing) = self.standing(node, passage);
+        Candidate { node, topics, relevance, context: 0.0, standing, prior, plain: self.plain(passage) }
+    }
+
+    /// The textbook's BM25 over the question's own words, with the name counted three times.
+    fn plain(&self, passage: &Passage) -> f64 {
+        let mut counts = vec![0.0; self.rarities.len()];
+        let terms = passage.fields().into_iter().chain([passage.name.as_slice(); 2]).flatten();
+        terms.flatten().for_each(|&term| counts[term] += 1.0);
+        let length = passage.length() as f64 / self.shortlist.usual_length;
+        self.question.words().map(|term| self.rarities[term].powi(2) * saturate(counts[term], length)).sum()
     }
 
     /// What a passage with these weighted `counts` of terms says of one topic, in its best wording.
@@ -170,7 +193,7 @@ fn is_function(node: &Node) -> bool {
 
 /// 1 for a body of ordinary length, and less for a slight or a huge one.
 fn size_weight(node: &Node, passage: &Passage) -> f64 {
-    let terms = passage.body.split_terminator(' ').count().saturating_sub(split_words(&node.signature).count());
+    let terms = passage.body.len().saturating_sub(split_words(&node.signature).count());
     let substance = terms.clamp(3, ENOUGH_TERMS) as f64 / ENOUGH_TERMS as f64;
     let sprawl = terms.max(MANY_TERMS) as f64 / MANY_TERMS as f64;
     substance.powf(SUBSTANCE) / sprawl.powf(SPRAWL)
@@ -185,6 +208,8 @@ struct Candidate<'n> {
     /// What its best caller or its owner, and its file, add to that.
     context: f64,
     standing: f64,
+    prior: f64,
+    plain: f64,
 }
 
 impl Candidate<'_> {

@@ -1,35 +1,70 @@
 //! Dividing a file's text among its definitions.
 
+use graphify_api::ModelSummary;
+use graphify_index::{Kind, Node, NodeId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::terms::Stems;
-use crate::{Kind, Node, Passage};
+use super::terms::Dictionary;
 
 /// How many functions around a definition share its lines, so that deep nesting cannot multiply a file's size.
 const MOST_SHARERS: usize = 3;
 
+/// The terms of one definition, field by field.
+#[derive(Default)]
+pub(super) struct Passage<Term> {
+    pub(super) name: Vec<Term>,
+    /// The names of the definitions that it belongs to.
+    pub(super) owner: Vec<Term>,
+    pub(super) path: Vec<Term>,
+    /// The first paragraph of its doc, and a model's summary of it.
+    pub(super) summary: Vec<Term>,
+    /// The rest of its doc.
+    pub(super) doc: Vec<Term>,
+    /// Its other lines and the comment above them. A function has the lines of what is defined inside it; a type or
+    /// a file does not.
+    pub(super) body: Vec<Term>,
+}
+
+impl<Term> Passage<Term> {
+    pub(super) fn fields(&self) -> [&[Term]; 6] {
+        [&self.name, &self.owner, &self.path, &self.summary, &self.doc, &self.body]
+    }
+
+    pub(super) fn length(&self) -> usize {
+        self.fields().iter().map(|field| field.len()).sum()
+    }
+}
+
 /// One passage for each of a file's `nodes`, of which the file's own is the first.
-pub(super) fn passages(nodes: &[Node], text: &str) -> Vec<Passage> {
-    let mut stems = Stems::default();
+pub(super) fn passages(
+    nodes: &[Node],
+    text: &str,
+    summaries: &FxHashMap<NodeId, ModelSummary>,
+    dictionary: &mut Dictionary,
+) -> Vec<Passage<u32>> {
+    let path = nodes.first().map_or("", |file| &file.path);
+    let path = path.rsplit_once('.').map_or(path, |(path, _extension)| path);
+    let mut path_terms = Vec::new();
+    dictionary.append(path, &mut path_terms);
     let mut documented = FxHashSet::default();
     let mut passages = Vec::with_capacity(nodes.len());
     for node in nodes {
-        let mut passage = Passage::default();
-        let path = node.path.rsplit_once('.').map_or(node.path.as_str(), |(path, _extension)| path);
+        let mut passage = Passage { path: path_terms.clone(), ..Passage::default() };
         let name = if node.kind == Kind::File { path.rsplit('/').next().unwrap_or(path) } else { &node.name };
-        stems.append(name, &mut passage.name);
-        stems.append(node.qualified.strip_suffix(&node.name).unwrap_or_default(), &mut passage.owner);
-        stems.append(path, &mut passage.path);
+        dictionary.append(name, &mut passage.name);
+        dictionary.append(node.qualified.strip_suffix(&node.name).unwrap_or_default(), &mut passage.owner);
         let (summary, doc) = node.doc.split_once("\n\n").unwrap_or((&node.doc, ""));
-        stems.append(summary, &mut passage.summary);
-        stems.append(doc, &mut passage.doc);
+        dictionary.append(summary, &mut passage.summary);
+        dictionary.append(summaries.get(&node.id).map_or("", |summary| &summary.text), &mut passage.summary);
+        dictionary.append(doc, &mut passage.doc);
         documented.extend(node.doc.lines().map(|line| (passages.len(), wording(line))));
         passages.push(passage);
     }
     let lines: Vec<&str> = text.lines().collect();
     for (line, owner) in lines.iter().zip(owners_with_comments(nodes, &lines)) {
-        if let Some(passage) = passages.get_mut(owner).filter(|_| !documented.contains(&(owner, wording(line)))) {
-            stems.append(line, &mut passage.body);
+        let is_doc = |node: &Node| !node.doc.is_empty() && documented.contains(&(owner, wording(line)));
+        if let Some(passage) = passages.get_mut(owner).filter(|_| !is_doc(&nodes[owner])) {
+            dictionary.append(line, &mut passage.body);
         }
     }
     share_with_enclosing_functions(nodes, &mut passages);
@@ -37,14 +72,14 @@ pub(super) fn passages(nodes: &[Node], text: &str) -> Vec<Passage> {
 }
 
 /// What a local function does is part of what the function around it does.
-fn share_with_enclosing_functions(nodes: &[Node], passages: &mut [Passage]) {
+fn share_with_enclosing_functions(nodes: &[Node], passages: &mut [Passage<u32>]) {
     let functions = nodes.iter().zip(0..).filter(|(node, _)| node.kind.is_callable());
     let functions: FxHashMap<_, usize> = functions.map(|(node, index)| (node.id, index)).collect();
     let around = |&index: &usize| functions.get(&nodes[index].parent?).copied();
     for inner in 0..nodes.len() {
         for outer in std::iter::successors(around(&inner), around).take(MOST_SHARERS) {
             if let Ok([inner, outer]) = passages.get_disjoint_mut([inner, outer]) {
-                outer.body.extend([&*inner.summary, &inner.body]);
+                outer.body.extend(inner.summary.iter().chain(&inner.body));
             }
         }
     }
@@ -57,7 +92,7 @@ fn wording(line: &str) -> &str {
 
 /// For each line, the index of the node that it is about. Comments and attributes that lead up to a definition, with
 /// no blank line between, are about that definition.
-fn owners_with_comments(nodes: &[Node], lines: &[&str]) -> Vec<usize> {
+pub(crate) fn owners_with_comments(nodes: &[Node], lines: &[&str]) -> Vec<usize> {
     let mut owners = Node::line_owners(nodes, lines.len());
     for (index, node) in nodes.iter().enumerate() {
         let above = lines.iter().zip(&mut owners).take(node.start_line.saturating_sub(1) as usize).rev();
