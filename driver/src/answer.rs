@@ -17,6 +17,8 @@ pub struct Location {
     pub repo: String,
     /// The worktree that `root` is, if it is one.
     pub tree: Option<String>,
+    /// For a worktree, the directory of the repo itself, which keeps the summaries of both.
+    pub main: Option<PathBuf>,
 }
 
 /// How much work an answer may take.
@@ -32,8 +34,10 @@ pub struct Effort<'a> {
 
 /// Answers a checked request. The reply's lines are whole: [`Reply::shorten`] is the caller's last step.
 pub fn answer(request: &Request, location: &Location, effort: &Effort) -> anyhow::Result<Reply> {
-    let index = trial::index(&location.root)?;
-    let viewpoint = Viewpoint::new(&location.repo, index.root());
+    let home = location.main.as_ref().unwrap_or(&location.root);
+    let is_deep = matches!(request, Request::Build(build) if build.deep);
+    let index = trial::index(if is_deep { home } else { &location.root })?;
+    let viewpoint = Viewpoint::new(&location.repo, index.root()).with_summaries_of(home);
     let query = || Query::open(&index, &viewpoint, effort.refresh);
     let files = if effort.whole_lists { usize::MAX } else { DEFAULT_ROWS as usize };
     let answered = match request {

@@ -14,6 +14,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from statistics import median
+from typing import Any
 
 HERE = Path(__file__).resolve().parent
 sys.path.insert(0, str(HERE.parent / "accuracy"))
@@ -22,6 +23,7 @@ import manifest  # noqa: E402
 
 SETS = ["first", "tuning", "held-out"]
 PLACES = 5
+ATTEMPTS = 20
 
 
 @dataclass(frozen=True)
@@ -76,12 +78,21 @@ def load(name: str) -> dict[Release, list[Question]]:
     return questions
 
 
+def find(driver: str, tree: Path, text: str) -> Any:
+    """Asks again while a busy machine leaves the model too little time."""
+    for _ in range(ATTEMPTS):
+        reply = json.loads(get.run([driver, "find", text, "--json"], tree))
+        if not any("ask again" in notice for notice in reply.get("notices", [])):
+            return reply
+    sys.exit(f"{ATTEMPTS} calls left too little time to answer: {text}")
+
+
 def ask(driver: str, release: Release, questions: list[Question]) -> Iterator[Outcome]:
     with tempfile.TemporaryDirectory(prefix="questions-") as temp:
         tree = Path(shutil.copytree(release.tree(), Path(temp) / "repo"))
         get.run([driver, "build"], tree)
         for question in questions:
-            reply = json.loads(get.run([driver, "find", question.text, "--json"], tree))
+            reply = find(driver, tree, question.text)
             is_hit = any(
                 answer.is_at(str(PurePosixPath(release.subfolder, row["at"].rsplit(":", 1)[0])), row["symbol"])
                 for row in reply["results"][:PLACES]

@@ -50,7 +50,9 @@ impl Folder {
             Some(path) => (self.index_at(&format!("{path}/{repo}"))?, self.index(repo).ok()),
             None => (self.index(repo)?, None),
         };
-        let location = Location { root: index.root().to_owned(), repo: repo.to_string(), tree: worktree };
+        let main_root = main.as_ref().map(|main| main.root().to_owned());
+        let location =
+            Location { root: index.root().to_owned(), repo: repo.to_string(), tree: worktree, main: main_root };
         Ok(Tree { location, index, main })
     }
 

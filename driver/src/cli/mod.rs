@@ -148,7 +148,7 @@ pub fn locate(repo: &Path) -> Result<Location> {
     let below = std::env::current_dir().ok().and_then(|here| root.strip_prefix(here).ok());
     let tidy: PathBuf = below.unwrap_or(repo).components().filter(|part| *part != Component::CurDir).collect();
     let name = if tidy.as_os_str().is_empty() { ".".into() } else { tidy.to_string_lossy() };
-    Ok(Location { root, repo: name.into_owned(), tree: None })
+    Ok(Location { root, repo: name.into_owned(), tree: None, main: None })
 }
 
 /// A person at a terminal can wait and can interrupt, so nothing here has a deadline.

@@ -77,7 +77,8 @@ impl Project {
             Index::new(&main).ok().filter(|main| self.roots().any(|root| main.root().starts_with(root)))
         });
         let tree = worktree.filter(|_| main.is_some()).map(|worktree| worktree.top.to_string_lossy().into_owned());
-        Ok(Target { location: Location { root, repo, tree }, index, main })
+        let location = Location { root, repo, tree, main: main.as_ref().map(|main| main.root().to_owned()) };
+        Ok(Target { location, index, main })
     }
 
     fn roots(&self) -> impl Iterator<Item = &PathBuf> {

@@ -8,16 +8,16 @@ use serde_json::{Value, json};
 use crate::provider::{KEY, Provider, Request, silence};
 use crate::repo::{Repo, column};
 
-/// `app.py` calls `till.py`, which calls `tax.py`.
+/// `app.py` calls `till.py`, and both call `tax.py`. They are one community.
 pub const TILL: &[(&str, &str)] = &[
-    ("app.py", "from till import Till\n\n\ndef main():\n    return Till().total([1])\n"),
+    ("app.py", "from tax import vat\nfrom till import Till\n\n\ndef main():\n    return Till().total([vat(1)])\n"),
     ("tax.py", "def vat(net):\n    return net * 0.2\n"),
     (
         "till.py",
         "from tax import vat\n\n\nclass Till:\n    def total(self, prices):\n        return vat(sum(prices))\n\n    \
          def reset(self):\n        self.lines = []\n",
     ),
-    ("tests/test_tax.py", "from tax import vat\n\n\ndef test_vat():\n    assert vat(5) == 1\n"),
+    ("tests/test_tax.py", "from app import main\n\n\ndef test_vat():\n    assert main()\n"),
     ("notes.txt", "not source\n"),
 ];
 /// One for each file outside tests, and one for their community.

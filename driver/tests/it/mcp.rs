@@ -7,6 +7,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use graphify_api::Tool;
 use serde_json::{Value, json};
 
+use crate::provider::{Provider, Request};
 use crate::repo::{Repo, SHOP};
 
 struct Client {
@@ -88,7 +89,12 @@ impl Client {
 fn lists_the_catalogue() {
     let repo = Repo::new(&[]);
     let mut client = Client::connect(&repo, &["mcp"]);
-    let declare = |tool: &Tool| json!({"name": tool.name(), "description": tool.description(), "inputSchema": tool.input_schema(), "annotations": tool.annotations()});
+    let schema = |tool: &Tool| {
+        let mut schema = tool.input_schema();
+        schema["properties"].as_object_mut().unwrap().retain(|name, _| !["deep", "dry_run"].contains(&name.as_str()));
+        schema
+    };
+    let declare = |tool: &Tool| json!({"name": tool.name(), "description": tool.description(), "inputSchema": schema(tool), "annotations": tool.annotations()});
     assert_eq!(
         client.request("tools/list", json!({}))["result"]["tools"],
         Value::from_iter(Tool::ALL.iter().map(declare))
@@ -245,4 +251,44 @@ fn a_build_reports_its_progress_and_can_be_cancelled() {
     };
     assert!(figures.len() >= 3 && figures.is_sorted_by(|a, b| a < b), "{figures:?}");
     assert_eq!(summary["files_parsed"], SHOP.len(), "the cancelled build left no graph");
+}
+
+#[test]
+fn a_deep_build_is_offered_only_with_the_flag() {
+    let (repo, provider) = (Repo::new(SHOP), Provider::new(Request::answer));
+    let start = |arguments: &[&str]| {
+        let mut command = repo.command(arguments);
+        command.envs(provider.variables());
+        Client::start(command, None)
+    };
+    let mut client = start(&["mcp"]);
+    client.refuses("graphify_build", json!({"deep": true}), "--allow-deep");
+    assert!(provider.requests().is_empty());
+    client.close();
+
+    let mut client = start(&["mcp", "--allow-deep"]);
+    let build = &client.request("tools/list", json!({}))["result"]["tools"][0];
+    assert!(build["inputSchema"]["properties"]["deep"].is_object() && build["annotations"]["openWorldHint"] == true);
+    assert_eq!(client.answer("graphify_build", json!({"deep": true}))["deep"]["requests"], provider.requests().len());
+    client.close();
+}
+
+#[test]
+fn a_worktree_shows_the_summaries_of_its_repo() {
+    let (repo, provider) = (Repo::new(SHOP), Provider::new(Request::answer));
+    let author = ["-c", "user.name=test", "-c", "user.email=test@example.com"];
+    for git in ["init -q", "add .", "commit -qm first", "worktree add -q .trees/one"] {
+        assert!(
+            Command::new("git").args(author).args(git.split(' ')).current_dir(repo.path()).status().unwrap().success()
+        );
+    }
+    repo.deepen(&provider);
+    repo.write(".trees/one/island.py", "def alone():\n    return 1\n");
+    let mut client = Client::connect(&repo, &["mcp"]);
+    let mut summary = |label| {
+        client.answer("graphify_explain", json!({"label": label, "repo": ".trees/one"}))["model_summary"].take()
+    };
+    assert_eq!(summary("checkout"), json!({"text": "About checkout.", "model": "small-1"}));
+    assert_eq!(summary("alone")["stale"], true);
+    client.close();
 }

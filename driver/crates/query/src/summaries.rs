@@ -13,7 +13,7 @@ const OUTLINE_ROWS: usize = 150;
 
 impl Query<'_> {
     pub(crate) fn summaries(&self, notices: &mut Vec<String>) -> Summaries {
-        let summaries = Summaries::of(self.viewpoint.root());
+        let summaries = Summaries::of(self.viewpoint.summarized());
         notices.extend(summaries.notice());
         summaries
     }

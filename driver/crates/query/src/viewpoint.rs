@@ -8,7 +8,8 @@ use graphify_index::Node;
 /// Where the caller stands in relation to a repo.
 pub struct Viewpoint {
     repo: String,
-    root: PathBuf,
+    /// The repo that keeps the summaries.
+    summarized: PathBuf,
     /// What comes before a repo-relative path: nothing, or a directory and a slash.
     prefix: String,
     absolute_prefix: String,
@@ -21,18 +22,23 @@ impl Viewpoint {
         let prefix = if repo == "." { String::new() } else { directory(repo) };
         Self {
             repo: repo.to_owned(),
-            root: root.to_owned(),
+            summarized: root.to_owned(),
             prefix,
             absolute_prefix: directory(&root.to_string_lossy()),
         }
+    }
+
+    /// A worktree shows the summaries of the repo at `root`, wherever their text is the same.
+    pub fn with_summaries_of(self, root: &Path) -> Self {
+        Self { summarized: root.to_owned(), ..self }
     }
 
     pub(crate) fn repo(&self) -> &str {
         &self.repo
     }
 
-    pub(crate) fn root(&self) -> &Path {
-        &self.root
+    pub(crate) fn summarized(&self) -> &Path {
+        &self.summarized
     }
 
     pub(crate) fn path(&self, path: &str) -> String {

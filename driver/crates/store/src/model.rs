@@ -70,7 +70,13 @@ impl Node {
     /// For each of a file's first `lines` lines, the index in `nodes` of the innermost definition around it. `nodes`
     /// is what [`crate::Store::nodes_in_file`] gives, so 0 is the file. Of those that share their lines, the first has them.
     pub fn line_owners(nodes: &[Self], lines: usize) -> Vec<usize> {
-        let mut outer_first: Vec<_> = nodes.iter().enumerate().filter(|(_, node)| node.kind != Kind::File).collect();
+        Self::line_owners_among(nodes, lines, |_| true)
+    }
+
+    /// The same, where a definition that is not `eligible` leaves its lines to the one around it.
+    pub fn line_owners_among(nodes: &[Self], lines: usize, eligible: impl Fn(&Self) -> bool) -> Vec<usize> {
+        let definitions = nodes.iter().enumerate().filter(|(_, node)| node.kind != Kind::File && eligible(node));
+        let mut outer_first: Vec<_> = definitions.collect();
         outer_first.sort_by_key(|&(index, node)| Reverse((node.end_line.saturating_sub(node.start_line), index)));
         let mut owners = vec![0; lines];
         for (index, node) in outer_first {

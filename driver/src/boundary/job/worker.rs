@@ -12,11 +12,12 @@ use anyhow::{Context, Result, bail};
 use graphify_api::Request;
 use graphify_api::boundary::{Phase, Progress, Question};
 use graphify_api::limits::MAX_BUILD_SECS;
-use graphify_index::{self as index, BuildOptions, Index};
+use graphify_index::{self as index, BuildOptions};
+use graphify_search::Summaries;
 
 use super::files::{JobFiles, Lane, Stage, Status};
 use crate::answer::{Effort, answer};
-use crate::boundary::jail::Folder;
+use crate::boundary::jail::{Folder, Tree};
 
 const TICK: Duration = Duration::from_millis(100);
 
@@ -52,7 +53,7 @@ pub fn run(question: &str) -> Result<()> {
             let written = files.write_status(&Status { stage: end, ..status });
             if is_built {
                 // A search does whatever is left undone.
-                let _ = warm(&files, &tree.index, limit);
+                let _ = warm(&files, tree, limit);
             }
             process::exit(written.is_err().into());
         });
@@ -81,11 +82,12 @@ pub fn run(question: &str) -> Result<()> {
 }
 
 /// Lets the job's lock go, and indexes words for as long again as the build was allowed.
-fn warm(files: &JobFiles, index: &Index, limit: Duration) -> Result<()> {
+fn warm(files: &JobFiles, tree: &Tree, limit: Duration) -> Result<()> {
     let Some(_warming) = files.claim_warming()? else { return Ok(()) };
     File::from(io::stdin().as_fd().try_clone_to_owned()?).unlock()?;
     let begun = Instant::now();
-    Ok(graphify_search::warm(index, &|| files.stop_requested() || begun.elapsed() >= limit)?)
+    let summaries = Summaries::of(tree.main.as_ref().unwrap_or(&tree.index).root());
+    Ok(graphify_search::warm(&tree.index, &summaries, &|| files.stop_requested() || begun.elapsed() >= limit)?)
 }
 
 /// Reports the build's progress, and returns its end.

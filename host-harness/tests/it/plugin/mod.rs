@@ -1,6 +1,7 @@
 //! The real plugin.wasm and the real driver, end to end.
 
 mod builds;
+mod deep;
 mod driver;
 mod explore;
 mod find;

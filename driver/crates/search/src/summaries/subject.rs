@@ -42,7 +42,9 @@ pub(crate) fn subjects<'t>(nodes: &[Node], text: &'t str) -> Vec<Subject<'t>> {
     let nodes: Vec<Node> = nodes.iter().filter(|node| node.is_test || is_described(node.kind)).cloned().collect();
     let lines: Vec<&str> = text.lines().map(str::trim_end).collect();
     let mut owned = vec![Vec::new(); nodes.len()];
-    for (&line, owner) in lines.iter().zip(owners_with_comments(&nodes, &lines)).filter(|(line, _)| !line.is_empty()) {
+    for (&line, owner) in
+        lines.iter().zip(owners_with_comments(&nodes, &lines, |_| true)).filter(|(line, _)| !line.is_empty())
+    {
         owned[owner].push(line);
     }
     // In `a = 1; b = 2`, the first has the line and the second none.

@@ -17,7 +17,7 @@ use super::segment::Builder;
 use crate::Summaries;
 
 /// Raise this when the same text would give other passages, or the same passages other bytes.
-const FORMAT: u32 = 4;
+const FORMAT: u32 = 5;
 const FEWEST_BATCH_FILES: usize = 32;
 const MOST_BATCH_FILES: usize = 512;
 const MOST_BATCH_NODES: usize = 40_000;

@@ -96,11 +96,10 @@ impl Search<'_> {
 }
 
 /// Indexes ahead of the first search, until that is done or `stop` says so.
-pub fn warm(index: &Index, stop: &dyn Fn() -> bool) -> Result<()> {
-    let summaries = Summaries::of(index.root());
+pub fn warm(index: &Index, summaries: &Summaries, stop: &dyn Fn() -> bool) -> Result<()> {
     let slice = |store: &WordStore| {
         let graph = index.open()?;
-        Cache::new(store, &graph, &summaries)?.update(&|_| true, Some(Instant::now() + WARMING_SLICE))
+        Cache::new(store, &graph, summaries)?.update(&|_| true, Some(Instant::now() + WARMING_SLICE))
     };
     while !stop() && !with_store(index, slice)? {}
     Ok(())

@@ -57,11 +57,14 @@ pub(super) fn passages(
         dictionary.append(summary, &mut passage.summary);
         dictionary.append(summaries.get(&node.id).map_or("", |summary| &summary.text), &mut passage.summary);
         dictionary.append(doc, &mut passage.doc);
+        if is_detail(node) {
+            dictionary.append(&node.signature, &mut passage.body);
+        }
         documented.extend(node.doc.lines().map(|line| (passages.len(), wording(line))));
         passages.push(passage);
     }
     let lines: Vec<&str> = text.lines().collect();
-    for (line, owner) in lines.iter().zip(owners_with_comments(nodes, &lines)) {
+    for (line, owner) in lines.iter().zip(owners_with_comments(nodes, &lines, |node| !is_detail(node))) {
         let is_doc = |node: &Node| !node.doc.is_empty() && documented.contains(&(owner, wording(line)));
         if let Some(passage) = passages.get_mut(owner).filter(|_| !is_doc(&nodes[owner])) {
             dictionary.append(line, &mut passage.body);
@@ -69,6 +72,12 @@ pub(super) fn passages(
     }
     share_with_enclosing_functions(nodes, &mut passages);
     passages
+}
+
+/// A field or an enum's member. There are many, and few are what a question is about. `self.retries = 3` makes one,
+/// and stays a line of its constructor.
+pub(super) fn is_detail(node: &Node) -> bool {
+    matches!(node.kind, Kind::Field | Kind::Variant)
 }
 
 /// What a local function does is part of what the function around it does.
@@ -90,11 +99,11 @@ fn wording(line: &str) -> &str {
     line.trim_matches(|character: char| !character.is_alphanumeric())
 }
 
-/// For each line, the index of the node that it is about. Comments and attributes that lead up to a definition, with
+/// For each line, the index of the `eligible` node that it is about. Comments and attributes that lead up to a definition, with
 /// no blank line between, are about that definition.
-pub(crate) fn owners_with_comments(nodes: &[Node], lines: &[&str]) -> Vec<usize> {
-    let mut owners = Node::line_owners(nodes, lines.len());
-    for (index, node) in nodes.iter().enumerate() {
+pub(crate) fn owners_with_comments(nodes: &[Node], lines: &[&str], eligible: impl Fn(&Node) -> bool) -> Vec<usize> {
+    let mut owners = Node::line_owners_among(nodes, lines.len(), &eligible);
+    for (index, node) in nodes.iter().enumerate().filter(|(_, node)| eligible(node)) {
         let above = lines.iter().zip(&mut owners).take(node.start_line.saturating_sub(1) as usize).rev();
         let leading = above.take_while(|(line, owner)| {
             let is_outside = nodes.get(**owner).is_some_and(|outer| outer.end_line >= node.end_line);

@@ -11,6 +11,7 @@ use std::cmp::Ordering;
 use graphify_index::{Direction, Graph, Kind, Node, NodeId, Relation, Result};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::passage::is_detail;
 use super::question::{Question, Wording};
 use super::shortlist::{Shortlist, saturate};
 use super::terms::split_words;
@@ -44,6 +45,9 @@ const ASIDE_FOLDERS: [&str; 7] = ["bench", "benches", "benchmarks", "docs", "exa
 /// For a type or a variable, unless the question asks for one: most ask where something is done.
 const DATA_WEIGHT: f64 = 0.65;
 const DATA_WORDS: [&str; 7] = ["class", "constant", "enum", "interface", "struct", "structure", "trait"];
+/// For a field or an enum's member, unless the question asks for one.
+const DETAIL_WEIGHT: f64 = 0.5;
+const DETAIL_WORDS: [&str; 5] = ["attribute", "column", "field", "member", "property"];
 const FILE_WEIGHT: f64 = 0.55;
 /// For a local function, whose words the function around it has too.
 const LOCAL_WEIGHT: f64 = 0.8;
@@ -85,6 +89,7 @@ pub(super) struct Ranking<'a> {
     names: Vec<&'a str>,
     wants_asides: bool,
     wants_data: bool,
+    wants_details: bool,
 }
 
 impl<'a> Ranking<'a> {
@@ -103,6 +108,7 @@ impl<'a> Ranking<'a> {
             names,
             wants_asides: question.mentions(&["test", "example"]),
             wants_data: question.mentions(&DATA_WORDS),
+            wants_details: question.mentions(&DETAIL_WORDS),
         }
     }
 
@@ -132,6 +138,7 @@ impl<'a> Ranking<'a> {
     fn standing(&self, node: &Node, passage: &Passage) -> (f64, f64) {
         let kind = match node.kind {
             Kind::File | Kind::Module | Kind::Namespace => FILE_WEIGHT,
+            _ if is_detail(node) && !self.wants_details => DETAIL_WEIGHT,
             _ if is_function(node) || self.wants_data => 1.0,
             _ => DATA_WEIGHT,
         };

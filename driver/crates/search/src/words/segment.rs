@@ -3,13 +3,13 @@
 //! Its terms and its passages are numbered from 0, and everything in it is a run of LEB128 numbers:
 //!
 //! - a term's postings have, for each passage with that term, the step from the last one's number, the term's weight
-//!   there, and `length << 1 | is_test`;
+//!   there, and `length << 1 | is_minor`;
 //! - a page has, for each of [`PAGE_PASSAGES`] passages, its node's key and then each field's length and terms.
 
 use graphify_index::{Error, Node, Result};
 use graphify_store::{NewSegment, Span, TermPostings};
 
-use super::passage::{Passage, passages};
+use super::passage::{Passage, is_detail, passages};
 use super::terms::Dictionary;
 use crate::summaries::Shelf;
 
@@ -68,7 +68,7 @@ impl Builder {
             if *weight > 0 {
                 put(postings, number - std::mem::replace(last_passage, number));
                 put(postings, std::mem::take(weight));
-                put(postings, length << 1 | u32::from(node.is_test));
+                put(postings, length << 1 | u32::from(node.is_test || is_detail(node)));
             }
         }
         length
@@ -91,7 +91,8 @@ pub(super) struct Posting {
     pub(super) passage: u32,
     pub(super) weight: u32,
     pub(super) length: u32,
-    pub(super) is_test: bool,
+    /// It is a test, a field or an enum's member.
+    pub(super) is_minor: bool,
 }
 
 pub(super) fn postings(mut list: &[u8]) -> impl Iterator<Item = Posting> {
@@ -99,7 +100,7 @@ pub(super) fn postings(mut list: &[u8]) -> impl Iterator<Item = Posting> {
     std::iter::from_fn(move || {
         passage = passage.checked_add(take(&mut list)?)?;
         let (weight, rest) = (take(&mut list)?, take(&mut list)?);
-        Some(Posting { passage, weight, length: rest >> 1, is_test: rest & 1 == 1 })
+        Some(Posting { passage, weight, length: rest >> 1, is_minor: rest & 1 == 1 })
     })
 }
 

@@ -15,8 +15,8 @@ const PASSAGES: usize = 600;
 /// Terms are scored from the rarest. Past this many postings, the commoner ones are left to the ranking unless the list
 /// is still short, since they cost the most and say the least.
 const MOST_POSTINGS: usize = 60_000;
-/// The square root of a term's worth is what counts, so a test has half.
-const TEST_WORTH: f64 = 0.25;
+/// The square root of a term's worth is what counts, so a test or a field has half.
+const MINOR_WORTH: f64 = 0.25;
 
 pub(super) struct Shortlist {
     /// In source order. Each term is a place in the question's terms, or none.
@@ -65,9 +65,9 @@ impl Shortlist {
             }
             let frequency = f64::from(frequencies[term]);
             let rarity = ((count - frequency + 0.5) / (frequency + 0.5)).ln().max(1e-6);
-            let worth = |Posting { weight, length, is_test, .. }| {
+            let worth = |Posting { weight, length, is_minor, .. }| {
                 let saturated = saturate(f64::from(weight) / f64::from(FULL_WEIGHT), f64::from(length) / usual_length);
-                rarity * saturated * if is_test { TEST_WORTH } else { 1.0 }
+                rarity * saturated * if is_minor { MINOR_WORTH } else { 1.0 }
             };
             worths[term]
                 .extend(layout.postings(&lists[term]).filter_map(|(place, posting)| Some((place?, worth(posting)))));
