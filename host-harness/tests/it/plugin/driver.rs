@@ -23,8 +23,9 @@ fn a_missing_driver_is_named_with_its_install_command() {
 
     fixture.enable(".");
     assert_says(&fixture.build(".")["error"], INSTALL);
+    assert_eq!(fixture.row(".")["enabled"], true);
     let list = fixture.switch("repo", ".", false);
-    assert_eq!((&list["graphify_installed"], &list["repos"][0]["enabled"]), (&json!(false), &json!(false)));
+    assert_eq!((&list["graphify_installed"], &list["repos"]), (&json!(false), &json!([])));
 }
 
 #[test]
