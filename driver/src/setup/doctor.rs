@@ -4,8 +4,7 @@ use std::env::consts::{ARCH, OS};
 use std::fmt;
 use std::path::Path;
 
-use graphify_index::{Error, Index, OUT_DIR};
-use graphify_languages::FINGERPRINT;
+use graphify_index::{Error, FINGERPRINT, Index, OUT_DIR};
 use serde::Serialize;
 
 use super::PROGRAM;

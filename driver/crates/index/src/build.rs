@@ -1,14 +1,17 @@
 //! The order of work in a build and in a refresh, and what each does when something is in the way.
 
 use std::path::Path;
-use std::time::Duration;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
 
-use graphify_store::{DATABASE, OutDir, Records, Replacement, State, Store, WriterLock};
+use graphify_store::{DATABASE, OutDir, Records, Replacement, State, Store};
+use tracing::info_span;
 
 use crate::analysis::{communities, summary};
 use crate::scan::source::Tree;
 use crate::scan::survey::Survey;
-use crate::scan::walk::{self, Entry};
+use crate::scan::unread::Unread;
+use crate::scan::walk::{Caching, Entry, Listing, walk};
 use crate::update::Updater;
 use crate::update::suspects::Suspects;
 use crate::upkeep::age::{self, head_commit};
@@ -24,6 +27,9 @@ const MAX_FILES_IN_PLACE: usize = 2_000;
 /// A deadline is looked at between files, and one larger than this can take seconds.
 const MAX_BYTES_AGAINST_DEADLINE: u64 = 1 << 20;
 
+/// How long a refresh without a deadline waits for another process to replace a database that cannot be read.
+const REPLACEMENT_WAIT: Duration = Duration::from_secs(600);
+
 /// When the edits that a refresh takes in are reported.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Reporting {
@@ -32,13 +38,14 @@ pub(crate) enum Reporting {
 }
 
 pub(crate) fn build(index: &Index, options: &BuildOptions) -> Result<Built> {
-    let lock = index.out_dir()?.lock(options.lock_wait)?;
+    let _span = info_span!("build").entered();
+    let _lock = index.out_dir()?.lock(options.lock_wait)?;
     let job = Job::start(index, options)?;
     let mut notices = Vec::new();
     let mut built = if options.full {
         job.replace(None, &mut notices)?
     } else {
-        match job.build_on_own_graph(&lock, &mut notices) {
+        match job.build_on_own_graph(&mut notices) {
             Err(Error::NoGraph) => job.build_on_seed(&mut notices)?,
             Err(Error::Unusable(why)) => {
                 notices.push(format!("{OUT_DIR}/{DATABASE} could not be used ({why}), so it was built again."));
@@ -47,20 +54,38 @@ pub(crate) fn build(index: &Index, options: &BuildOptions) -> Result<Built> {
             built => built?,
         }
     };
-    job.seal(&lock)?;
     built.notices = notices;
     Ok(built)
 }
 
 pub(crate) fn refresh(index: &Index, limits: RefreshLimits, reporting: Reporting) -> Result<Refresh> {
-    let store = Store::open(&index.out_dir()?)?;
+    let _span = info_span!("refresh").entered();
+    index.swap_unread(None);
+    let opened = Store::open(&index.out_dir()?).and_then(|store| Ok((store.state()?, store)));
+    let (readable, damage) = match opened {
+        Err(Error::Unusable(why)) => (None, Some(why)),
+        opened => (Some(opened?), None),
+    };
     let options = BuildOptions { skip_exports: true, deadline: limits.deadline, ..BuildOptions::default() };
-    match Job::start(index, &options).and_then(|job| job.refresh(store, limits.max_files, reporting)) {
-        Err(Error::Busy) => Ok(Refresh::Stale(Staleness::Busy)),
-        Err(Error::Stopped) => Ok(Refresh::Stale(Staleness::OutOfTime)),
-        Err(error @ (Error::NoGraph | Error::Unusable(_))) => Err(error),
-        Err(error) => Ok(Refresh::Stale(Staleness::Failed(error.to_string()))),
-        refreshed => refreshed,
+    let refreshed = Job::start(index, &options).and_then(|job| {
+        index.swap_unread(Some(Arc::clone(&job.unread)));
+        let Some((state, store)) = readable else { return job.rebuild(limits, job.time_left()) };
+        match job.refresh(store, &state, limits, reporting) {
+            Err(Error::Unusable(_)) => job.rebuild(limits, Duration::ZERO),
+            refreshed => refreshed,
+        }
+    });
+    let staleness = match refreshed {
+        Ok(Refresh::Stale(staleness)) => staleness,
+        Err(Error::Busy) => Staleness::Busy,
+        Err(Error::Stopped) => Staleness::OutOfTime,
+        Err(error @ (Error::NoGraph | Error::Unusable(_))) => return Err(error),
+        Err(error) => Staleness::Failed(error.to_string()),
+        fresh => return fresh,
+    };
+    match damage {
+        Some(why) => Err(Error::Unusable(format!("{why}; {staleness}"))),
+        None => Ok(Refresh::Stale(staleness)),
     }
 }
 
@@ -73,6 +98,7 @@ struct Job<'a> {
     tree: Tree,
     workers: Workers,
     entries: Vec<Entry>,
+    unread: Arc<Unread>,
 }
 
 impl<'a> Job<'a> {
@@ -80,15 +106,21 @@ impl<'a> Job<'a> {
         options.checkpoint(Phase::Scanning, 0, 0)?;
         let (root, workers) = (index.root(), Workers::new(options.threads)?);
         let tree = Tree::open(root)?;
-        let entries = walk::walk(root, &tree, &workers)?;
-        Ok(Self { root, trial: index.trial, options, out: index.out_dir()?, tree, workers, entries })
+        let Listing { entries, unread } = walk(root, &tree, &workers, Caching::Keep)?;
+        Ok(Self {
+            root,
+            trial: index.trial,
+            options,
+            out: index.out_dir()?,
+            tree,
+            workers,
+            entries,
+            unread: unread.into(),
+        })
     }
 
-    fn build_on_own_graph(&self, lock: &WriterLock, notices: &mut Vec<String>) -> Result<Built> {
+    fn build_on_own_graph(&self, notices: &mut Vec<String>) -> Result<Built> {
         let (mut store, mut state) = open_trusted(&self.out)?;
-        if !self.is_sealed(lock)? {
-            store.check_pages()?;
-        }
         let survey = self.survey(&store.records()?)?;
         if survey.differences() > MAX_FILES_IN_PLACE {
             let mostly_kept = survey.differences() < survey.unchanged.len();
@@ -103,9 +135,10 @@ impl<'a> Job<'a> {
         if survey.differences() == 0
             && !state.summary.changed_since_build
             && state.summary.commit == commit
+            && state.summary.unread == self.unread.by_extension()
             && !exports_behind
         {
-            restamp(&store, &survey);
+            self.restamp(&store, &survey);
             return Ok(Built {
                 summary: state.summary,
                 update: Update::default(),
@@ -117,7 +150,7 @@ impl<'a> Job<'a> {
         store.begin()?;
         let update = self.update(&mut store, &survey, &mut state, false)?;
         self.finish(&store, &mut state, commit, notices)?;
-        match store.commit() {
+        match store.commit(&self.out) {
             // A slow reader keeps a commit waiting, but not a rename.
             Err(Error::Busy) => {
                 drop(store);
@@ -145,35 +178,51 @@ impl<'a> Job<'a> {
         let survey = self.survey(&store.records()?)?;
         let update = self.update(&mut store, &survey, &mut state, original.is_none())?;
         self.finish(&store, &mut state, head_commit(self.root), notices)?;
-        replacement.publish(store, &self.out)?;
+        info_span!("publish").in_scope(|| replacement.publish(store, &self.out))?;
         Ok(Built { summary: state.summary, update, full_rebuild: original.is_none(), notices: Vec::new() })
     }
 
+    /// Replaces a database that cannot be built upon, for a query.
+    fn rebuild(&self, limits: RefreshLimits, lock_wait: Duration) -> Result<Refresh> {
+        if self.entries.len() > limits.max_files {
+            return Ok(Refresh::Stale(Staleness::TooLarge { files: self.entries.len() }));
+        }
+        self.check_sizes(&self.entries)?;
+        let _lock = self.out.lock(lock_wait)?;
+        // The writer that held the lock may have done this already.
+        let is_current =
+            |(store, _): (Store, State)| Ok::<_, Error>(self.survey(&store.records()?)?.differences() == 0);
+        if open_trusted(&self.out).and_then(is_current).unwrap_or(false) {
+            return Ok(Refresh::Unchanged);
+        }
+        Ok(Refresh::Updated(self.replace(None, &mut Vec::new())?.update))
+    }
+
+    fn time_left(&self) -> Duration {
+        self.options.deadline.map_or(REPLACEMENT_WAIT, |deadline| deadline.saturating_duration_since(Instant::now()))
+    }
+
     /// Takes the lock only if there is something to write, so that queries do not get in each other's way.
-    fn refresh(&self, store: Store, max_files: usize, reporting: Reporting) -> Result<Refresh> {
-        let state = store.state()?;
+    fn refresh(&self, store: Store, state: &State, limits: RefreshLimits, reporting: Reporting) -> Result<Refresh> {
         let owes_report = |state: &State| reporting == Reporting::Now && state.unreported_since.is_some();
-        if state.distrust(&self.out, FINGERPRINT)?.is_some() {
-            if self.entries.len() > max_files {
-                return Ok(Refresh::Stale(Staleness::TooLarge { files: self.entries.len() }));
+        if distrust(&store, state).is_some() {
+            // Making a folder read-only shows in the seal, and then the graph that is there has to do.
+            let is_read_only = matches!(self.out.lock(Duration::ZERO), Err(Error::Io { .. }));
+            if !(is_read_only && state.is_made_by(FINGERPRINT)) {
+                return self.rebuild(limits, Duration::ZERO);
             }
-            self.check_sizes(&self.entries)?;
-            let lock = self.out.lock(Duration::ZERO)?;
-            let built = self.replace(None, &mut Vec::new())?;
-            self.seal(&lock)?;
-            return Ok(Refresh::Updated(built.update));
         }
 
         let records = store.records()?;
         let survey = self.survey(&records)?;
-        if survey.pending.len() > max_files || survey.removed.len() > MAX_FILES_IN_PLACE {
+        if survey.pending.len() > limits.max_files || survey.removed.len() > MAX_FILES_IN_PLACE {
             return Ok(Refresh::Stale(Staleness::TooLarge { files: survey.differences() }));
         }
         self.check_sizes(survey.pending.iter().map(|file| file.entry))?;
-        if survey.differences() == 0 && survey.restamped.is_empty() && !owes_report(&state) {
+        if survey.differences() == 0 && survey.restamped.is_empty() && !owes_report(state) {
             return Ok(Refresh::Unchanged);
         }
-        let lock = match self.out.lock(Duration::ZERO) {
+        let _lock = match self.out.lock(Duration::ZERO) {
             Err(_) if survey.differences() == 0 => return Ok(Refresh::Unchanged),
             lock => lock?,
         };
@@ -183,9 +232,8 @@ impl<'a> Job<'a> {
         let (mut store, mut state) = open_trusted(&self.out)?;
         let latest = store.records()?;
         let survey = if latest == records { survey } else { self.survey(&latest)? };
-        let was_sealed = self.is_sealed(&lock)?;
-        let outcome = if survey.differences() == 0 && !owes_report(&state) {
-            restamp(&store, &survey);
+        Ok(if survey.differences() == 0 && !owes_report(&state) {
+            self.restamp(&store, &survey);
             Refresh::Unchanged
         } else {
             store.begin()?;
@@ -194,13 +242,9 @@ impl<'a> Job<'a> {
             state.unreported_since = (reporting == Reporting::Later).then_some(update.since.0);
             state.summary.changed_since_build = true;
             store.set_state(&state)?;
-            store.commit()?;
+            store.commit(&self.out)?;
             Refresh::Updated(update)
-        };
-        if was_sealed {
-            self.seal(&lock)?;
-        }
-        Ok(outcome)
+        })
     }
 
     fn check_sizes<'e>(&self, to_parse: impl IntoIterator<Item = &'e Entry>) -> Result<()> {
@@ -224,7 +268,7 @@ impl<'a> Job<'a> {
         let updater = Updater::new(store, first_load, &self.workers, &suspects, self.options);
         let update = updater.apply(survey, &self.tree, &mut state.summary.links)?;
         suspects.acquit(survey);
-        summary::recompute(store, &mut state.summary)?;
+        info_span!("summary").in_scope(|| summary::recompute(store, &mut state.summary))?;
         Ok(update)
     }
 
@@ -238,7 +282,8 @@ impl<'a> Job<'a> {
     ) -> Result<()> {
         self.options.checkpoint(Phase::Clustering, 0, 0)?;
         let summary = &mut state.summary;
-        summary.communities = communities::detect(store)?;
+        summary.communities = info_span!("communities").in_scope(|| communities::detect(store))?;
+        summary.unread = self.unread.by_extension();
         summary.commit = commit;
         summary.changed_since_build = false;
         summary.built_at = age::now();
@@ -246,6 +291,7 @@ impl<'a> Job<'a> {
         state.exports = [None; 2];
         state.unreported_since = None;
         if !self.options.skip_exports {
+            let _span = info_span!("export").entered();
             export::write(store, &self.out, summary, self.options, notices)?;
             state.exports = export::stamps(&self.out)?;
         }
@@ -253,22 +299,12 @@ impl<'a> Job<'a> {
         store.set_state(state)
     }
 
-    fn is_sealed(&self, lock: &WriterLock) -> Result<bool> {
-        Ok(self.out.stamp(DATABASE)?.is_some_and(|stamp| lock.is_sealed(stamp)))
-    }
-
-    fn seal(&self, lock: &WriterLock) -> Result<()> {
-        if let Some(stamp) = self.out.stamp(DATABASE)?.filter(|&stamp| !lock.is_sealed(stamp)) {
-            lock.seal(stamp);
+    /// Stores new stamps if it can. They only save hashing those files again.
+    fn restamp(&self, store: &Store, survey: &Survey) {
+        if !survey.restamped.is_empty() {
+            let _ =
+                store.begin().and_then(|()| store.set_stamps(&survey.restamped)).and_then(|()| store.commit(&self.out));
         }
-        Ok(())
-    }
-}
-
-/// Stores new stamps if it can. They only save hashing those files again.
-fn restamp(store: &Store, survey: &Survey) {
-    if !survey.restamped.is_empty() {
-        let _ = store.begin().and_then(|()| store.set_stamps(&survey.restamped)).and_then(|()| store.commit());
     }
 }
 
@@ -276,8 +312,14 @@ fn restamp(store: &Store, survey: &Survey) {
 fn open_trusted(out: &OutDir) -> Result<(Store, State)> {
     let store = Store::open(out)?;
     let state = store.state()?;
-    match state.distrust(out, FINGERPRINT)? {
-        Some(why) => Err(Error::Unusable(why.into())),
-        None => Ok((store, state)),
+    distrust(&store, &state).map_or(Ok((store, state)), |why| Err(Error::Unusable(why.into())))
+}
+
+/// Why the stored facts cannot be built upon, though the graph can be read.
+fn distrust(store: &Store, state: &State) -> Option<&'static str> {
+    if !state.is_made_by(FINGERPRINT) {
+        Some("it was made by another version of graphify")
+    } else {
+        (!store.is_as_sealed()).then_some("it was copied or touched after it was made")
     }
 }

@@ -1,11 +1,15 @@
 //! A stored graph together with the tree that it was made of.
 
 use std::ops::Deref;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
 use graphify_store::Store;
 
 use crate::scan::source::Tree;
+use crate::scan::unread::Unread;
+use crate::scan::walk::{Caching, walk};
 use crate::workers::Workers;
 use crate::{Error, Result, Summary};
 
@@ -16,6 +20,8 @@ pub struct Graph {
     pub(crate) store: Store,
     pub(crate) tree: Tree,
     summary: Summary,
+    root: PathBuf,
+    unread: OnceLock<Arc<Unread>>,
 }
 
 impl Deref for Graph {
@@ -27,10 +33,11 @@ impl Deref for Graph {
 }
 
 impl Graph {
-    pub(crate) fn new(store: Store, tree: Tree) -> Result<Self> {
+    pub(crate) fn new(store: Store, root: &Path, unread: Option<Arc<Unread>>) -> Result<Self> {
         store.freeze()?;
         let summary = store.state()?.summary;
-        Ok(Self { store, tree, summary })
+        let unread = unread.map(OnceLock::from).unwrap_or_default();
+        Ok(Self { store, tree: Tree::open(root)?, summary, root: root.to_owned(), unread })
     }
 
     pub fn summary(&self) -> &Summary {
@@ -79,6 +86,29 @@ impl Graph {
         })?;
         scanned.sort_unstable_by(|a, b| a.0.cmp(&b.0));
         Ok(scanned)
+    }
+
+    /// The regular files without nodes that no ignore rule names and that may hold text, such as templates, SQL and
+    /// configuration, sorted. After a refresh this takes no walk.
+    pub fn unparsed_files(&self) -> Result<Vec<String>> {
+        let mut paths = self.configuration_files()?;
+        paths.extend(self.unread()?.texts().cloned());
+        paths.sort_unstable();
+        paths.dedup();
+        Ok(paths)
+    }
+
+    /// Whether a sparse checkout leaves out tracked files, of which the graph then knows nothing.
+    pub fn is_sparse(&self) -> Result<bool> {
+        Ok(self.unread()?.left_out > 0)
+    }
+
+    fn unread(&self) -> Result<&Unread> {
+        if let Some(unread) = self.unread.get() {
+            return Ok(unread);
+        }
+        let listing = walk(&self.root, &self.tree, &Workers::new(None)?, Caching::ReadOnly)?;
+        Ok(self.unread.get_or_init(|| listing.unread.into()))
     }
 
     /// The text of a manifest or a runner's configuration, or `None` if the repo has no such readable file.

@@ -2,11 +2,13 @@
 
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
 
-use graphify_store::{OutDir, Store};
+use graphify_store::{DATABASE, OutDir, Store};
 
 use crate::build::Reporting;
 use crate::scan::source::Tree;
+use crate::scan::unread::Unread;
 use crate::update::parse;
 use crate::workers::Workers;
 use crate::{BuildOptions, Built, Error, Graph, Refresh, RefreshLimits, Result, Trial, build};
@@ -16,12 +18,14 @@ use crate::{BuildOptions, Built, Error, Graph, Refresh, RefreshLimits, Result, T
 pub struct Index {
     root: PathBuf,
     pub(crate) trial: Option<Trial>,
+    /// What the last refresh came across, which spares the graph that is opened next a walk of its own.
+    unread: Arc<Mutex<Option<Arc<Unread>>>>,
 }
 
 impl Index {
     /// Names the index of the repo at `root`. Nothing is written.
     pub fn new(root: &Path) -> Result<Self> {
-        Ok(Self { root: root.canonicalize().map_err(Error::at(root))?, trial: None })
+        Ok(Self { root: root.canonicalize().map_err(Error::at(root))?, trial: None, unread: Arc::default() })
     }
 
     /// Gives the means to try a file that may have killed an earlier build. Without them, no such file is skipped.
@@ -46,10 +50,11 @@ impl Index {
         build::build(self, options)
     }
 
-    /// Brings the database up to date if that is quick, and otherwise says why it is stale. It waits for no writer.
-    /// Call it before [`Index::open`], since an open [`Graph`] keeps it from committing.
+    /// Brings the database up to date if that is quick, and otherwise says why it is stale. It waits for another
+    /// writer only if there is no graph to read meanwhile. Call it before [`Index::open`], since an open [`Graph`] keeps it from committing.
     ///
-    /// Fails with [`Error::NoGraph`] or [`Error::Unusable`] if there is no graph to refresh.
+    /// Fails with [`Error::NoGraph`] if there is none, and with [`Error::Unusable`] if it cannot be read and
+    /// could not be built again within the limits.
     pub fn refresh(&self, limits: RefreshLimits) -> Result<Refresh> {
         build::refresh(self, limits, Reporting::Now)
     }
@@ -61,7 +66,7 @@ impl Index {
 
     /// Opens the last whole graph, or fails with [`Error::NoGraph`] or [`Error::Unusable`].
     pub fn open(&self) -> Result<Graph> {
-        Graph::new(Store::open(&self.out_dir()?)?, Tree::open(&self.root)?)
+        Graph::new(Store::open(&self.out_dir()?)?, &self.root, self.swap_unread(None))
     }
 
     /// Whether a build or a refresh holds the writer lock now.
@@ -74,6 +79,24 @@ impl Index {
         let out = self.out_dir()?;
         out.create()?;
         Ok(out.path().to_owned())
+    }
+
+    /// The nearest index above a folder that has no graph of its own, within its checkout. Outside git, that graph must
+    /// have a file of the folder.
+    pub fn above(&self) -> Option<Self> {
+        let has_database =
+            |folder: &Path| OutDir::of(folder).and_then(|out| out.metadata(DATABASE)).is_ok_and(|file| file.is_some());
+        let nearest = self.root.ancestors().find(|folder| has_database(folder) || folder.join(".git").exists())?;
+        let below = self.root.strip_prefix(nearest).ok()?.to_str().filter(|below| !below.is_empty())?;
+        let index = Self { root: nearest.to_owned(), trial: self.trial, unread: Arc::default() };
+        let is_in_checkout = nearest.ancestors().any(|folder| folder.join(".git").exists());
+        let covers = has_database(nearest)
+            && (is_in_checkout || index.open().ok()?.files_below(below).is_ok_and(|files| !files.is_empty()));
+        covers.then_some(index)
+    }
+
+    pub(crate) fn swap_unread(&self, unread: Option<Arc<Unread>>) -> Option<Arc<Unread>> {
+        std::mem::replace(&mut self.unread.lock().unwrap_or_else(PoisonError::into_inner), unread)
     }
 
     pub(crate) fn out_dir(&self) -> Result<OutDir> {

@@ -27,12 +27,11 @@ pub use export::orientation::ORIENTATION;
 pub use export::report::code_span;
 pub use graph::Graph;
 pub use graphify_facts::{Confidence, Kind, Relation, Through};
-pub use graphify_languages::FINGERPRINT;
 pub use graphify_resolve::{Account, Why};
 pub use graphify_store::{
     Bundle, CallSites, Census, Community, CommunityId, Direction, Edge, EdgeFilter, Edit, Error, FileNote, GRAPH_JSON,
     Hub, LanguageShare, Link, LinkCounts, Measure, Node, NodeId, OUT_DIR, Page, PossibleCall, REPORT, Result, Revision,
-    Summary, Users,
+    Role, Summary, Users,
 };
 pub use index::Index;
 pub use options::{BuildOptions, Built, Changes, Phase, Progress, Refresh, RefreshLimits, Staleness, Update};
@@ -41,3 +40,6 @@ pub use update::suspects::Trial;
 pub use upkeep::age::Age;
 pub use upkeep::check::Drift;
 pub use upkeep::forget::Forgotten;
+
+/// Changes with any code or dependency that decides a stored graph.
+pub const FINGERPRINT: &str = env!("GRAPHIFY_FINGERPRINT");

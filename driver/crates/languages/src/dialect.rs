@@ -1,8 +1,8 @@
 //! Picks the front end for a path, and the rules for facts.
 
-use crate::FRONT_ENDS;
 use crate::front_end::FrontEnd;
 use crate::shared::paths;
+use crate::{FRONT_ENDS, notebook, shebang};
 use graphify_facts::{Extraction, Facts, LanguageId};
 use graphify_resolve::Rules;
 
@@ -18,6 +18,32 @@ impl Dialect {
     pub fn of(path: &str) -> Option<Self> {
         let name = paths::file_name(path);
         let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
+        if extension.eq_ignore_ascii_case(notebook::EXTENSION) {
+            return Self::claiming("", "py").map(|python| Self { name: notebook::NAME, ..python });
+        }
+        Self::claiming(name, extension).or_else(|| match extension {
+            // To compilers `Shape.C` is C++, but `MAIN.C` is from a system without lower case.
+            "C" if name.contains(char::is_lowercase) => Self::claiming(name, "cpp"),
+            // `README.RU` is in Russian.
+            "RU" => None,
+            _ if extension.contains(char::is_uppercase) => Self::claiming(name, &extension.to_lowercase()),
+            _ => None,
+        })
+    }
+
+    /// Whether only its first line can tell what the file at `path` is.
+    pub fn may_be_script(path: &str) -> bool {
+        let name = paths::file_name(path);
+        // A large repo has thousands of these, and each would have to be opened.
+        !name.contains('.') && !matches!(name, "Makefile" | "Kconfig" | "Kbuild" | "Dockerfile" | "LICENSE" | "README")
+    }
+
+    /// The same as [`Dialect::of`] for a file whose text starts with `start`, which tells a script's language.
+    pub fn of_text(path: &str, start: &str) -> Option<Self> {
+        Self::of(path).or_else(|| Self::claiming("", shebang::extension(start).filter(|_| Self::may_be_script(path))?))
+    }
+
+    fn claiming(name: &str, extension: &str) -> Option<Self> {
         (0..).zip(FRONT_ENDS).find_map(|(id, front_end)| {
             Some(Self { language: LanguageId(id), name: (front_end.claims)(name, extension)? })
         })
@@ -31,6 +57,9 @@ impl Dialect {
     ///
     /// Front ends recurse as deep as [`graphify_facts::MAX_NESTING`], so call this on a large stack.
     pub fn extract(self, path: &str, text: &str) -> Extraction {
+        if self.name == notebook::NAME {
+            return notebook::extract(Self { name: "python", ..self }, path, text);
+        }
         (front_end(self.language).extract)(self.language, path, text)
     }
 }

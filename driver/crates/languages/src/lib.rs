@@ -21,7 +21,9 @@
 
 mod dialect;
 mod front_end;
+mod notebook;
 mod shared;
+mod shebang;
 
 mod c;
 mod cpp;
@@ -42,9 +44,6 @@ mod typescript;
 
 pub use dialect::{Dialect, names, rules};
 use front_end::FrontEnd;
-
-/// Changes whenever the front ends or the resolver do.
-pub const FINGERPRINT: &str = env!("GRAPHIFY_FINGERPRINT");
 
 /// A [`graphify_facts::LanguageId`] is a place in this table.
 #[rustfmt::skip]

@@ -4,14 +4,14 @@
 //! readers, and it can be read in a read-only folder. A small update is a transaction in place, held in memory until it
 //! commits; anything else is made as a [`Replacement`] with no journal at all.
 
-use std::fs::{self, File};
-use std::os::unix::fs::MetadataExt;
+use std::fs::File;
 use std::path::Path;
 use std::time::Duration;
 
 use rusqlite::{Connection, OpenFlags};
 
 use crate::rows::select;
+use crate::seal::{Condition, Seal};
 use crate::{Draft, Error, OutDir, Result, State};
 
 pub const DATABASE: &str = "graph.db";
@@ -35,10 +35,11 @@ const WRITER_PATIENCE: Duration = Duration::from_millis(300);
 /// A connection to `graph.db`, or to the file that will replace it.
 pub struct Store {
     pub(crate) db: Connection,
+    condition: Condition,
 }
 
 impl Store {
-    /// Opens the live database, having checked that it is of this format.
+    /// Opens the live database, having checked that it is of this format and that nothing else has written to it.
     pub fn open(out: &OutDir) -> Result<Self> {
         out.metadata(DATABASE)?.ok_or(Error::NoGraph)?;
         for name in [DATABASE].iter().chain(&SIDE_FILES) {
@@ -46,6 +47,7 @@ impl Store {
                 return Err(Error::Unusable(format!("{name} is not a regular file")));
             }
         }
+        let seal = Seal::to_read(out)?;
         // Readers too open it for writing if they may, to roll back what a killed writer left.
         let db = connect(&out.join(DATABASE), OpenFlags::empty())?;
         db.busy_timeout(READER_PATIENCE)?;
@@ -53,18 +55,21 @@ impl Store {
             Error::Database(cause) => Error::Unusable(cause),
             other => other,
         })?;
-        Ok(Self { db })
+        // That first read has applied any journal, which is a write too.
+        match seal.condition()? {
+            Condition::Written => Err(outside_write()),
+            condition => Ok(Self { db, condition }),
+        }
+    }
+
+    /// `false` if the file has been copied or given other permissions. It can be read, but should be replaced.
+    pub fn is_as_sealed(&self) -> bool {
+        self.condition == Condition::Intact
     }
 
     /// Makes this connection an unchanging view that refuses every write. No update commits until it is dropped.
     pub fn freeze(&self) -> Result<()> {
         Ok(self.db.execute_batch("PRAGMA query_only = ON; BEGIN")?)
-    }
-
-    /// Reads the whole file, to find damage that opening it does not.
-    pub fn check_pages(&self) -> Result<()> {
-        let verdict: String = self.db.query_row("PRAGMA quick_check(1)", [], |row| row.get(0))?;
-        if verdict == "ok" { Ok(()) } else { Err(Error::Unusable("it is damaged".into())) }
     }
 
     /// Starts a transaction on the live database. Readers are kept out only while it commits.
@@ -74,14 +79,26 @@ impl Store {
         Ok(self.db.execute_batch(start)?)
     }
 
-    pub fn commit(&self) -> Result<()> {
-        Ok(self.db.execute_batch("COMMIT")?)
+    /// Commits and seals, unless something else has written to the file meanwhile.
+    pub fn commit(&self, out: &OutDir) -> Result<()> {
+        let seal = Seal::to_write(out)?;
+        if seal.condition()? != Condition::Intact {
+            return Err(outside_write());
+        }
+        let committed = self.db.execute_batch("COMMIT");
+        // A commit that fails on a full disk is rolled back, which changes the stamps too.
+        seal.renew()?;
+        Ok(committed?)
     }
 
     /// Ends a first load.
     pub fn create_indexes(&self) -> Result<()> {
         Ok(INDEXES.iter().try_for_each(|sql| self.db.execute_batch(sql))?)
     }
+}
+
+fn outside_write() -> Error {
+    Error::Unusable("something else has written to it, or a writer was killed".into())
 }
 
 pub(crate) fn connect(path: &Path, flags: OpenFlags) -> Result<Connection> {
@@ -118,7 +135,7 @@ impl Replacement {
         }
         let db = connect(draft.path(), OpenFlags::SQLITE_OPEN_CREATE)?;
         db.execute_batch("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -32000; BEGIN")?;
-        let store = Store { db };
+        let store = Store { db, condition: Condition::Intact };
         let mut state = if original.is_some() {
             store.state()?
         } else {
@@ -127,16 +144,17 @@ impl Replacement {
             State::default()
         };
         state.fingerprint = fingerprint.to_owned();
-        state.inode = fs::metadata(draft.path()).map_err(Error::at(draft.path()))?.ino();
         Ok((Self(draft), store, state))
     }
 
-    /// Commits and renames. Whoever has the old database open goes on reading it.
+    /// Commits, renames and seals. Whoever has the old database open goes on reading it.
     pub fn publish(self, store: Store, out: &OutDir) -> Result<()> {
-        store.commit()?;
+        store.db.execute_batch("COMMIT")?;
         drop(store);
         File::open(self.0.path()).and_then(|file| file.sync_data()).map_err(Error::at(self.0.path()))?;
+        let seal = Seal::to_write(out)?;
         SIDE_FILES.iter().try_for_each(|name| out.remove(name))?;
-        self.0.publish()
+        self.0.publish()?;
+        seal.renew()
     }
 }

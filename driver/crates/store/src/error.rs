@@ -37,7 +37,9 @@ pub enum Error {
     Trial { path: String, cause: io::Error },
     #[error("finding communities failed ({0}), which is a bug in graphify")]
     Clustering(String),
-    #[error("graphify-out/graph.db failed ({0}); check that the folder is writable and the disk is not full")]
+    #[error(
+        "graphify-out/graph.db failed ({0}); check that the folder is writable and the disk is not full, or make a full build"
+    )]
     Database(String),
 }
 
@@ -52,11 +54,12 @@ impl From<rusqlite::Error> for Error {
     fn from(error: rusqlite::Error) -> Self {
         match error.sqlite_error_code() {
             Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked) => Self::Busy,
-            // Without a code, a row was missing or held a value of the wrong type.
-            Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase | ErrorCode::ConstraintViolation) | None => {
+            Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase | ErrorCode::ConstraintViolation) => {
                 Self::Unusable(error.to_string())
             }
             Some(_) => Self::Database(error.to_string()),
+            // A statement was wrong, or a row was missing or held a value of the wrong type.
+            None => Self::Database(format!("{error}, which may be a bug in graphify")),
         }
     }
 }

@@ -11,7 +11,9 @@ mod ids;
 mod model;
 mod out_dir;
 mod read;
+mod role;
 mod rows;
+mod seal;
 mod stamp;
 mod state;
 mod words;
@@ -24,7 +26,7 @@ pub use model::{
     CallSites, Community, CommunityId, Direction, Edge, FileNote, Hub, LanguageShare, Link, LinkCounts, Node, Page,
     PossibleCall, Summary,
 };
-pub use out_dir::{Draft, GRAPH_JSON, IGNORE_ALL, IGNORE_FILE, LOCK, OUT_DIR, OutDir, REPORT, WriterLock};
+pub use out_dir::{Draft, FileLock, GRAPH_JSON, IGNORE_ALL, IGNORE_FILE, LOCK, OUT_DIR, OutDir, REPORT};
 pub use read::edges::Site;
 pub use read::edits::{Edit, Revision};
 pub use read::files::{Digest, Record, Records, SourceFile};
@@ -32,6 +34,8 @@ pub use read::nodes::Standing;
 pub use read::overview::{Measure, Users};
 pub use read::possible::{UnknownCall, could_be_called};
 pub use read::slices::{Bundle, Census, EdgeFilter};
+pub use role::{Marks, Role};
+pub use seal::SEAL;
 pub use stamp::Stamp;
 pub use state::State;
 pub use words::{NewSegment, SegmentId, Span, TermPostings, WORD_FILES, WordFile, WordSnapshot, WordStore};

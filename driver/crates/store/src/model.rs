@@ -182,6 +182,8 @@ pub struct Summary {
     pub partly_read: u64,
     /// The first 50 of those two kinds, skipped ones first. [`crate::Store::file_notes`] has them all.
     pub notes: Vec<FileNote>,
+    /// How many files of each extension no front end reads, the commonest first, as of the last build.
+    pub unread: Vec<(String, u64)>,
     /// When a build last had anything to do, in Unix milliseconds.
     pub built_at: u64,
     /// `HEAD` at that time, if the repo is in git.

@@ -5,10 +5,12 @@
 
 use std::fs::{self, File, Metadata, Permissions, TryLockError};
 use std::io::{self, BufWriter, Read, Write};
-use std::os::unix::fs::{FileExt, MetadataExt, PermissionsExt};
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
+
+use tempfile::NamedTempFile;
 
 use crate::{Error, Result, Stamp};
 
@@ -26,28 +28,31 @@ const LEAST_LOCK_WAIT: Duration = Duration::from_millis(10);
 
 pub struct OutDir(PathBuf);
 
-/// The right to write an index, held until it is dropped or the process ends.
-///
-/// Its file holds a seal: the database's stamp as the last writer left it. While that fits, nothing else has written
-/// to the database, and a build need not look for damage.
-pub struct WriterLock(File);
+/// A lock that is held until it is dropped or the process ends.
+pub struct FileLock(pub(crate) File);
 
-impl WriterLock {
-    pub fn is_sealed(&self, database: Stamp) -> bool {
-        let mut seal = [0; 8];
-        self.0.read_exact_at(&mut seal, 0).is_ok() && seal == database.0.to_le_bytes()
-    }
-
-    pub fn seal(&self, database: Stamp) {
-        // A missing seal costs the next build one check.
-        let _ = self.0.write_all_at(&database.0.to_le_bytes(), 0);
-    }
-}
-
-impl Drop for WriterLock {
+impl Drop for FileLock {
     /// Closing the file would not do: a child that another thread is starting shares it until the child runs.
     fn drop(&mut self) {
         let _ = self.0.unlock();
+    }
+}
+
+/// Locks `file`, or fails with [`Error::Busy`] after `patience`.
+pub(crate) fn wait_for(
+    file: File,
+    path: &Path,
+    try_lock: fn(&File) -> std::result::Result<(), TryLockError>,
+    patience: Duration,
+) -> Result<FileLock> {
+    let start = Instant::now();
+    loop {
+        match try_lock(&file) {
+            Ok(()) => return Ok(FileLock(file)),
+            Err(TryLockError::Error(error)) => return Err(Error::at(path)(error)),
+            Err(TryLockError::WouldBlock) if start.elapsed() >= patience => return Err(Error::Busy),
+            Err(TryLockError::WouldBlock) => sleep(Duration::from_millis(2)),
+        }
     }
 }
 
@@ -84,38 +89,44 @@ impl OutDir {
         }
         // One that exists is left alone, so it must never exist empty. No lock is held yet, so the name is a random one.
         let ignore = self.join(IGNORE_FILE);
-        let draft = tempfile::Builder::new().permissions(Permissions::from_mode(0o666)).tempfile_in(&self.0);
-        let written = draft.and_then(|mut draft| {
-            draft.write_all(IGNORE_ALL.as_bytes())?;
-            Ok(draft.persist_noclobber(&ignore).map(drop)?)
-        });
+        let written =
+            self.temporary(IGNORE_ALL.as_bytes()).and_then(|draft| Ok(draft.persist_noclobber(&ignore).map(drop)?));
         match written {
             Err(error) if error.kind() == io::ErrorKind::AlreadyExists => Ok(()),
             written => written.map_err(Error::at(&ignore)),
         }
     }
 
-    pub fn lock(&self, wait: Duration) -> Result<WriterLock> {
+    /// Replaces a small file in one step. It takes no lock, so the last of two writers wins.
+    pub fn overwrite(&self, name: &str, bytes: &[u8]) -> Result<()> {
+        let path = self.join(name);
+        self.temporary(bytes).and_then(|draft| Ok(draft.persist(&path).map(drop)?)).map_err(Error::at(&path))
+    }
+
+    fn temporary(&self, bytes: &[u8]) -> io::Result<NamedTempFile> {
+        let mut draft = tempfile::Builder::new().permissions(Permissions::from_mode(0o666)).tempfile_in(&self.0)?;
+        draft.write_all(bytes)?;
+        Ok(draft)
+    }
+
+    /// The first `limit` bytes of a regular file, and none of anything else.
+    pub fn read(&self, name: &str, limit: u64) -> Result<Vec<u8>> {
+        let (path, mut bytes) = (self.join(name), Vec::new());
+        if self.metadata(name)?.is_some_and(|metadata| metadata.is_file()) {
+            File::open(&path).and_then(|file| file.take(limit).read_to_end(&mut bytes)).map_err(Error::at(&path))?;
+        }
+        Ok(bytes)
+    }
+
+    /// Takes the right to write the index.
+    pub fn lock(&self, wait: Duration) -> Result<FileLock> {
         self.create()?;
         let path = self.join(LOCK);
         self.has_lock_file()?;
         let file = File::options().read(true).write(true).create(true).truncate(false).open(&path);
-        let file = file.map_err(Error::at(&path))?;
-        let start = Instant::now();
-        loop {
-            match file.try_lock() {
-                Ok(()) => {
-                    // The writer that we waited for may have been forgetting the index, lock file and all.
-                    let held = file.metadata().map_err(Error::at(&path))?;
-                    return if held.nlink() > 0 { Ok(WriterLock(file)) } else { self.lock(wait) };
-                }
-                Err(TryLockError::Error(error)) => return Err(Error::at(&path)(error)),
-                Err(TryLockError::WouldBlock) if start.elapsed() >= wait.max(LEAST_LOCK_WAIT) => {
-                    return Err(Error::Busy);
-                }
-                Err(TryLockError::WouldBlock) => sleep(Duration::from_millis(2)),
-            }
-        }
+        let lock = wait_for(file.map_err(Error::at(&path))?, &path, File::try_lock, wait.max(LEAST_LOCK_WAIT))?;
+        // The writer that we waited for may have been forgetting the index, lock file and all.
+        if lock.0.metadata().map_err(Error::at(&path))?.nlink() > 0 { Ok(lock) } else { self.lock(wait) }
     }
 
     pub fn is_locked(&self) -> Result<bool> {
@@ -154,12 +165,7 @@ impl OutDir {
 
     /// Whether this is a regular file that starts with `text`.
     pub fn starts_with(&self, name: &str, text: &str) -> Result<bool> {
-        let (path, mut start) = (self.join(name), Vec::new());
-        if self.metadata(name)?.is_some_and(|metadata| metadata.is_file()) {
-            let read = File::open(&path).and_then(|file| file.take(text.len() as u64).read_to_end(&mut start));
-            read.map_err(Error::at(&path))?;
-        }
-        Ok(start == text.as_bytes())
+        Ok(self.read(name, text.len() as u64)? == text.as_bytes())
     }
 
     /// Moves a file that does not start with `signature` to an unused name, which it returns.

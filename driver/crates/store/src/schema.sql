@@ -12,7 +12,10 @@ CREATE TABLE files (
     family INTEGER,
     nodes INTEGER NOT NULL,
     note TEXT,
-    community INTEGER
+    community INTEGER,
+    role INTEGER,
+    marked_vendored INTEGER,
+    marked_generated INTEGER
 );
 
 CREATE TABLE facts (file INTEGER PRIMARY KEY, bytes BLOB NOT NULL);

@@ -2,7 +2,7 @@
 
 use std::fs::Metadata;
 use std::os::unix::fs::MetadataExt;
-use std::time::Duration;
+use std::time::{SystemTime, UNIX_EPOCH};
 
 use serde::{Deserialize, Serialize};
 
@@ -13,14 +13,27 @@ pub struct Stamp(pub(crate) i64);
 impl Stamp {
     pub fn of(file: &Metadata) -> Self {
         let (size, inode) = (file.len().cast_signed(), file.ino().cast_signed());
-        let fields = [size, inode, file.mtime(), file.mtime_nsec(), file.ctime(), file.ctime_nsec()];
+        Self::hash([size, inode, file.mtime(), file.mtime_nsec(), file.ctime(), file.ctime_nsec()])
+    }
+
+    /// A weaker stamp, which a write changes and `chmod` or `cp -p` does not.
+    pub(crate) fn of_last_write(file: &Metadata) -> Self {
+        Self::hash([file.len().cast_signed(), file.mtime(), file.mtime_nsec()])
+    }
+
+    pub fn to_bytes(self) -> [u8; 8] {
+        self.0.to_le_bytes()
+    }
+
+    fn hash<const N: usize>(fields: [i64; N]) -> Self {
         let mut hash = [0; 8];
         blake3::Hasher::new().update(fields.map(i64::to_le_bytes).as_flattened()).finalize_xof().fill(&mut hash);
         Self(i64::from_le_bytes(hash))
     }
 
     /// No stamp for a file written so lately that another write could get the same times.
-    pub fn settled(file: &Metadata, now: Duration) -> Option<Self> {
+    pub fn settled(file: &Metadata, now: SystemTime) -> Option<Self> {
+        let now = now.duration_since(UNIX_EPOCH).unwrap_or_default();
         let is_recent = |seconds: i64, nanos: i64| {
             // A time in whole seconds suggests a file system that keeps nothing finer.
             let tick = if nanos == 0 { 2.0 } else { 0.05 };

@@ -1,11 +1,9 @@
 //! What is known about the graph as a whole, stored as JSON in the table `meta`.
 
-use std::os::unix::fs::MetadataExt;
-
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::{DATABASE, Error, OutDir, Result, Stamp, Store, Summary};
+use crate::{Error, Result, Stamp, Store, Summary};
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct State {
@@ -16,20 +14,12 @@ pub struct State {
     pub unreported_since: Option<i64>,
     /// The extractor and resolver that made the graph.
     pub(crate) fingerprint: String,
-    /// The file that the graph was written to. One that came with a checkout or a copy has another inode.
-    pub(crate) inode: u64,
 }
 
 impl State {
-    /// Why the stored facts cannot be built upon, though the graph can be read.
-    pub fn distrust(&self, out: &OutDir, fingerprint: &str) -> Result<Option<&'static str>> {
-        Ok(if self.fingerprint != fingerprint {
-            Some("it was made by another version of graphify")
-        } else if out.metadata(DATABASE)?.is_none_or(|file| file.ino() != self.inode) {
-            Some("it was not made in this folder")
-        } else {
-            None
-        })
+    /// Whether the stored facts are those that a driver with this fingerprint would make.
+    pub fn is_made_by(&self, fingerprint: &str) -> bool {
+        self.fingerprint == fingerprint
     }
 }
 

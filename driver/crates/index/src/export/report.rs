@@ -7,6 +7,7 @@ use crate::{CallSites, Community, FileNote, Hub, LinkCounts, Result, Summary};
 /// How every report of ours starts.
 pub(super) const SIGNATURE: &str = "<!-- generator: graphify-driver -->";
 const LISTED_COMMUNITIES: usize = 50;
+const LISTED_EXTENSIONS: usize = 30;
 
 pub(super) fn render(store: &Store, summary: &Summary) -> Result<String> {
     let communities = store.communities()?;
@@ -24,6 +25,7 @@ pub(super) fn render(store: &Store, summary: &Summary) -> Result<String> {
         ("Languages", languages.collect()),
         ("Hubs", summary.hubs.iter().map(hub).collect()),
         ("Communities", listed),
+        ("Not read", unread(&summary.unread)),
         ("Skipped", skipped.iter().map(note).collect()),
         ("Partly read", partly_read.iter().map(note).collect()),
     ];
@@ -46,6 +48,16 @@ fn overview(summary: &Summary) -> Vec<String> {
     ];
     items.extend(summary.commit.as_ref().map(|commit| format!("Commit: {commit}")));
     items
+}
+
+/// The files that no front end reads, by extension.
+fn unread(counts: &[(String, u64)]) -> Vec<String> {
+    let (listed, rest) = counts.split_at(counts.len().min(LISTED_EXTENSIONS));
+    let name =
+        |extension: &str| if extension.is_empty() { "no extension".to_owned() } else { code(&format!(".{extension}")) };
+    let others = (!rest.is_empty()).then(|| ("others".to_owned(), rest.iter().map(|(_, files)| files).sum()));
+    let rows = listed.iter().map(|(extension, files)| (name(extension), *files)).chain(others);
+    rows.map(|(name, files)| format!("{name}: {}", counted(files, "file"))).collect()
 }
 
 fn hub(hub: &Hub) -> String {

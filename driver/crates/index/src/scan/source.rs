@@ -5,11 +5,14 @@ use std::path::Path;
 
 use cap_std::ambient_authority;
 use cap_std::fs::Dir;
+use graphify_languages::Dialect;
 
 use crate::{Error, Result};
 
 const MAX_FILE_MIB: u64 = 10;
 pub(crate) const MAX_FILE_BYTES: u64 = MAX_FILE_MIB << 20;
+/// The kernel reads no more of a `#!` line.
+const SHEBANG_BYTES: u64 = 256;
 /// No one types a line this long.
 const ENORMOUS_LINE: usize = 5_000;
 /// Minified code ends a statement at least this often, which a long string or a table of data does not.
@@ -36,6 +39,8 @@ pub(crate) enum Skip {
     Installed,
     #[error("unreadable: {0}")]
     Unreadable(io::ErrorKind),
+    #[error("git could not list its tracked files, so any that an ignore rule names are missing")]
+    Untold,
     #[error("the parser failed on it, which is a bug in graphify")]
     ParserFailed,
     #[error("it killed a build: reading it takes more memory, stack or time than there is")]
@@ -83,6 +88,16 @@ impl Tree {
         Some(Decoded::from(bytes.as_slice()).text)
     }
 
+    /// The dialect of a file, by its name or else by its first line. Only the latter takes a look at the file.
+    pub(crate) fn dialect(&self, path: &str) -> Option<Dialect> {
+        Dialect::of(path).or_else(|| {
+            let is_file = Dialect::may_be_script(path) && self.0.symlink_metadata(path).ok()?.is_file();
+            let mut start = Vec::with_capacity(SHEBANG_BYTES as usize);
+            is_file.then(|| self.0.open(path))?.ok()?.take(SHEBANG_BYTES).read_to_end(&mut start).ok()?;
+            Dialect::of_text(path, &Decoded::from(start.as_slice()).text)
+        })
+    }
+
     pub(crate) fn has(&self, path: &str) -> bool {
         self.0.symlink_metadata(path).is_ok()
     }
@@ -90,6 +105,12 @@ impl Tree {
     pub(crate) fn text(&self, path: &str) -> std::result::Result<String, Skip> {
         Ok(Decoded::from(self.bytes(path)?.as_slice()).text)
     }
+}
+
+/// The text of one of git's own files, which can lie outside the repo's folder.
+pub(super) fn read_outside(path: &Path) -> Option<String> {
+    std::fs::metadata(path).ok().filter(|file| file.is_file() && file.len() <= MAX_FILE_BYTES)?;
+    Some(Decoded::from(std::fs::read(path).ok()?.as_slice()).text)
 }
 
 /// A file's text without its byte-order mark, and with `\n` for line ends.
@@ -119,6 +140,8 @@ impl Decoded {
         let is_packed =
             |line: &&str| line.len() > ENORMOUS_LINE && line.matches(';').count() > line.len() / BYTES_PER_STATEMENT;
         let packed: usize = self.text.lines().filter(is_packed).map(str::len).sum();
-        if packed > self.text.len() / 2 { Err(Skip::Minified) } else { Ok(self) }
+        // A notebook's outputs can hold a minified library, and are not parsed.
+        let is_notebook = || self.text.starts_with('{') && self.text.contains("\"nbformat\"");
+        if packed > self.text.len() / 2 && !is_notebook() { Err(Skip::Minified) } else { Ok(self) }
     }
 }

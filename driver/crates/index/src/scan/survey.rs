@@ -57,6 +57,7 @@ impl<'a> Survey<'a> {
         workers: &Workers,
         options: &BuildOptions,
     ) -> Result<Self> {
+        let _span = tracing::info_span!("survey").entered();
         let mut survey = Self::default();
         // The ids of files that go now stay taken, since other files' edges still point at them.
         let taken: FxHashSet<u32> = records.values().map(|record| record.id.0).collect();
@@ -64,6 +65,9 @@ impl<'a> Survey<'a> {
         let mut suspects = Vec::new();
         for entry in entries {
             match records.get(&entry.path) {
+                Some(record) if entry.marks != record.marks => {
+                    survey.pending.push(Pending { id: record.id, entry, before: Some(*record) });
+                }
                 Some(record) if entry.stamp.is_some() && entry.stamp == record.stamp => survey.keep(entry, record),
                 Some(record) => suspects.push((entry, record)),
                 None => {

@@ -1,21 +1,22 @@
-//! Lists the files of a repo that belong in its graph, with git's meaning of ignore files.
+//! Lists the files of a repo that belong in its graph, which in a checkout are those that git tracks or would add.
 //!
 //! Folders are read in parallel. A folder's listing tells which ignore files it has, so a walk costs one `stat` for
-//! each source file and none for anything else.
+//! each source file, a look at each that may be a script, and nothing for any other.
 
-use std::fs::{self, DirEntry};
+use std::fs::{self, DirEntry, FileType};
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::mpsc::{self, Sender};
-use std::time::{SystemTime, UNIX_EPOCH};
+use std::time::SystemTime;
 
 use graphify_languages::Dialect;
-use graphify_store::Stamp;
-use ignore::Match;
-use ignore::gitignore::{Gitignore, GitignoreBuilder};
+use graphify_store::{Marks, OutDir, Stamp};
 use rayon::Scope;
 
+use super::checkouts::{Checkout, Checkouts};
+use super::rules::{ATTRIBUTES, GIT_IGNORE, OWN_IGNORE, Rules, Verdict};
 use super::source::{MAX_FILE_BYTES, Skip, Tree};
+use super::unread::Unread;
 use crate::workers::Workers;
 use crate::{Error, OUT_DIR, Result};
 
@@ -30,52 +31,78 @@ pub(crate) struct Entry {
     pub stamp: Option<Stamp>,
     /// 0 for what is skipped.
     pub bytes: u64,
+    pub marks: Marks,
     pub dialect: std::result::Result<Dialect, Skip>,
 }
 
-/// The repo's entries in path order.
-pub(crate) fn walk(root: &Path, tree: &Tree, workers: &Workers) -> Result<Vec<Entry>> {
+/// What a walk found.
+pub(crate) struct Listing {
+    /// In path order.
+    pub entries: Vec<Entry>,
+    pub unread: Unread,
+}
+
+/// Whether a walk keeps what git told it for the next one, which is its only write.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Caching {
+    Keep,
+    ReadOnly,
+}
+
+pub(crate) fn walk(root: &Path, tree: &Tree, workers: &Workers, caching: Caching) -> Result<Listing> {
+    let _span = tracing::info_span!("walk").entered();
     // An unreadable root must not pass for an empty repo.
     fs::read_dir(root).map_err(Error::at(root))?;
-    let (found, listing) = mpsc::channel();
-    let walk = Walk { root, tree, found };
-    workers.scope(|scope| walk.folder(scope, String::new(), &Rules::default(), true));
-    let mut entries: Vec<Entry> = listing.try_iter().collect();
+    let out = OutDir::of(root)?;
+    let (found, findings) = mpsc::channel();
+    let walk = Walk { root, tree, checkouts: Checkouts::load(&out), found };
+    let rules = walk.checkout("").map(|checkout| Rules::at_root(root, &checkout)).unwrap_or_default();
+    workers.scope(|scope| {
+        walk.folder(scope, String::new(), &Inherited { rules, submodules: Arc::default() }, Verdict::Wanted)
+    });
+    if caching == Caching::Keep {
+        walk.checkouts.save();
+    }
+
+    let (mut entries, mut unread) = (Vec::new(), Unread::default());
+    for finding in findings.try_iter() {
+        match finding {
+            Finding::Entry(entry) => entries.push(entry),
+            Finding::Unread(path) => unread.paths.push(path),
+            Finding::LeftOut(files) => unread.left_out += files,
+        }
+    }
     entries.sort_unstable_by(|a, b| a.path.cmp(&b.path));
     // Two names that are not UTF-8 can print alike.
     entries.dedup_by(|a, b| a.path == b.path);
-    Ok(entries)
+    Ok(Listing { entries, unread })
 }
 
-/// One ignore file, and the length of its folder's path.
-type Layer = Arc<(usize, Gitignore)>;
+enum Finding {
+    Entry(Entry),
+    Unread(String),
+    /// The number of files that a sparse checkout lacks.
+    LeftOut(u64),
+}
 
-/// What the folders above have said. Later layers win.
-#[derive(Clone, Default)]
-struct Rules {
-    git: Vec<Layer>,
-    graphify: Vec<Layer>,
+/// What the folders above have said.
+#[derive(Clone)]
+struct Inherited {
+    rules: Rules,
     /// Each with a trailing `/`.
     submodules: Arc<Vec<String>>,
-}
-
-impl Rules {
-    fn verdict(&self, path: &str, is_dir: bool) -> Match<()> {
-        let layers = self.git.iter().chain(&self.graphify).rev();
-        let mut verdicts = layers.map(|layer| layer.1.matched(&path[layer.0..], is_dir).map(|_| ()));
-        verdicts.find(|verdict| !verdict.is_none()).unwrap_or(Match::None)
-    }
 }
 
 struct Walk<'a> {
     root: &'a Path,
     tree: &'a Tree,
-    found: Sender<Entry>,
+    checkouts: Checkouts<'a>,
+    found: Sender<Finding>,
 }
 
 impl Walk<'_> {
-    /// `folder` is empty or ends with `/`. It is `wanted` if it is the root or a `!` rule names it.
-    fn folder<'s>(&'s self, scope: &Scope<'s>, folder: String, inherited: &Rules, wanted: bool) {
+    /// `folder` is empty or ends with `/`.
+    fn folder<'s>(&'s self, scope: &Scope<'s>, folder: String, inherited: &Inherited, verdict: Verdict) {
         let listing = fs::read_dir(self.root.join(&folder)).and_then(Iterator::collect::<std::io::Result<Vec<_>>>);
         let children: Vec<_> = match listing {
             Ok(children) => children.into_iter().map(|child| (child.file_name(), child)).collect(),
@@ -86,26 +113,27 @@ impl Walk<'_> {
         if !is_repo && has(".git") {
             return self.skip(folder, Skip::OtherRepo);
         }
-        if !wanted && INSTALLED_MARKERS.into_iter().any(has) {
+        if verdict != Verdict::Wanted && INSTALLED_MARKERS.into_iter().any(has) {
             return self.skip(folder, Skip::Installed);
         }
 
-        let mut rules = inherited.clone();
-        if is_repo {
-            // A submodule answers to its own ignore files, not to its parent's.
-            rules.git.clear();
-            if self.root.join(&folder).join(".git/info/exclude").exists() {
-                rules.git.extend(self.layer(&folder, ".git/info/exclude"));
+        let mut own = inherited.clone();
+        if !folder.is_empty() {
+            own.rules.only_tracked = verdict == Verdict::Tracked;
+            if let Some(checkout) = (is_repo && has(".git")).then(|| self.checkout(&folder)).flatten() {
+                own.rules.enter_checkout(&folder, &checkout);
             }
-            rules.submodules = Arc::new(if has(".gitmodules") { self.submodules(&folder) } else { Vec::new() });
         }
-        for (name, layers) in [(".gitignore", &mut rules.git), (".graphifyignore", &mut rules.graphify)] {
-            if has(name) {
-                layers.extend(self.layer(&folder, name));
+        if is_repo {
+            own.submodules = Arc::new(if has(".gitmodules") { self.submodules(&folder) } else { Vec::new() });
+        }
+        for name in [GIT_IGNORE, OWN_IGNORE, ATTRIBUTES].into_iter().filter(|name| has(name)) {
+            if self.setting(&folder, name).is_some_and(|text| own.rules.add(&folder, name, &text).is_err()) {
+                self.skip(format!("{folder}{name}"), Skip::Unreadable(std::io::ErrorKind::InvalidData));
             }
         }
 
-        let rules = Arc::new(rules);
+        let own = Arc::new(own);
         for (name, child) in &children {
             let shown = name.to_string_lossy();
             let path = format!("{folder}{shown}");
@@ -114,32 +142,37 @@ impl Walk<'_> {
                 continue;
             }
             if !kind.is_dir() {
-                self.file(path, child, kind.is_symlink(), &rules);
+                self.file(path, child, kind, &own.rules);
                 continue;
             }
-            let verdict = rules.verdict(&path, true);
-            let (path, wanted) = (path + "/", verdict.is_whitelist());
-            if verdict.is_ignore() {
+            let verdict = own.rules.verdict(&path, true);
+            let path = path + "/";
+            if verdict == Verdict::Ignored {
             } else if name.to_str().is_none() {
                 self.skip(path, Skip::BadName);
-            } else if name == "node_modules" && !wanted {
+            } else if name == "node_modules" && verdict != Verdict::Wanted {
                 self.skip(path, Skip::Installed);
             } else {
-                let rules = Arc::clone(&rules);
-                scope.spawn(move |scope| self.folder(scope, path, &rules, wanted));
+                let own = Arc::clone(&own);
+                scope.spawn(move |scope| self.folder(scope, path, &own, verdict));
             }
         }
     }
 
-    fn file(&self, path: String, file: &DirEntry, is_link: bool, rules: &Rules) {
-        let dialect = Dialect::of(&path);
-        let hides_folder = is_link && file.path().is_dir();
-        if (dialect.is_none() && !hides_folder) || rules.verdict(&path, hides_folder).is_ignore() {
+    fn file(&self, path: String, file: &DirEntry, kind: FileType, rules: &Rules) {
+        let hides_folder = kind.is_symlink() && file.path().is_dir();
+        if rules.verdict(&path, hides_folder) == Verdict::Ignored {
             return;
         }
-        let Some(dialect) = dialect.filter(|_| !is_link) else { return self.skip(path, Skip::Link) };
+        let dialect = match self.tree.dialect(&path) {
+            Some(dialect) if !kind.is_symlink() => dialect,
+            Some(_) => return self.skip(path, Skip::Link),
+            None if hides_folder => return self.skip(path, Skip::Link),
+            None if kind.is_file() => return self.report(Finding::Unread(path)),
+            None => return,
+        };
         // The clock is read first, so that a write after the `stat` is also after `now`.
-        let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
+        let now = SystemTime::now();
         match file.metadata() {
             Err(error) if error.kind() == std::io::ErrorKind::NotFound => {}
             Err(error) => self.skip(path, error.into()),
@@ -149,28 +182,20 @@ impl Walk<'_> {
             Ok(_) if [".min.js", ".min.mjs", ".min.cjs"].iter().any(|end| path.ends_with(end)) => {
                 self.skip(path, Skip::Minified);
             }
-            Ok(metadata) => self.report(Entry {
-                path,
-                stamp: Stamp::settled(&metadata, now),
-                bytes: metadata.len(),
-                dialect: Ok(dialect),
-            }),
+            Ok(metadata) => {
+                let (stamp, marks) = (Stamp::settled(&metadata, now), rules.marks(&path));
+                self.report(Finding::Entry(Entry { path, stamp, bytes: metadata.len(), marks, dialect: Ok(dialect) }));
+            }
         }
     }
 
-    fn layer(&self, folder: &str, name: &str) -> Option<Layer> {
-        let mut patterns = GitignoreBuilder::new(".");
-        for line in self.setting(folder, name)?.lines() {
-            // To git, a malformed pattern is one that matches nothing.
-            let _ = patterns.add_line(None, line);
+    fn checkout(&self, folder: &str) -> Option<Checkout> {
+        let checkout = self.checkouts.around(&self.root.join(folder))?;
+        if checkout.answers.has_failed {
+            self.skip(format!("{folder}.git/"), Skip::Untold);
         }
-        match patterns.build() {
-            Ok(patterns) => Some(Arc::new((folder.len(), patterns))),
-            Err(_) => {
-                self.skip(format!("{folder}{name}"), Skip::Unreadable(std::io::ErrorKind::InvalidData));
-                None
-            }
-        }
+        self.report(Finding::LeftOut(checkout.answers.left_out));
+        Some(checkout)
     }
 
     fn submodules(&self, folder: &str) -> Vec<String> {
@@ -186,11 +211,11 @@ impl Walk<'_> {
     }
 
     fn skip(&self, path: String, why: Skip) {
-        self.report(Entry { path, stamp: None, bytes: 0, dialect: Err(why) });
+        self.report(Finding::Entry(Entry { path, stamp: None, bytes: 0, marks: Marks::default(), dialect: Err(why) }));
     }
 
-    fn report(&self, entry: Entry) {
+    fn report(&self, finding: Finding) {
         // The receiver outlives the walk.
-        let _ = self.found.send(entry);
+        let _ = self.found.send(finding);
     }
 }

@@ -8,6 +8,7 @@
 mod digests;
 mod join;
 pub(crate) mod parse;
+mod role;
 pub(crate) mod suspects;
 pub(crate) mod workspace;
 
@@ -17,6 +18,7 @@ use std::sync::Arc;
 use graphify_facts::Facts;
 use graphify_resolve::{Change, FileId, Resolver, Workspace, stale_reads};
 use graphify_store::{Digests, Recount, Store};
+use tracing::info_span;
 
 use crate::scan::source::Tree;
 use crate::scan::survey::Survey;
@@ -94,13 +96,14 @@ impl<'a> Updater<'a> {
         let changes = self.changes();
         let store = self.workspace.store();
         if self.ports_differ {
+            let _span = info_span!("join").entered();
             join::join(&store, (!self.first_load).then_some(&mut self.recount))?;
         }
         if self.first_load {
-            store.create_indexes()?;
-            self.recount.count_all(&store)?;
+            info_span!("indexes").in_scope(|| store.create_indexes())?;
+            info_span!("count_links").in_scope(|| self.recount.count_all(&store))?;
         }
-        self.recount.finish(&store, links)?;
+        info_span!("degrees").in_scope(|| self.recount.finish(&store, links))?;
         Ok(Update { changes, files_parsed, files_resolved: stale.len(), since })
     }
 
@@ -119,6 +122,7 @@ impl<'a> Updater<'a> {
 
     /// Reads and stores the pending files, and returns those that were not skipped, with how many of them are source.
     fn parse(&mut self, survey: &'a Survey, tree: &Tree) -> Result<(Vec<FileId>, usize)> {
+        let _span = info_span!("parse", files = survey.pending.len()).entered();
         let (mut indexed, mut sources) = (Vec::new(), 0);
         let suspects = self.suspects;
         self.workers.pipe(
@@ -150,6 +154,7 @@ impl<'a> Updater<'a> {
         if self.first_load {
             return Ok(Vec::new());
         }
+        let _span = info_span!("stale_readers").entered();
         let facts_now = |path| self.workspace.facts(self.workspace.file(path)?);
         let after: Vec<_> = self.changed.iter().map(|&(path, _)| facts_now(path)).collect();
         let changes = self.changed.iter().zip(&after);
@@ -162,6 +167,7 @@ impl<'a> Updater<'a> {
     }
 
     fn resolve(&mut self, files: &[FileId]) -> Result<()> {
+        let _span = info_span!("resolve", files = files.len()).entered();
         let resolver = resolver(&self.workspace);
         let resolve = |file| catch_unwind(AssertUnwindSafe(|| resolver.resolve(file))).ok();
         self.workers.pipe(

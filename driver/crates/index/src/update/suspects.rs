@@ -5,7 +5,7 @@
 //! outside. A suspect is therefore read by a process of its own first, and is skipped only if that one dies too.
 
 use std::fs::File;
-use std::io::{self, Read, Write};
+use std::io::{self, Write};
 use std::os::unix::fs::FileExt;
 use std::os::unix::process::ExitStatusExt;
 use std::path::Path;
@@ -53,12 +53,7 @@ pub(crate) struct Suspects<'a> {
 
 impl<'a> Suspects<'a> {
     pub(crate) fn open(out: &'a OutDir) -> Result<Self> {
-        let (path, mut bytes) = (out.join(SUSPECTS), Vec::new());
-        if out.metadata(SUSPECTS)?.is_some_and(|found| found.is_file()) {
-            File::open(&path)
-                .and_then(|file| file.take(MAX_BYTES).read_to_end(&mut bytes))
-                .map_err(Error::at(&path))?;
-        }
+        let bytes = out.read(SUSPECTS, MAX_BYTES)?;
         // A worker that never started leaves a hole.
         let marks = bytes.as_chunks().0.iter().copied().filter(|&mark| mark != Mark::default());
         let earlier: FxHashSet<Mark> = marks.collect();

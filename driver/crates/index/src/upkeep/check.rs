@@ -6,7 +6,7 @@ use graphify_store::Store;
 
 use crate::scan::source::Tree;
 use crate::scan::survey::Survey;
-use crate::scan::walk;
+use crate::scan::walk::{Caching, walk};
 use crate::workers::Workers;
 use crate::{Age, BuildOptions, Changes, Error, Index, Result, Summary, export};
 
@@ -27,7 +27,7 @@ impl Index {
         let store = Store::open(&out)?;
         let (state, records) = (store.state()?, store.records()?);
         let (tree, workers) = (Tree::open(self.root())?, Workers::new(None)?);
-        let entries = walk::walk(self.root(), &tree, &workers)?;
+        let entries = walk(self.root(), &tree, &workers, Caching::ReadOnly)?.entries;
         let options = BuildOptions { deadline, ..BuildOptions::default() };
         let survey = match Survey::take(&entries, &records, &tree, &workers, &options) {
             Err(Error::Stopped) => return Err(Error::CheckTooSlow),

@@ -3,8 +3,9 @@
 use std::fs;
 use std::time::Duration;
 
-use graphify_store::{DATABASE, IGNORE_ALL, IGNORE_FILE, LOCK, SIDE_FILES, WORD_FILES};
+use graphify_store::{DATABASE, IGNORE_ALL, IGNORE_FILE, LOCK, SEAL, SIDE_FILES, WORD_FILES};
 
+use crate::scan::checkouts::GIT_CACHE;
 use crate::update::suspects::SUSPECTS;
 use crate::{Error, GRAPH_JSON, Index, ORIENTATION, REPORT, Result, export};
 
@@ -38,7 +39,7 @@ impl Index {
             .chain(&SIDE_FILES)
             .chain(&WORD_FILES)
             .chain(also)
-            .chain(&[SUSPECTS, LOCK])
+            .chain(&[SUSPECTS, GIT_CACHE, SEAL, LOCK])
             .try_for_each(|name| out.remove(name))?;
         forgotten.removed = ours.into_iter().map(str::to_owned).collect();
 

@@ -46,5 +46,5 @@ fn extract(id: LanguageId, path: &str, text: &str) -> Extraction {
         tests: &testing::CONVENTIONS,
     };
     let b = Builder::new(language, path, text);
-    if path.ends_with(".csproj") { manifest::read(b, path, text) } else { walker::read(b, path, text) }
+    if path.to_lowercase().ends_with(".csproj") { manifest::read(b, path, text) } else { walker::read(b, path, text) }
 }

@@ -51,7 +51,8 @@ pub(super) fn publish(b: &mut Builder<'_>, path: &str) {
         let name = Name::of(paths::file_name(folder));
         b.publish(folder_namespace(paths::parent(folder)), name, NAMES, module);
         b.publish(PACKAGES, name, NAMES, module);
-    } else {
+    } else if paths::file_name(path).to_lowercase().contains(".py") {
+        // `import survey` finds neither a script `survey` nor `survey.ipynb`.
         b.publish(namespace, Name::of(paths::stem(path)), NAMES, module);
     }
     // A stub file stands for its module only where the module itself is missing.

@@ -6,7 +6,7 @@ use rusqlite::OptionalExtension;
 use rustc_hash::FxHashMap;
 
 use crate::rows::{self, count};
-use crate::{CallSites, FileNote, LanguageShare, Result, Stamp, Store};
+use crate::{CallSites, FileNote, LanguageShare, Marks, Result, Role, Stamp, Store};
 
 /// The hash of a file's bytes.
 pub type Digest = [u8; 32];
@@ -19,6 +19,7 @@ pub struct Record {
     pub digest: Digest,
     /// `false` if it was skipped.
     pub indexed: bool,
+    pub marks: Marks,
 }
 
 /// The records by path.
@@ -33,13 +34,16 @@ pub struct SourceFile {
     pub family: Name,
     /// Its own among them.
     pub nodes: u32,
+    pub role: Role,
 }
 
 impl Store {
     pub fn records(&self) -> Result<Records> {
-        let rows = self.select("SELECT path, id, stamp, digest, language IS NOT NULL FROM files", [], |row| {
-            let stamp = row.get::<_, Option<i64>>(2)?.map(Stamp);
-            Ok((row.get(0)?, Record { id: FileId(row.get(1)?), stamp, digest: row.get(3)?, indexed: row.get(4)? }))
+        let sql = "SELECT path, id, stamp, digest, language IS NOT NULL, marked_vendored, marked_generated FROM files";
+        let rows = self.select(sql, [], |row| {
+            let (id, stamp) = (FileId(row.get(1)?), row.get::<_, Option<i64>>(2)?.map(Stamp));
+            let marks = Marks { vendored: row.get(5)?, generated: row.get(6)? };
+            Ok((row.get(0)?, Record { id, stamp, digest: row.get(3)?, indexed: row.get(4)?, marks }))
         })?;
         Ok(rows.into_iter().collect())
     }
@@ -52,9 +56,16 @@ impl Store {
 
     /// In path order.
     pub fn source_files(&self) -> Result<Vec<SourceFile>> {
-        self.select("SELECT id, path, family, nodes FROM files WHERE nodes > 0 ORDER BY path", [], |row| {
-            let family = rows::read_name(row, 2)?;
-            Ok(SourceFile { id: FileId(row.get(0)?), path: row.get(1)?, family, nodes: row.get(3)? })
+        self.select("SELECT id, path, family, nodes, role FROM files WHERE nodes > 0 ORDER BY path", [], |row| {
+            let (family, role) = (rows::read_name(row, 2)?, rows::variant(row, 4, Role::ALL)?);
+            Ok(SourceFile { id: FileId(row.get(0)?), path: row.get(1)?, family, nodes: row.get(3)?, role })
+        })
+    }
+
+    /// The manifests and other configuration that a front end reads, in path order. They have facts and no nodes.
+    pub fn configuration_files(&self) -> Result<Vec<String>> {
+        self.select("SELECT path FROM files WHERE nodes = 0 AND language IS NOT NULL ORDER BY path", [], |row| {
+            row.get(0)
         })
     }
 

@@ -5,12 +5,13 @@ use graphify_resolve::{Edge, FileId, Resolution, Unresolved};
 use rusqlite::params;
 
 use crate::rows::{self, insert_rows};
-use crate::{Digest, Digests, NodeId, Result, Stamp, Store, ids};
+use crate::{Digest, Digests, Marks, NodeId, Result, Role, Stamp, Store, ids};
 
 /// One entry, ready to be stored.
 pub struct Reading {
     pub digest: Digest,
     pub stamp: Option<Stamp>,
+    pub marks: Marks,
     /// Or the reason why it was skipped.
     pub parsed: std::result::Result<Parsed, String>,
 }
@@ -18,6 +19,7 @@ pub struct Reading {
 /// What a front end made of a file.
 pub struct Parsed {
     pub language: &'static str,
+    pub role: Role,
     pub facts: Facts,
     /// The facts as they are stored, encoded beforehand to keep that work off the storing thread.
     pub encoded: Vec<u8>,
@@ -35,11 +37,26 @@ impl Store {
         let note = parsed.map_or_else(|skip| Some(skip.clone()), |parsed| parsed.note.clone());
         let language = parsed.ok().map(|parsed| parsed.language);
         let family = parsed.ok().map(|parsed| rows::name(parsed.facts.family));
+        let role = parsed.ok().map(|parsed| parsed.role as u8);
+        let Marks { vendored, generated } = reading.marks;
         let nodes = parsed.map_or(0, |parsed| rows::limit(parsed.symbols.len()));
         self.run(
-        "INSERT OR REPLACE INTO files VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, (SELECT community FROM files WHERE id = ?1))",
-        params![file.0, path, reading.stamp.map(|stamp| stamp.0), reading.digest, language, family, nodes, note],
-    )?;
+            "INSERT OR REPLACE INTO files
+             VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, (SELECT community FROM files WHERE id = ?1), ?9, ?10, ?11)",
+            params![
+                file.0,
+                path,
+                reading.stamp.map(|stamp| stamp.0),
+                reading.digest,
+                language,
+                family,
+                nodes,
+                note,
+                role,
+                vendored,
+                generated
+            ],
+        )?;
         parsed.map_or(Ok(()), |parsed| self.add_contents(file, parsed))
     }
 
