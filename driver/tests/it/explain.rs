@@ -27,7 +27,7 @@ fn a_function_has_its_callers_and_callees_with_their_lines() {
     for number in ["community", "community_size", "degree_rank", "total_nodes"] {
         assert!(reply[number].is_u64(), "{number}");
     }
-    assert!(!reply["community_members"].as_array().unwrap().contains(&json!("checkout()")));
+    assert!(!reply["community_members"].as_array().unwrap().contains(&json!("checkout")));
     assert!(reply.get("source").is_none());
 }
 
@@ -140,4 +140,15 @@ fn a_caller_that_was_just_written_survives_the_cut() {
     let repo = Repo::built(&[("a.py", &many), ("m.py", "def hub():\n    pass\ndef near():\n    hub()\n")]);
     repo.write("z.py", "from m import hub\ndef fresh():\n    hub()\n");
     assert_eq!(column(&repo.json(&["explain", "hub"])["callers"], "symbol")[..3], ["fresh", "near", "use0"]);
+}
+
+#[test]
+fn community_members_are_few_distinct_and_qualified() {
+    let classes: String = (0..7).map(|n| format!("class T{n}:\n    def notify(self):\n        send()\n")).collect();
+    let repo = Repo::built(&[("a.py", &format!("def send():\n    pass\n{classes}"))]);
+    assert_eq!(repo.json(&["explain", "send"])["community_members"].as_array().unwrap().len(), 4);
+    let all = repo.json(&["explain", "send", "--limit", "40"]);
+    let members = all["community_members"].as_array().unwrap().iter().map(|member| member.as_str().unwrap());
+    let methods: std::collections::BTreeSet<&str> = members.filter(|member| member.ends_with(".notify")).collect();
+    assert_eq!(methods.len(), 7);
 }

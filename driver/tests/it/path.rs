@@ -110,3 +110,56 @@ fn instantiating_a_class_runs_the_constructor_that_it_inherits() {
     assert_eq!(column(&reply["steps"], "symbol"), ["Base.__init__", "connect"]);
     assert_eq!(column(&repo.json(&["explain", "Base.__init__"])["callers"], "symbol"), ["make"]);
 }
+
+#[test]
+fn a_chain_through_unresolved_calls_is_possible_and_has_the_fewest_guesses() {
+    let code = "class Order:\n    def cancel(self):\n        refund()\n    def close(self, other):\n        other.cancel()\n\n\
+                def refund():\n    pass\n\n\
+                def view(order):\n    order.close(order)\n    first(order)\n\n\
+                def first(order):\n    second(order)\n\n\
+                def second(order):\n    order.cancel()\n";
+    let repo = Repo::built(&[("m.py", code)]);
+    let reply = repo.json(&["path", "view", "refund"]);
+    assert_eq!(reply["kind"], "possible_call_chain");
+    assert_eq!(column(&reply["steps"], "symbol"), ["first", "second", "Order.cancel", "refund"]);
+    assert_eq!(column(&reply["steps"], "confidence"), ["EXTRACTED", "EXTRACTED", "AMBIGUOUS", "EXTRACTED"]);
+    assert_eq!((&reply["steps"][2]["site"], &reply["steps"][2]["code"]), (&json!("m.py:18"), &json!("order.cancel()")));
+
+    let short = repo.json(&["path", "view", "refund", "--max-hops", "3"]);
+    assert_eq!(column(&short["steps"], "confidence"), ["AMBIGUOUS", "AMBIGUOUS", "EXTRACTED"]);
+    assert!(repo.text(&["path", "view", "refund", "--max-hops", "2"]).contains("possible call chain"));
+    assert!(repo.text(&["path", "refund", "view"]).contains("swap them"));
+}
+
+#[test]
+fn a_function_that_is_handed_on_may_be_called() {
+    let repo = Repo::built(&[("m.py", "import atexit\ndef flush():\n    pass\ndef start():\n    atexit.register(flush)\n")]);
+    let reply = repo.json(&["path", "start", "flush"]);
+    assert_eq!((&reply["kind"], &reply["steps"][0]["site"]), (&json!("possible_call_chain"), &json!("m.py:5")));
+}
+
+#[test]
+fn other_chains_of_the_same_length_are_counted() {
+    let code = "def end():\n    pass\ndef a():\n    end()\n    end()\ndef b():\n    end()\ndef c():\n    end()\n\
+                def far():\n    a()\ndef start():\n    a()\n    b()\n    c()\n    far()\n";
+    let repo = Repo::built(&[("m.py", code)]);
+    assert_eq!(repo.json(&["path", "start", "end"])["other_chains"], 2);
+    assert_eq!(repo.json(&["path", "far", "end"])["other_chains"], 0);
+}
+
+#[test]
+fn a_hub_or_a_shared_import_is_no_connection() {
+    let user = |n: usize| (format!("u{n}.py"), format!("from log import log\ndef job{n}():\n    log()\n"));
+    let mut files: Vec<_> = (0..12).map(user).collect();
+    files.push(("log.py".into(), "def log():\n    pass\n".into()));
+    files.push(("rare.py".into(), "def rare():\n    pass\n".into()));
+    files.extend(["left", "right"].map(|name| (format!("{name}.py"), format!("import rare\ndef {name}():\n    pass\n"))));
+    let repo = Repo::built(&files.iter().map(|(path, text)| (path.as_str(), text.as_str())).collect::<Vec<_>>());
+    assert_eq!(repo.json(&["path", "job0", "job1"])["found"], false);
+    assert_eq!(repo.json(&["path", "left", "right"])["found"], false);
+    for (source, target) in [("left", "rare"), ("rare", "left")] {
+        let reply = repo.json(&["path", source, target]);
+        assert_eq!(reply["kind"], "connection");
+        assert!(reply["notices"][0].as_str().unwrap().contains("shows no call"), "{reply}");
+    }
+}

@@ -190,7 +190,7 @@ export interface Match {
 
 export type Matched = "exact" | "prefix" | "substring" | "words";
 
-export type PathKind = "call_chain" | "reverse_call_chain" | "connection";
+export type PathKind = "call_chain" | "reverse_call_chain" | "possible_call_chain" | "connection";
 
 export type Phase = "starting" | "scanning" | "parsing" | "resolving" | "clustering" | "exporting";
 

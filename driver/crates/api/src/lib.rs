@@ -21,6 +21,6 @@ pub use reply::*;
 pub use repo_path::{RepoPath, RepoPathError};
 pub use request::find::{FindMode, FindRequest};
 pub use request::impact::ImpactRequest;
-pub use request::map::{MapOrder, MapRequest};
+pub use request::map::{MapOrder, MapRequest, MapShow};
 pub use request::{BuildRequest, Direction, ExplainRequest, PathRequest, Request};
 pub use tool::{Annotations, ArgumentError, Tool};

@@ -91,12 +91,14 @@ impl Tool {
                 "Use it first in unfamiliar code, instead of listing directories and skimming files: it names the \
                  types and functions that the rest depends on, without tests or vendored code, within `budget` \
                  tokens. Give a file as `path` for its signatures and line spans, then read only the lines you need. \
-                 `focus` centres it on the names that you are working on."
+                 `focus` centres it on the names that you are working on. `show` lists entry points, unused definitions \
+                 or import cycles instead."
             }
             Self::Path => {
                 "Use it for \"how does A reach B?\": one call replaces a grep and a file read for every hop, and it \
                  follows interface and base methods to their overrides. Each hop has its call site. With no chain \
-                 from source to target it tries the reverse, then any connection; `kind` says which you got."
+                 from source to target it tries the reverse, then a chain with AMBIGUOUS guesses, then any \
+                 connection; `kind` says which you got."
             }
             Self::Find => {
                 "Use it instead of grep when you do not know what the code is called: ask \"where are retries \
@@ -116,7 +118,7 @@ impl Tool {
                 "Use it instead of grep for \"who calls this?\" and before changing a function: calls are resolved \
                  through imports and types, so namesakes stay apart and aliases are followed. Returns place, \
                  signature, doc and each calling line. Calls it could not resolve are listed as `possible_callers`. \
-                 For strings, comments and config, use grep."
+                 `mentions` has its name in templates, config and strings. Check `usage` before deleting anything."
             }
         };
         format!("{}. {guidance}", self.summary())

@@ -12,6 +12,7 @@ impl From<&FoundPath> for Diagram {
         let title = match path.kind {
             PathKind::CallChain => format!("Call chain: {} → {}", source.symbol, target.symbol),
             PathKind::ReverseCallChain => format!("Reverse call chain: {} ← {}", source.symbol, target.symbol),
+            PathKind::PossibleCallChain => format!("Possible call chain: {} → {}", source.symbol, target.symbol),
             PathKind::Connection => format!("Connection: {} — {}", source.symbol, target.symbol),
         };
         let first = Node { name: source.symbol.clone(), file: source.source_file.clone() };

@@ -1,5 +1,6 @@
 //! A stored graph together with the tree that it was made of.
 
+use std::cell::OnceCell;
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
@@ -7,6 +8,7 @@ use std::time::Instant;
 
 use graphify_store::Store;
 
+use crate::possible::Packages;
 use crate::scan::source::Tree;
 use crate::scan::unread::Unread;
 use crate::scan::walk::{Caching, walk};
@@ -22,6 +24,7 @@ pub struct Graph {
     summary: Summary,
     root: PathBuf,
     unread: OnceLock<Arc<Unread>>,
+    pub(crate) packages: OnceCell<Packages>,
 }
 
 impl Deref for Graph {
@@ -37,7 +40,7 @@ impl Graph {
         store.freeze()?;
         let summary = store.state()?.summary;
         let unread = unread.map(OnceLock::from).unwrap_or_default();
-        Ok(Self { store, tree: Tree::open(root)?, summary, root: root.to_owned(), unread })
+        Ok(Self { store, tree: Tree::open(root)?, summary, root: root.to_owned(), unread, packages: OnceCell::new() })
     }
 
     pub fn summary(&self) -> &Summary {

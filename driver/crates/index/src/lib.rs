@@ -16,7 +16,9 @@ mod export;
 mod git;
 mod graph;
 mod index;
+mod occurrences;
 mod options;
+mod possible;
 mod scan;
 mod update;
 mod upkeep;
@@ -26,14 +28,16 @@ pub use diff::{BrokenReference, Diff, DiffEntry, DiffKind, NoDiff};
 pub use export::orientation::ORIENTATION;
 pub use export::report::code_span;
 pub use graph::Graph;
-pub use graphify_facts::{Confidence, Kind, Relation, Through};
+pub use graphify_facts::{Confidence, EntryPoint, Kind, Relation, Through, Visibility};
 pub use graphify_resolve::{Account, Why};
 pub use graphify_store::{
     Bundle, CallSites, Census, Community, CommunityId, Direction, Edge, EdgeFilter, Edit, Error, FileNote, GRAPH_JSON,
-    Hub, LanguageShare, Link, LinkCounts, Measure, Node, NodeId, OUT_DIR, Page, PossibleCall, REPORT, Result, Revision,
+    Hub, LanguageShare, Link, LinkCounts, Measure, Node, NodeId, OUT_DIR, Page, Import, REPORT, Result, Revision,
     Role, Summary, Users,
 };
 pub use index::Index;
+pub use occurrences::{Coverage, Occurrence, Occurrences, Setting, Spelling};
+pub use possible::PossibleCall;
 pub use options::{BuildOptions, Built, Changes, Phase, Progress, Refresh, RefreshLimits, Staleness, Update};
 pub use scan::source::Tree;
 pub use update::suspects::Trial;

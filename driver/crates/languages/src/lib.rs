@@ -21,7 +21,9 @@
 
 mod dialect;
 mod front_end;
+mod literals;
 mod notebook;
+mod reach;
 mod shared;
 mod shebang;
 
@@ -44,6 +46,7 @@ mod typescript;
 
 pub use dialect::{Dialect, names, rules};
 use front_end::FrontEnd;
+pub use literals::Literal;
 
 /// A [`graphify_facts::LanguageId`] is a place in this table.
 #[rustfmt::skip]

@@ -9,15 +9,18 @@
 //! repo's text.
 
 mod cuts;
+mod deadline;
 mod dispatch;
 mod edits;
 mod excerpt;
 mod explain;
 mod find;
+mod gaps;
 mod graph_view;
 mod impact;
 mod lookup;
 mod map;
+mod mentions;
 mod pack;
 mod page;
 mod path;
@@ -28,6 +31,7 @@ mod summary;
 mod terms;
 mod test_runs;
 mod upkeep;
+mod usage;
 mod viewpoint;
 
 pub use excerpt::Excerpt;

@@ -3,6 +3,7 @@
 use graphify_api::{Answer, Reply};
 use graphify_index::{Graph, Index, Refresh, RefreshLimits, Result, Staleness};
 
+use crate::deadline::Deadline;
 use crate::{Viewpoint, edits};
 
 /// A graph that has just been refreshed, or that knows why it was not. Each answer consumes it, because an open graph
@@ -15,6 +16,7 @@ pub struct Query<'a> {
     pub(crate) edits: Option<String>,
     /// The files that the refresh found added or changed, sorted.
     pub(crate) just_edited: Vec<String>,
+    pub(crate) deadline: Deadline,
 }
 
 impl<'a> Query<'a> {
@@ -30,13 +32,14 @@ impl<'a> Query<'a> {
         let mut just_edited =
             update.map_or_else(Vec::new, |update| [update.changes.added, update.changes.changed].concat());
         just_edited.sort_unstable();
-        Ok(Self { graph, viewpoint, staleness, edits, just_edited })
+        Ok(Self { graph, viewpoint, staleness, edits, just_edited, deadline: Deadline::starting_now(limits.deadline) })
     }
 
     /// The same for an operator who looks on. The note on the latest edits is left for the next agent that asks.
     pub fn look_on(index: &Index, viewpoint: &'a Viewpoint, limits: RefreshLimits) -> Result<Self> {
         let staleness = if let Refresh::Stale(reason) = index.refresh_quietly(limits)? { Some(reason) } else { None };
-        Ok(Self { graph: index.open()?, viewpoint, staleness, edits: None, just_edited: Vec::new() })
+        let deadline = Deadline::starting_now(limits.deadline);
+        Ok(Self { graph: index.open()?, viewpoint, staleness, edits: None, just_edited: Vec::new(), deadline })
     }
 
     pub(crate) fn reply(&self, answer: Answer, notices: Vec<String>) -> Reply {

@@ -23,7 +23,7 @@ impl<'a> Sources<'a> {
 
     /// One line, without its indentation.
     pub(crate) fn line(&mut self, path: &str, line: u32) -> Option<String> {
-        let text = self.files.entry(path.to_owned()).or_insert_with(|| self.graph.source(path).ok()).as_deref()?;
+        let text = self.files.entry(path.to_owned()).or_insert_with(|| self.graph.project_file(path)).as_deref()?;
         let line = lines_from(text, line).next()?.trim();
         (line.len() <= LONGEST_LINE).then(|| line.to_owned())
     }

@@ -24,7 +24,7 @@ pub use error::{Error, Result};
 pub use ids::NodeId;
 pub use model::{
     CallSites, Community, CommunityId, Direction, Edge, FileNote, Hub, LanguageShare, Link, LinkCounts, Node, Page,
-    PossibleCall, Summary,
+    Summary,
 };
 pub use out_dir::{Draft, FileLock, GRAPH_JSON, IGNORE_ALL, IGNORE_FILE, LOCK, OUT_DIR, OutDir, REPORT};
 pub use read::edges::Site;
@@ -32,7 +32,8 @@ pub use read::edits::{Edit, Revision};
 pub use read::files::{Digest, Record, Records, SourceFile};
 pub use read::nodes::Standing;
 pub use read::overview::{Measure, Users};
-pub use read::possible::{UnknownCall, could_be_called};
+pub use read::possible::UnknownSite;
+pub use read::usage::Import;
 pub use read::slices::{Bundle, Census, EdgeFilter};
 pub use role::{Marks, Role};
 pub use seal::SEAL;

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use graphify_facts::{Confidence, Kind, Relation, Through};
+use graphify_facts::{Arity, Visibility, Confidence, Kind, Relation, Through};
 use serde::{Deserialize, Serialize};
 
 use crate::NodeId;
@@ -40,6 +40,9 @@ pub struct Node {
     pub degree: u32,
     /// Those of the links that end here and mean a use: all but `contains` and `method`.
     pub uses: u32,
+    pub visibility: Visibility,
+    /// How many arguments a function takes.
+    pub arity: Option<Arity>,
 }
 
 impl Node {
@@ -136,14 +139,6 @@ impl Link {
             Direction::Out => self.target,
         }
     }
-}
-
-/// A call whose target is unknown, and whose name fits a definition.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct PossibleCall {
-    pub caller: NodeId,
-    pub path: String,
-    pub line: u32,
 }
 
 /// The first rows of a longer list.

@@ -1,6 +1,6 @@
 //! Running statements, and how nodes, links and enums are laid out in rows.
 
-use graphify_facts::{Confidence, Kind, Name, Relation, Through};
+use graphify_facts::{Arity, Confidence, Kind, Name, Relation, Through, Visibility};
 use rusqlite::{Connection, Params, Row, params_from_iter};
 
 use crate::ids::file_of;
@@ -13,7 +13,8 @@ pub(crate) const SOURCE_ORDER: &str = "f.path, n.position";
 pub(crate) fn nodes_query(tail: &str) -> String {
     format!(
         "SELECT n.id, n.parent, f.path, n.name, n.qualified, n.overload, n.kind, n.line, n.start_line, n.end_line,
-         n.signature, n.doc, n.is_test, f.community, coalesce(d.degree, 0), coalesce(d.uses, 0)
+         n.signature, n.doc, n.is_test, f.community, coalesce(d.degree, 0), coalesce(d.uses, 0),
+         n.visibility, n.least_arguments, n.most_arguments
          FROM nodes n JOIN files f ON f.id = {} LEFT JOIN degrees d ON d.node = n.id {tail}",
         file_of("n.id")
     )
@@ -37,6 +38,8 @@ pub(crate) fn node(row: &Row) -> rusqlite::Result<Node> {
         community: row.get::<_, Option<u32>>(13)?.map(CommunityId),
         degree: row.get(14)?,
         uses: row.get(15)?,
+        visibility: variant(row, 16, Visibility::ALL)?,
+        arity: row.get::<_, Option<u8>>(17)?.zip(Some(row.get(18)?)).map(|(least, most)| Arity { least, most }),
     })
 }
 

@@ -46,7 +46,10 @@ CREATE TABLE nodes (
     end_line INTEGER NOT NULL,
     is_test INTEGER NOT NULL,
     signature TEXT NOT NULL,
-    doc TEXT NOT NULL
+    doc TEXT NOT NULL,
+    visibility INTEGER NOT NULL,
+    least_arguments INTEGER,
+    most_arguments INTEGER
 );
 
 -- An edge belongs to the file in which it is written, which need not be its source's.
@@ -66,15 +69,23 @@ CREATE TABLE ports (file INTEGER PRIMARY KEY, bytes BLOB NOT NULL, joined INTEGE
 -- Edges arrive nearly in this order, so this index is cheap to keep up, and is made while the workers still resolve.
 CREATE INDEX edges_by_source ON edges (source, target, relation, confidence, line, through);
 
--- References without a target, by the hash of the name that they use.
+-- References without a target, by the hash of the name that they use. `arguments` is -1 where it is not known.
 CREATE TABLE unresolved (
     id INTEGER PRIMARY KEY,
     caller INTEGER NOT NULL,
     name INTEGER NOT NULL,
     line INTEGER NOT NULL,
     through_receiver INTEGER NOT NULL,
-    why INTEGER NOT NULL
+    why INTEGER NOT NULL,
+    is_call INTEGER NOT NULL,
+    arguments INTEGER NOT NULL
 );
+
+-- The definitions that something outside the repo may call.
+CREATE TABLE entry_points (node INTEGER PRIMARY KEY, why INTEGER NOT NULL);
+
+-- A Bloom filter of the words in which a file may mention a name.
+CREATE TABLE word_filters (file INTEGER PRIMARY KEY, bits BLOB NOT NULL);
 
 -- A node without links has no row.
 CREATE TABLE degrees (node INTEGER PRIMARY KEY, degree INTEGER NOT NULL, uses INTEGER NOT NULL);

@@ -1,6 +1,6 @@
 //! An explanation as text.
 
-use graphify_api::{Call, Confidence, Direction, Explanation, List, Neighbor, Omitted, PossibleCall, Relation};
+use graphify_api::{Call, Confidence, Direction, Explanation, List, Neighbor, Omitted, PossibleCall, Relation, Usage};
 
 use super::{Page, counted, cut_from, deep};
 
@@ -17,8 +17,12 @@ pub fn write(page: &mut Page, explanation: &Explanation) {
     deep::summary(page, 2, explanation.model_summary.as_ref());
     deep::summary(page, 2, explanation.community_summary.as_ref());
 
+    usage(page, explanation);
     calls(page, "Callers", explanation.callers.as_deref(), cut(List::Callers));
     page.section("Possible callers", &explanation.possible_callers, cut(List::PossibleCallers), possible_call);
+    page.section("Mentions", &explanation.mentions, cut(List::Mentions), |page, mention| {
+        page.line(format!("  {}: {}", mention.site, mention.code.as_deref().unwrap_or_default()).trim_end());
+    });
     calls(page, "Callees", explanation.callees.as_deref(), cut(List::Callees));
     if let Some(Omitted { count, next_step, .. }) = cut(List::OtherLines) {
         page.line(format!("  … {count} more lines of these calls: {next_step}"));
@@ -48,6 +52,19 @@ pub fn write(page: &mut Page, explanation: &Explanation) {
         page.indented(&explanation.community_members.join(", "));
         page.omitted(cut(List::CommunityMembers));
     }
+}
+
+fn usage(page: &mut Page, explanation: &Explanation) {
+    let Some(usage) = explanation.usage else { return };
+    let verdict = match usage {
+        Usage::Used => "Used.",
+        Usage::PossiblyUsed => "Possibly used.",
+        Usage::Unused => "Unused in this repo.",
+    };
+    let reason = explanation.usage_reason.as_deref().or(explanation.entry.map(|entry| entry.reason()));
+    let exported = explanation.exported.then_some("It is exported.");
+    page.line("");
+    page.line([Some(verdict), reason, exported].into_iter().flatten().collect::<Vec<_>>().join(" "));
 }
 
 fn calls(page: &mut Page, title: &str, rows: Option<&[Call]>, cut: Option<&Omitted>) {

@@ -1,6 +1,6 @@
 //! A map as text.
 
-use graphify_api::{CodeMap, Lift, List, MapForm, OutlineEntry};
+use graphify_api::{CodeMap, Lift, List, Listed, Listing, MapForm, MapShow, OutlineEntry};
 
 use super::{Page, counted, deep};
 
@@ -25,6 +25,25 @@ pub fn write(page: &mut Page, map: &CodeMap) {
         };
         page.line(format!("… {} more {rows}: {}", cut.count, cut.next_step));
     }
+}
+
+pub fn listing(page: &mut Page, listing: &Listing) {
+    page.line(match listing.show {
+        MapShow::Entries => counted(listing.count, "entry", "entries"),
+        MapShow::Unused => counted(listing.count, "unused definition", "unused definitions"),
+        MapShow::Cycles => counted(listing.count, "cycle of imports", "cycles of imports"),
+    });
+    for row in &listing.rows {
+        match row {
+            Listed::Definition(row) => {
+                let exported = row.exported.filter(|&exported| exported).map(|_| "[exported]");
+                let remark = row.entry.map(|entry| entry.reason()).or(exported).unwrap_or_default();
+                page.line(format!("  {} ({})  {}  {remark}", row.symbol, row.kind, row.at).trim_end());
+            }
+            Listed::Cycle(cycle) => page.line(format!("  {} files: {}", cycle.files, cycle.imports.join(" → "))),
+        }
+    }
+    page.omitted(listing.omitted().as_ref());
 }
 
 fn overview(page: &mut Page, map: &CodeMap) {

@@ -21,6 +21,7 @@ pub fn render(reply: &Reply) -> String {
         Answer::Explain(explanation) => explain::write(&mut page, explanation),
         Answer::Impact(impact) => impact::write(&mut page, impact),
         Answer::Find(findings) => find::write(&mut page, findings),
+        Answer::Listing(listing) => map::listing(&mut page, listing),
         Answer::Map(map) => map::write(&mut page, map),
         Answer::Graph(_) | Answer::Page(_) => page.line(reply.to_json().to_string()),
         Answer::NotFound(miss) => {

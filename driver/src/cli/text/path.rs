@@ -8,7 +8,8 @@ pub fn write(page: &mut Page, path: &FoundPath) {
     let kind = match path.kind {
         PathKind::CallChain => "Call chain",
         PathKind::ReverseCallChain => "Reverse call chain (the target calls the source)",
-        PathKind::Connection => "Connection (no call chain either way)",
+        PathKind::PossibleCallChain => "Possible call chain",
+        PathKind::Connection => "Connection (it shows no call)",
     };
     page.line(format!("{kind}, {}:", counted(path.hops, "hop", "hops")));
     page.line("");
@@ -21,6 +22,10 @@ pub fn write(page: &mut Page, path: &FoundPath) {
             page.line(format!("      {code}"));
         }
         page.line(format!("{}  {}", step.symbol, step.at));
+    }
+    if let Some(others) = path.other_chains.filter(|&others| others > 0) {
+        page.line("");
+        page.line(format!("{} of the same length", counted(others, "other chain", "other chains")));
     }
     page.definitions("Other definitions of the source", &path.source_match.candidates, None);
     page.definitions("Other definitions of the target", &path.target_match.candidates, None);

@@ -15,6 +15,7 @@ import type { Loader } from "./view.ts";
 const KINDS: Record<PathKind, string> = {
   call_chain: "A chain of calls",
   reverse_call_chain: "A chain of calls from the second to the first",
+  possible_call_chain: "A possible chain of calls",
   connection: "No chain of calls, but a connection",
 };
 

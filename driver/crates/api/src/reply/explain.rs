@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Confidence, Definition, ModelSummary, Omitted, Relation};
+use super::{Confidence, Definition, Entry, Mention, ModelSummary, Omitted, Relation, Usage};
 use crate::Direction;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -37,6 +37,17 @@ pub struct Explanation {
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub partial: bool,
 
+    /// Absent when `direction` is `out`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub usage: Option<Usage>,
+    /// Why it is possibly used.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub usage_reason: Option<String>,
+    /// Other packages may use it, whatever its `usage` here.
+    pub exported: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub entry: Option<Entry>,
+
     /// Absent when `direction` is `out`, since an empty list says that nothing calls it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub callers: Option<Vec<Call>>,
@@ -46,6 +57,8 @@ pub struct Explanation {
     /// Calls of this name whose target is unknown.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub possible_callers: Vec<PossibleCall>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub mentions: Vec<Mention>,
     /// The lines of this definition with a call whose target is unknown, and so missing from `callees`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub unresolved_lines: Vec<u32>,
@@ -63,7 +76,7 @@ pub struct Explanation {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub community_summary: Option<ModelSummary>,
     pub community_size: usize,
-    /// The sorted labels of the community's most connected other members.
+    /// The community's most connected other members, by their qualified names, each once.
     pub community_members: Vec<String>,
     pub degree: usize,
     /// 1 for the most connected node.

@@ -2,9 +2,9 @@
 
 use serde::Serialize;
 
-use super::{Answer, CodeMap, Explanation, List, Omitted, Reply};
+use super::{Answer, CodeMap, Explanation, List, Listing, Omitted, Reply};
 
-/// Neighbours that other lists repeat, and community members, give way to everything else down to this many.
+/// Neighbours that other lists repeat, and community members, are little to act on, and get no more rows than this.
 const FEW_ROWS: usize = 4;
 /// A call keeps this many of its further lines.
 const OTHER_LINES: usize = 10;
@@ -13,6 +13,7 @@ impl Reply {
     pub(super) fn fit(&mut self) {
         match &self.answer {
             Answer::Map(map) => self.fit_map(&map.clone()),
+            Answer::Listing(listing) => self.fit_listing(&listing.clone()),
             Answer::Explain(explanation) => {
                 // The source was asked for by name, so it comes on top of the limit.
                 let source = explanation.source.as_ref().map_or(0, bytes);
@@ -30,12 +31,24 @@ impl Reply {
     }
 
     fn fit_map(&mut self, whole: &CodeMap) {
+        self.fit_detail(2 * whole.rows.len(), whole.byte_limit, |detail| Answer::Map(whole.with_detail(detail)));
+    }
+
+    /// An empty list would say that there is none, so one row always stays.
+    fn fit_listing(&mut self, whole: &Listing) {
+        self.fit_detail(whole.rows.len(), whole.byte_limit, |rows| {
+            Answer::Listing(Listing { rows: whole.rows.iter().take(rows.max(1)).cloned().collect(), ..*whole })
+        });
+    }
+
+    /// Takes the answer with the greatest detail, up to `most`, that is within `limit`.
+    fn fit_detail(&mut self, most: usize, limit: usize, answer: impl Fn(usize) -> Answer) {
         let mut fits = |detail| {
-            self.answer = Answer::Map(whole.with_detail(detail));
-            self.is_within(whole.byte_limit)
+            self.answer = answer(detail);
+            self.is_within(limit)
         };
-        // A whole map has no account of cuts, so it can fit where one with a row less does not.
-        let (mut enough, mut too_much) = (0, 2 * whole.rows.len());
+        // A whole answer has no account of cuts, so it can fit where one with a row less does not.
+        let (mut enough, mut too_much) = (0, most);
         if fits(too_much) {
             return;
         }
@@ -47,6 +60,9 @@ impl Reply {
     }
 
     fn fit_explanation(&mut self, limit: usize) {
+        if let Answer::Explain(explanation) = &mut self.answer {
+            explanation.cut_filler();
+        }
         while !self.is_within(limit) {
             let Answer::Explain(explanation) = &mut self.answer else { return };
             if !(explanation.cut_other_lines() || explanation.cut_row()) {
@@ -78,6 +94,19 @@ impl<T: Serialize> Rows for Vec<T> {
 }
 
 impl Explanation {
+    fn cut_filler(&mut self) {
+        let own_rows = self.neighbors.iter().take_while(|row| row.symbol.is_some()).count();
+        let lists: [(List, &mut dyn Rows, usize); 2] = [
+            (List::Neighbors, &mut self.neighbors, own_rows + FEW_ROWS),
+            (List::CommunityMembers, &mut self.community_members, FEW_ROWS),
+        ];
+        for (list, rows, most) in lists {
+            while rows.count() > most {
+                drop_last(list, rows, &mut self.omitted);
+            }
+        }
+    }
+
     fn cut_other_lines(&mut self) -> bool {
         let calls = self.callers.iter_mut().chain(&mut self.callees).flatten();
         let count = calls.map(|call| call.other_lines.drain(OTHER_LINES.min(call.other_lines.len())..).count()).sum();
@@ -92,10 +121,11 @@ impl Explanation {
         let repeats = self.neighbors.last().is_some_and(|row| row.symbol.is_none());
         let (mut no_callers, mut no_callees) = (Vec::new(), Vec::new());
         // A list with twice the weight gets half the bytes.
-        let lists: [(List, &mut dyn Rows, usize); 9] = [
+        let lists: [(List, &mut dyn Rows, usize); 10] = [
             (List::Callers, self.callers.as_mut().unwrap_or(&mut no_callers), 2),
             (List::Callees, self.callees.as_mut().unwrap_or(&mut no_callees), 2),
             (List::PossibleCallers, &mut self.possible_callers, 4),
+            (List::Mentions, &mut self.mentions, 4),
             (List::UnresolvedLines, &mut self.unresolved_lines, 4),
             (List::Overrides, &mut self.overrides, 4),
             (List::OverriddenBy, &mut self.overridden_by, 3),
@@ -103,18 +133,19 @@ impl Explanation {
             (List::Neighbors, &mut self.neighbors, if repeats { 8 } else { 3 }),
             (List::CommunityMembers, &mut self.community_members, 8),
         ];
-        let fullest = lists.into_iter().filter(|(_, rows, _)| rows.count() > 1).max_by_key(|(list, rows, weight)| {
-            let is_filler = *list == List::CommunityMembers || (*list == List::Neighbors && repeats);
-            (is_filler && rows.count() > FEW_ROWS, rows.bytes() * weight)
-        });
-        let Some((list, rows, _)) = fullest else { return false };
-        match self.omitted.iter_mut().find(|cut| cut.list == list) {
-            Some(cut) => cut.count += 1,
-            None => self.omitted.push(Omitted { list, count: 1, next_step: format!("set limit to {}", rows.count()) }),
-        }
-        rows.drop_last();
+        let fullest = lists.into_iter().filter(|(_, rows, _)| rows.count() > 1);
+        let Some((list, rows, _)) = fullest.max_by_key(|(_, rows, weight)| rows.bytes() * weight) else { return false };
+        drop_last(list, rows, &mut self.omitted);
         true
     }
+}
+
+fn drop_last(list: List, rows: &mut dyn Rows, omitted: &mut Vec<Omitted>) {
+    match omitted.iter_mut().find(|cut| cut.list == list) {
+        Some(cut) => cut.count += 1,
+        None => omitted.push(Omitted { list, count: 1, next_step: format!("set limit to {}", rows.count()) }),
+    }
+    rows.drop_last();
 }
 
 fn bytes(value: &impl Serialize) -> usize {

@@ -11,12 +11,14 @@ mod find;
 mod fit;
 mod graph;
 mod impact;
+mod listing;
 mod map;
 mod path;
 mod shorten;
 mod terms;
 mod test_runs;
 mod upkeep;
+mod usage;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -27,6 +29,8 @@ pub use explain::{Call, Explanation, Neighbor, PossibleCall};
 pub use find::{Finding, Findings, MatchingLine, MissingName};
 pub use graph::{GraphStats, GraphView, ViewCommunity, ViewEdge, ViewNode};
 pub use impact::{BrokenReference, ChangeKind, Changed, Dependant, Impact, Ring};
+pub use listing::{ImportCycle, Listed, ListedDefinition, Listing};
+pub use usage::{Entry, Mention, Usage};
 pub use map::{CodeMap, Lift, MapFolder, MapForm, MapRow, OutlineEntry};
 pub use path::{Endpoint, FoundPath, PathKind, Step};
 pub use shorten::clip;
@@ -60,6 +64,7 @@ pub enum Answer {
     Find(Findings),
     Graph(GraphView),
     Map(CodeMap),
+    Listing(Listing),
     Page(Box<crate::page::View>),
     /// A name matches nothing, or nothing connects two names.
     NotFound(NotFound),
@@ -95,6 +100,7 @@ impl Reply {
             Answer::Graph(view) => json!(view),
             Answer::Page(view) => view.to_json(),
             Answer::Map(map) => outcome(map.to_json(), true),
+            Answer::Listing(listing) => outcome(listing.to_json(), true),
             Answer::Path(path) => outcome(json!(path), true),
             Answer::Impact(impact) => outcome(json!(impact), true),
             Answer::Find(findings) => outcome(json!(findings), findings.found()),

@@ -18,6 +18,9 @@ pub struct FoundPath {
     pub target_match: Endpoint,
     /// The larger of the two ends' counts: 1 when neither name was ambiguous.
     pub definitions: usize,
+    /// How many further chains are as short, with as few guesses. Absent for a connection.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub other_chains: Option<usize>,
     pub steps: Vec<Step>,
 }
 
@@ -28,7 +31,9 @@ pub enum PathKind {
     CallChain,
     /// The target calls the source.
     ReverseCallChain,
-    /// Neither calls the other; other relations, followed either way, join them.
+    /// The source calls the target if each `AMBIGUOUS` step is a call.
+    PossibleCallChain,
+    /// Neither is known to call the other; other relations, followed either way, join them.
     Connection,
 }
 

@@ -10,7 +10,7 @@ impl Reply {
     /// that the reply has no room for. Apply it last.
     pub fn shorten(&mut self) {
         match &mut self.answer {
-            Answer::Check(_) | Answer::Forgotten(_) => {}
+            Answer::Check(_) | Answer::Forgotten(_) | Answer::Listing(_) => {}
             Answer::Path(path) => clip_each(path.steps.iter_mut().map(|step| &mut step.code), LINE_CHARS),
             Answer::Page(view) => view.shorten(),
             Answer::Find(findings) => findings.shorten(),
@@ -31,10 +31,11 @@ impl Reply {
 
 fn shorten_explanation(explanation: &mut Explanation) {
     explanation.model_summary.iter_mut().chain(&mut explanation.community_summary).for_each(ModelSummary::shorten);
-    let Explanation { signature, doc, source, callers, callees, possible_callers, .. } = explanation;
+    let Explanation { signature, doc, source, callers, callees, possible_callers, mentions, .. } = explanation;
     clip_each([signature, doc], PARAGRAPH_CHARS);
     clip_each(callers.iter_mut().chain(callees).flatten().map(|call| &mut call.code), LINE_CHARS);
     clip_each(possible_callers.iter_mut().map(|call| &mut call.code), LINE_CHARS);
+    clip_each(mentions.iter_mut().map(|mention| &mut mention.code), LINE_CHARS);
     if let Some(source) = source {
         let mut lines: Vec<String> = source.lines().map(str::to_owned).collect();
         lines.iter_mut().for_each(|line| clip(line, PARAGRAPH_CHARS));

@@ -123,4 +123,8 @@ pub enum List {
     Changed,
     Removed,
     Kept,
+    Mentions,
+    Entries,
+    Unused,
+    Cycles,
 }

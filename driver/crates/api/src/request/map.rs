@@ -21,6 +21,11 @@ pub struct MapRequest {
     /// "rank" puts the most central definitions first, "size" the longest.
     #[cfg_attr(feature = "clap", arg(long, value_enum, default_value_t))]
     pub sort: MapOrder,
+    /// A list instead of the map: "entries" that a framework or runtime may call, "unused" definitions, or "cycles" of imports.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "MapShow")]
+    #[cfg_attr(feature = "clap", arg(long, value_enum))]
+    pub show: Option<MapShow>,
     /// The size of the whole reply in tokens (default 1000, at most 16000).
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(with = "i64")]
@@ -42,8 +47,23 @@ impl MapRequest {
             let problem = format!("focus has {} names; give at most {FOCUS_NAMES}", self.focus.len());
             return Err(ArgumentError::Invalid { tool: crate::Tool::Map, problem });
         }
+        if self.show.is_some() && (!self.focus.is_empty() || self.sort != MapOrder::Rank) {
+            let problem = "show takes neither focus nor sort; narrow it with path".to_owned();
+            return Err(ArgumentError::Invalid { tool: crate::Tool::Map, problem });
+        }
         self.focus.iter().try_for_each(|name| check_name("focus", name))
     }
+}
+
+/// What a map lists instead of the central definitions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
+#[serde(rename_all = "snake_case")]
+#[schemars(inline)]
+pub enum MapShow {
+    Entries,
+    Unused,
+    Cycles,
 }
 
 /// What a map puts first.

@@ -77,6 +77,8 @@ fn node(symbol: Symbol, file: FileId, path: &str) -> Node {
         ..
     } = symbol;
     Node {
+        visibility: symbol.visibility,
+        arity: symbol.arity,
         id: NodeId::new(file, key),
         parent: parent.map(|parent| NodeId::new(file, parent)),
         path: path.to_owned(),

@@ -6,12 +6,13 @@ use std::panic::resume_unwind;
 use std::sync::mpsc;
 use std::thread;
 
-use graphify_facts::{Confidence, Kind, Name, Relation, Through};
-use graphify_resolve::FileId;
-use graphify_store::{Draft, Site, SourceFile, Store, UnknownCall, could_be_called};
-use rustc_hash::FxHashMap;
+use graphify_facts::{Confidence, EntryPoint, Kind, Name, Relation, Through};
+use graphify_resolve::{FileId, Why};
+use graphify_store::{Draft, Site, SourceFile, Store, UnknownSite};
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Serialize, Serializer};
 
+use crate::possible::{Candidate, Packages, Ties, has_shape};
 use crate::workers::BACKLOG;
 use crate::{BuildOptions, Error, Node, NodeId, Phase, Result, Summary};
 
@@ -19,6 +20,8 @@ use crate::{BuildOptions, Error, Node, NodeId, Phase, Result, Summary};
 pub(super) const SIGNATURE: &str = r#"{"directed":true,"multigraph":true,"graph":{"generator":"graphify-driver""#;
 /// A call that could mean more definitions than this says too little about any of them.
 const MAX_CANDIDATES: usize = 3;
+/// A name with more definitions than this is not worth narrowing down to so few.
+const MAX_NAMESAKES: usize = 24;
 
 #[derive(Serialize)]
 struct NodeRow<'a> {
@@ -72,7 +75,16 @@ struct Catalogue {
     positions: FxHashMap<NodeId, Position>,
     ids: Vec<String>,
     /// Each list stops growing once it is too long to be used.
-    candidates: FxHashMap<CallShape, Vec<(Position, Relation)>>,
+    candidates: FxHashMap<CallShape, Vec<Namesake>>,
+}
+
+/// A definition that a call with an unknown target may mean.
+#[derive(Clone, Copy)]
+struct Namesake {
+    position: Position,
+    relation: Relation,
+    file: FileId,
+    candidate: Candidate,
 }
 
 /// Writes the export, and returns how many of its links are ambiguous.
@@ -87,6 +99,7 @@ pub(super) fn write(store: &Store, draft: &Draft, summary: &Summary, options: &B
     };
 
     let mut catalogue = Catalogue::default();
+    let decorated: FxHashSet<NodeId> = store.entry_points_for(EntryPoint::Decorated)?.into_iter().collect();
     let commit = summary.commit.as_ref().map(|commit| format!(r#","built_at_commit":"{commit}""#)).unwrap_or_default();
     json.text(&format!(r#"{SIGNATURE}}}{commit},"nodes":["#)).map_err(failed)?;
     let read = |file: &SourceFile| step().and_then(|()| store.nodes_of(file.id));
@@ -94,19 +107,20 @@ pub(super) fn write(store: &Store, draft: &Draft, summary: &Summary, options: &B
         for node in nodes {
             let (id, label) = (node.export_id(), node.label());
             json.row(&node_row(&node, &id, &label)).map_err(failed)?;
-            catalogue.add(&node, id, file.family);
+            catalogue.add(&node, id, file.family, decorated.contains(&node.id));
         }
         Ok(())
     })?;
 
     json.text("\n],\"links\":[").map_err(failed)?;
     let paths: FxHashMap<FileId, &str> = files.iter().map(|file| (file.id, file.path.as_str())).collect();
+    let ties = Packages::of(store)?.read_ties(store)?;
     let mut ambiguous = 0;
     let read =
         |file: &SourceFile| step().and_then(|()| Ok((store.sites_from(file.id)?, store.unknown_calls(file.id)?)));
     overlap(&files, read, |file, (sites, unknown)| {
         for ((source, target, relation), (confidence, path, line, through)) in
-            catalogue.links(file, sites, unknown, &paths)
+            catalogue.links(file, sites, unknown, &paths, &ties)
         {
             ambiguous += u64::from(confidence == Confidence::Ambiguous);
             let row = LinkRow {
@@ -174,17 +188,18 @@ fn score(confidence: Confidence) -> f32 {
 }
 
 impl Catalogue {
-    fn add(&mut self, node: &Node, id: String, family: Name) {
+    fn add(&mut self, node: &Node, id: String, family: Name, is_decorated: bool) {
         let position = self.ids.len();
         self.ids.push(id);
         self.positions.insert(node.id, position);
         let relation =
             if matches!(node.kind, Kind::Class | Kind::Struct) { Relation::Instantiates } else { Relation::Calls };
         let name = Name::of(&node.name);
-        for through_receiver in [true, false].into_iter().filter(|&receiver| could_be_called(node.kind, receiver)) {
+        for through_receiver in [true, false].into_iter().filter(|&receiver| has_shape(node.kind, receiver)) {
             let candidates = self.candidates.entry((family, name, through_receiver)).or_default();
-            if candidates.len() <= MAX_CANDIDATES {
-                candidates.push((position, relation));
+            if candidates.len() <= MAX_NAMESAKES {
+                let candidate = Candidate::new(node, is_decorated);
+                candidates.push(Namesake { position, relation, file: node.id.file_id(), candidate });
             }
         }
     }
@@ -194,8 +209,9 @@ impl Catalogue {
         &self,
         file: &'a SourceFile,
         sites: Vec<Site>,
-        unknown: Vec<UnknownCall>,
+        unknown: Vec<UnknownSite>,
         paths: &FxHashMap<FileId, &'a str>,
+        ties: &Ties,
     ) -> Links<'a> {
         let mut links = Links::new();
         for Site { link, file: site, line, through } in sites {
@@ -204,12 +220,20 @@ impl Catalogue {
                 links.push(((source, target, link.relation), (link.confidence, path, line, through)));
             }
         }
-        for UnknownCall { caller, name, through_receiver, line } in unknown {
-            let candidates = self.candidates.get(&(file.family, name, through_receiver));
-            let candidates = candidates.filter(|candidates| candidates.len() <= MAX_CANDIDATES);
-            let Some((&source, candidates)) = self.positions.get(&caller).zip(candidates) else { continue };
-            for &(target, relation) in candidates {
-                links.push(((source, target, relation), (Confidence::Ambiguous, &file.path, line, None)));
+        for site in unknown {
+            let namesakes = self.candidates.get(&(file.family, site.name, site.through_receiver));
+            let namesakes = namesakes.filter(|namesakes| namesakes.len() <= MAX_NAMESAKES);
+            let Some((&source, namesakes)) = self.positions.get(&site.caller).zip(namesakes) else { continue };
+            let meant = namesakes.iter().filter(|namesake| {
+                let owner = paths.get(&namesake.file).copied().unwrap_or_default();
+                // A call on a library's value is seldom the repo's own, and a link cannot be put last.
+                (site.why != Why::LibraryValue || namesake.file == file.id)
+                    && namesake.candidate.fits(&site, owner, &file.path)
+                    && ties.relate(owner, (file.id, &file.path))
+            });
+            let meant: Vec<_> = meant.take(MAX_CANDIDATES + 1).collect();
+            for namesake in meant.iter().filter(|_| meant.len() <= MAX_CANDIDATES) {
+                links.push(((source, namesake.position, namesake.relation), (Confidence::Ambiguous, &file.path, site.line, None)));
             }
         }
         links.sort_unstable();

@@ -10,6 +10,7 @@ use graphify_store::{Marks, Parsed, Reading};
 use super::digests::digests;
 use super::role::classify;
 use super::suspects::Suspects;
+use crate::occurrences::word_filter;
 use crate::scan::source::{Decoded, Skip, Tree};
 use crate::scan::survey::Content;
 use crate::scan::walk::Entry;
@@ -42,6 +43,7 @@ fn parse(dialect: Dialect, path: &str, marks: Marks, bytes: &[u8]) -> Result<Par
         language: dialect.name(),
         role: classify(path, marks, &source.text, &extraction.symbols),
         digests: digests(&source.text, &extraction.symbols),
+        word_filter: word_filter(dialect, &source.text, extraction.problems.is_empty() && !source.malformed),
         encoded: extraction.facts.to_bytes(),
         facts: extraction.facts,
         symbols: extraction.symbols,

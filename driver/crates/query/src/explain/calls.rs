@@ -1,12 +1,16 @@
 //! An explanation's callers and callees, each with the line that calls.
 
 use graphify_api::{Call, Definition, List, PossibleCall};
-use graphify_index::{Confidence, Direction, Edge, Kind, Node, NodeId, Relation, Result};
+use graphify_api::limits::MAX_ROWS;
+use graphify_index::{self as index, Confidence, Direction, Edge, Kind, Node, NodeId, Relation, Result};
 use rustc_hash::FxHashMap;
 
 use super::Explainer;
 use crate::dispatch::{DirectCallers, calling};
 use crate::terms;
+
+/// How many calls on a library's value a reply without a `limit` shows.
+const REMOTE_CALLS: usize = 2;
 
 /// The calls between the explained definition and one other.
 struct Sites {
@@ -45,11 +49,19 @@ impl Explainer<'_> {
         rows.into_iter().map(|(callee, sites)| Ok(self.call(&self.query.graph.node(callee)?, sites))).collect()
     }
 
-    pub(super) fn possible_callers(&mut self) -> Result<Vec<PossibleCall>> {
+    /// A brief reply only counts most of the calls on a library's value.
+    pub(super) fn possible_callers(&mut self, mut calls: Vec<index::PossibleCall>, is_brief: bool) -> Result<Vec<PossibleCall>> {
         let (graph, viewpoint) = (&self.query.graph, self.query.viewpoint);
-        let page = graph.possible_callers(self.node, self.cuts.limit)?;
-        self.cuts.note(List::PossibleCallers, page.total);
-        let calls = page.rows.into_iter().map(|call| {
+        let total = calls.len();
+        let near = calls.iter().take_while(|call| !call.is_remote).count();
+        calls.truncate(if is_brief { self.cuts.limit.min(near + REMOTE_CALLS) } else { self.cuts.limit });
+        if calls.len() < total.min(self.cuts.limit) {
+            let next_step = format!("calls on a library's value; set limit to {}", total.min(MAX_ROWS as usize));
+            self.cuts.note_with(List::PossibleCallers, total - calls.len(), next_step);
+        } else {
+            self.cuts.note(List::PossibleCallers, total);
+        }
+        let calls = calls.into_iter().map(|call| {
             let Definition { symbol, at } = viewpoint.definition(&graph.node(call.caller)?);
             let site = viewpoint.site(&call.path, call.line);
             Ok(PossibleCall { symbol, at, site, code: self.sources.line(&call.path, call.line) })

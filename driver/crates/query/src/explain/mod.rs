@@ -2,9 +2,11 @@
 
 mod calls;
 mod neighbors;
+mod usage;
 
 use graphify_api::{self as api, Answer, Definition, ExplainRequest, Explanation, List, Reply};
 use graphify_index::{Direction, Edge, Node, NodeId, Relation, Result};
+use rustc_hash::FxHashSet;
 
 use crate::Query;
 use crate::cuts::Cuts;
@@ -12,6 +14,7 @@ use crate::dispatch::reachable;
 use crate::lookup::{Fit, Matches};
 use crate::sources::{self, Sources};
 use crate::terms;
+use crate::usage::Verdict;
 
 const OTHER_MATCHES: usize = 5;
 const COMMUNITY_MEMBERS: usize = 40;
@@ -69,7 +72,13 @@ impl Explainer<'_> {
         let overrides = reachable(graph, node.id, Direction::In, &[Relation::Overrides])?;
 
         let callers = incoming.as_deref().map(|edges| self.callers(edges, &bases)).transpose()?;
-        let possible_callers = if incoming.is_some() { self.possible_callers()? } else { Vec::new() };
+        let possible = if incoming.is_some() { graph.possible_callers(node, usize::MAX)?.rows } else { Vec::new() };
+        let (verdict, mentions) = incoming.as_deref().map(|edges| self.usage(edges)).transpose()?.unzip();
+        let (usage, usage_reason) = verdict.map(Verdict::into_parts).unzip();
+        let names = Vec::from_iter(incoming.is_some().then_some(node.name.as_str()));
+        let paths: Vec<&str> = possible.iter().map(|call| call.path.as_str()).chain([node.path.as_str()]).collect();
+        self.notices.extend(query.gaps(&names, &paths)?);
+        let possible_callers = self.possible_callers(possible, request.byte_limit().is_some())?;
         let callees = outgoing.as_deref().map(|edges| self.callees(edges)).transpose()?;
         let unresolved_lines = if outgoing.is_some() { graph.unresolved_lines(node.id)? } else { Vec::new() };
         let (neighbors, neighbor_count) =
@@ -96,9 +105,14 @@ impl Explainer<'_> {
             candidates: candidates.into_iter().map(|other| query.viewpoint.definition(other)).collect(),
             other_matches: matches.others.iter().take(OTHER_MATCHES).map(Node::label).collect(),
             partial: matches.fit == Fit::Partial,
+            usage,
+            usage_reason: usage_reason.flatten(),
+            exported: query.is_exported(node)?,
+            entry: query.entry(node)?,
             callers,
             callees,
             possible_callers,
+            mentions: mentions.unwrap_or_default(),
             unresolved_lines: self.cuts.first(List::UnresolvedLines, unresolved_lines),
             overrides: self.definitions(List::Overrides, bases)?,
             overridden_by: self.definitions(List::OverriddenBy, overrides)?,
@@ -136,15 +150,15 @@ impl Explainer<'_> {
         let Some(community) = self.node.community else { return Ok(Vec::new()) };
         let limit = self.cuts.limit.min(COMMUNITY_MEMBERS);
         let members = self.query.graph.community_members(community, limit + 1)?;
+        let mut seen = FxHashSet::from_iter([terms::symbol(self.node)]);
         let mut labels: Vec<String> =
-            members.iter().filter(|member| member.id != self.node.id).map(Node::label).collect();
+            members.iter().map(terms::symbol).filter(|symbol| seen.insert(symbol.clone())).collect();
         // The members are definitions while the size also counts files, so a short list is a whole one.
         if members.len() > limit {
-            let next_step = format!("limit gives up to {COMMUNITY_MEMBERS}; graph.json has all");
+            let next_step = "graph.json has all".to_owned();
             self.cuts.note_with(List::CommunityMembers, size.saturating_sub(limit + 1), next_step);
         }
         labels.truncate(limit);
-        labels.sort();
         Ok(labels)
     }
 }

@@ -87,7 +87,7 @@ impl Query<'_> {
         let mut asked = FxHashSet::default();
         let doubtful = subject.doubtful.iter().map(|lost| {
             (
-                PossibleCall { caller: lost.source, path: lost.path.clone(), line: lost.line },
+                PossibleCall { caller: lost.source, path: lost.path.clone(), line: lost.line, is_remote: false },
                 terms::symbol(&lost.target),
             )
         });

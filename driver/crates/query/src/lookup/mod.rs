@@ -1,11 +1,13 @@
 //! From a name, as an agent or a person writes it, to the definitions that it can mean.
 //!
 //! The readings are tried from the most exact to the least: a place, a file, a symbol in a file, a symbol, an
-//! inherited member, and last a part of a name.
+//! inherited member, a frame of a stack trace, and last a part of a name.
 
+mod frame;
 mod place;
 mod spelling;
 mod symbol;
+mod trace;
 
 use std::cmp::Reverse;
 use std::iter;
@@ -85,8 +87,10 @@ impl Query<'_> {
             return Ok(Ok(Matches { name: name.to_owned(), best, others: nodes.collect(), fit }));
         }
         let nearest = self.nearest(name)?;
+        let last_word = name.rsplit(|c: char| !c.is_alphanumeric() && c != '_').find(|word| !word.is_empty());
+        let gaps = self.gaps(last_word.as_slice(), &[name])?;
         Ok(Err(NotFound {
-            message: format!("Nothing in the graph matches `{name}`."),
+            message: [vec![format!("Nothing in the graph matches `{name}`.")], gaps].concat().join(" "),
             suggestions: nearest.iter().map(|node| self.viewpoint.definition(node)).collect(),
         }))
     }
@@ -123,7 +127,8 @@ impl Query<'_> {
                 return Ok((nodes, fit));
             }
         }
-        Ok((Vec::new(), Fit::Exact))
+        let is_plain = name.chars().all(|character| character.is_alphanumeric() || character == '_');
+        if is_plain { Ok((Vec::new(), Fit::Exact)) } else { self.in_frame(name) }
     }
 }
 

@@ -57,7 +57,10 @@ impl Query<'_> {
         if let Some(overload) = nodes.iter().find(|node| node.overload > 0 && node.export_id() == name) {
             return Ok(vec![overload.clone()]);
         }
-        let dotted = symbol::dotted(symbol);
+        // A test runner adds the parameters: `test_add[1-2]`.
+        let is_spelled_out = nodes.iter().any(|node| node.qualified == symbol);
+        let plain = symbol.split_once('[').filter(|(name, _)| !is_spelled_out && name.ends_with(char::is_alphanumeric));
+        let dotted = symbol::dotted(plain.map_or(symbol, |(name, _)| name));
         let mut found = symbol::matching(nodes, &dotted);
         narrow(&mut found, |node| node.qualified == dotted);
         found.sort_by_cached_key(|node| node.export_id() != name);
@@ -65,10 +68,15 @@ impl Query<'_> {
     }
 }
 
-/// Splits `path:12`, `path:L12`, `path:12-20` or a compiler's `path:12:5` into the path and its first and last line.
+/// Splits `path:12`, `path:12-20`, a link's `path#L12-L20`, or a compiler's `path:12:5` or `path(12,5)` into the path
+/// and its first and last line.
 fn split_place(name: &str) -> Option<(&str, u32, u32)> {
+    if let Some((path, position)) = name.strip_suffix(')').and_then(|name| name.rsplit_once('(')) {
+        let line = line_number(position.split(',').next()?)?;
+        return Some((path, line, line));
+    }
     let split = |text| {
-        let (path, lines) = str::rsplit_once(text, ':')?;
+        let (path, lines) = str::rsplit_once(text, [':', '#'])?;
         let (start, end) = lines.split_once('-').unwrap_or((lines, lines));
         Some((path, line_number(start)?, line_number(end)?))
     };

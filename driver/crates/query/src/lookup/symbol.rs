@@ -7,7 +7,7 @@ use crate::dispatch::reachable;
 
 /// A name in the form of the graph's qualified names.
 pub(super) fn dotted(name: &str) -> String {
-    let name = name.strip_suffix("()").or_else(|| name.strip_suffix('!')).unwrap_or(name);
+    let name = name.strip_suffix("()").filter(|name| !name.ends_with("operator")).unwrap_or(name);
     name.strip_prefix("crate::").unwrap_or(name).replace("::", ".").trim_start_matches('.').to_owned()
 }
 
@@ -15,6 +15,9 @@ pub(super) fn dotted(name: &str) -> String {
 pub(super) fn named(graph: &Graph, name: &str) -> Result<Vec<Node>> {
     if let Some((callee, arguments)) = name.strip_suffix(')').and_then(|call| call.split_once('('))
         && !arguments.is_empty()
+        && !arguments.starts_with(')')
+        // `Outer.run(Outer.java:12)` is a frame, whose place says more than arguments would.
+        && !arguments.rsplit_once(':').is_some_and(|(_, line)| line.parse::<u32>().is_ok())
     {
         return Ok(with_arguments(named(graph, callee)?, arguments));
     }
@@ -25,7 +28,15 @@ pub(super) fn named(graph: &Graph, name: &str) -> Result<Vec<Node>> {
     for tail in tails {
         nodes.extend(graph.nodes_named(tail)?);
     }
-    let mut nodes = matching(nodes, &dotted);
+    let mut nodes = match matching(nodes.clone(), &dotted) {
+        found if found.is_empty() => in_namespace(graph, nodes, &dotted),
+        found => found,
+    };
+    // `vec!` is the macro `vec`, but `save!` is never the method `save`.
+    if let Some(bare) = dotted.strip_suffix('!').filter(|bare| nodes.is_empty() && !bare.ends_with('!')) {
+        nodes = named(graph, bare)?;
+        nodes.retain(|node| node.kind == Kind::Macro);
+    }
     if name.ends_with("()") {
         narrow(&mut nodes, |node| node.label() == name);
     }
@@ -36,7 +47,7 @@ pub(super) fn named(graph: &Graph, name: &str) -> Result<Vec<Node>> {
 }
 
 /// The overloads whose signatures have the words of `arguments`, and as many parameters, as far as any do.
-fn with_arguments(mut nodes: Vec<Node>, arguments: &str) -> Vec<Node> {
+pub(super) fn with_arguments(mut nodes: Vec<Node>, arguments: &str) -> Vec<Node> {
     let words = || arguments.split(|c: char| !c.is_alphanumeric() && c != '_');
     narrow(&mut nodes, |node| words().all(|word| node.signature.contains(word)));
     narrow(&mut nodes, |node| node.signature.matches(',').count() == arguments.matches(',').count());
@@ -57,8 +68,17 @@ pub(super) fn matching(mut nodes: Vec<Node>, dotted: &str) -> Vec<Node> {
         node.kind != Kind::File && spells(&folded, &node.qualified.to_lowercase(), &node.path.to_lowercase())
     });
     narrow(&mut nodes, |node| spells(dotted, &node.qualified, &node.path));
-    rank(&mut nodes, |node| node.qualified == dotted);
+    // `models.User` is `models/User.php` rather than `models/admin/User.php`.
+    rank(&mut nodes, |node| (node.qualified == dotted, is_directly_in(&folded, node)));
     nodes
+}
+
+/// Whether the last qualifier before the node's own name is its file or its folder.
+fn is_directly_in(folded: &str, node: &Node) -> bool {
+    let qualifiers = folded.strip_suffix(&node.qualified.to_lowercase()).unwrap_or_default();
+    let path = node.path.to_lowercase();
+    let mut nearest = path.rsplit(['/', '.']).skip(1).take(2);
+    qualifiers.rsplit('.').nth(1).is_some_and(|last| nearest.any(|part| part == last))
 }
 
 /// Whether `dotted` is a tail of the qualified name, or all of it after some of the folders and the file it is in.
@@ -71,6 +91,31 @@ fn spells(dotted: &str, qualified: &str, path: &str) -> bool {
     };
     let mut folders = path.split(['/', '.']);
     modules.split('.').all(|module| folders.any(|folder| folder == module || folder.replace('-', "_") == module))
+}
+
+/// Those of `nodes` that `dotted` spells out after the namespace or package that their file declares, which need not
+/// be its folder: `Acme.Core.B.M` in `src/B.cs`.
+fn in_namespace(graph: &Graph, mut nodes: Vec<Node>, dotted: &str) -> Vec<Node> {
+    nodes.retain(|node| {
+        let qualifiers = dotted.strip_suffix(&node.qualified).and_then(|rest| rest.strip_suffix('.'));
+        let Some(qualifiers) = qualifiers.filter(|_| node.kind != Kind::File) else { return false };
+        let mut qualifiers: Vec<&str> = qualifiers.split('.').collect();
+        // The JVM runs the top-level functions of `Text.kt` as methods of `TextKt`.
+        let file = format!("/{}", node.path.to_lowercase());
+        qualifiers.pop_if(|last| last.strip_suffix("Kt").is_some_and(|stem| file.ends_with(&format!("/{}.kt", stem.to_lowercase()))));
+        let text = graph.source(&node.path).unwrap_or_default();
+        let mut declared = text.lines().take(node.line as usize).flat_map(declared_namespace);
+        qualifiers.iter().all(|qualifier| declared.any(|part| part == *qualifier))
+    });
+    rank(&mut nodes, |_| false);
+    nodes
+}
+
+/// The parts of the name in a line such as `namespace App\Models;` or `package com.x`.
+fn declared_namespace(line: &str) -> impl Iterator<Item = &str> {
+    let is_comment = line.trim_start().starts_with(['/', '*', '#']);
+    let words = line.split(|c: char| !c.is_alphanumeric() && c != '_').filter(move |_| !is_comment);
+    words.skip_while(|word| !matches!(*word, "namespace" | "package")).skip(1)
 }
 
 /// For `Type.member`, the member of that name in the type's nearest base that has one.

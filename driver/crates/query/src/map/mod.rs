@@ -1,13 +1,15 @@
-//! `map`: the central definitions of a repo or a directory, its longest ones, or the outline of a file.
+//! `map`: the central definitions of a repo or a directory, its longest ones, the outline of a file, or a listing.
 
+mod cycles;
 mod focus;
+mod listing;
 mod outline;
 mod rank;
 mod scope;
 
 use std::cmp::Reverse;
 
-use graphify_api::{Answer, CodeMap, Lift, MapForm, MapOrder, MapRequest, MapRow, Reply};
+use graphify_api::{Answer, CodeMap, Lift, Listing, MapForm, MapOrder, MapRequest, MapRow, Reply};
 use graphify_index::{Measure, Node, Result};
 use rustc_hash::FxHashSet;
 
@@ -30,8 +32,15 @@ impl Query<'_> {
             Ok(scope) => scope,
             Err(miss) => return Ok(self.reply(Answer::NotFound(miss), Vec::new())),
         };
-        let focus = self.focus(&request.focus, &scope, &mut notices)?;
         let room = (request.byte_limit() / ROW_BYTES).clamp(1, MOST_ROWS);
+        if let Some(show) = request.show {
+            let listing = Listing { byte_limit: request.byte_limit(), ..self.listing(show, &scope, room, &mut notices)? };
+            return Ok(self.reply(Answer::Listing(listing), notices));
+        }
+        if scope.is_file() {
+            notices.extend(self.gaps(&[], &[&scope.path])?);
+        }
+        let focus = self.focus(&request.focus, &scope, &mut notices)?;
         let (form, rows) = match request.sort {
             MapOrder::Size => (MapForm::Largest, self.largest(&scope, focus, room)?),
             MapOrder::Rank if scope.is_file() => (MapForm::Outline, self.outline(&scope, &focus, room)?),

@@ -76,7 +76,11 @@ impl Scope {
     }
 
     pub(super) fn holds(&self, node: &Node) -> bool {
-        self.files.binary_search_by(|(path, _)| path.cmp(&node.path)).is_ok()
+        self.has_file(&node.path)
+    }
+
+    pub(super) fn has_file(&self, path: &str) -> bool {
+        self.files.binary_search_by(|(own, _)| own.as_str().cmp(path)).is_ok()
     }
 
     /// Whether a file's code is the product's own. Folders above the scope do not count: they were asked for.

@@ -11,3 +11,5 @@ pub(crate) mod nodes;
 pub(crate) mod overview;
 pub(crate) mod possible;
 pub(crate) mod slices;
+pub(crate) mod usage;
+mod word_filters;

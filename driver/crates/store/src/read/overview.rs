@@ -8,7 +8,7 @@ use crate::rows::{self, SOURCE_ORDER};
 use crate::{Node, NodeId, Result, Store};
 
 /// The files `f` at or below the path `?1`. `0` is the character after `/`.
-const BELOW: &str = "(f.path = ?1 OR (f.path > ?1 || '/' AND f.path < ?1 || '0'))";
+pub(super) const BELOW: &str = "(f.path = ?1 OR (f.path > ?1 || '/' AND f.path < ?1 || '0'))";
 
 /// What [`Store::leading_nodes`] orders by.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

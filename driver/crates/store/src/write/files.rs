@@ -26,6 +26,8 @@ pub struct Parsed {
     pub symbols: Vec<Symbol>,
     /// Of the symbols, by which the next update tells which of them changed.
     pub digests: Digests,
+    /// Of the words in which it may mention a name.
+    pub word_filter: Vec<u8>,
     /// Why part of the file was not read.
     pub note: Option<String>,
 }
@@ -63,6 +65,7 @@ impl Store {
     fn add_contents(&self, file: FileId, parsed: &Parsed) -> Result<()> {
         self.run("INSERT INTO facts VALUES (?, ?)", params![file.0, parsed.encoded])?;
         self.run("INSERT INTO digests VALUES (?, ?)", params![file.0, parsed.digests.0])?;
+        self.run("INSERT INTO word_filters VALUES (?, ?)", params![file.0, parsed.word_filter])?;
         let keys = parsed.facts.published().map(|key| [rows::name(key), file.0.into()]);
         insert_rows(&self.db, "INSERT OR IGNORE INTO published", &Vec::from_iter(keys))?;
         self.add_symbols(file, &parsed.symbols, 0)
@@ -73,7 +76,7 @@ impl Store {
         let mut symbols: Vec<_> = symbols.iter().zip(first_position..).collect();
         symbols.sort_unstable_by_key(|(symbol, _)| symbol.key);
         let mut insert =
-            self.db.prepare_cached("INSERT INTO nodes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?;
+            self.db.prepare_cached("INSERT INTO nodes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?;
         for (symbol, position) in symbols {
             insert.execute(params![
                 NodeId::new(file, symbol.key).0,
@@ -90,6 +93,9 @@ impl Store {
                 symbol.is_test,
                 symbol.signature,
                 symbol.doc,
+                symbol.visibility as u8,
+                symbol.arity.map(|arity| arity.least),
+                symbol.arity.and_then(|arity| arity.most),
             ])?;
         }
         Ok(())
@@ -97,7 +103,7 @@ impl Store {
 
     /// Stores a file's edges and unresolved sites. `None` records that the resolver failed on it.
     pub fn add_resolution(&self, file: FileId, resolution: Option<&Resolution>) -> Result<()> {
-        let Some(Resolution { edges, unresolved, tally, reads, ports, .. }) = resolution else {
+        let Some(Resolution { edges, unresolved, unresolved_uses, entries, tally, reads, ports, .. }) = resolution else {
             return self.run("INSERT INTO resolutions VALUES (?, 0, 0, 0, NULL)", [file.0]);
         };
         let reads: Vec<u8> = reads.iter().flat_map(|key| key.0.to_le_bytes()).collect();
@@ -107,7 +113,9 @@ impl Store {
         let [first_id, _] = ids::range(file);
         self.add_ports(file, ports)?;
         self.add_edges(first_id, edges)?;
-        self.add_unresolved(file, first_id, unresolved)
+        let entries = entries.iter().map(|&(key, why)| [NodeId::new(file, key).0, why as i64]);
+        insert_rows(&self.db, "INSERT OR IGNORE INTO entry_points", &Vec::from_iter(entries))?;
+        self.add_unresolved(file, first_id, unresolved, unresolved_uses)
     }
 
     pub(super) fn add_edges(&self, first_id: i64, edges: &[Edge]) -> Result<()> {
@@ -127,10 +135,12 @@ impl Store {
         insert_rows(&self.db, "INSERT OR FAIL INTO edges", &Vec::from_iter(edges))
     }
 
-    pub(super) fn add_unresolved(&self, file: FileId, first_id: i64, unresolved: &[Unresolved]) -> Result<()> {
-        let sites = unresolved.iter().zip(first_id..).map(|(site, id)| {
+    pub(super) fn add_unresolved(&self, file: FileId, first_id: i64, calls: &[Unresolved], uses: &[Unresolved]) -> Result<()> {
+        let sites = calls.iter().map(|site| (site, true)).chain(uses.iter().map(|site| (site, false)));
+        let sites = sites.zip(first_id..).map(|((site, is_call), id)| {
             let (caller, name) = (NodeId::new(file, site.caller).0, rows::name(site.name));
-            [id, caller, name, site.line.into(), site.through_receiver.into(), site.why as i64]
+            let (through_receiver, arguments) = (site.through_receiver.into(), site.arguments.map_or(-1, i64::from));
+            [id, caller, name, site.line.into(), through_receiver, site.why as i64, is_call.into(), arguments]
         });
         insert_rows(&self.db, "INSERT OR FAIL INTO unresolved", &Vec::from_iter(sites))
     }
@@ -147,6 +157,7 @@ impl Store {
             self.run("DELETE FROM published WHERE key = ? AND file = ?", params![rows::name(key), file.0])?;
         }
         self.run("DELETE FROM digests WHERE file = ?", [file.0])?;
+        self.run("DELETE FROM word_filters WHERE file = ?", [file.0])?;
         self.run("DELETE FROM facts WHERE file = ?", [file.0])?;
         self.run("DELETE FROM nodes WHERE id BETWEEN ? AND ?", ids::range(file))
     }
@@ -154,6 +165,7 @@ impl Store {
     pub fn delete_resolution(&self, file: FileId) -> Result<()> {
         self.delete_ports(file)?;
         self.run("DELETE FROM resolutions WHERE file = ?", [file.0])?;
+        self.run("DELETE FROM entry_points WHERE node BETWEEN ? AND ?", ids::range(file))?;
         self.run("DELETE FROM edges WHERE id BETWEEN ? AND ?", ids::range(file))?;
         self.run("DELETE FROM unresolved WHERE id BETWEEN ? AND ?", ids::range(file))
     }

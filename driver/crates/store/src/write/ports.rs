@@ -72,7 +72,7 @@ impl Store {
         self.run("DELETE FROM unresolved WHERE id BETWEEN ? AND ?", [first_joined, last])?;
         self.add_symbols(file, &joined.routes, FIRST_JOINED)?;
         self.add_edges(first_joined, &joined.edges)?;
-        self.add_unresolved(file, first_joined, &joined.possible)?;
+        self.add_unresolved(file, first_joined, &joined.possible, &[])?;
         let count = "UPDATE files SET nodes = (SELECT count(*) FROM nodes WHERE id BETWEEN ? AND ?) WHERE id = ?";
         self.run(count, params![first, last, file.0])?;
         self.run("UPDATE ports SET joined = ? WHERE file = ?", params![digest(joined), file.0])

@@ -1,0 +1,85 @@
+//! `map` with `show`: a list of one sort of thing in the scope.
+
+use std::cmp::Reverse;
+
+use graphify_api::{Listed, ListedDefinition, Listing, MapShow};
+use graphify_index::{Coverage, Kind, Node, Result};
+use rustc_hash::FxHashSet;
+
+use super::rank::lines;
+use super::scope::Scope;
+use crate::Query;
+use crate::usage::Verdict;
+
+impl Query<'_> {
+    /// The first `room` rows of the list.
+    pub(super) fn listing(&self, show: MapShow, scope: &Scope, room: usize, notices: &mut Vec<String>) -> Result<Listing> {
+        let mut rows: Vec<Listed> = match show {
+            MapShow::Entries => self.entries(scope)?,
+            MapShow::Unused => self.unused(scope, notices)?,
+            MapShow::Cycles => self.import_cycles(scope)?.into_iter().map(Listed::Cycle).collect(),
+        };
+        let count = rows.len();
+        rows.truncate(room);
+        Ok(Listing { show, count, rows, byte_limit: 0 })
+    }
+
+    /// The product's entries, those that are surest to be called first.
+    fn entries(&self, scope: &Scope) -> Result<Vec<Listed>> {
+        let mut rows = Vec::new();
+        for node in self.graph.entry_points_below(&scope.path)? {
+            // `__eq__` and a model's columns are reached by a framework too, but lead nowhere that a reader would start.
+            if scope.is_product(&node.path, node.is_test) && !node.kind.holds_value() && !node.name.starts_with("__") {
+                rows.push((node.uses > 0, ListedDefinition { entry: self.entry(&node)?, ..self.listed(&node) }));
+            }
+        }
+        rows.sort_by_key(|(is_called, row)| (*is_called, row.entry));
+        Ok(rows.into_iter().map(|(_, row)| Listed::Definition(row)).collect())
+    }
+
+    /// The outermost unused definitions: first those that no other package can use, then the longest.
+    fn unused(&self, scope: &Scope, notices: &mut Vec<String>) -> Result<Vec<Listed>> {
+        let mut candidates = self.graph.unshared_nodes_below(&scope.path)?;
+        candidates.retain(|node| scope.is_product(&node.path, node.is_test) && node.kind != Kind::TypeParam);
+        let (mut open, mut doubtful, mut unchecked) = (Vec::new(), 0, 0);
+        for node in candidates {
+            if self.deadline.has_passed() {
+                unchecked += 1;
+                continue;
+            }
+            match self.usage_by_edges(&node)? {
+                None => open.push(node),
+                Some(verdict) => doubtful += usize::from(matches!(verdict, Verdict::PossiblyUsed(_))),
+            }
+        }
+        let writings = self.writings(&open, Coverage::StringsAndCode)?;
+        let (mut unused, mut covered) = (Vec::new(), FxHashSet::default());
+        for node in open {
+            if node.parent.is_some_and(|parent| covered.contains(&parent)) {
+                covered.insert(node.id);
+            } else if self.deadline.has_passed() {
+                unchecked += 1;
+            } else if matches!(self.usage_by_text(&node, &writings)?, Verdict::Unused) {
+                covered.insert(node.id);
+                unused.push((self.is_exported(&node)?, node));
+            } else {
+                doubtful += 1;
+            }
+        }
+        if unchecked > 0 {
+            notices.push(format!("Time ran out before {unchecked} definitions were checked; narrow path."));
+        }
+        if doubtful > 0 {
+            notices.push(format!("{doubtful} more have no resolved use but may be used; explain says why."));
+        }
+        notices.extend(self.gaps(&[], &[])?);
+        unused.sort_by_key(|(exported, node)| (*exported, Reverse(lines(node))));
+        let row = |(exported, node): (bool, Node)| ListedDefinition { exported: Some(exported), ..self.listed(&node) };
+        Ok(unused.into_iter().map(row).map(Listed::Definition).collect())
+    }
+
+    fn listed(&self, node: &Node) -> ListedDefinition {
+        let graphify_api::Definition { symbol, at } = self.viewpoint.definition(node);
+        ListedDefinition { symbol, at, kind: node.kind.as_str().to_owned(), exported: None, entry: None }
+    }
+}
