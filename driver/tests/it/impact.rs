@@ -46,3 +46,10 @@ fn a_reply_is_cut_to_size_and_says_how_to_get_the_rest() {
     assert_eq!(impact["omitted"], json!([{"list": "rings", "count": left_out, "next_step": "set limit to 90"}]));
     assert_eq!(column(&repo.json(&["impact", "hub", "--limit", "90"])["rings"][0]["dependants"], "at").len(), 90);
 }
+
+#[test]
+fn a_partial_match_is_only_a_suggestion() {
+    let impact = Repo::built(SHOP).json(&["impact", "write_byt"]);
+    assert_eq!(impact["found"], false);
+    assert_eq!(column(&impact["suggestions"], "symbol"), ["write_bytes"]);
+}

@@ -27,7 +27,7 @@ impl Repo {
         self.in_git("commit -q -m change");
     }
 
-    fn replace(&self, path: &str, old: &str, new: &str) {
+    pub fn replace(&self, path: &str, old: &str, new: &str) {
         let text = fs::read_to_string(self.path().join(path)).unwrap();
         assert!(text.contains(old), "{path} has no {old}");
         self.write(path, &text.replacen(old, new, 1));
@@ -41,7 +41,7 @@ fn changes(impact: &Value) -> Vec<String> {
 
 /// Commits `files`, makes each replacement, and expects broken references at just these sites.
 #[track_caller]
-fn check_broken(files: &[(&str, &str)], edits: &[(&str, &str, &str)], sites: &[&str]) {
+pub fn check_broken(files: &[(&str, &str)], edits: &[(&str, &str, &str)], sites: &[&str]) {
     let repo = Repo::committed(files);
     edits.iter().for_each(|(path, old, new)| repo.replace(path, old, new));
     let impact = repo.json(&["impact"]);
@@ -218,4 +218,84 @@ fn a_repo_without_a_history_of_its_own_says_so() {
     fs::remove_file(repo.path().join(".git")).unwrap();
     repo.in_git("init -q");
     assert_eq!(changes(&repo.json(&["impact"])), ["added app.py"]);
+}
+
+#[test]
+fn a_broken_caller_is_a_direct_dependant_and_its_tests_are_picked() {
+    let test = "from shop import orders\ndef test_it():\n    orders.checkout(1, 2)\n";
+    let outer = "from shop.web import retry_order\ndef job():\n    retry_order(1, 2)\ndef cron():\n    job()\n";
+    let repo = Repo::committed(&[SHOP, &[("test_a.py", test), ("jobs.py", outer)]].concat());
+    repo.replace("shop/orders.py", "def checkout", "def pay");
+    let impact = repo.json(&["impact", "--depth", "2"]);
+    assert_eq!(column(&impact["rings"][0]["dependants"], "symbol"), ["handle_request", "retry_order", "test_it"]);
+    assert_eq!(column(&impact["rings"][1]["dependants"], "symbol"), ["job"]);
+    assert_eq!(impact["beyond_depth"], 1);
+    assert_eq!(column(&impact["tests"]["nearest"], "symbol"), ["test_it"]);
+}
+
+#[test]
+fn a_callable_in_an_array_and_an_override_break_with_a_rename() {
+    let controller = |name| format!("<?php\nclass {name} {{\n  function show() {{}}\n}}\n");
+    let routes = "<?php\nRoute::get('/a', [Page::class, 'show']);\nRoute::get('/b', [Book::class, 'show']);\n";
+    let files = [("Page.php", &*controller("Page")), ("Book.php", &controller("Book")), ("web.php", routes)];
+    check_broken(&files, &[("Page.php", "show", "view")], &["web.php:2"]);
+    let edit = ("shop/store.py", "def save", "def keep");
+    check_broken(SHOP, &[edit], &["shop/orders.py:7", "shop/store.py:8"]);
+}
+
+#[test]
+fn no_broken_reference_is_no_proof_while_mentions_or_possible_calls_remain() {
+    let story = "class Story:\n    def byline(self): pass\n    def spare(self): pass\nclass Other:\n    def byline(self): pass\n";
+    let files = [("m.py", story), ("show.py", "def show(it):\n    it.byline()\n"), ("page.html", "\n{{ story.byline }}\n")];
+    let repo = Repo::committed(&files);
+    repo.replace("m.py", "spare", "extra");
+    assert!(repo.text(&["impact"]).contains("Broken references: none found"));
+    repo.replace("m.py", "byline", "credit");
+    let impact = repo.json(&["impact"]);
+    assert_eq!((&impact["broken"], &impact["may_be_broken"]), (&json!([]), &json!(true)));
+    assert_eq!(column(&impact["possible"], "symbol"), ["show"]);
+    assert!(!repo.text(&["impact"]).contains("none found"));
+}
+
+#[test]
+fn a_cut_keeps_what_is_broken() {
+    let callers = (0..19).map(|n| format!("def caller_{n:060}():\n    hub()\ndef outer_{n:060}():\n    caller_{n:060}()\n"));
+    let repo = Repo::committed(&[("app.py", &format!("def hub(): pass\n{}", callers.collect::<String>()))]);
+    repo.replace("app.py", "def hub", "def core");
+    assert_eq!(column(&repo.json(&["impact"])["broken"], "site").len(), 19);
+}
+
+#[test]
+fn untracked_large_and_binary_files_and_a_submodule_bump_are_changes() {
+    let part = Repo::committed(&[("notes.txt", "one")]);
+    let large = "x".repeat(11 << 20);
+    let repo = Repo::committed(&[("main.py", ""), ("big.csv", &large), ("same.csv", &large), (".gitignore", "*.log\n")]);
+    fs::write(repo.path().join("logo.bin"), [0x80]).unwrap();
+    repo.in_git(&format!("-c protocol.file.allow=always submodule add -q {} part", part.path().display()));
+    repo.commit_all();
+    repo.in_git("-C part commit -q --allow-empty -m next");
+    repo.write("big.csv", &format!("{large}y"));
+    repo.write("same.csv", &large);
+    repo.write("sql/002.sql", "DROP TABLE t;\n");
+    repo.write("out.log", "");
+    fs::write(repo.path().join("logo.bin"), [0x81]).unwrap();
+    let impact = repo.json(&["impact"]);
+    assert_eq!(impact["other_files"], json!(["big.csv", "logo.bin", "part", "sql/002.sql"]));
+    assert!(impact["tests"]["notes"][0].as_str().unwrap().contains("whole suite"), "{impact}");
+}
+
+#[test]
+fn a_shallow_clone_without_the_fork_point_is_refused() {
+    let origin = Repo::committed(SHOP);
+    origin.in_git("branch work");
+    origin.in_git("commit -q --allow-empty -m theirs");
+    origin.in_git("checkout -q work");
+    origin.in_git("commit -q --allow-empty -m mine");
+    let clone = Repo::new(&[]);
+    clone.in_git(&format!("clone -q --depth=1 --no-single-branch file://{} .", origin.path().display()));
+    clone.json(&["build"]);
+    for base in ["origin/main", "HEAD~1"] {
+        let message = clone.json(&["impact", "--base", base])["message"].to_string();
+        assert!(message.contains("git fetch --unshallow"), "{message}");
+    }
 }

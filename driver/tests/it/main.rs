@@ -12,6 +12,8 @@ mod freshness;
 mod hook;
 mod impact;
 mod impact_diff;
+mod impact_routes;
+mod impact_signatures;
 mod lookup;
 mod map;
 mod mcp;

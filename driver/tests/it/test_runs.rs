@@ -131,7 +131,7 @@ mod tests {
 fn cargo_picks_a_whole_module_by_its_path() {
     let module = "#[cfg(test)]\nmod checks {\n    #[test]\n    fn adds() {}\n}\n";
     let files = [("Cargo.toml", "[package]\nname = \"sums\"\n"), ("src/lib.rs", "mod add;\n"), ("src/add.rs", module)];
-    check_run(&files, "checks", &["cargo test --lib -- add:: checks::adds"]);
+    check_run(&files, "checks", &["cargo test --lib -- add::"]);
 }
 
 #[test]
@@ -301,7 +301,7 @@ class TestDisk(TestBase):
 class TestSettings:
     value = lib.core()
 ";
-    check_run(&[LIBRARY, ("test_a.py", tests)], "core", &["python -m pytest test_a.py::TestDisk"]);
+    check_run(&[LIBRARY, ("test_a.py", tests)], "core", &["python -m pytest test_a.py"]);
 }
 
 #[test]
@@ -336,4 +336,21 @@ fn playwright_runs_its_own_tests_beside_vitest() {
         ("unit/c.spec.ts", &test("vitest")),
     ];
     check_run(&files, "add", &["npx playwright test e2e/a.spec.ts e2e/b.spec.ts", "npx vitest run unit/c.spec.ts"]);
+}
+
+#[test]
+fn a_test_is_known_by_its_role_and_not_by_a_likeness_of_names() {
+    let files = [
+        ("pom.xml", ""),
+        ("src/main/java/Sum.java", "class Sum { static void add() {} }\n"),
+        ("src/main/java/ABTest.java", "class ABTest extends Trial { void testVariant() { Sum.add(); } }\n"),
+        ("src/test/java/Checks.java", "class Checks {\n  @BeforeEach void fill() { Sum.add(); }\n  @Test void one() {}\n}\n"),
+    ];
+    assert_eq!(column(&tests_of(&files, "add")["nearest"], "symbol"), ["Checks"]);
+    let files = [
+        ("Sum.cs", "class Sum { public static void Add() {} }\n"),
+        ("ABTest.cs", "class ABTest { void Pick() { Sum.Add(); } }\n"),
+        ("Checks.cs", "class Checks { [Trait(\"a\", \"b\"), Fact] public void Adds() { Sum.Add(); } }\n"),
+    ];
+    assert_eq!(column(&tests_of(&files, "Add")["nearest"], "symbol"), ["Checks.Adds"]);
 }

@@ -112,7 +112,7 @@ export interface Change {
 }
 
 /** What a diff did to a definition, in the order in which a reply lists them. */
-export type ChangeKind = "removed" | "renamed" | "modified" | "added";
+export type ChangeKind = "removed" | "renamed" | "signature" | "modified" | "added";
 
 /** How an edge's target was found. */
 export type Confidence = "EXTRACTED" | "INFERRED" | "AMBIGUOUS";

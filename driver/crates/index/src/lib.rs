@@ -24,11 +24,11 @@ mod update;
 mod upkeep;
 mod workers;
 
-pub use diff::{BrokenReference, Diff, DiffEntry, DiffKind, NoDiff};
+pub use diff::{Breakage, BrokenReference, Diff, DiffEntry, DiffKind, NoDiff};
 pub use export::orientation::ORIENTATION;
 pub use export::report::code_span;
 pub use graph::Graph;
-pub use graphify_facts::{Confidence, EntryPoint, Kind, Relation, Through, Visibility};
+pub use graphify_facts::{Confidence, EntryPoint, Kind, Relation, TestRole, Through, Visibility};
 pub use graphify_resolve::{Account, Why};
 pub use graphify_store::{
     Bundle, CallSites, Census, Community, CommunityId, Direction, Edge, EdgeFilter, Edit, Error, FileNote, GRAPH_JSON,

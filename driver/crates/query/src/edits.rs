@@ -19,7 +19,7 @@ pub(crate) fn note(graph: &Graph, viewpoint: &Viewpoint, since: Revision) -> Res
             Edit::Changed(node) => {
                 let found = rings(graph, &[node.id], 1)?;
                 let users: Vec<_> = found.rings.into_iter().flatten().map(|reached| reached.node).collect();
-                let users = names("used by", &users, found.is_cut);
+                let users = names("used by", &users, found.cut.is_some());
                 format!("`{}` changed ({}){users}", node.qualified, viewpoint.definition(&node).at)
             }
             Edit::Removed { qualified, path, mut users } => {

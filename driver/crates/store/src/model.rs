@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use graphify_facts::{Arity, Visibility, Confidence, Kind, Relation, Through};
+use graphify_facts::{Arity, Visibility, Confidence, Kind, Relation, TestRole, Through};
 use serde::{Deserialize, Serialize};
 
 use crate::NodeId;
@@ -34,6 +34,7 @@ pub struct Node {
     pub signature: String,
     pub doc: String,
     pub is_test: bool,
+    pub test_role: Option<TestRole>,
     /// `None` in a file added since the last build.
     pub community: Option<CommunityId>,
     /// Resolved links that start or end here, counting one for each source, target and relation.

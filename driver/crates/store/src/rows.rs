@@ -1,6 +1,6 @@
 //! Running statements, and how nodes, links and enums are laid out in rows.
 
-use graphify_facts::{Arity, Confidence, Kind, Name, Relation, Through, Visibility};
+use graphify_facts::{Arity, Confidence, Kind, Name, Relation, TestRole, Through, Visibility};
 use rusqlite::{Connection, Params, Row, params_from_iter};
 
 use crate::ids::file_of;
@@ -14,7 +14,7 @@ pub(crate) fn nodes_query(tail: &str) -> String {
     format!(
         "SELECT n.id, n.parent, f.path, n.name, n.qualified, n.overload, n.kind, n.line, n.start_line, n.end_line,
          n.signature, n.doc, n.is_test, f.community, coalesce(d.degree, 0), coalesce(d.uses, 0),
-         n.visibility, n.least_arguments, n.most_arguments
+         n.visibility, n.least_arguments, n.most_arguments, n.test_role
          FROM nodes n JOIN files f ON f.id = {} LEFT JOIN degrees d ON d.node = n.id {tail}",
         file_of("n.id")
     )
@@ -35,6 +35,7 @@ pub(crate) fn node(row: &Row) -> rusqlite::Result<Node> {
         signature: row.get(10)?,
         doc: row.get(11)?,
         is_test: row.get(12)?,
+        test_role: row.get::<_, Option<u8>>(19)?.map(|_| variant(row, 19, TestRole::ALL)).transpose()?,
         community: row.get::<_, Option<u32>>(13)?.map(CommunityId),
         degree: row.get(14)?,
         uses: row.get(15)?,

@@ -45,6 +45,7 @@ CREATE TABLE nodes (
     start_line INTEGER NOT NULL,
     end_line INTEGER NOT NULL,
     is_test INTEGER NOT NULL,
+    test_role INTEGER,
     signature TEXT NOT NULL,
     doc TEXT NOT NULL,
     visibility INTEGER NOT NULL,

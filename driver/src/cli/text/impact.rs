@@ -1,6 +1,6 @@
 //! An impact as text.
 
-use graphify_api::{ChangeKind, Changed, Dependant, Impact, List};
+use graphify_api::{ChangeKind, Changed, Dependant, Impact, List, Problem};
 
 use super::{Page, counted, cut_from};
 
@@ -16,12 +16,13 @@ pub fn write(page: &mut Page, impact: &Impact) {
         page.line(format!("  {path}"))
     });
     if impact.changed.is_empty() && impact.broken.as_ref().is_none_or(Vec::is_empty) {
-        return;
+        return impact.tests.to_string().lines().for_each(|line| page.line(line));
     }
     if let Some(broken) = &impact.broken {
-        none_if(page, broken.is_empty(), "Broken references: none found");
+        let verdict = if impact.may_be_broken { "none is certain, but see the notes" } else { "none found" };
+        none_if(page, broken.is_empty(), &format!("Broken references: {verdict}"));
         page.section("Broken references", broken, cut(List::Broken), |page, row| {
-            page.line(format!("  {} still names {}", row.symbol, row.missing));
+            page.line(format!("  {} {} {}", row.symbol, Problem::phrase(row.problem), row.missing));
             page.line(format!("      {}: {}", row.site, row.code.as_deref().unwrap_or_default()).trim_end());
         });
     }
@@ -33,6 +34,12 @@ pub fn write(page: &mut Page, impact: &Impact) {
         ring.dependants.iter().for_each(|row| dependant(page, row));
     }
     page.omitted(cut(List::Rings));
+    if let Some(count) = impact.beyond_depth {
+        page.line(format!("  {count} more lie further out; raise depth to list them."));
+    }
+    page.section("Routes that reach it", &impact.routes, cut(List::Routes), |page, row| {
+        page.line(format!("  {}  {}", row.symbol, row.at));
+    });
     page.section("Possible dependants", &impact.possible, cut(List::Possible), dependant);
     page.line("");
     impact.tests.to_string().lines().for_each(|line| page.line(line));
@@ -50,6 +57,7 @@ fn changed(page: &mut Page, row: &Changed) {
         None => "",
         Some(ChangeKind::Added) => "  added",
         Some(ChangeKind::Modified) => "  modified",
+        Some(ChangeKind::Signature) => "  signature changed",
         Some(ChangeKind::Removed) => "  removed",
         Some(ChangeKind::Renamed) => "  renamed from ",
     };
@@ -57,7 +65,10 @@ fn changed(page: &mut Page, row: &Changed) {
 }
 
 fn dependant(page: &mut Page, row: &Dependant) {
-    let relation = row.relation.as_str().replace('_', " ");
+    let relation = match row.problem {
+        None => row.relation.as_str().replace('_', " "),
+        problem => Problem::phrase(problem).to_owned(),
+    };
     let on = row.on.as_deref().unwrap_or("it");
     let via = row.via.as_ref().map(|base| format!(" via {base}")).unwrap_or_default();
     let line = row.line.map(|line| format!(" on line {line}")).unwrap_or_default();

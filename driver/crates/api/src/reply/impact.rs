@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Omitted, Relation, TestRuns};
+use super::{Definition, Omitted, Relation, TestRuns};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Impact {
@@ -18,9 +18,19 @@ pub struct Impact {
     /// Absent unless the answer is about a diff, since an empty list says that nothing was found broken.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub broken: Option<Vec<BrokenReference>>,
+    /// Possible sites, mentions or unread files remain, so `broken` may not be all. A notice counts them.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub may_be_broken: bool,
     /// Nearest first.
     pub rings: Vec<Ring>,
-    /// Callers that agree only by name, and those of a removed member that a library's base may still supply.
+    /// How many more dependants lie past the last ring.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub beyond_depth: Option<usize>,
+    /// The routes whose requests reach the change, at any depth.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub routes: Vec<Definition>,
+    /// Callers that agree only by name, and lines that may be broken: a library's base may still supply a removed
+    /// member, and some languages run a call whose arguments do not fit.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub possible: Vec<Dependant>,
     pub tests: TestRuns,
@@ -47,11 +57,13 @@ pub struct Changed {
 pub enum ChangeKind {
     Removed,
     Renamed,
+    /// Its parameters or its result are written differently.
+    Signature,
     Modified,
     Added,
 }
 
-/// A line that still names what the change took away.
+/// A line that still names what the change took away, or no longer fits it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct BrokenReference {
     /// The definition that holds the line.
@@ -61,6 +73,32 @@ pub struct BrokenReference {
     pub code: Option<String>,
     /// The symbol that the line used to lead to.
     pub missing: String,
+    /// Absent if the line names what is gone.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub problem: Option<Problem>,
+}
+
+/// How a line no longer fits a definition.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Problem {
+    MissingArgument,
+    ExtraArgument,
+    UnknownLabel,
+    NoLongerOverrides,
+}
+
+impl Problem {
+    /// What stands between the symbol that holds a broken line and the one that it led to.
+    pub fn phrase(problem: Option<Self>) -> &'static str {
+        match problem {
+            None => "still names",
+            Some(Self::MissingArgument) => "passes too few arguments to",
+            Some(Self::ExtraArgument) => "passes too many arguments to",
+            Some(Self::UnknownLabel) => "names an argument that does not fit",
+            Some(Self::NoLongerOverrides) => "no longer overrides",
+        }
+    }
 }
 
 /// The dependants at one distance from the change.
@@ -88,4 +126,7 @@ pub struct Dependant {
     /// The base or interface method that it names, when it arrives by dispatch.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub via: Option<String>,
+    /// In `possible`: how its line no longer fits, in a language that may run it all the same.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub problem: Option<Problem>,
 }

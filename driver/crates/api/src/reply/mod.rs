@@ -28,7 +28,7 @@ pub use deep::{DeepReport, ModelSummary};
 pub use explain::{Call, Explanation, Neighbor, PossibleCall};
 pub use find::{Finding, Findings, MatchingLine, MissingName};
 pub use graph::{GraphStats, GraphView, ViewCommunity, ViewEdge, ViewNode};
-pub use impact::{BrokenReference, ChangeKind, Changed, Dependant, Impact, Ring};
+pub use impact::{BrokenReference, ChangeKind, Changed, Dependant, Impact, Problem, Ring};
 pub use listing::{ImportCycle, Listed, ListedDefinition, Listing};
 pub use usage::{Entry, Mention, Usage};
 pub use map::{CodeMap, Lift, MapFolder, MapForm, MapRow, OutlineEntry};

@@ -21,7 +21,7 @@ impl Reply {
             }
             Answer::Explain(explanation) => shorten_explanation(explanation),
             Answer::Impact(impact) => {
-                clip_each(impact.broken.iter_mut().flatten().map(|row| &mut row.code), LINE_CHARS)
+                clip_each(impact.broken.iter_mut().flatten().map(|row| &mut row.code), LINE_CHARS);
             }
             Answer::Build(_) | Answer::Graph(_) | Answer::NotFound(_) | Answer::NoGraph => {}
         }

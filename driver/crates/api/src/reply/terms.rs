@@ -112,6 +112,7 @@ pub enum List {
     OtherFiles,
     Broken,
     Rings,
+    Routes,
     Possible,
     Candidates,
     Results,

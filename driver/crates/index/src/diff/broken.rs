@@ -2,35 +2,44 @@
 //!
 //! A file that could have noticed the change is resolved twice, against the repo as it was and as it is. A reference is
 //! broken if it led to a definition then and leads nowhere now. So a namesake, a definition that moved with its
-//! imports, and a method that is now inherited raise no alarm.
+//! imports, and a method that is now inherited raise no alarm. A call is also broken if its arguments fitted its
+//! callee's parameters then and do not now.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::time::Instant;
 
-use graphify_facts::{Def, Expr, Facts, Kind, Name, Relation, SymbolKey};
-use graphify_resolve::{Change, Edge, FileId, Lack, LooseName, Resolver, Workspace, stale_reads};
+use graphify_facts::{Def, Kind, Name, Relation, SymbolKey};
+use graphify_resolve::{Edge, FileId, FormerSignatures, Lack, LooseName, Mismatch, Resolver, Workspace};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::earlier::Earlier;
+use super::suspects::suspects;
 use super::versions::Versions;
-use super::{BrokenReference, DiffEntry, DiffKind, MAX_DIFF_FILES, edits};
+use super::{Breakage, BrokenReference, DiffEntry, DiffKind, MAX_DIFF_FILES, edits, signatures};
+use crate::scan::source::Tree;
 use crate::update::workspace::StoredWorkspace;
 use crate::{Node, NodeId, Result};
 
-/// The broken references by path and line, and how many files past the limit went unchecked. Needs a worker's stack.
+/// The broken references by path and line, and how many files the limits left unchecked. Needs a worker's stack.
 pub(super) fn references(
     now: &StoredWorkspace,
+    tree: &Tree,
     files: &[Versions],
     entries: &[DiffEntry],
+    deadline: Option<Instant>,
 ) -> Result<(Vec<BrokenReference>, usize)> {
     let earlier = Earlier::new(now, files);
     let removed: Vec<&Node> = files.iter().flat_map(edits::removed).collect();
-    let mut suspects = suspects(now, files, &removed)?;
+    let former = signatures::former(files, entries);
+    let mut suspects = suspects(now, tree, files, &removed, !former.is_empty())?;
     let unchecked = suspects.len().saturating_sub(MAX_DIFF_FILES);
     suspects.truncate(MAX_DIFF_FILES);
 
     let search = Search {
         now,
+        tree,
+        former,
         earlier: &earlier,
         resolve_now: crate::update::resolver(now),
         resolve_earlier: crate::update::resolver(&earlier),
@@ -46,54 +55,17 @@ pub(super) fn references(
     };
     // A file on which the resolver fails has no edges in the graph either, and the build has reported it.
     let in_file = |&file| catch_unwind(AssertUnwindSafe(|| search.in_file(file))).unwrap_or_else(|_| Ok(Vec::new()));
-    let found: Vec<Vec<BrokenReference>> = suspects.par_iter().map(in_file).collect::<Result<_>>()?;
+    let in_time = |file| deadline.is_none_or(|deadline| Instant::now() < deadline).then(|| in_file(file)).transpose();
+    let found: Vec<Option<Vec<BrokenReference>>> = suspects.par_iter().map(in_time).collect::<Result<_>>()?;
     now.check()?;
-    Ok((found.into_iter().flatten().collect(), unchecked))
-}
-
-/// The files that asked for a deleted file, or that read something which changed and spell a name which was lost.
-fn suspects(now: &StoredWorkspace, files: &[Versions], removed: &[&Node]) -> Result<Vec<FileId>> {
-    let changes: Vec<Change> = files
-        .iter()
-        .map(|file| Change {
-            path: &file.file.path,
-            before: file.old_facts.as_deref(),
-            after: file.new_facts.as_deref(),
-        })
-        .collect();
-    let mut lost: FxHashSet<Name> = removed.iter().map(|node| Name::of(&node.name)).collect();
-    for change in &changes {
-        lost.extend(bound_names(change.before).difference(&bound_names(change.after)));
-    }
-    if lost.is_empty() {
-        return Ok(Vec::new());
-    }
-    let readers = |changes: &[Change]| {
-        let stale = stale_reads(now, changes);
-        if stale.is_empty() { Ok(Vec::new()) } else { now.store().readers(|key| stale.contains(&key)) }
-    };
-    let mut suspects = readers(&changes)?;
-    suspects.extend(files.iter().map(|file| file.id));
-    suspects.retain(|&file| now.facts(file).is_some_and(|facts| spells(&facts, &lost)));
-    suspects.extend(readers(&changes.into_iter().filter(|change| change.after.is_none()).collect::<Vec<_>>())?);
-    suspects.sort_unstable_by_key(|&file| now.path(file));
-    suspects.dedup();
-    Ok(suspects)
-}
-
-/// Imports and re-exports bind names too, so taking one away can break a reference.
-fn bound_names(facts: Option<&Facts>) -> FxHashSet<Name> {
-    facts.into_iter().flat_map(|facts| &facts.entries).map(|entry| entry.name).collect()
-}
-
-fn spells(facts: &Facts, names: &FxHashSet<Name>) -> bool {
-    facts.exprs.iter().any(|expr| {
-        matches!(expr, Expr::Name { name, .. } | Expr::Member { name, .. } | Expr::Import { name, .. } if names.contains(name))
-    })
+    let unchecked = unchecked + found.iter().filter(|found| found.is_none()).count();
+    Ok((found.into_iter().flatten().flatten().collect(), unchecked))
 }
 
 struct Search<'a, 'db> {
     now: &'a StoredWorkspace<'db>,
+    tree: &'a Tree,
+    former: FormerSignatures,
     earlier: &'a Earlier<'a>,
     resolve_now: Resolver<'a>,
     resolve_earlier: Resolver<'a>,
@@ -108,11 +80,12 @@ impl Search<'_, '_> {
         let versions = self.earlier.changed.get(&file);
         let old_line = |line| versions.map_or(Some(line), |versions| versions.old_line(line));
         let mut old_edges = self.resolve_earlier.resolve(file).edges;
-        old_edges.retain(|edge| !matches!(edge.relation, Relation::Contains | Relation::Method | Relation::Overrides));
+        old_edges.retain(|edge| !matches!(edge.relation, Relation::Contains | Relation::Method));
+        let mut broken = self.lost_edges(file, &old_edges)?;
+        old_edges.retain(|edge| edge.relation != Relation::Overrides);
         let loose_before = self.resolve_earlier.loose_names(file);
         let path = self.now.path(file);
 
-        let mut broken = Vec::new();
         for loose in self.resolve_now.loose_names(file) {
             // An edited line has no counterpart, so all of the old file stands in for it.
             let line = old_line(loose.line);
@@ -132,12 +105,83 @@ impl Search<'_, '_> {
             let source = NodeId::new(file, loose.owner);
             broken.extend(target.map(|target| {
                 let is_certain = loose.lack != Lack::LeftToLibrary || !self.could_override(&target);
-                BrokenReference { source, path: path.into(), line: loose.line, target, is_certain }
+                let (line, relation, breakage) = (loose.line, loose.relation, Breakage::Name);
+                BrokenReference { source, path: path.into(), line, target, relation, breakage, is_certain }
             }));
         }
         broken.extend(self.imports_of_deleted_files(file, &old_edges));
+        broken.extend(self.misfits(file)?);
         broken.sort_by_key(|reference| (reference.line, !reference.is_certain));
         broken.dedup_by_key(|reference| reference.line);
+        Ok(broken)
+    }
+
+    fn misfits(&self, file: FileId) -> Result<Vec<BrokenReference>> {
+        if self.former.is_empty() {
+            return Ok(Vec::new());
+        }
+        let misfits = self.resolve_now.misfits(file, &self.former).into_iter().map(|call| {
+            Ok(BrokenReference {
+                source: NodeId::new(file, call.owner),
+                path: self.now.path(file).into(),
+                line: call.line,
+                target: self.now.store().node(call.callee.into())?,
+                relation: Relation::Calls,
+                breakage: match call.mismatch {
+                    Mismatch::Missing => Breakage::MissingArgument,
+                    Mismatch::Extra => Breakage::ExtraArgument,
+                    Mismatch::Label => Breakage::UnknownLabel,
+                },
+                is_certain: call.is_error,
+            })
+        });
+        misfits.collect()
+    }
+
+    /// The edges of unedited lines that are gone with their targets, though no name on the line has come loose: that
+    /// of `[PageController::class, 'show']`, and that of an override whose base was renamed.
+    fn lost_edges(&self, file: FileId, old_edges: &[Edge]) -> Result<Vec<BrokenReference>> {
+        let is_lost = |edge: &&Edge| {
+            self.removed.contains_key(&edge.target.into())
+                || edge.relation == Relation::Overrides && self.former.contains_key(&edge.target)
+        };
+        let lost: Vec<&Edge> = old_edges.iter().filter(is_lost).collect();
+        let Some(facts) = self.now.facts(file).filter(|_| !lost.is_empty()) else { return Ok(Vec::new()) };
+        let (path, versions) = (self.now.path(file), self.earlier.changed.get(&file));
+        let text = self.tree.text(path).unwrap_or_default();
+        let lines: Vec<&str> = text.lines().collect();
+        let written = facts.sites.iter().filter_map(|site| Some((site.line, facts.written_name(facts.named_by(site))?.0)));
+        let written: FxHashSet<(u32, Name)> = written.collect();
+        let mut edges = FxHashMap::<_, Vec<_>>::default();
+        for edge in self.resolve_now.resolve(file).edges {
+            edges.entry((edge.line, edge.relation)).or_default().push(edge.target);
+        }
+
+        let mut broken = Vec::new();
+        for edge in lost {
+            let Some(line) = versions.map_or(Some(edge.line), |versions| versions.new_line(edge.line)) else { continue };
+            let node = |id: NodeId| self.now.store().node_with_handle(id.handle());
+            let was = self.removed.get(&edge.target.into()).map(|&was| was.clone());
+            let (Some(target), Some(source)) = (was.or(node(edge.target.into())?), node(edge.source.into())?) else {
+                continue;
+            };
+            let is_override = edge.relation == Relation::Overrides;
+            let mut is_judged = !is_override && written.contains(&(line, Name::of(&target.name)));
+            for &now in edges.get(&(line, edge.relation)).into_iter().flatten() {
+                is_judged |= node(now.into())?.is_some_and(|now| now.name == target.name);
+            }
+            // What went with its owner is left to the references to that, and a constructor has one to stand in.
+            let is_part = target.parent.is_none_or(|owner| self.removed.contains_key(&owner) && owner != owner.file());
+            let is_spelled = lines.get((line as usize).wrapping_sub(1)).is_some_and(|code| code.contains(&target.name));
+            if is_spelled && !is_judged && !is_part && target.kind != Kind::Constructor {
+                // A base that only drops a method leaves its subclasses with methods of their own.
+                let is_certain = self.renamed.contains(&target.id)
+                    || if is_override { !self.removed.contains_key(&target.id) } else { !self.could_override(&target) };
+                let breakage = if is_override { Breakage::Override } else { Breakage::Name };
+                let (source, path, relation) = (source.id, path.into(), edge.relation);
+                broken.push(BrokenReference { source, path, line, target, relation, breakage, is_certain });
+            }
+        }
         Ok(broken)
     }
 
@@ -204,7 +248,7 @@ impl Search<'_, '_> {
             let target = (*self.removed.get(&edge.target.into())?).clone();
             let source = NodeId::new(file, SymbolKey::FILE);
             let reference =
-                BrokenReference { source, path: self.now.path(file).into(), line: site.line, target, is_certain: true };
+                BrokenReference { source, path: self.now.path(file).into(), line: site.line, target, relation: edge.relation, breakage: Breakage::Name, is_certain: true };
             (imports(&edges, site.line) < imports(old_edges, was)).then_some(reference)
         });
         broken.collect()

@@ -60,8 +60,9 @@ fn within(file: &Versions) -> Vec<DiffEntry> {
         removed(file).filter(|node| node.parent.is_none_or(|parent| new.contains(&parent))).collect();
     let mut edits = Vec::new();
     for node in &file.new_nodes {
-        let edit = if old.contains_key(&node.id) {
-            touched.contains(&node.id).then_some(DiffKind::Modified)
+        let edit = if let Some(was) = old.get(&node.id) {
+            let is_same = !node.kind.is_callable() || heading(was) == heading(node);
+            touched.contains(&node.id).then_some(if is_same { DiffKind::Modified } else { DiffKind::Signature })
         } else if node.parent.is_some_and(|parent| old.contains_key(&parent)) {
             let origin = gone.iter().position(|was| is_renamed(file, was, node));
             Some(origin.map_or(DiffKind::Added, |place| DiffKind::Renamed(Box::new(gone.remove(place).clone()))))
@@ -76,6 +77,11 @@ fn within(file: &Versions) -> Vec<DiffEntry> {
         edits.retain(|entry| entry.node.kind != Kind::File);
     }
     edits
+}
+
+/// A signature without its layout: `f(a, b)` is `f(\n  a,\n  b,\n)`.
+fn heading(node: &Node) -> String {
+    node.signature.split_whitespace().collect::<String>().replace(",)", ")")
 }
 
 fn top_level_code_differs(file: &Versions) -> bool {

@@ -1,6 +1,7 @@
 //! Which files differ between a commit and the work tree, whether they are staged, unstaged or untracked.
 
 use std::fs;
+use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 
@@ -10,7 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::git::Git;
 use super::{MAX_DIFF_FILES, NoDiff};
-use crate::scan::source::{Decoded, Tree};
+use crate::scan::source::{Decoded, Skip, Tree};
 
 /// A source file that differs. Texts have `\n` for line ends, so a checkout with CRLF is no change.
 pub(super) struct Differing {
@@ -26,7 +27,7 @@ pub(super) struct Comparison<'a> {
     indexed: &'a FxHashMap<String, FileId>,
     committed: FxHashSet<&'a str>,
     pub sources: Vec<Differing>,
-    /// Tracked files that differ and are not in the graph.
+    /// Files that differ and are not in the graph, and submodules at another commit.
     pub others: Vec<String>,
     /// The submodules that could not be compared, each with a trailing `/`.
     pub unread: Vec<(String, NoDiff)>,
@@ -61,44 +62,68 @@ impl<'a> Comparison<'a> {
     }
 
     fn checkout(&mut self, git: &Git, folder: &str, commit: &str) -> Result<(), NoDiff> {
-        let staged = git.staged()?;
+        let mut staged = git.staged()?;
         let mut suspects = Vec::new();
         for (inner, stored) in git.tree(commit)? {
             let path = format!("{folder}{inner}");
+            let staged = staged.remove(&inner);
             if stored.is_submodule {
-                self.submodule(path + "/", &stored.object);
+                let is_moved = staged.is_none_or(|staged| staged.object != stored.object);
+                self.submodule(path, &stored.object, is_moved);
                 continue;
             }
             self.committed.extend(self.indexed.get_key_value(&path).map(|(path, _)| path.as_str()));
             let changed_at =
                 fs::symlink_metadata(self.root.join(&path)).ok().map(|now| (now.ctime(), now.ctime_nsec()));
-            let is_untouched = staged.get(&inner).is_some_and(|staged| match changed_at {
+            let is_untouched = staged.is_some_and(|staged| match changed_at {
                 None => staged.is_sparse,
                 Some(_) => staged.object == stored.object && staged.changed_at == changed_at,
             });
             if !is_untouched {
-                suspects.push(((path, changed_at.is_some()), stored.object));
+                suspects.push(((path, changed_at.is_some(), stored.is_link, stored.object.clone()), stored.object));
             }
         }
-        git.blobs(suspects, |(path, exists), before| self.compare(path, exists, before))
+        let added = staged.into_keys().chain(git.untracked()?).map(|inner| format!("{folder}{inner}"));
+        let is_other = |path: &String| !self.indexed.contains_key(path) && self.tree.has(path) && !is_aside(path);
+        let mut others: Vec<String> = added.filter(is_other).collect();
+        // A file that left git's index and stayed on disk is both committed and untracked.
+        let compared: FxHashSet<&String> = suspects.iter().map(|((path, ..), _)| path).collect();
+        others.retain(|path| !compared.contains(path));
+        self.others.extend(others);
+        git.blobs(suspects, |(path, exists, is_link, object), before| {
+            let is_same = match self.tree.bytes(&path) {
+                Err(Skip::TooLarge) => git.object_of(&path[folder.len()..]) == Some(object),
+                Err(Skip::Link) if is_link => {
+                    fs::read_link(self.root.join(&path)).is_ok_and(|to| Some(to.as_os_str().as_bytes()) == before)
+                }
+                now => return self.compare(path, exists, before, now.ok()),
+            };
+            self.others.extend((!is_same).then_some(path));
+        })
     }
 
-    fn submodule(&mut self, folder: String, commit: &str) {
-        // The walk follows no link, so a folder that holds indexed files is inside the repo.
-        if self.indexed.keys().any(|path| path.starts_with(&folder))
-            && let Err(why) = Git::open(&self.root.join(&folder)).and_then(|git| self.checkout(&git, &folder, commit))
-        {
-            self.unread.push((folder, why));
+    fn submodule(&mut self, path: String, commit: &str, mut is_moved: bool) {
+        let folder = format!("{path}/");
+        // The tree follows no link out of the repo.
+        if self.tree.has(&format!("{folder}.git")) {
+            let compared = Git::open(&self.root.join(&folder)).and_then(|git| {
+                is_moved = git.commit("HEAD")?.is_some_and(|head| head != commit);
+                self.checkout(&git, &folder, commit)
+            });
+            self.unread.extend(compared.err().map(|why| (folder, why)));
         }
+        self.others.extend(is_moved.then_some(path));
     }
 
-    fn compare(&mut self, path: String, exists: bool, before: Option<&[u8]>) {
-        let now = self.tree.bytes(&path).ok();
+    fn compare(&mut self, path: String, exists: bool, before: Option<&[u8]>, now: Option<Vec<u8>>) {
         if self.sources.len() > MAX_DIFF_FILES || (exists && now.as_deref() == before) {
             return;
         }
-        let [before, now] = [before, now.as_deref()].map(|bytes| bytes.map(|bytes| Decoded::from(bytes).text));
-        if exists && before == now {
+        let [before, now] = [before, now.as_deref()].map(|bytes| bytes.map(Decoded::from));
+        // Two binary files can decode to the same replacement characters.
+        let is_text = self.indexed.contains_key(&path) || now.as_ref().is_some_and(|now| !now.malformed);
+        let [before, now] = [before, now].map(|decoded| decoded.map(|decoded| decoded.text));
+        if exists && is_text && before == now {
             return;
         }
         match self.indexed.get(&path) {
@@ -109,4 +134,9 @@ impl<'a> Comparison<'a> {
             None => self.others.push(path),
         }
     }
+}
+
+/// What is untracked and no one's change: another checkout, and the folders of graphify and its host.
+fn is_aside(path: &str) -> bool {
+    path.ends_with('/') || path.split('/').any(|folder| matches!(folder, "graphify-out" | ".peckboard"))
 }

@@ -1,7 +1,6 @@
 //! Git, asked only for what it has stored.
 //!
-//! `git diff` and `git status` run the filters that a repo configures. These commands never open a file of the work
-//! tree.
+//! `git diff` and `git status` run the filters that a repo configures. These commands run none.
 
 use std::fs;
 use std::io::{BufRead, BufReader, Read, Write};
@@ -25,6 +24,7 @@ pub(super) struct Git {
 pub(super) struct Stored {
     pub object: String,
     pub is_submodule: bool,
+    pub is_link: bool,
 }
 
 /// A file in git's index.
@@ -68,13 +68,28 @@ impl Git {
         self.line(&["merge-base", one, other])
     }
 
-    /// What a commit holds, symbolic links aside.
+    pub(super) fn is_shallow(&self) -> Result<bool> {
+        Ok(self.line(&["rev-parse", "--is-shallow-repository"])?.is_some_and(|answer| answer == "true"))
+    }
+
+    /// The files that git neither tracks nor ignores. Another repository is one entry, with a trailing `/`.
+    pub(super) fn untracked(&self) -> Result<Vec<String>> {
+        let listing = self.text(&["ls-files", "--others", "--exclude-standard", "-z"])?.unwrap_or_default();
+        Ok(listing.split_terminator('\0').map(str::to_owned).collect())
+    }
+
+    /// The name that a regular file's bytes would have as a blob, for a file that is too large to hold.
+    pub(super) fn object_of(&self, path: &str) -> Option<String> {
+        self.line(&["hash-object", "--no-filters", "--", path]).ok()?
+    }
+
+    /// What a commit holds, symbolic links included.
     pub(super) fn tree(&self, commit: &str) -> Result<Vec<(String, Stored)>> {
         let listing = self.text(&["ls-tree", "-r", "-z", commit])?.unwrap_or_default();
         let entries = listing.split('\0').filter_map(|entry| {
             let (fields, path) = entry.split_once('\t')?;
-            let stored = Stored { object: fields.rsplit(' ').next()?.into(), is_submodule: fields.starts_with("16") };
-            (!fields.starts_with("12")).then(|| (path.to_owned(), stored))
+            let (is_submodule, is_link) = (fields.starts_with("16"), fields.starts_with("12"));
+            Some((path.to_owned(), Stored { object: fields.rsplit(' ').next()?.into(), is_submodule, is_link }))
         });
         Ok(entries.collect())
     }

@@ -1,7 +1,9 @@
 //! What differs between a commit and the work tree, in the graph's terms.
 //!
 //! `files` finds the files, through `git`. `versions` parses what they held, `edits` names the definitions that
-//! changed, and `broken` finds the references that no longer lead anywhere. Nothing is written.
+//! changed and `signatures` their former parameters. `broken` searches the `suspects` for references that no longer
+//! lead anywhere, and for calls that no longer fit. `routes` does the same for requests.
+//! Nothing is written.
 //!
 //! If `def save` became `def store`, the old facts give `order.save()` an edge and the new ones do not: it is broken.
 
@@ -10,10 +12,15 @@ mod earlier;
 mod edits;
 mod files;
 mod git;
+mod routes;
+mod signatures;
+mod suspects;
 mod versions;
 
 use std::path::Path;
+use std::time::Instant;
 
+use graphify_facts::Relation;
 use graphify_resolve::{FileId, Workspace};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -37,7 +44,7 @@ pub struct Diff {
     /// Every definition that is gone, members included, as it was. The graph does not know these ids.
     pub removed: Vec<Node>,
     pub broken: Vec<BrokenReference>,
-    /// Changed files that hold no definitions, or are tracked and not in the graph.
+    /// Changed files that hold no definitions, or are not in the graph, and the submodules that moved to another commit.
     pub other_files: Vec<String>,
     /// What could not be compared or checked, in sentences.
     pub gaps: Vec<String>,
@@ -56,12 +63,14 @@ pub enum DiffKind {
     Added,
     /// Lines of its own changed, outside the definitions that it holds.
     Modified,
+    /// Its parameters or its result are written differently.
+    Signature,
     /// It took the place of this one.
     Renamed(Box<Node>),
     Removed,
 }
 
-/// A line that still names what is no longer there.
+/// A line that still names what is no longer there, or uses it in a way that it no longer allows.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct BrokenReference {
     /// The definition that holds the line.
@@ -70,8 +79,21 @@ pub struct BrokenReference {
     pub line: u32,
     /// What it used to lead to, which may not be in the graph.
     pub target: Node,
-    /// `false` if a base from a library may supply the member that was removed.
+    pub relation: Relation,
+    pub breakage: Breakage,
+    /// `false` if a base from a library may supply the member that was removed, or the language runs the line anyway.
     pub is_certain: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Breakage {
+    /// The target is gone, or can no longer be reached by this name.
+    Name,
+    MissingArgument,
+    ExtraArgument,
+    UnknownLabel,
+    /// The line defines a method that no longer overrides the target.
+    Override,
 }
 
 /// Why there is no diff to give.
@@ -83,6 +105,8 @@ pub enum NoDiff {
     ForeignHistory,
     #[error("`{0}` names no commit here; give one branch, tag or commit, such as main or HEAD~1")]
     UnknownBase(String),
+    #[error("This clone is shallow, and does not reach the commit where it parted from `{0}`; run `git fetch --unshallow`")]
+    Shallow(String),
     #[error("More than {MAX_DIFF_FILES} source files differ; give a nearer base")]
     TooLarge,
     #[error("This clone lacks the old content of some files, and graphify fetches nothing; `git diff` gets it")]
@@ -96,6 +120,16 @@ pub enum NoDiff {
 impl Graph {
     /// The changes to the repo at `root` since `HEAD`, or since `HEAD`'s history parted from `base`'s.
     pub fn diff(&mut self, root: &Path, base: Option<&str>) -> Result<std::result::Result<Diff, NoDiff>> {
+        self.diff_by(root, base, None)
+    }
+
+    /// The same. Past `deadline`, no further file is searched for broken references.
+    pub fn diff_by(
+        &mut self,
+        root: &Path,
+        base: Option<&str>,
+        deadline: Option<Instant>,
+    ) -> Result<std::result::Result<Diff, NoDiff>> {
         let indexed = self.indexed_files()?;
         let compared = Git::open(root).and_then(|git| {
             let commit = starting_point(&git, base)?;
@@ -108,12 +142,14 @@ impl Graph {
         let gaps = unread.iter().map(|(folder, why)| format!("The submodule {folder} was left out. {why}.")).collect();
         let mut diff = Diff { commit, other_files: others, gaps, ..Diff::default() };
         if !sources.is_empty() {
-            self.analyse(sources, &indexed, &mut diff)?;
+            self.analyse(sources, &indexed, deadline, &mut diff)?;
         }
+        diff.other_files.sort_unstable();
+        diff.other_files.dedup();
         Ok(Ok(diff))
     }
 
-    fn analyse(&mut self, sources: Vec<Differing>, indexed: &FxHashMap<String, FileId>, diff: &mut Diff) -> Result<()> {
+    fn analyse(&mut self, sources: Vec<Differing>, indexed: &FxHashMap<String, FileId>, deadline: Option<Instant>, diff: &mut Diff) -> Result<()> {
         let unused_ids = (indexed.values().map(|id| id.0 + 1).max().unwrap_or_default()..).map(FileId);
         let mut files = Vec::new();
         for (file, unused) in sources.into_iter().zip(unused_ids) {
@@ -132,7 +168,6 @@ impl Graph {
         diff.removed = files.iter().flat_map(edits::removed).cloned().collect();
         let without_nodes = files.iter().filter(|file| file.old_nodes.is_empty() && file.new_nodes.is_empty());
         diff.other_files.extend(without_nodes.map(|file| file.file.path.clone()));
-        diff.other_files.sort_unstable();
         for file in files.iter().filter(|file| edits::removed(file).next().is_some()) {
             let note = notes.iter().find(|note| note.path == file.file.path);
             diff.gaps.extend(note.map(|FileNote { path, reason, .. }| {
@@ -140,11 +175,12 @@ impl Graph {
             }));
         }
 
-        let (broken, unchecked) = workers.run(|| broken::references(&now, &files, &diff.edits))?;
+        let (broken, unchecked) = workers.run(|| broken::references(&now, &self.tree, &files, &diff.edits, deadline))?;
         diff.broken = broken;
+        workers.run(|| routes::compare(&now, &files, diff))?;
         if unchecked > 0 {
             diff.gaps.push(format!(
-                "Only {MAX_DIFF_FILES} files were searched for broken references; {unchecked} more may have some."
+                "The search for broken references ran out of room or time; {unchecked} more files may have some."
             ));
         }
         Ok(())
@@ -155,7 +191,12 @@ impl Graph {
 fn starting_point(git: &Git, base: Option<&str>) -> std::result::Result<Option<String>, NoDiff> {
     let head = git.commit("HEAD")?;
     let Some(base) = base else { return Ok(head) };
-    let commit = git.commit(base)?.ok_or_else(|| NoDiff::UnknownBase(base.to_owned()))?;
-    let fork = head.map(|head| git.merge_base(&commit, &head)).transpose()?.flatten();
-    Ok(fork.or(Some(commit)))
+    let Some(commit) = git.commit(base)? else {
+        let is_cut_off = base.contains(['~', '^']) && git.is_shallow()?;
+        return Err(if is_cut_off { NoDiff::Shallow } else { NoDiff::UnknownBase }(base.to_owned()));
+    };
+    match head.map(|head| git.merge_base(&commit, &head)).transpose()?.flatten() {
+        None if git.is_shallow()? => Err(NoDiff::Shallow(base.to_owned())),
+        fork => Ok(fork.or(Some(commit))),
+    }
 }

@@ -58,9 +58,18 @@ impl Versions {
             Some(hunk) => (line > hunk.after.end).then(|| line - hunk.after.end + hunk.before.end),
         }
     }
+
+    /// Where a line of the old version is in the new one, unless it was edited.
+    pub(super) fn new_line(&self, line: u32) -> Option<u32> {
+        let started = self.hunks.partition_point(|hunk| hunk.before.start < line);
+        match self.hunks[..started].last() {
+            None => Some(line),
+            Some(hunk) => (line > hunk.before.end).then(|| line - hunk.before.end + hunk.after.end),
+        }
+    }
 }
 
-fn node(symbol: Symbol, file: FileId, path: &str) -> Node {
+pub(super) fn node(symbol: Symbol, file: FileId, path: &str) -> Node {
     let Symbol {
         key,
         parent,
@@ -92,6 +101,7 @@ fn node(symbol: Symbol, file: FileId, path: &str) -> Node {
         signature,
         doc,
         is_test,
+        test_role: symbol.test_role,
         community: None,
         degree: 0,
         uses: 0,

@@ -1,5 +1,6 @@
 //! `impact`: what depends on some definitions or on a diff, and what the diff broke.
 
+mod doubts;
 pub(crate) mod rings;
 mod subject;
 
@@ -7,29 +8,33 @@ use std::path::Path;
 
 use graphify_api::limits::{DEFAULT_ROWS, MAX_ROWS};
 use graphify_api::{
-    Answer, BrokenReference, Definition, Dependant, Impact, ImpactRequest, List, Relation, Reply, Ring, TestRuns,
+    Answer, BrokenReference, Definition, Dependant, Impact, ImpactRequest, List, Problem, Relation, Reply, Ring, TestRuns,
 };
-use graphify_index::{Kind, Node, PossibleCall, Result};
+use graphify_index::{Breakage, Node, Result};
 use rustc_hash::FxHashSet;
 
 use crate::cuts::Cuts;
 use crate::sources::Sources;
+use crate::test_runs::Seeds;
 use crate::{Query, terms};
-use rings::{MAX_DEPENDANTS, Reached, Rings};
+use doubts::Doubts;
+use rings::{Reached, Rings};
 use subject::Subject;
 
-/// The size that a reply keeps to when no `limit` is given.
+/// The size that a reply keeps to when no `limit` is given, as far as cutting all but `broken` and `changed` gets it.
 const REPLY_BYTES: usize = 4000;
 /// How many tests of each kind are then listed. The commands run them all.
 const LISTED_TESTS: usize = 4;
+/// Mentions, other files and routes keep this many rows.
+const FEW_ROWS: usize = 4;
 
 /// All that was found, before it is cut to a reply's size.
-struct Findings {
-    subject: Subject,
-    rings: Vec<Vec<Reached>>,
-    /// Each with the symbol that it may call.
-    possible: Vec<(PossibleCall, String)>,
-    tests: TestRuns,
+pub(crate) struct Findings {
+    pub subject: Subject,
+    pub rings: Rings,
+    pub doubts: Doubts,
+    routes: Vec<Node>,
+    pub tests: TestRuns,
 }
 
 impl Query<'_> {
@@ -39,82 +44,56 @@ impl Query<'_> {
             [] => self.diff_subject(root, request.revision())?,
             names => self.named_subject(names)?,
         };
-        let mut subject = match subject {
-            Ok(subject) => subject,
+        let findings = match subject {
+            Ok(subject) => self.assess(subject, request.ring_limit(), request.row_limit().unwrap_or(LISTED_TESTS))?,
             Err(miss) => return Ok(self.reply(Answer::NotFound(miss), Vec::new())),
         };
-        let Rings { rings, is_cut } = rings::rings(&self.graph, &subject.starts, request.ring_limit())?;
-        if is_cut {
-            subject.notices.push(format!("The search stopped at {MAX_DEPENDANTS} dependants; there are more."));
-        }
-        let starts = subject.starts.iter().map(|&id| self.graph.node(id)).collect::<Result<Vec<Node>>>()?;
-        let tests = self.test_runs(&starts, request.row_limit().unwrap_or(LISTED_TESTS))?;
-        let possible = self.possible(starts, &subject, &rings)?;
-        let findings = Findings { subject, rings, possible, tests };
-
         let mut sources = Sources::new(&self.graph);
         if let Some(limit) = request.row_limit() {
             return self.impact_reply(&findings, &mut sources, limit, |_| limit);
         }
-        let mut limit = DEFAULT_ROWS as usize;
+        let limit = DEFAULT_ROWS as usize;
+        let mut rows = limit;
         loop {
             // The nearer a row is to the change, the more it is worth.
-            let reply = self.impact_reply(&findings, &mut sources, limit, |distance| limit >> distance)?;
+            let reply = self.impact_reply(&findings, &mut sources, limit, |distance| rows >> distance)?;
             let mut shown = reply.clone();
             shown.shorten();
-            if limit == 1 || shown.to_json().to_string().len() <= REPLY_BYTES {
+            if rows == 1 || shown.to_json().to_string().len() <= REPLY_BYTES {
                 return Ok(reply);
             }
-            limit -= 1;
+            rows -= 1;
         }
     }
 
-    /// The unresolved calls that could mean a start, or a removed definition that has left no namesake.
-    pub(crate) fn possible(
-        &self,
-        starts: Vec<Node>,
-        subject: &Subject,
-        rings: &[Vec<Reached>],
-    ) -> Result<Vec<(PossibleCall, String)>> {
-        let mut callees = starts;
-        for node in &subject.removed {
-            if self.graph.nodes_named(&node.name)?.iter().all(|other| other.name != node.name) {
-                callees.push(node.clone());
-            }
-        }
-        let direct = rings.first().into_iter().flatten().map(|reached| reached.node.id);
-        let mut listed: FxHashSet<_> = subject.starts.iter().copied().chain(direct).collect();
-        let mut asked = FxHashSet::default();
-        let doubtful = subject.doubtful.iter().map(|lost| {
-            (
-                PossibleCall { caller: lost.source, path: lost.path.clone(), line: lost.line, is_remote: false },
-                terms::symbol(&lost.target),
-            )
-        });
-        let mut possible: Vec<_> = doubtful.collect();
-        // A constructor is called by its type's name; a call by its own is another type's call to its base.
-        for callee in
-            callees.iter().filter(|node| node.kind != Kind::Constructor && asked.insert((&node.name, node.kind)))
-        {
-            let calls = self.graph.possible_callers(callee, MAX_DEPENDANTS.saturating_sub(possible.len()))?.rows;
-            possible.extend(
-                calls.into_iter().filter(|call| listed.insert(call.caller)).map(|call| (call, terms::symbol(callee))),
-            );
-        }
-        Ok(possible)
+    pub(crate) fn assess(&self, subject: Subject, depth: usize, listed_tests: usize) -> Result<Findings> {
+        let nodes = |ids: &[_]| ids.iter().map(|&id| self.graph.node(id)).collect::<Result<Vec<Node>>>();
+        let rings = rings::of_subject(&self.graph, &subject, depth, self.deadline)?;
+        let mut starts = nodes(&subject.starts)?;
+        let doubts = self.doubts(&subject, &starts, rings.rings.first().map_or(&[], Vec::as_slice))?;
+        starts.extend(nodes(&self.holders(subject.broken.as_deref().unwrap_or_default())?)?);
+        let seeds = Seeds {
+            changed: starts,
+            at_risk: doubts.possible.iter().filter(|site| site.is_at_risk).map(|site| site.caller).collect(),
+            other_files: &subject.other_paths,
+        };
+        let (tests, routes) = self.test_runs(&seeds, listed_tests)?;
+        Ok(Findings { subject, rings, doubts, routes, tests })
     }
 
-    /// `rows` gives the length of a list from its distance: 0 for direct dependants, 1 for the next ring and so on.
+    /// `limit` is for what the change did and broke. `rows` gives the length of the other lists from their distance: 0
+    /// for direct dependants, 1 for the next ring and so on.
     fn impact_reply(
         &self,
-        Findings { subject, rings, possible, tests }: &Findings,
+        Findings { subject, rings, doubts, routes, tests }: &Findings,
         sources: &mut Sources,
         limit: usize,
         rows: impl Fn(usize) -> usize,
     ) -> Result<Reply> {
+        let mut notices = subject.notices.clone();
+        notices.extend(doubts.notices.iter().chain(&rings.cut).cloned());
         let mut cuts = Cuts::new(limit);
         let changed = cuts.first(List::Changed, subject.changed.iter().collect()).into_iter().cloned().collect();
-        let other_files = cuts.first(List::OtherFiles, subject.other_files.clone());
         let broken = subject.broken.as_ref().map(|all| {
             let shown = cuts.first(List::Broken, all.iter().collect()).into_iter().map(|reference| {
                 Ok(BrokenReference {
@@ -122,16 +101,21 @@ impl Query<'_> {
                     site: self.viewpoint.site(&reference.path, reference.line),
                     code: sources.line(&reference.path, reference.line),
                     missing: terms::symbol(&reference.target),
+                    problem: problem(reference.breakage),
                 })
             });
             shown.collect::<Result<Vec<_>>>()
         });
+        cuts.limit = rows(0).max(FEW_ROWS.min(limit));
+        let other_files = cuts.first(List::OtherFiles, subject.other_files.iter().collect());
+        cuts.limit = rows(1).max(FEW_ROWS.min(limit));
+        let routes = cuts.first(List::Routes, routes.iter().collect());
 
         let only = if let [only] = subject.changed.as_slice() { Some(&only.symbol) } else { None };
         let unless_only = |symbol: String| Some(symbol).filter(|symbol| Some(symbol) != only);
         let mut listed = Vec::new();
-        for (distance, ring) in rings.iter().enumerate() {
-            let dependants = ring.iter().take(rows(distance)).map(|reached| self.dependant(reached, unless_only));
+        for (distance, ring) in rings.rings.iter().enumerate() {
+            let dependants = ring.iter().take(rows(distance)).map(|it| self.dependant(subject, it, unless_only));
             let files = ring.iter().map(|reached| &reached.node.path).collect::<FxHashSet<_>>().len();
             listed.push(Ring {
                 depth: distance + 1,
@@ -144,10 +128,11 @@ impl Query<'_> {
         let widest = listed.iter().map(|ring| ring.count).max().unwrap_or_default();
         cuts.note_with(List::Rings, left_out, next_step(limit, widest));
 
-        let shown = possible.iter().take(rows(1).max(1)).map(|(call, callee)| {
-            let Definition { symbol, at } = self.viewpoint.definition(&self.graph.node(call.caller)?);
-            let on = unless_only(callee.clone());
-            Ok(Dependant { symbol, at, relation: Relation::Calls, on, line: Some(call.line), via: None })
+        let possible = &doubts.possible;
+        let shown = possible.iter().take(rows(1).max(1)).map(|site| {
+            let Definition { symbol, at } = self.viewpoint.definition(&self.graph.node(site.caller)?);
+            let (on, line, problem) = (unless_only(site.callee.clone()), Some(site.line), site.problem);
+            Ok(Dependant { symbol, at, relation: Relation::Calls, on, line, via: None, problem })
         });
         let shown = shown.collect::<Result<Vec<_>>>()?;
         cuts.note_with(List::Possible, possible.len() - shown.len(), next_step(limit, possible.len()));
@@ -155,23 +140,27 @@ impl Query<'_> {
         let impact = Impact {
             base: subject.base.clone(),
             changed,
-            other_files,
+            other_files: other_files.into_iter().cloned().collect(),
             broken: broken.transpose()?,
+            may_be_broken: subject.has_gaps || !doubts.notices.is_empty(),
             rings: listed,
+            beyond_depth: Some(rings.beyond).filter(|&count| count > 0),
+            routes: routes.into_iter().map(|route| self.viewpoint.definition(route)).collect(),
             possible: shown,
             tests: tests.clone(),
             omitted: cuts.omitted,
         };
-        Ok(self.reply(Answer::Impact(Box::new(impact)), subject.notices.clone()))
+        Ok(self.reply(Answer::Impact(Box::new(impact)), notices))
     }
 
     fn dependant(
         &self,
-        Reached { node, on, edge }: &Reached,
+        subject: &Subject,
+        Reached { node, on, edge, .. }: &Reached,
         named: impl Fn(String) -> Option<String>,
     ) -> Result<Dependant> {
         let Definition { symbol, at } = self.viewpoint.definition(node);
-        let symbol_of = |id| self.graph.node(id).map(|node| terms::symbol(&node));
+        let symbol_of = |id| subject.node(&self.graph, id).map(|node| terms::symbol(&node));
         Ok(Dependant {
             symbol,
             at,
@@ -179,7 +168,18 @@ impl Query<'_> {
             on: named(symbol_of(*on)?),
             line: (edge.path == node.path).then_some(edge.line),
             via: (edge.target != *on).then(|| symbol_of(edge.target)).transpose()?,
+            problem: None,
         })
+    }
+}
+
+pub(crate) fn problem(breakage: Breakage) -> Option<Problem> {
+    match breakage {
+        Breakage::Name => None,
+        Breakage::MissingArgument => Some(Problem::MissingArgument),
+        Breakage::ExtraArgument => Some(Problem::ExtraArgument),
+        Breakage::UnknownLabel => Some(Problem::UnknownLabel),
+        Breakage::Override => Some(Problem::NoLongerOverrides),
     }
 }
 

@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use graphify_api::{ChangeKind, Changed, Definition, NotFound};
-use graphify_index::{BrokenReference, Diff, DiffEntry, DiffKind, Direction, Kind, Node, NodeId, Relation, Result};
-use rustc_hash::FxHashSet;
+use graphify_index::{BrokenReference, Diff, DiffEntry, DiffKind, Direction, Graph, Kind, Node, NodeId, Relation, Result};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::dispatch::reachable;
 use crate::lookup::Fit;
@@ -12,6 +12,7 @@ use crate::{Query, terms};
 
 /// How much of a commit's hash a reply shows.
 const COMMIT_CHARS: usize = 12;
+const SUGGESTIONS: usize = 5;
 
 #[derive(Default)]
 pub(crate) struct Subject {
@@ -21,10 +22,19 @@ pub(crate) struct Subject {
     pub(crate) starts: Vec<NodeId>,
     /// Definitions that are no longer in the graph.
     pub(super) removed: Vec<Node>,
+    /// What the diff renamed, removed or gave another signature, as it was named. Members that went with their owner are
+    /// left out.
+    pub(super) breaking: Vec<(Node, ChangeKind)>,
+    /// What each renamed definition has become.
+    successors: FxHashMap<NodeId, NodeId>,
+    /// Whether the diff left a part of the repo unchecked. A notice says which.
+    pub(super) has_gaps: bool,
     pub(crate) broken: Option<Vec<BrokenReference>>,
-    /// References that are broken unless a library supplies their target.
+    /// References that are broken unless a library supplies their target, or their language overlooks it.
     pub(super) doubtful: Vec<BrokenReference>,
     pub(crate) other_files: Vec<String>,
+    /// The same files, by their paths in the repo.
+    pub(super) other_paths: Vec<String>,
     pub(super) notices: Vec<String>,
 }
 
@@ -37,6 +47,13 @@ impl Query<'_> {
         let mut seen = FxHashSet::default();
         for name in names {
             let matches = match self.look_up(name)? {
+                // What depends on something else of a like name says nothing about this one.
+                Ok(matches) if matches.fit == Fit::Partial => {
+                    let suggestions = matches.all().take(SUGGESTIONS).map(|node| self.viewpoint.definition(node));
+                    let message = format!("Nothing in the graph is named `{}`.", name.trim());
+                    misses.push(NotFound { message, suggestions: suggestions.collect() });
+                    continue;
+                }
                 Ok(matches) => matches,
                 Err(miss) => {
                     misses.push(miss);
@@ -65,7 +82,7 @@ impl Query<'_> {
     }
 
     pub(super) fn diff_subject(&mut self, root: &Path, base: Option<&str>) -> Found {
-        match self.graph.diff(root, base)? {
+        match self.graph.diff_by(root, base, Some(self.deadline.0))? {
             Ok(diff) => self.subject_of(diff, base).map(Ok),
             Err(why) => {
                 let message = format!("{why}. You can also name the changed definitions or files in `symbols`.");
@@ -78,7 +95,7 @@ impl Query<'_> {
         let Diff { commit, mut edits, removed, broken, other_files, gaps } = diff;
         // The note on the latest edits would only repeat a part of this answer.
         self.edits = None;
-        let mut subject = Subject { removed, notices: gaps, ..Subject::default() };
+        let mut subject = Subject { removed, has_gaps: !gaps.is_empty(), notices: gaps, ..Subject::default() };
         if commit.is_none() {
             subject.notices.push("Nothing has been committed yet, so every file counts as added.".into());
         } else if edits.is_empty() && other_files.is_empty() {
@@ -89,14 +106,23 @@ impl Query<'_> {
         }
         subject.base = commit.map(|commit| commit.chars().take(COMMIT_CHARS).collect());
         subject.other_files = other_files.iter().map(|path| self.viewpoint.path(path)).collect();
+        subject.other_paths = other_files;
 
         edits.sort_by_key(|DiffEntry { node, edit }| (node.is_test, kind(edit), node.kind == Kind::File));
         for DiffEntry { node, edit } in &edits {
             let was = if let DiffKind::Renamed(was) = edit { Some(terms::symbol(was)) } else { None };
             subject.changed.push(self.changed(node, Some(kind(edit)), was));
             match edit {
+                DiffKind::Renamed(was) => {
+                    subject.successors.insert(was.id, node.id);
+                    subject.breaking.push((Node::clone(was), ChangeKind::Renamed));
+                }
+                DiffKind::Removed | DiffKind::Signature => subject.breaking.push((node.clone(), kind(edit))),
+                DiffKind::Added | DiffKind::Modified => {}
+            }
+            match edit {
                 DiffKind::Added | DiffKind::Renamed(_) => subject.starts.extend(self.with_members(node)?),
-                DiffKind::Modified => subject.starts.push(node.id),
+                DiffKind::Modified | DiffKind::Signature => subject.starts.push(node.id),
                 // A type that loses a member, such as an override, behaves differently for those who use it.
                 DiffKind::Removed => {
                     let owner = node.parent.map(|parent| self.graph.node(parent)).transpose()?;
@@ -104,7 +130,6 @@ impl Query<'_> {
                 }
             }
         }
-        subject.starts.extend(self.holders(&broken)?);
         let (certain, doubtful) = broken.into_iter().partition(|reference| reference.is_certain);
         (subject.broken, subject.doubtful) = (Some(certain), doubtful);
         Ok(subject.without_repeats())
@@ -112,7 +137,7 @@ impl Query<'_> {
 
     /// The definitions that hold broken lines. A file counts only if none of its definitions does, since its import is
     /// mended together with them.
-    fn holders(&self, broken: &[BrokenReference]) -> Result<Vec<NodeId>> {
+    pub(super) fn holders(&self, broken: &[BrokenReference]) -> Result<Vec<NodeId>> {
         let nodes = broken.iter().map(|reference| self.graph.node(reference.source)).collect::<Result<Vec<_>>>()?;
         let covered: FxHashSet<_> =
             nodes.iter().filter(|node| node.kind != Kind::File).map(|node| &node.path).collect();
@@ -136,6 +161,16 @@ impl Query<'_> {
 }
 
 impl Subject {
+    /// A node of the graph, or one that the change removed.
+    pub(crate) fn node(&self, graph: &Graph, id: NodeId) -> Result<Node> {
+        self.removed.iter().find(|node| node.id == id).map_or_else(|| graph.node(id), |node| Ok(node.clone()))
+    }
+
+    /// What stands where `former` did: itself, unless it was renamed.
+    pub(super) fn successor(&self, former: &Node) -> NodeId {
+        self.successors.get(&former.id).copied().unwrap_or(former.id)
+    }
+
     fn without_repeats(mut self) -> Self {
         let mut seen = FxHashSet::default();
         self.starts.retain(|&id| seen.insert(id));
@@ -147,6 +182,7 @@ fn kind(edit: &DiffKind) -> ChangeKind {
     match edit {
         DiffKind::Added => ChangeKind::Added,
         DiffKind::Modified => ChangeKind::Modified,
+        DiffKind::Signature => ChangeKind::Signature,
         DiffKind::Renamed(_) => ChangeKind::Renamed,
         DiffKind::Removed => ChangeKind::Removed,
     }

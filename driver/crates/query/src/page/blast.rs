@@ -4,18 +4,16 @@ use std::path::Path;
 
 use graphify_api::page::{Affected, Blast, BlastCut, BlastReach, BlastTests, Broken, Change, PossiblyAffected};
 use graphify_api::{ChangeKind, Changed, TestRuns};
-use graphify_index::{Kind, Node, NodeId, Result};
-use rustc_hash::{FxHashMap, FxHashSet};
+use graphify_index::{Kind, Node, Result};
+use rustc_hash::FxHashSet;
 
 use super::{node_id, page_of, placed};
-use crate::impact::rings::{MAX_DEPENDANTS, Reached, Rings, rings};
+use crate::impact::Findings;
 use crate::sources::Sources;
 use crate::{Query, terms};
 
 const ROWS: usize = 200;
 const AFFECTED_ROWS: usize = 1000;
-/// The walk goes this far whatever the depth, to count what lies beyond it.
-const HORIZON: usize = 100;
 
 impl Query<'_> {
     pub(super) fn blast(
@@ -26,25 +24,23 @@ impl Query<'_> {
         skip: usize,
         notices: &mut Vec<String>,
     ) -> Result<Blast> {
-        let diff = match self.graph.diff(root, base)? {
+        let diff = match self.graph.diff_by(root, base, Some(self.deadline.0))? {
             Ok(diff) => diff,
             Err(why) => return Ok(Blast { message: Some(format!("{why}.")), depth, ..Blast::default() }),
         };
         // The subject's other notices tell an agent which arguments to try.
         notices.extend(diff.gaps.iter().cloned());
-        let edited: FxHashSet<NodeId> = diff.edits.iter().map(|entry| entry.node.id).collect();
-        let mut subject = self.subject_of(diff, base)?;
-        let Rings { rings, is_cut } = rings(&self.graph, &subject.starts, HORIZON)?;
-        notices.extend(is_cut.then(|| format!("The search stopped at {MAX_DEPENDANTS} dependants; there are more.")));
-        let starts = subject.starts.iter().map(|&id| self.graph.node(id)).collect::<Result<Vec<Node>>>()?;
-        let tests = commands(self.test_runs(&starts, usize::MAX)?);
-        let mut possible = self.possible(starts, &subject, &rings)?;
+        let subject = self.subject_of(diff, base)?;
+        let Findings { mut subject, rings, doubts, tests, .. } = self.assess(subject, depth, usize::MAX)?;
+        notices.extend(rings.cut.iter().cloned());
+        let (tests, mut possible) = (commands(tests), doubts.possible);
 
-        let broken = subject.broken.unwrap_or_default().into_iter();
+        let broken = subject.broken.take().unwrap_or_default().into_iter();
         let mut broken = broken.map(|line| Ok((self.graph.node(line.source)?, line))).collect::<Result<Vec<_>>>()?;
         let holders: Vec<&Node> = broken.iter().map(|(holder, _)| holder).collect();
-        let mut reached = distances(&rings, &holders, &edited);
-        let beyond = reached.extract_if(.., |(_, distance)| *distance > depth).count();
+        let reached = rings.rings.iter().zip(1..).flat_map(|(ring, depth)| ring.iter().map(move |row| (row, depth)));
+        let mut reached: Vec<_> = reached.filter(|(row, _)| !row.is_broken).collect();
+        let (beyond, is_cut) = (rings.beyond, rings.cut.is_some());
         let reach = BlastReach { broken: count_broken(&holders), affected: reached.len(), beyond, is_cut };
 
         let cut = BlastCut {
@@ -63,8 +59,8 @@ impl Query<'_> {
             let (relation, on) = (terms::relation(row.edge.relation), terms::symbol(&self.graph.node(row.on)?));
             blast.affected.push(Affected { node: placed(&row.node), depth, relation, on, on_id: node_id(row.on) });
         }
-        for (call, on) in possible {
-            blast.possible.push(PossiblyAffected { node: placed(&self.graph.node(call.caller)?), on });
+        for site in possible {
+            blast.possible.push(PossiblyAffected { node: placed(&self.graph.node(site.caller)?), on: site.callee });
         }
         let mut sources = Sources::new(&self.graph);
         blast.broken.extend(broken.into_iter().map(|(holder, line)| Broken {
@@ -75,28 +71,6 @@ impl Query<'_> {
         }));
         Ok(blast)
     }
-}
-
-/// Each dependant with its steps from the change, nearest first. A broken caller is one step away, so its own are two.
-fn distances<'a>(
-    rings: &'a [Vec<Reached>],
-    holders: &[&Node],
-    edited: &FxHashSet<NodeId>,
-) -> Vec<(&'a Reached, usize)> {
-    let mut steps: FxHashMap<NodeId, usize> =
-        holders.iter().map(|holder| (holder.id, usize::from(!edited.contains(&holder.id)))).collect();
-    let mut rows = Vec::new();
-    for (ring, least) in rings.iter().zip(1..) {
-        for row in ring {
-            if !steps.contains_key(&row.node.id) {
-                let distance = steps.get(&row.on).map_or(least, |steps| least.max(steps + 1));
-                steps.insert(row.node.id, distance);
-                rows.push((row, distance));
-            }
-        }
-    }
-    rows.sort_by_key(|&(_, distance)| distance);
-    rows
 }
 
 /// `from crypto import salted_hmac` is mended together with the functions that call it, so its file is not one more.

@@ -1,6 +1,6 @@
 //! Which of Python's classes a runner collects tests from.
 
-use graphify_index::{Direction, Graph, Kind, Node, Relation, Result};
+use graphify_index::{Direction, Graph, Kind, Node, Relation, Result, TestRole};
 
 use crate::dispatch::reachable;
 
@@ -39,7 +39,7 @@ pub(super) fn collected(graph: &Graph, test: &Node) -> Result<Collected> {
 fn of_class(graph: &Graph, class: &Node) -> Result<Collected> {
     let ids = std::iter::once(class.id).chain(reachable(graph, class.id, Direction::Out, &[Relation::Inherits])?);
     let lineage = ids.map(|id| graph.node(id)).collect::<Result<Vec<_>>>()?;
-    let (mut outside, mut has_constructor, mut is_switched_on) = (Vec::new(), false, None);
+    let (mut outside, mut has_constructor) = (Vec::new(), false);
     for class in &lineage {
         let resolved = graph.links_of(class.id, Direction::Out, &[Relation::Inherits])?.len();
         let written: Vec<&str> = written_bases(&class.signature).filter(|base| !PLAIN_BASES.contains(base)).collect();
@@ -49,20 +49,19 @@ fn of_class(graph: &Graph, class: &Node) -> Result<Collected> {
         for link in graph.links_of(class.id, Direction::Out, &[Relation::Method, Relation::Contains])? {
             has_constructor |= matches!(graph.node(link.target)?.name.as_str(), "__init__" | "__new__");
         }
-        let text = graph.source(&class.path).unwrap_or_default();
-        let mut body = text.lines().take(class.end_line as usize).skip(class.line as usize);
-        let switch = body.find_map(|line| line.trim_start().strip_prefix("__test__"));
-        is_switched_on = is_switched_on.or(switch.map(|value| !value.contains("False")));
     }
     let is_mixin = || Result::Ok(!graph.links_of(class.id, Direction::In, &[Relation::Inherits])?.is_empty());
     let is_named = class.qualified.split('.').all(|name| name.starts_with("Test"));
-    Ok(match is_switched_on {
-        Some(false) => Collected::Never,
+    let is_switched_off = lineage.iter().any(|class| class.test_role == Some(TestRole::Fixture));
+    Ok(match class.test_role {
+        // A subclass inherits `__test__ = False`, unless it sets that again.
+        Some(TestRole::Suite) if is_switched_off => Collected::Perhaps,
+        _ if is_switched_off => Collected::Never,
         _ if outside.iter().any(|base| base.contains("Test") || base.ends_with("Case")) => Collected::AsTestCase,
         _ if !outside.is_empty() => Collected::Perhaps,
         _ if has_constructor => Collected::Never,
         _ if is_named => Collected::ByName,
-        None if is_mixin()? => Collected::Never,
+        _ if is_mixin()? => Collected::Never,
         _ => Collected::Perhaps,
     })
 }

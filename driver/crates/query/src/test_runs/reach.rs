@@ -2,14 +2,17 @@
 
 use std::collections::VecDeque;
 
-use graphify_index::{Direction, Graph, Kind, Node, NodeId, Relation, Result};
-use rustc_hash::FxHashSet;
+use graphify_index::{Direction, Graph, Kind, Link, Node, NodeId, Relation, Result};
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::Seeds;
 use super::cases::{self, Cases};
+use crate::deadline::Deadline;
 use crate::dispatch::{DirectCallers, reachable};
 
-/// A change that this many definitions depend on is one for the whole suite.
-pub(super) const MAX_VISITS: usize = 20_000;
+/// A change that this many definitions outside tests depend on, or this many in all, is one for the whole suite.
+const MAX_CODE_VISITS: usize = 3_000;
+const MAX_VISITS: usize = 20_000;
 
 const USES: &[Relation] =
     &[Relation::Calls, Relation::Instantiates, Relation::References, Relation::Inherits, Relation::Implements];
@@ -21,46 +24,62 @@ pub(super) struct Reach {
     pub tests: Vec<Node>,
     /// How many of `tests` are of the first kind.
     pub sure: usize,
-    /// The functions outside tests that lead to the change, and that no known call leads to.
+    /// Where a chain of dependants ends outside tests: at an entry point, or at what no known call leads to.
     pub entries: Vec<Node>,
-    /// Whether the walk came to its end within [`MAX_VISITS`].
-    pub is_whole: bool,
+    /// Why the walk did not come to its end.
+    pub stop: Option<Stop>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Stop {
+    Size,
+    Time,
 }
 
 impl Reach {
-    pub fn of(graph: &Graph, cases: &mut Cases<'_>, changed: &[Node]) -> Result<Self> {
+    pub fn of(graph: &Graph, cases: &mut Cases<'_>, seeds: &Seeds<'_>, deadline: Deadline) -> Result<Self> {
         let mut walk = Walk {
             graph,
             cases,
+            deadline,
             seen: FxHashSet::default(),
             queue: VecDeque::new(),
-            doubtful: Vec::new(),
+            code_visits: 0,
+            bases: FxHashMap::default(),
+            doubtful: seeds.at_risk.clone(),
+            named: Vec::new(),
             names: FxHashSet::default(),
             tests: Vec::new(),
             entries: Vec::new(),
         };
-        changed.iter().for_each(|node| walk.follow(node.id));
-        for node in changed.iter().filter(|node| !node.kind.is_callable()) {
-            walk.cases.inside(node)?.iter().for_each(|inner| walk.follow(inner.id));
+        seeds.changed.iter().for_each(|node| walk.follow(node.id));
+        for node in seeds.changed.iter().filter(|node| !node.kind.is_callable() && !node.kind.holds_value()) {
+            let inner = reachable(graph, node.id, Direction::Out, &[Relation::Contains, Relation::Method])?;
+            inner.into_iter().for_each(|id| walk.follow(id));
         }
-        let mut is_whole = walk.drain()?;
+        let mut stop = walk.drain()?;
         let (sure, entries) = (walk.tests.len(), std::mem::take(&mut walk.entries));
-        while is_whole && !walk.doubtful.is_empty() {
-            std::mem::take(&mut walk.doubtful).into_iter().for_each(|id| walk.follow(id));
-            is_whole = walk.drain()?;
+        while stop.is_none() && walk.follow_doubts()? {
+            stop = walk.drain()?;
         }
-        Ok(Self { tests: walk.tests, sure, entries, is_whole })
+        Ok(Self { tests: walk.tests, sure, entries, stop })
     }
 }
 
 struct Walk<'w, 'g> {
     graph: &'w Graph,
     cases: &'w mut Cases<'g>,
+    deadline: Deadline,
     seen: FxHashSet<NodeId>,
     queue: VecDeque<NodeId>,
+    code_visits: usize,
+    /// The overridden methods whose callers have been followed, and whether they have any.
+    bases: FxHashMap<NodeId, bool>,
     /// Where to go on from once the surer ways have run out.
     doubtful: Vec<NodeId>,
-    /// What possible callers have been asked for: a name, a kind and a file extension.
+    /// The definitions whose possible callers are to be followed then.
+    named: Vec<Node>,
+    /// What has been in `named`: a name, a kind and a file extension.
     names: FxHashSet<(String, Kind, String)>,
     tests: Vec<Node>,
     entries: Vec<Node>,
@@ -74,15 +93,34 @@ impl Walk<'_, '_> {
     }
 
     /// Visits all that is queued, unless that is too much.
-    fn drain(&mut self) -> Result<bool> {
-        while self.seen.len() - self.queue.len() < MAX_VISITS {
-            let Some(id) = self.queue.pop_front() else { return Ok(true) };
+    fn drain(&mut self) -> Result<Option<Stop>> {
+        while let Some(id) = self.queue.pop_front() {
+            if self.code_visits >= MAX_CODE_VISITS || self.seen.len() - self.queue.len() > MAX_VISITS {
+                return Ok(Some(Stop::Size));
+            } else if self.deadline.has_passed() {
+                return Ok(Some(Stop::Time));
+            }
             self.visit(self.graph.node(id)?)?;
         }
-        Ok(false)
+        Ok(None)
+    }
+
+    /// Queues what may lead to the visited definitions. Says whether there is any.
+    fn follow_doubts(&mut self) -> Result<bool> {
+        std::mem::take(&mut self.doubtful).into_iter().for_each(|id| self.follow(id));
+        for node in std::mem::take(&mut self.named) {
+            if self.seen.len() > MAX_VISITS || self.deadline.has_passed() {
+                // The next `drain` says why it goes no further.
+                self.queue.push_back(node.id);
+                break;
+            }
+            self.graph.possible_callers(&node, MAX_VISITS)?.rows.into_iter().for_each(|call| self.follow(call.caller));
+        }
+        Ok(!self.queue.is_empty())
     }
 
     fn visit(&mut self, node: Node) -> Result<()> {
+        self.code_visits += usize::from(!node.is_test);
         let is_used = self.follow_users(&node)?;
         let around = self.cases.around(&node)?;
         // A function runs what it defines, or hands it to something that will.
@@ -90,7 +128,7 @@ impl Walk<'_, '_> {
         if let Some(definer) = definer {
             self.follow(definer.id);
         }
-        if self.cases.is_runnable(&node, &around)? {
+        if definer.is_none() && self.cases.is_runnable(&node)? {
             if let Some(class) = around.first().filter(|outer| outer.kind.is_type()) {
                 // Subclasses run the tests that they inherit.
                 self.follow_sources(class.id, SUBTYPES)?;
@@ -100,69 +138,76 @@ impl Walk<'_, '_> {
             }
             return Ok(());
         }
-        if node.kind.is_callable() || node.kind.is_type() {
-            self.note_possible_callers(&node)?;
+        let name = || (node.name.clone(), node.kind, cases::extension(&node.path).to_owned());
+        if node.kind != Kind::File && self.names.insert(name()) {
+            self.named.push(node.clone());
         }
-        if definer.is_none() {
-            self.follow_unseen_callers(node, around.first(), is_used)?;
+        if let (None, Some(parent)) = (definer, around.first()) {
+            self.follow_unseen_callers(&node, parent, is_used)?;
+        }
+        let is_run = node.kind.is_callable() || node.kind.is_type() || node.kind == Kind::File;
+        let is_dead_end = is_run && definer.is_none() && (!is_used || cases::is_operator(&node));
+        if !node.is_test && (is_dead_end || node.kind == Kind::Route) {
+            self.entries.push(node);
         }
         Ok(())
     }
 
-    fn follow_sources(&mut self, id: NodeId, relations: &[Relation]) -> Result<()> {
-        self.graph.links_of(id, Direction::In, relations)?.into_iter().for_each(|link| self.follow(link.source));
-        Ok(())
-    }
-
-    /// Follows what uses `node`, or a method that it overrides. Says whether anything does.
-    fn follow_users(&mut self, node: &Node) -> Result<bool> {
-        if node.kind == Kind::File {
-            // Importing a file, or anything from it, runs its top level.
-            self.follow_sources(node.id, IMPORTS)?;
-            return Ok(true);
-        }
-        let mut links = self.graph.links_of(node.id, Direction::In, USES)?;
-        if matches!(node.kind, Kind::Method | Kind::Property) {
-            for base in reachable(self.graph, node.id, Direction::Out, &[Relation::Overrides])? {
-                let direct = DirectCallers::of(self.graph, base)?;
-                let calls = self.graph.links_of(base, Direction::In, USES)?;
-                links.extend(calls.into_iter().filter(|call| !direct.include(call.source)));
-            }
-        }
-        links.retain(|link| link.source != node.id);
-        for link in &links {
-            // A file's top level that only names a definition is most often exporting or registering it.
-            let is_mention = link.relation == Relation::References && {
-                let user = self.graph.node(link.source)?;
-                user.kind == Kind::File && !user.is_test
-            };
-            if is_mention { self.doubtful.push(link.source) } else { self.follow(link.source) }
-        }
+    /// Says whether there are any.
+    fn follow_sources(&mut self, id: NodeId, relations: &[Relation]) -> Result<bool> {
+        let links = self.graph.links_of(id, Direction::In, relations)?;
+        links.iter().for_each(|link| self.follow(link.source));
         Ok(!links.is_empty())
     }
 
-    fn note_possible_callers(&mut self, node: &Node) -> Result<()> {
-        if self.names.insert((node.name.clone(), node.kind, cases::extension(&node.path).to_owned())) {
-            let calls = self.graph.possible_callers(node, MAX_VISITS)?.rows;
-            self.doubtful.extend(calls.into_iter().map(|call| call.caller));
+    /// Follows what uses `node`, or a method that it overrides. Says whether anything does, beyond naming it.
+    fn follow_users(&mut self, node: &Node) -> Result<bool> {
+        if node.kind == Kind::File {
+            // Importing a file, or anything from it, runs its top level.
+            return self.follow_sources(node.id, IMPORTS);
         }
-        Ok(())
+        let mut links = self.graph.links_of(node.id, Direction::In, USES)?;
+        links.retain(|link| link.source != node.id);
+        let mut is_used = self.follow_links(&links)?;
+        if matches!(node.kind, Kind::Method | Kind::Property) {
+            for base in reachable(self.graph, node.id, Direction::Out, &[Relation::Overrides])? {
+                if !self.bases.contains_key(&base) {
+                    let direct = DirectCallers::of(self.graph, base)?;
+                    let mut calls = self.graph.links_of(base, Direction::In, USES)?;
+                    calls.retain(|call| !direct.include(call.source));
+                    let is_called = self.follow_links(&calls)?;
+                    self.bases.insert(base, is_called);
+                }
+                is_used |= self.bases.get(&base) == Some(&true);
+            }
+        }
+        Ok(is_used)
+    }
+
+    fn follow_links(&mut self, links: &[Link]) -> Result<bool> {
+        let mut is_used = false;
+        for link in links {
+            // A file's top level that only names a definition is most often exporting or registering it.
+            let is_named = link.relation == Relation::References && link.source == link.source.file();
+            if is_named && !self.graph.node(link.source)?.is_test {
+                self.doubtful.push(link.source);
+            } else {
+                is_used = true;
+                self.follow(link.source);
+            }
+        }
+        Ok(is_used)
     }
 
     /// Goes on from what a runner, a library or the language calls with no call written for it.
-    fn follow_unseen_callers(&mut self, node: Node, parent: Option<&Node>, is_used: bool) -> Result<()> {
-        let Some(parent) = parent else { return Ok(()) };
-        if node.is_test && self.cases.is_set_up(&node, is_used) {
+    fn follow_unseen_callers(&mut self, node: &Node, parent: &Node, is_used: bool) -> Result<()> {
+        if cases::is_set_up(node, is_used) {
             self.follow(parent.id);
-        } else if node.kind.is_callable() && (!is_used || cases::is_operator(&node)) {
+        } else if node.kind.is_callable() && (!is_used || cases::is_operator(node)) {
             // Whoever holds a value of a type can have its methods called.
             let owners = self.graph.links_of(node.id, Direction::In, &[Relation::Method])?;
             self.doubtful.extend(owners.into_iter().map(|link| link.source));
-            if node.is_test {
-                self.doubtful.push(parent.id);
-            } else {
-                self.entries.push(node);
-            }
+            self.doubtful.extend(node.is_test.then_some(parent.id));
         }
         Ok(())
     }

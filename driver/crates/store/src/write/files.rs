@@ -76,7 +76,7 @@ impl Store {
         let mut symbols: Vec<_> = symbols.iter().zip(first_position..).collect();
         symbols.sort_unstable_by_key(|(symbol, _)| symbol.key);
         let mut insert =
-            self.db.prepare_cached("INSERT INTO nodes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?;
+            self.db.prepare_cached("INSERT INTO nodes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?;
         for (symbol, position) in symbols {
             insert.execute(params![
                 NodeId::new(file, symbol.key).0,
@@ -91,6 +91,7 @@ impl Store {
                 symbol.start_line,
                 symbol.end_line,
                 symbol.is_test,
+                symbol.test_role.map(|role| role as u8),
                 symbol.signature,
                 symbol.doc,
                 symbol.visibility as u8,

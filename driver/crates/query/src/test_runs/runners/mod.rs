@@ -112,7 +112,9 @@ impl<'a> Planner<'a> {
     pub fn plan(&mut self, tests: &[Node], least: Breadth, most_bytes: usize) -> Plan {
         let mut groups: Vec<(Runner, Vec<Target<'_>>)> = Vec::new();
         let mut strays = Vec::new();
-        for node in tests {
+        let ids: FxHashSet<_> = tests.iter().map(|test| Some(test.id)).collect();
+        // A class or a file runs the tests in it.
+        for node in tests.iter().filter(|test| !ids.contains(&test.parent)) {
             let runner = match self.runner_of(node) {
                 Ok(runner) => runner,
                 Err(why) => {

@@ -1,0 +1,64 @@
+//! The files in which a change may have broken something.
+
+use graphify_facts::{Expr, Facts, Name};
+use graphify_resolve::{Change, FileId, Workspace, stale_reads};
+use rustc_hash::FxHashSet;
+
+use super::versions::Versions;
+use crate::scan::source::Tree;
+use crate::update::workspace::StoredWorkspace;
+use crate::{Node, Result};
+
+/// Among those that read something which changed: all, if a function's parameters did, since a constructor is called
+/// by other names. Otherwise those that asked for a deleted file, or that spell a name which was lost.
+pub(super) fn suspects(
+    now: &StoredWorkspace,
+    tree: &Tree,
+    files: &[Versions],
+    removed: &[&Node],
+    has_new_signatures: bool,
+) -> Result<Vec<FileId>> {
+    let changes = changes(files);
+    let mut lost: FxHashSet<Name> = removed.iter().map(|node| Name::of(&node.name)).collect();
+    for change in &changes {
+        lost.extend(bound_names(change.before).difference(&bound_names(change.after)));
+    }
+    if lost.is_empty() && !has_new_signatures {
+        return Ok(Vec::new());
+    }
+    let mut suspects = readers(now, &changes)?;
+    suspects.extend(files.iter().map(|file| file.id));
+    // A name in a string, or one that is only defined, is in no expression.
+    let holds_text = |file| tree.text(now.path(file)).is_ok_and(|text| removed.iter().any(|it| text.contains(&it.name)));
+    suspects.retain(|&file| {
+        has_new_signatures || now.facts(file).is_some_and(|facts| spells(&facts, &lost)) || holds_text(file)
+    });
+    suspects.extend(readers(now, &changes.into_iter().filter(|change| change.after.is_none()).collect::<Vec<_>>())?);
+    suspects.sort_unstable_by_key(|&file| now.path(file));
+    suspects.dedup();
+    Ok(suspects)
+}
+
+pub(super) fn changes<'v>(files: &'v [Versions]) -> Vec<Change<'v>> {
+    let change =
+        |file: &'v Versions| Change { path: &file.file.path, before: file.old_facts.as_deref(), after: file.new_facts.as_deref() };
+    files.iter().map(change).collect()
+}
+
+/// The files that asked a question to which `changes` give another answer.
+pub(super) fn readers(now: &StoredWorkspace, changes: &[Change]) -> Result<Vec<FileId>> {
+    let stale = stale_reads(now, changes);
+    if stale.is_empty() { Ok(Vec::new()) } else { now.store().readers(|key| stale.contains(&key)) }
+}
+
+/// Imports and re-exports bind names too, so taking one away can break a reference.
+fn bound_names(facts: Option<&Facts>) -> FxHashSet<Name> {
+    facts.into_iter().flat_map(|facts| &facts.entries).map(|entry| entry.name).collect()
+}
+
+fn spells(facts: &Facts, names: &FxHashSet<Name>) -> bool {
+    facts.exprs.iter().any(|expr| {
+        matches!(expr, Expr::Name { name, .. } | Expr::Member { name, .. } | Expr::Import { name, .. } if names.contains(name))
+    })
+}
+
