@@ -100,8 +100,7 @@ pub struct Facts {
     pub sites: Vec<Site>,
     /// What imports are written as, for [`Expr::Module`].
     pub specifiers: Vec<String>,
-    /// What a configuration file says, as its front end and its language's rules agree to spell it.
-    pub settings: Vec<(String, String)>,
+
     /// What a configuration file says, in the type that its front end and its language's rules share.
     pub manifest: Vec<u8>,
     /// Sorted by key.

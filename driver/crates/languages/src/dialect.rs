@@ -6,6 +6,8 @@ use crate::{FRONT_ENDS, notebook, shebang};
 use graphify_facts::{Extraction, Facts, LanguageId};
 use graphify_resolve::Rules;
 
+const DATA: &str = "json";
+
 /// A kind of source or configuration file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Dialect {
@@ -26,6 +28,8 @@ impl Dialect {
             "C" if name.contains(char::is_lowercase) => Self::claiming(name, "cpp"),
             // `README.RU` is in Russian.
             "RU" => None,
+            // A tsconfig.json may extend a JSON file of any name.
+            "json" => Self::claiming("tsconfig.json", extension).map(|dialect| Self { name: DATA, ..dialect }),
             _ if extension.contains(char::is_uppercase) => Self::claiming(name, &extension.to_lowercase()),
             _ => None,
         })
@@ -47,6 +51,11 @@ impl Dialect {
         (0..).zip(FRONT_ENDS).find_map(|(id, front_end)| {
             Some(Self { language: LanguageId(id), name: (front_end.claims)(name, extension)? })
         })
+    }
+
+    /// Whether such a file is read only in case some configuration names it. To all else it is a file of data.
+    pub fn is_data(self) -> bool {
+        self.name == DATA
     }
 
     pub fn name(self) -> &'static str {

@@ -7,9 +7,11 @@ use std::sync::Arc;
 use typed_arena::Arena;
 
 /// Where an import leads.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Located {
     File(FileId),
+    /// All that a glob matches, or one file for each platform.
+    Files(Box<[FileId]>),
     Namespace(Name),
     /// The language's own library, some of which the stubs describe.
     Library,
@@ -54,20 +56,10 @@ impl<'a> Files<'a> {
         !self.workspace.publishers(key).is_empty()
     }
 
-    pub fn settings(&self, file: FileId) -> &'a [(String, String)] {
-        self.reads.record(ReadKey::in_file(Name::of(self.path(file)), SETTINGS));
-        self.facts(file).map_or(&[], |facts| &facts.settings)
-    }
-
     /// What a configuration file says, if its front end wrote that as a `T`.
     pub fn manifest<T: bitcode::DecodeOwned>(&self, file: FileId) -> Option<T> {
         self.reads.record(ReadKey::in_file(Name::of(self.path(file)), SETTINGS));
         bitcode::decode(&self.facts(file)?.manifest).ok()
-    }
-
-    /// The first value of one of a file's settings.
-    pub fn setting(&self, file: FileId, key: &str) -> Option<&'a str> {
-        self.settings(file).iter().find(|(name, _)| name == key).map(|(_, value)| value.as_str())
     }
 
     pub(crate) fn facts(&self, file: FileId) -> Option<&'a Facts> {

@@ -70,7 +70,7 @@ impl<'w> Resolver<'w> {
     pub(crate) fn locate(&self, files: Files<'_>, from: &Unit<'_>, specifier: &str) -> Located {
         let replay = |(located, asked): &Import| {
             asked.iter().for_each(|&key| files.reads.record(key));
-            *located
+            located.clone()
         };
         let key = from.path_name.child(Name::of(specifier));
         let cached = self.imports.read().unwrap_or_else(PoisonError::into_inner).get(&key).map(replay);

@@ -158,11 +158,6 @@ impl<'s> Builder<'s> {
         allowed
     }
 
-    /// Records something for the language's rules to read.
-    pub fn setting(&mut self, key: impl Into<String>, value: impl Into<String>) {
-        self.facts.settings.push((key.into(), value.into()));
-    }
-
     /// Records what a configuration file says, for the language's rules to read with the same type.
     pub fn manifest<T: bitcode::Encode>(&mut self, manifest: &T) {
         self.facts.manifest = bitcode::encode(manifest);

@@ -118,8 +118,13 @@ impl Builder<'_> {
             self.values.fields.insert(key, field);
             Some(field)
         })?;
-        self.values.assigned.push((field, value));
+        self.widen(field, value);
         Some(field)
+    }
+
+    /// Adds `value` to what a variable or field of this file may hold.
+    pub fn widen(&mut self, variable: DefId, value: ExprId) {
+        self.values.assigned.push((variable, value));
     }
 
     /// Says that `value` is written to the variable or field `target` from outside its definition: `job.done = stop`.
@@ -209,7 +214,8 @@ impl Builder<'_> {
         let mut assigned = std::mem::take(&mut self.values.assigned);
         assigned.sort_by_key(|&(field, _)| field);
         for run in assigned.chunk_by(|a, b| a.0 == b.0) {
-            let values: Vec<_> = run.iter().map(|&(_, value)| value).collect();
+            let initial = Some(self.facts.def(run[0].0).inferred).filter(|value| value.is_known());
+            let values: Vec<_> = initial.into_iter().chain(run.iter().map(|&(_, value)| value)).collect();
             self.def_mut(run[0].0).inferred = self.union(&values);
         }
         if self.values.are_followed {

@@ -8,8 +8,8 @@ use super::vocabulary::{ADDS_EXPORTS, EXPORTS, EXPRESSION, INDEXED, Operation, S
 use super::walker::{Naming, Walker};
 use graphify_facts::{DefId, Entry, Expr, ExprId, Flags, Head, Kind, Name, Reach, Relation, Space};
 use oxc_ast::ast::{
-    AssignmentExpression, AssignmentTarget, AssignmentTargetMaybeDefault, AssignmentTargetProperty, CallExpression,
-    Expression, Function, IdentifierReference, MemberExpression, Statement,
+    AssignmentExpression, AssignmentOperator, AssignmentTarget, AssignmentTargetMaybeDefault, AssignmentTargetProperty,
+    CallExpression, Expression, Function, IdentifierReference, MemberExpression, SimpleAssignmentTarget, Statement,
 };
 use oxc_span::{GetSpan, Span};
 use std::rc::Rc;
@@ -116,12 +116,45 @@ impl Walker<'_, '_> {
                 self.assign(left, value);
                 value
             }
-            member => {
-                member.map(|member| self.member(member));
-                self.expression(right);
-                self.b.builtin("Object", &[])
+            _ => {
+                let before = left.as_simple_assignment_target().map_or(ExprId::UNKNOWN, |target| self.update(target));
+                let (added, result) = (self.expression(right), self.b.builtin("Object", &[]));
+                // `url += "/items"` makes a longer text of the same type.
+                if let (AssignmentTarget::AssignmentTargetIdentifier(name), AssignmentOperator::Addition) =
+                    (left, operator)
+                    && self.b.is_local(&name.name)
+                {
+                    let longer = self.b.concat(&[before, added], result);
+                    self.b.refine(&name.name, longer);
+                }
+                result
             }
         }
+    }
+
+    /// Marks a variable or a member that is read and written, as by `++`. Gives what it held.
+    pub fn update(&mut self, target: &SimpleAssignmentTarget<'_>) -> ExprId {
+        match (target, target.as_member_expression()) {
+            (SimpleAssignmentTarget::AssignmentTargetIdentifier(name), _) => {
+                self.b.read(&name.name, Space::VALUE, name.span.start)
+            }
+            (_, Some(member)) => self.member_write(member),
+            _ => target.get_expression().map_or(ExprId::UNKNOWN, |cast| self.expression(cast)),
+        }
+    }
+
+    /// Marks a member that is written to, and its setter if it has one.
+    fn member_write(&mut self, member: &MemberExpression<'_>) -> ExprId {
+        let target = self.member_read(member);
+        if let Some((name, at)) = self.member_name(member) {
+            let of = self.path(member.object());
+            if of.is_known() {
+                let name = self.b.intern(Expr::Str(Name::of(name)));
+                let setter = self.b.op(Operation::SetterOf, &[of, name]);
+                self.b.reference(setter, at);
+            }
+        }
+        target
     }
 
     fn member_assignment(&mut self, member: &MemberExpression<'_>, right: &Expression<'_>, span: Span) -> ExprId {
@@ -160,6 +193,9 @@ impl Walker<'_, '_> {
                 file.flags = file.flags | ADDS_EXPORTS;
                 (DefId::FILE, false)
             }
+            Some(Holder::Scope { def, .. }) if self.accessors.contains(&(def, Name::of(name))) => {
+                return self.plain_assignment(member, right);
+            }
             Some(Holder::Scope { def, is_static }) => (def, is_static),
             None if self.is_top && Callable::of(right).is_some() => {
                 let this = self.expression(member.object());
@@ -175,9 +211,19 @@ impl Walker<'_, '_> {
             let this = self.expression(member.object());
             self.within_name_of(member.object(), |walker| walker.property_value(naming, right, this))
         };
-        self.note_collection(Place::Field(scope, Name::of(name)), scope, Some(right));
         // `this.run = this.run.bind(this)` leaves the method what it is.
-        if !self.rebinds(value, Name::of(name)) {
+        if self.rebinds(value, Name::of(name)) {
+            return value;
+        }
+        let is_data = !is_static
+            && !matches!(self.b.facts().def(scope).kind, Kind::Struct | Kind::File)
+            && Callable::of(right).is_none();
+        if let Some(field) = is_data.then(|| self.assign_field(scope, naming, written, value)).flatten() {
+            let class = self.class_of(scope);
+            self.note_collection(Place::Field(class, Name::of(name)), field, Some(right));
+            self.member_write(member);
+        } else {
+            self.note_collection(Place::Entry(scope, Name::of(name)), scope, Some(right));
             let entry = self.b.entry(Name::of(name), Space::ALL, if written.is_known() { written } else { value });
             self.b.bind(Entry { scope, reach: Reach::Outside, is_static, declared: written.is_known(), ..entry });
         }
@@ -186,7 +232,7 @@ impl Walker<'_, '_> {
 
     /// An assignment that defines nothing.
     fn plain_assignment(&mut self, member: &MemberExpression<'_>, right: &Expression<'_>) -> ExprId {
-        let target = self.member_read(member);
+        let target = self.member_write(member);
         let value = match right {
             Expression::FunctionExpression(function) => {
                 let this = self.path(member.object());
@@ -195,6 +241,13 @@ impl Walker<'_, '_> {
             _ => self.expression(right),
         };
         self.expect(value, |_| target);
+        match self.member_name(member) {
+            Some(_) => self.b.assigns(target, value),
+            None => {
+                let table = self.path(member.object());
+                self.b.fills(table, value);
+            }
+        }
         value
     }
 
@@ -238,7 +291,7 @@ impl Walker<'_, '_> {
     /// Gives the current extension the members of a literal, or the base that any other value is.
     fn replace_prototype(&mut self, prototype: &Expression<'_>) -> ExprId {
         match prototype {
-            Expression::ObjectExpression(object) => self.properties(object),
+            Expression::ObjectExpression(object) => _ = self.properties(object),
             _ => {
                 let base = created_from(prototype).unwrap_or(prototype);
                 let value = self.expression(base);
@@ -294,22 +347,20 @@ impl Walker<'_, '_> {
                 object.properties.iter().for_each(|property| walker.assign_property(property, value));
                 object.rest.iter().for_each(|rest| walker.assign(&rest.target, value));
             }
-            _ => match target.as_member_expression() {
-                Some(member) => _ = walker.member(member),
-                None => _ = target.get_expression().map(|cast| walker.expression(cast)),
-            },
+            _ => target.as_simple_assignment_target().into_iter().for_each(|target| _ = walker.update(target)),
         });
     }
 
     fn assign_property(&mut self, property: &AssignmentTargetProperty<'_>, of: ExprId) {
         match property {
             AssignmentTargetProperty::AssignmentTargetPropertyIdentifier(short) => {
-                let part = self.b.member(of, &short.binding.name, Space::VALUE);
+                let part = self.property_read(of, &short.binding.name, short.span.start);
                 let part = short.init.as_ref().map_or(part, |default| self.defaulted(part, default));
                 self.assign_name(&short.binding, part);
             }
             AssignmentTargetProperty::AssignmentTargetPropertyProperty(long) => {
-                let part = self.key(&long.name).map_or(ExprId::UNKNOWN, |key| self.b.member(of, key, Space::VALUE));
+                let part =
+                    self.key(&long.name).map_or(ExprId::UNKNOWN, |key| self.property_read(of, key, long.span.start));
                 self.assign_part(&long.binding, part);
             }
         }
@@ -335,7 +386,7 @@ impl Walker<'_, '_> {
         }
         let variable = self.b.read(&name.name, Space::VALUE, name.span.start);
         match self.evolving.get(&Name::of(&name.name)) {
-            Some(&def) => self.widen(def, value),
+            Some(&def) => self.b.widen(def, value),
             None => self.expect(value, |_| variable),
         }
     }

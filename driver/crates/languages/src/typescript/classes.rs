@@ -1,37 +1,36 @@
-//! Classes, interfaces and enums.
+//! Classes and interfaces.
 
-use super::collections::Place;
+use super::fields::Field;
 use super::functions::Callable;
-use super::vocabulary::{GLOBALS, INDEXED, Operation, QUALIFIER};
+use super::vocabulary::{GLOBALS, INDEXED, Operation};
 use super::walker::{Naming, Walker};
-use graphify_facts::{Entry, Expr, ExprId, Flags, Kind, Name, Reach, Relation, Space};
+use graphify_facts::{ExprId, Flags, Kind, Name, Reach, Relation, Space};
 use oxc_ast::ast::{
-    Class, ClassElement, Decorator, Expression, MethodDefinition, MethodDefinitionKind, PropertyKey, TSAccessibility,
-    TSEnumDeclaration, TSIndexSignature, TSInterfaceDeclaration, TSMethodSignatureKind, TSPropertySignature,
-    TSSignature, TSType, TSTypeAnnotation,
+    Class, ClassElement, Decorator, MethodDefinition, MethodDefinitionKind, PropertyKey, TSAccessibility,
+    TSIndexSignature, TSInterfaceDeclaration, TSMethodSignatureKind, TSSignature,
 };
 use oxc_span::{GetSpan, Span};
-
-/// A property of a class, with or without `accessor`.
-struct Field<'n, 'a> {
-    span: Span,
-    decorators: &'n [Decorator<'a>],
-    key: &'n PropertyKey<'a>,
-    written: Option<&'n TSTypeAnnotation<'a>>,
-    value: Option<&'n Expression<'a>>,
-    flags: Flags,
-}
 
 fn member_flags(key: &PropertyKey<'_>, is_static: bool, access: Option<TSAccessibility>) -> Flags {
     let is_private = key.is_private_identifier() || access == Some(TSAccessibility::Private);
     Flags::STATIC.when(is_static) | Flags::PRIVATE.when(is_private)
 }
 
+fn holds_data(element: &ClassElement<'_>) -> bool {
+    matches!(element, ClassElement::PropertyDefinition(field) if field.value.as_ref().and_then(Callable::of).is_none())
+}
+
 impl Walker<'_, '_> {
-    pub fn decorators(&mut self, decorators: &[Decorator<'_>]) {
-        for decorator in decorators {
-            self.expression(&decorator.expression);
+    /// Walks the decorators of the current definition.
+    pub fn decorate(&mut self, decorators: &[Decorator<'_>]) {
+        if !decorators.is_empty() {
+            let decorators = self.decorators(decorators);
+            self.b.decorate(self.b.current(), &decorators);
         }
+    }
+
+    pub fn decorators(&mut self, decorators: &[Decorator<'_>]) -> Vec<ExprId> {
+        decorators.iter().map(|decorator| self.expression(&decorator.expression)).collect()
     }
 
     fn is_merged(&self, name: &str) -> bool {
@@ -50,7 +49,8 @@ impl Walker<'_, '_> {
         if naming.name.is_empty() {
             self.b.inherit_generics();
         }
-        self.decorators(&class.decorators);
+        self.prototypes.insert(Name::of(naming.name), def);
+        self.decorate(&class.decorators);
         let tags = self.tags(start);
         self.generics(class.type_parameters.as_deref());
         self.commented_generics(&tags);
@@ -75,7 +75,12 @@ impl Walker<'_, '_> {
             self.b.base(Relation::Implements, base, implemented.span.start);
         }
         let (this, was_top) = (self.this, std::mem::replace(&mut self.is_top, false));
-        class.body.body.iter().for_each(|element| self.class_element(element));
+        // An assignment in a method may come before the field or the accessor that it means.
+        let (fields, others): (Vec<_>, Vec<_>) =
+            class.body.body.iter().partition(|it| self.is_javascript && holds_data(it));
+        let accessors = others.iter().filter(|it| it.method_definition_kind().is_some_and(|kind| kind.is_accessor()));
+        self.accessors.extend(accessors.filter_map(|it| Some((def, Name::of(&it.static_name()?)))));
+        fields.into_iter().chain(others).for_each(|element| self.class_element(element));
         (self.this, self.is_top) = (this, was_top);
         self.b.close();
         if self.is_top {
@@ -125,8 +130,7 @@ impl Walker<'_, '_> {
             Some(name) => Naming::new(kind, name, method.key.span().start, method.span).flags(flags).reach(reach),
             None => Naming::anonymous(Kind::Function, method.span),
         };
-        self.decorators(&method.decorators);
-        self.member_function(naming, Callable::function(&method.value));
+        self.member_function(naming, Callable::function(&method.value).decorated(&method.decorators));
     }
 
     fn member_function(&mut self, naming: Naming<'_>, function: Callable<'_, '_>) {
@@ -134,27 +138,6 @@ impl Walker<'_, '_> {
             self.function(naming, function, self.this);
         } else {
             self.overloadable(naming, function, self.this);
-        }
-    }
-
-    fn field(&mut self, field: &Field<'_, '_>) {
-        self.decorators(field.decorators);
-        let name = self.key(field.key);
-        let written = match field.written {
-            Some(written) => self.ty(&written.type_annotation),
-            None => self.commented_type(field.span.start),
-        };
-        if let (Some(name), Some(function)) = (name, field.value.and_then(Callable::of)) {
-            let naming = Naming::new(Kind::Method, name, field.key.span().start, field.span).flags(field.flags);
-            let def = self.function(naming, function, self.this);
-            self.b.def_mut(def).context = written;
-            return;
-        }
-        let value = self.initialiser(field.value, written);
-        if let Some(name) = name {
-            let (class, value) = (self.b.current(), if written.is_known() { written } else { value });
-            self.note_collection(Place::Field(class, Name::of(name)), class, field.value);
-            self.bind_member(Name::of(name), value, field.flags.has(Flags::STATIC), written.is_known());
         }
     }
 
@@ -217,40 +200,8 @@ impl Walker<'_, '_> {
         }
     }
 
-    /// A property of a function type is a method, which classes and literals implement, if its type has a name.
-    fn property_signature(&mut self, property: &TSPropertySignature<'_>) {
-        let Some(name) = self.key(&property.key) else { return };
-        let (facts, written) = (self.b.facts(), property.type_annotation.as_deref());
-        let owner = facts.def(self.b.current());
-        let is_named = owner.name != Name::NONE || facts.def(owner.parent).kind == Kind::Alias;
-        match written.map(|written| &written.type_annotation) {
-            Some(TSType::TSFunctionType(function)) if is_named => {
-                let naming = Naming::new(Kind::Method, name, property.key.span().start, property.span);
-                self.function(naming.flags(Flags::ABSTRACT), Callable::function_type(function), self.this);
-            }
-            _ => {
-                let value = self.annotation(written);
-                self.bind_member(Name::of(name), value, false, true);
-            }
-        }
-    }
-
     fn call_signature(&mut self, signature: Callable<'_, '_>) {
         let function = self.function_type(signature);
         self.bind_member(Name::CALL, function, false, true);
-    }
-
-    /// An enum. Each case is a literal type of its own, so that it can tell the members of a union apart.
-    pub fn enumeration(&mut self, naming: Naming<'_>, cases: &TSEnumDeclaration<'_>) {
-        self.b.open(self.head(naming, cases.body.span.start).space(Space::TYPE | Space::VALUE | QUALIFIER));
-        for case in &cases.body.members {
-            case.initializer.as_ref().map(|value| self.expression(value));
-            let name = Name::of(&case.id.static_name());
-            let value = self.literal_of(Name::of(naming.name).child(name));
-            self.bind_member(name, value, true, true);
-            let ty = self.b.intern(Expr::TypeOf(value));
-            self.b.bind(Entry { is_static: true, ..self.b.entry(name, Space::TYPE, ty) });
-        }
-        self.b.close();
     }
 }

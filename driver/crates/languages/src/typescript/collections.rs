@@ -1,7 +1,7 @@
 //! A collection that starts empty and has no written type holds whatever is put into it.
 
 use super::walker::Walker;
-use graphify_facts::{DefId, Entry, Expr, ExprId, Name, Space};
+use graphify_facts::{DefId, Entry, Expr, ExprId, Kind, Name, Space};
 use oxc_ast::ast::Expression;
 
 /// The library type of an empty collection, such as `[]` or `new Map()`.
@@ -24,6 +24,8 @@ pub(super) enum Place {
     Variable(Name),
     /// In a field of this class.
     Field(DefId, Name),
+    /// In a property of this object literal.
+    Entry(DefId, Name),
 }
 
 impl Walker<'_, '_> {
@@ -38,13 +40,23 @@ impl Walker<'_, '_> {
     pub fn fill_collection(&mut self, callee: &Expression<'_>, call: ExprId) {
         let Expr::Call { callee: method, args, .. } = self.b.expr(call) else { return };
         let Expr::Member { of, name: method, .. } = self.b.expr(method) else { return };
+        if ["push", "unshift", "add", "set"].map(Name::of).contains(&method)
+            && let Some(last) = self.b.facts().args(args).last().copied().filter(|arg| arg.label == Name::NONE)
+        {
+            self.b.fills(of, last.value);
+        }
         let local = match callee.as_member_expression().map(|member| member.object()) {
             Some(Expression::Identifier(name)) => Some(name.name.as_str()),
             _ => None,
         };
         let place = match self.b.expr(of) {
             Expr::Name { name, .. } => Place::Variable(name),
-            Expr::Member { of, name, .. } if let Expr::This(class) = self.b.expr(of) => Place::Field(class, name),
+            Expr::Member { of, name, .. } if let Expr::This(scope) = self.b.expr(of) => {
+                match self.b.facts().def(scope).kind {
+                    Kind::Struct => Place::Entry(scope, name),
+                    _ => Place::Field(self.class_of(scope), name),
+                }
+            }
             _ => Place::Local(of),
         };
         let Some(&(class, owner)) = self.collections.get(&place) else { return };
@@ -61,19 +73,8 @@ impl Walker<'_, '_> {
         let filled = self.b.builtin(class, &contents);
         match place {
             Place::Local(_) => local.into_iter().for_each(|local| _ = self.b.assign(local, filled)),
-            Place::Variable(_) => self.widen(owner, filled),
-            Place::Field(scope, name) => self.b.bind(Entry { scope, ..self.b.entry(name, Space::VALUE, filled) }),
+            Place::Variable(_) | Place::Field(..) => self.b.widen(owner, filled),
+            Place::Entry(scope, name) => self.b.bind(Entry { scope, ..self.b.entry(name, Space::VALUE, filled) }),
         }
-    }
-
-    /// Adds to what a top-level variable may hold.
-    pub fn widen(&mut self, variable: DefId, value: ExprId) {
-        let before = self.b.facts().def(variable).inferred;
-        let mut alternatives = match self.b.expr(before) {
-            Expr::Union(alternatives) => self.b.facts().items(alternatives).to_vec(),
-            _ => vec![before],
-        };
-        alternatives.push(value);
-        self.b.def_mut(variable).inferred = self.b.union(&alternatives);
     }
 }

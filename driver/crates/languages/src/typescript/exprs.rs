@@ -6,9 +6,9 @@ use super::vocabulary::Operation;
 use super::walker::{Naming, Walker};
 use graphify_facts::{Arg, Expr, ExprId, Kind, Name, Reach, Space};
 use oxc_ast::ast::{
-    Argument, ArrayExpression, ArrayExpressionElement, BinaryExpression, CallExpression, ChainElement,
+    Argument, ArrayExpression, ArrayExpressionElement, BinaryExpression, BinaryOperator, CallExpression, ChainElement,
     ConditionalExpression, Expression, LogicalExpression, LogicalOperator, MemberExpression, TSType,
-    TSTypeParameterInstantiation,
+    TSTypeParameterInstantiation, TemplateLiteral,
 };
 use oxc_span::GetSpan;
 
@@ -30,14 +30,11 @@ impl Walker<'_, '_> {
             Expression::Identifier(name) if name.name == "undefined" => ExprId::NOTHING,
             Expression::Identifier(name) => self.b.read(&name.name, Space::VALUE, name.span.start),
             Expression::NullLiteral(_) => ExprId::NOTHING,
-            Expression::StringLiteral(text) => self.literal(&text.value),
+            Expression::StringLiteral(text) => self.b.literal(&text.value),
             Expression::BooleanLiteral(truth) => self.boolean(truth.value),
             Expression::NumericLiteral(_) | Expression::BigIntLiteral(_) => self.b.builtin("Number", &[]),
             Expression::RegExpLiteral(_) | Expression::ImportMeta(_) => self.b.builtin("Object", &[]),
-            Expression::TemplateLiteral(template) => {
-                self.sequence(&template.expressions);
-                self.b.builtin("String", &[])
-            }
+            Expression::TemplateLiteral(template) => self.template(template),
             Expression::ThisExpression(_) => self.this,
             Expression::Super(_) => self.b.base_of_this(),
             Expression::ArrayExpression(array) => self.array(array),
@@ -51,6 +48,7 @@ impl Walker<'_, '_> {
             }
             Expression::CallExpression(call) => self.call(call),
             Expression::NewExpression(new) => {
+                self.loading_new(new);
                 let (class, at) = self.callee(&new.callee);
                 let made = self.apply(class, at, &new.arguments, new.type_arguments.as_deref());
                 // Whatever a library's class is given, it makes a value of that class.
@@ -61,9 +59,13 @@ impl Walker<'_, '_> {
                 let (tag, at) = self.callee(&tagged.tag);
                 let mut args = vec![Arg::from(ExprId::UNKNOWN)];
                 args.extend(tagged.quasi.expressions.iter().map(|part| Arg::from(self.expression(part))));
-                self.b.call(tag, &args, at)
+                let types = self.type_arguments(tagged.type_arguments.as_deref());
+                self.b.call_with(tag, &args, &types, at)
             }
-            Expression::ImportExpression(import) => self.dynamic_import(&import.source),
+            Expression::ImportExpression(import) => {
+                import.options.as_ref().map(|options| self.expression(options));
+                self.dynamic_import(&import.source)
+            }
             Expression::AssignmentExpression(assignment) => self.assignment(assignment),
             Expression::AwaitExpression(awaiting) => {
                 let value = self.expression(&awaiting.argument);
@@ -84,7 +86,7 @@ impl Walker<'_, '_> {
                 if unary.operator.is_void() { ExprId::NOTHING } else { self.b.builtin("Object", &[]) }
             }
             Expression::UpdateExpression(update) => {
-                update.argument.as_member_expression().map(|member| self.member_read(member));
+                self.update(&update.argument);
                 self.b.builtin("Number", &[])
             }
             Expression::PrivateInExpression(test) => {
@@ -99,7 +101,7 @@ impl Walker<'_, '_> {
             Expression::ParenthesizedExpression(inner) => {
                 let cast = self.commented_type(inner.span.start);
                 let value = self.initialiser(Some(&inner.expression), cast);
-                if cast.is_known() { cast } else { value }
+                self.as_written(cast, value)
             }
             Expression::JSXElement(element) => self.element(element),
             Expression::JSXFragment(fragment) => {
@@ -121,37 +123,68 @@ impl Walker<'_, '_> {
     fn cast(&mut self, value: &Expression<'_>, to: &TSType<'_>) -> ExprId {
         let to = if to.is_const_type_reference() { ExprId::UNKNOWN } else { self.ty(to) };
         let value = self.initialiser(Some(value), to);
-        if to.is_known() { to } else { value }
+        self.as_written(to, value)
+    }
+
+    /// `value` in a place of the type `written`, if there is one.
+    pub fn as_written(&mut self, written: ExprId, value: ExprId) -> ExprId {
+        if written.is_known() { self.b.sourced(written, value) } else { value }
+    }
+
+    fn template(&mut self, template: &TemplateLiteral<'_>) -> ExprId {
+        let mut parts = Vec::new();
+        for (index, quasi) in template.quasis.iter().enumerate() {
+            let text = quasi.value.cooked.as_ref().filter(|text| !text.is_empty());
+            parts.extend(text.map(|text| self.b.literal(text)));
+            parts.extend(template.expressions.get(index).map(|part| self.expression(part)));
+        }
+        let string = self.b.builtin("String", &[]);
+        match parts[..] {
+            [text] if template.expressions.is_empty() => text,
+            _ => self.b.concat(&parts, string),
+        }
     }
 
     fn array(&mut self, array: &ArrayExpression<'_>) -> ExprId {
         let mut is_tuple = (2..=MAX_TUPLE).contains(&array.elements.len());
+        let mut items = Vec::new();
         let element = |element: &ArrayExpressionElement<'_>| match element {
             ArrayExpressionElement::SpreadElement(spread) => {
                 is_tuple = false;
                 let all = self.expression(&spread.argument);
+                items.push(Arg { label: Name::SPREAD, value: all });
                 self.b.element(all)
             }
-            _ => element.as_expression().map_or(ExprId::NOTHING, |element| self.expression(element)),
+            _ => {
+                let value = element.as_expression().map_or(ExprId::NOTHING, |element| self.expression(element));
+                items.push(value.into());
+                value
+            }
         };
         let elements: Vec<_> = array.elements.iter().map(element).collect();
-        if is_tuple {
-            return self.b.tuple(&elements);
-        }
-        let element = self.b.union(&elements);
-        self.b.builtin("Array", if elements.is_empty() { &[] } else { std::slice::from_ref(&element) })
+        let ty = match elements[..] {
+            [] => return self.b.builtin("Array", &[]),
+            _ if is_tuple => self.b.tuple(&elements),
+            _ => {
+                let element = self.b.union(&elements);
+                self.b.builtin("Array", &[element])
+            }
+        };
+        self.b.record(&items, ty)
     }
 
     fn binary(&mut self, last: &BinaryExpression<'_>) -> ExprId {
         let (mut first, mut rest) = (&last.left, vec![&last.right]);
+        let mut is_sum = last.operator == BinaryOperator::Addition;
         while let Expression::BinaryExpression(earlier) = first {
+            is_sum &= earlier.operator == BinaryOperator::Addition;
             rest.push(&earlier.right);
             first = &earlier.left;
         }
-        for operand in std::iter::once(first).chain(rest.into_iter().rev()) {
-            self.expression(operand);
-        }
-        self.b.builtin("Object", &[])
+        let operands: Vec<_> =
+            std::iter::once(first).chain(rest.into_iter().rev()).map(|it| self.expression(it)).collect();
+        let result = self.b.builtin("Object", &[]);
+        if is_sum { self.b.concat(&operands, result) } else { result }
     }
 
     fn logical(&mut self, last: &LogicalExpression<'_>) -> ExprId {
@@ -198,26 +231,37 @@ impl Walker<'_, '_> {
     }
 
     pub fn member_read(&mut self, member: &MemberExpression<'_>) -> ExprId {
-        let (value, at) = self.member(member);
-        if matches!(self.b.expr(value), Expr::Member { .. }) {
-            self.b.reference(value, at);
-        }
-        value
+        self.accessed(member, true).0
     }
 
     /// A member, and where its name stands.
     pub fn member(&mut self, member: &MemberExpression<'_>) -> (ExprId, u32) {
+        self.accessed(member, false)
+    }
+
+    /// The member `name` of `of`, marked as a reference even where a test has said more about its value.
+    pub fn property_read(&mut self, of: ExprId, name: &str, at: u32) -> ExprId {
+        let named = self.b.intern(Expr::Member { of, name: Name::of(name), space: Space::VALUE });
+        self.b.reference(named, at);
+        self.b.member(of, name, Space::VALUE)
+    }
+
+    fn accessed(&mut self, member: &MemberExpression<'_>, is_reference: bool) -> (ExprId, u32) {
         if let Some(exports) = self.own_exports(member) {
+            if is_reference && matches!(self.b.expr(exports), Expr::Member { .. }) {
+                self.b.reference(exports, member.span().start);
+            }
             return (exports, member.span().start);
         }
         let of = self.expression(member.object());
         match (self.member_name(member), member) {
+            (Some((name, at)), _) if is_reference => (self.property_read(of, name, at), at),
             (Some((name, at)), _) => (self.b.member(of, name, Space::VALUE), at),
             (None, MemberExpression::ComputedMemberExpression(computed)) => {
                 let value = match &computed.expression {
                     Expression::NumericLiteral(index) => self.b.item(of, index.value as usize),
                     key => {
-                        let symbol = self.symbol_key(key).map_or(ExprId::UNKNOWN, |name| self.literal(name));
+                        let symbol = self.symbol_key(key).map_or(ExprId::UNKNOWN, |name| self.b.literal(name));
                         let key = self.expression(key);
                         if of.is_known() { self.b.op(Operation::Subscript, &[of, key, symbol]) } else { of }
                     }
@@ -246,7 +290,7 @@ impl Walker<'_, '_> {
         if let Some(specifier) = required(call) {
             return self.require(specifier, call.span.start);
         }
-        if let Some(value) = self.defining_call(call) {
+        if let Some(value) = self.defining_call(call).or_else(|| self.loading_call(call)) {
             return value;
         }
         let (callee, at) = self.callee(&call.callee);

@@ -2,12 +2,13 @@
 
 use super::jsdoc::Tags;
 use super::variables::Binding;
-use super::vocabulary::{EXPRESSION, Operation, THIS};
+use super::vocabulary::{ASSERTS, EXPRESSION, Operation, THIS};
 use super::walker::{Naming, Walker};
 use graphify_facts::{DefId, Entry, Expr, ExprId, Flags, Kind, Name, Passing, Reach, Space};
 use oxc_ast::ast::{
-    ArrowFunctionBody, BindingIdentifier, Expression, FormalParameter, FormalParameters, Function, FunctionBody,
-    TSFunctionType, TSThisParameter, TSTypeAnnotation, TSTypeParameterDeclaration,
+    ArrowFunctionBody, BindingIdentifier, Decorator, Expression, FormalParameter, FormalParameters, Function,
+    FunctionBody, Statement, TSAccessibility, TSFunctionType, TSThisParameter, TSType, TSTypeAnnotation,
+    TSTypeParameterDeclaration,
 };
 use oxc_span::{GetSpan, Span};
 
@@ -31,6 +32,7 @@ pub(super) struct Callable<'n, 'a> {
     body: Body<'n, 'a>,
     returns: Returns,
     is_arrow: bool,
+    decorators: &'n [Decorator<'a>],
 }
 
 /// How the current function wraps what it returns.
@@ -55,7 +57,11 @@ impl<'n, 'a> Callable<'n, 'a> {
         result: Option<&'n TSTypeAnnotation<'a>>,
     ) -> Self {
         let (body, returns) = (Body::Missing, Returns::default());
-        Self { span, id: None, generics, this: None, params, result, body, returns, is_arrow: false }
+        Self { span, id: None, generics, this: None, params, result, body, returns, is_arrow: false, decorators: &[] }
+    }
+
+    pub fn decorated(self, decorators: &'n [Decorator<'a>]) -> Self {
+        Self { decorators, ..self }
     }
 
     pub fn with_this(self, this: Option<&'n TSThisParameter<'a>>) -> Self {
@@ -94,6 +100,23 @@ impl<'n, 'a> Callable<'n, 'a> {
         }
     }
 
+    /// Whether it is declared with `asserts`, or starts with `if (!first) throw`.
+    fn asserts(&self) -> bool {
+        if let Some(TSType::TSTypePredicate(predicate)) = self.result.map(|result| &result.type_annotation) {
+            return predicate.asserts;
+        }
+        let Body::Block(body) = self.body else { return false };
+        let [Statement::IfStatement(check), ..] = &body.statements[..] else { return false };
+        let first = self.params.items.first().and_then(|param| param.pattern.get_binding_identifier());
+        let fails = matches!((&check.test, first), (Expression::UnaryExpression(not), Some(first))
+            if not.operator.is_not() && not.argument.is_specific_id(&first.name));
+        let last = match &check.consequent {
+            Statement::BlockStatement(block) => block.body.last(),
+            only => Some(only),
+        };
+        fails && matches!(last, Some(Statement::ThrowStatement(_)))
+    }
+
     pub fn body_start(&self) -> u32 {
         match self.body {
             Body::Missing => self.span.end,
@@ -127,6 +150,7 @@ impl Walker<'_, '_> {
             return self.overloadable(naming, function, ExprId::UNKNOWN);
         }
         let class = self.b.open(self.head(Naming { kind: Kind::Class, ..naming }, function.body_start()));
+        self.prototypes.insert(Name::of(naming.name), class);
         let (this, itself) = (self.b.this(), self.b.def(class));
         self.b.declare(naming.name, itself);
         let constructor = Naming::new(Kind::Constructor, "", naming.at, naming.span).flags(Flags::HIDDEN);
@@ -204,6 +228,8 @@ impl Walker<'_, '_> {
             let itself = self.b.def(self.b.current());
             self.b.declare(name, itself);
         }
+        self.decorate(function.decorators);
+        self.b.def_mut(self.b.current()).flags |= ASSERTS.when(function.asserts());
         let tags = self.tags(naming.span.start);
         self.generics(function.generics);
         self.commented_signature(&tags);
@@ -262,7 +288,7 @@ impl Walker<'_, '_> {
     }
 
     fn param(&mut self, param: &FormalParameter<'_>, index: usize, tags: &Tags<'_>) {
-        self.decorators(&param.decorators);
+        let decorators = self.decorators(&param.decorators);
         let name = param.pattern.get_binding_identifier().map_or("", |id| id.name.as_str());
         let written = match &param.type_annotation {
             Some(written) => self.ty(&written.type_annotation),
@@ -270,19 +296,22 @@ impl Walker<'_, '_> {
         };
         let is_optional = param.optional || param.initializer.is_some();
         let mut value = self.b.param(name, written, if is_optional { Passing::Optional } else { Passing::Required });
-        if let Some(default) = &param.initializer {
-            let defaulted = self.defaulted(value, default);
-            if !written.is_known() {
-                value = defaulted;
-                self.b.assign(name, value);
-            }
+        let default =
+            param.initializer.as_ref().map_or(ExprId::UNKNOWN, |default| self.initialiser(Some(default), value));
+        self.b.param_details(default, &decorators);
+        if default.is_known() && !written.is_known() {
+            value = self.b.or(value, default);
+            self.b.assign(name, value);
         }
         if name.is_empty() {
             self.pattern(&param.pattern, value, Binding::Local);
         } else if (param.accessibility.is_some() || param.readonly || param.r#override)
             && let Some(scope) = self.b.enclosing(Kind::is_type)
         {
-            self.b.bind(Entry { scope, declared: true, ..self.b.entry(Name::of(name), Space::VALUE, value) });
+            let is_private = param.accessibility == Some(TSAccessibility::Private);
+            let naming = Naming::new(Kind::Field, name, param.pattern.span().start, param.span);
+            let field = self.assign_field(scope, naming.flags(Flags::PRIVATE.when(is_private)), written, value);
+            field.into_iter().for_each(|field| self.b.decorate(field, &decorators));
         }
     }
 

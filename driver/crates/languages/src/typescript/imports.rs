@@ -89,21 +89,16 @@ impl Walker<'_, '_> {
     }
 
     pub fn require(&mut self, specifier: &str, at: u32) -> ExprId {
+        if !specifier.starts_with('.') {
+            self.required.push(specifier.to_owned());
+        }
         let module = self.imported_module(Relation::Imports, specifier, Span::empty(at));
         self.b.op(Operation::Require, &[module])
     }
 
     pub fn dynamic_import(&mut self, source: &Expression<'_>) -> ExprId {
-        let module = match source {
-            Expression::StringLiteral(specifier) => self.source(Relation::Imports, specifier),
-            Expression::TemplateLiteral(text) if let Some(specifier) = text.single_quasi() => {
-                self.imported_module(Relation::Imports, &specifier, text.span)
-            }
-            _ => {
-                self.expression(source);
-                ExprId::UNKNOWN
-            }
-        };
+        self.expression(source);
+        let module = self.computed_module(source).unwrap_or_default();
         self.b.builtin("Promise", &[module])
     }
 

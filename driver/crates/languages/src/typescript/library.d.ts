@@ -8,6 +8,8 @@ type NonNullable<T> = T;
 type NoInfer<T> = T;
 type Pick<T, K> = T;
 type Omit<T, K> = T;
+// `T[K]`, until a call says what `K` is.
+interface IndexedAccess$<T, K> {}
 interface Record<K, V> { [key: string]: V }
 
 declare class Object {

@@ -1,20 +1,22 @@
 //! TypeScript and JavaScript, with JSX, read with oxc.
 //!
 //! `parse` gets a tree out of any text, and a [`Walker`] turns that into facts. What cannot be settled within one file,
-//! such as `await` or a type guard, is written as an operation, which `operations` evaluates. `config` reads
-//! package.json and tsconfig.json, and `locate` follows imports with them.
+//! such as `await` or a type guard, is written as an operation, which `operations` evaluates. `manifest` reads
+//! the project's configuration, and `modules` follows imports with it.
 
 mod assignments;
 mod classes;
 mod collections;
 mod components;
-mod config;
 mod exprs;
+mod fields;
 mod functions;
 mod imports;
 mod jsdoc;
-mod locate;
+mod loaders;
+mod manifest;
 mod markup;
+mod modules;
 mod narrowing;
 mod objects;
 mod operations;
@@ -31,6 +33,7 @@ mod walker;
 use crate::front_end::FrontEnd;
 use crate::shared::paths;
 use graphify_facts::{Builder, Extraction, Language, LanguageId};
+use manifest::{Bundler, Manifest, Source};
 use oxc_span::SourceType;
 use vocabulary::FAMILY;
 use walker::Walker;
@@ -43,7 +46,7 @@ fn claims(name: &str, extension: &str) -> Option<&'static str> {
         "ts" | "mts" | "cts" => Some("typescript"),
         "tsx" => Some("tsx"),
         "js" | "mjs" | "cjs" | "jsx" => Some("javascript"),
-        _ => components::claims(extension).or_else(|| config::claims(name, extension)),
+        _ => components::claims(extension).or_else(|| manifest::claims(name, extension)),
     }
 }
 
@@ -57,23 +60,27 @@ fn extract(id: LanguageId, path: &str, text: &str) -> Extraction {
         tests: &testing::CONVENTIONS,
     };
     let mut builder = Builder::new(language, path, text);
+    builder.follow_values();
     if path.rsplit_once('.').is_some_and(|(_, extension)| components::claims(extension).is_some()) {
         components::read(&mut builder, text, path.ends_with(".vue"));
-        return builder.finish();
+    } else if let Ok(source_type) = SourceType::from_path(paths::file_name(path)) {
+        let source_type = source_type.with_jsx(source_type.is_javascript());
+        parse::with_program(&mut builder, text, source_type, |builder, program| {
+            let required = Walker::read(builder, program, source_type);
+            let bundler = Bundler::read(builder, path, program);
+            if !required.is_empty() || bundler.is_some() {
+                builder.manifest(&Manifest::Source(Source { required, bundler }));
+            }
+        });
+    } else {
+        manifest::read(&mut builder, path, text);
+        return builder.finish_config();
     }
-    match SourceType::from_path(paths::file_name(path)) {
-        Ok(source_type) => {
-            read_script(&mut builder, text, source_type.with_jsx(source_type.is_javascript()));
-            builder.finish()
-        }
-        Err(_) => {
-            config::read(&mut builder, paths::file_name(path), text);
-            builder.finish_config()
-        }
-    }
+    modules::publish(&mut builder, path);
+    builder.finish()
 }
 
 /// Reads code whose offsets are those of the builder's text. That may be a copy with all but the script blanked.
 fn read_script(builder: &mut Builder<'_>, code: &str, source_type: SourceType) {
-    parse::with_program(builder, code, source_type, |builder, program| Walker::read(builder, program, source_type));
+    parse::with_program(builder, code, source_type, |builder, program| _ = Walker::read(builder, program, source_type));
 }

@@ -9,6 +9,9 @@ use oxc_ast::ast::{MemberExpression, UnaryOperator};
 /// How far into a condition, or along a chain of members, is looked. Conditions are read once for each arm.
 const MAX_DEPTH: u8 = 8;
 
+/// How many calls in a row may be assertions about one variable. Each lengthens its history.
+const MAX_ASSERTIONS: usize = 24;
+
 fn as_member<'n, 'a>(expression: &'n Expression<'a>) -> Option<&'n MemberExpression<'a>> {
     match expression.get_inner_expression() {
         Expression::ChainExpression(chain) => chain.expression.as_member_expression(),
@@ -56,16 +59,38 @@ impl<'w> Walker<'w, '_> {
         self.assume_within(test, holds, MAX_DEPTH);
     }
 
-    /// Goes on after a statement that may be an assertion: of a condition, or by a function that `asserts` a type.
+    /// Goes on after a statement that may be an assertion: `check(pet instanceof Cat)`, or `checkCat(pet)`.
     ///
-    /// To treat every call so would lengthen the history of each variable, so only those named as assertions count.
+    /// Only its callee can tell, so what it would say of each variable waits on that.
     pub fn assume_asserted(&mut self, statement: &Expression<'_>) {
         let Expression::CallExpression(call) = statement else { return };
-        match (call.callee_name(), call.arguments.first().and_then(|first| first.as_expression())) {
-            (Some("assert"), Some(condition)) => self.assume(condition, true),
-            (Some(name), Some(_)) if name.starts_with("assert") => self.assume_guard(call, true),
-            _ => {}
+        let Some(first) = call.arguments.first().and_then(|first| first.as_expression()) else { return };
+        self.asserter = Some(self.path(&call.callee)).filter(|callee| callee.is_known());
+        if self.asserter.is_some() {
+            match first.get_inner_expression() {
+                Expression::Identifier(_) if self.is_javascript => {}
+                Expression::Identifier(_) => self.assume_guard(call, true),
+                condition => self.assume(condition, true),
+            }
         }
+        self.asserter = None;
+    }
+
+    /// `refined` in the place of `value`, if the call being read is an assertion.
+    fn if_asserted(&mut self, value: ExprId, refined: impl FnOnce(&mut Self, ExprId) -> ExprId) -> ExprId {
+        let Some(callee) = self.asserter else { return refined(self, value) };
+        let tested =
+            |&value: &ExprId| if let Expr::Narrow { value, .. } = self.b.expr(value) { Some(value) } else { None };
+        let is_plain = match self.b.expr(value) {
+            Expr::Instance { of, .. } => matches!(self.b.expr(of), Expr::Builtin(_) | Expr::Def(_)),
+            other => matches!(other, Expr::Str(_) | Expr::Def(_) | Expr::Tuple(_)),
+        };
+        if is_plain || std::iter::successors(Some(value), tested).nth(MAX_ASSERTIONS).is_some() {
+            return value;
+        }
+        let refined = refined(self, value);
+        let to = self.b.op(Operation::Asserted, &[callee, refined, value]);
+        self.b.narrow(value, to)
     }
 
     fn assume_within(&mut self, test: &Expression<'_>, holds: bool, depth: u8) {
@@ -133,7 +158,7 @@ impl<'w> Walker<'w, '_> {
         } else if let Some(member) = as_member(tested)
             && let Some((name, _)) = self.member_name(member)
         {
-            let key = self.literal(name);
+            let key = self.b.literal(name);
             if !is_equal {
                 return self.rule_out(member.object(), Operation::Equals, &[key, other]);
             }
@@ -181,7 +206,7 @@ impl<'w> Walker<'w, '_> {
         if let Expression::Identifier(name) = subject.get_inner_expression() {
             if self.b.is_local(&name.name) {
                 let value = self.b.name(&name.name, Space::VALUE);
-                let value = refined(self, value);
+                let value = self.if_asserted(value, refined);
                 self.b.refine(&name.name, value);
             }
         } else if let Some(member) = as_member(subject)
@@ -189,7 +214,7 @@ impl<'w> Walker<'w, '_> {
         {
             let of = self.path(member.object());
             let value = self.b.member(of, name, Space::VALUE);
-            let value = refined(self, value);
+            let value = self.if_asserted(value, refined);
             self.b.refine_member(of, name, Space::VALUE, value);
         }
     }

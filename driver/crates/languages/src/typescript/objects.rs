@@ -1,11 +1,12 @@
 //! Object literals, and JSX elements, whose attributes are one.
 
 use super::functions::Callable;
+use super::vocabulary::INDEXED;
 use super::walker::{Naming, Walker};
 use graphify_facts::{Arg, Expr, ExprId, Head, Kind, Name, Reach, Space};
 use oxc_ast::ast::{
-    Expression, JSXAttributeItem, JSXAttributeName, JSXAttributeValue, JSXChild, JSXElement, JSXElementName,
-    JSXMemberExpression, JSXMemberExpressionObject, ObjectExpression, ObjectProperty, ObjectPropertyKind, PropertyKind,
+    JSXAttributeItem, JSXAttributeName, JSXAttributeValue, JSXChild, JSXElement, JSXElementName, JSXMemberExpression,
+    JSXMemberExpressionObject, ObjectExpression, ObjectProperty, ObjectPropertyKind, PropertyKind,
 };
 use oxc_span::{GetSpan, Span};
 
@@ -23,27 +24,35 @@ impl Walker<'_, '_> {
         if self.vue_options == Some(object.span) {
             return self.options(object);
         }
-        self.anonymous_object(object.span, |walker| walker.properties(object))
+        let mut items = Vec::new();
+        let ty = self.anonymous_object(object.span, |walker| items = walker.properties(object));
+        if items.is_empty() { ty } else { self.b.record(&items, ty) }
     }
 
-    /// Makes the properties of `object` members of the current type.
-    pub fn properties(&mut self, object: &ObjectExpression<'_>) {
-        let mut spreads = Vec::new();
-        for property in &object.properties {
-            match property {
-                ObjectPropertyKind::ObjectProperty(property) => self.property(property),
-                ObjectPropertyKind::SpreadProperty(spread) => spreads.push(self.expression(&spread.argument)),
+    /// Makes the properties of `object` members of the current type. Gives them as they are written.
+    pub fn properties(&mut self, object: &ObjectExpression<'_>) -> Vec<Arg> {
+        let items = object.properties.iter().map(|property| match property {
+            ObjectPropertyKind::ObjectProperty(property) => self.property(property),
+            ObjectPropertyKind::SpreadProperty(spread) => {
+                Arg { label: Name::SPREAD, value: self.expression(&spread.argument) }
             }
-        }
-        spreads.into_iter().rev().for_each(|spread| self.b.bound(spread));
+        });
+        let items: Vec<_> = items.collect();
+        items.iter().rev().filter(|item| item.label == Name::SPREAD).for_each(|spread| self.b.bound(spread.value));
+        items
     }
 
-    pub fn property(&mut self, property: &ObjectProperty<'_>) {
+    pub fn property(&mut self, property: &ObjectProperty<'_>) -> Arg {
         let Some(name) = self.key(&property.key) else {
-            self.expression(&property.value);
-            return;
+            let value = self.expression(&property.value);
+            self.bind_member(INDEXED, value, false, false);
+            return value.into();
         };
-        let Some(function) = Callable::of(&property.value) else { return self.attribute(name, &property.value) };
+        let label = self.b.spell(name);
+        let Some(function) = Callable::of(&property.value) else {
+            let value = self.expression(&property.value);
+            return Arg { label, value: self.attribute(name, property.key.span().start, value) };
+        };
         let (kind, reach) = match property.kind {
             PropertyKind::Init => (Kind::Method, Reach::Outside),
             PropertyKind::Get => (Kind::Property, Reach::Outside),
@@ -54,6 +63,7 @@ impl Walker<'_, '_> {
         let naming = Naming::new(kind, name, property.key.span().start, property.span).reach(reach);
         let def = self.function(naming, function, this);
         self.b.def_mut(def).context = self.expected_member(name);
+        Arg { label, value: self.b.def(def) }
     }
 
     /// The type that the place of the current literal expects for one of its members.
@@ -62,10 +72,15 @@ impl Walker<'_, '_> {
         self.b.member(context, name, Space::VALUE)
     }
 
-    fn attribute(&mut self, name: &str, value: &Expression<'_>) {
-        let value = self.expression(value);
+    /// `{ title }` writes the field `title` of the type that its place expects, which only TypeScript says.
+    fn attribute(&mut self, name: &str, at: u32, value: ExprId) -> ExprId {
         self.expect(value, |walker| walker.expected_member(name));
         self.bind_member(Name::of(name), value, false, false);
+        if !self.is_javascript {
+            let field = self.expected_member(name);
+            self.b.reference(field, at);
+        }
+        value
     }
 
     /// An element calls its component. A lower-case tag is the host's own, and no call.
@@ -77,13 +92,14 @@ impl Walker<'_, '_> {
             _ => None,
         };
         let props = self.anonymous_object(opening.span, |walker| {
-            opening.attributes.iter().for_each(|attribute| walker.jsx_attribute(attribute));
+            opening.attributes.iter().for_each(|attribute| walker.jsx_attribute(attribute, component.is_some()));
             walker.children(&element.children);
         });
         if let Some(component) = component {
             // A component may declare no parameter, or more than its props.
             let rest = Arg { label: Name::SPREAD, value: ExprId::UNKNOWN };
-            self.b.call(component, &[props.into(), rest], opening.name.span().start);
+            let types = self.type_arguments(opening.type_arguments.as_deref());
+            self.b.call_with(component, &[props.into(), rest], &types, opening.name.span().start);
         }
         self.b.builtin("Object", &[])
     }
@@ -97,25 +113,32 @@ impl Walker<'_, '_> {
         self.b.member(of, &path.property.name, Space::VALUE)
     }
 
-    fn jsx_attribute(&mut self, item: &JSXAttributeItem<'_>) {
+    fn jsx_attribute(&mut self, item: &JSXAttributeItem<'_>, is_prop: bool) {
         let attribute = match item {
             JSXAttributeItem::Attribute(attribute) => attribute,
             JSXAttributeItem::SpreadAttribute(spread) => {
-                self.expression(&spread.argument);
-                return;
+                let props = self.expression(&spread.argument);
+                return self.b.bound(props);
             }
         };
         let name = match &attribute.name {
             JSXAttributeName::Identifier(name) => name.name.as_str(),
             JSXAttributeName::NamespacedName(name) => name.name.name.as_str(),
         };
-        match &attribute.value {
+        let value = match &attribute.value {
             Some(JSXAttributeValue::ExpressionContainer(value)) => {
-                value.expression.as_expression().into_iter().for_each(|value| self.attribute(name, value));
+                value.expression.as_expression().map_or(ExprId::UNKNOWN, |value| self.expression(value))
             }
-            Some(JSXAttributeValue::Element(inner)) => _ = self.nested(inner.span, |walker| walker.element(inner)),
-            Some(JSXAttributeValue::Fragment(inner)) => self.nested(inner.span, |w| w.children(&inner.children)),
-            Some(JSXAttributeValue::StringLiteral(_)) | None => {}
+            Some(JSXAttributeValue::Element(inner)) => self.nested(inner.span, |walker| walker.element(inner)),
+            Some(JSXAttributeValue::Fragment(inner)) => {
+                self.nested(inner.span, |walker| walker.children(&inner.children));
+                ExprId::UNKNOWN
+            }
+            Some(JSXAttributeValue::StringLiteral(text)) if is_prop => self.b.literal(&text.value),
+            _ => self.boolean(true),
+        };
+        if is_prop {
+            self.attribute(name, attribute.span.start, value);
         }
     }
 

@@ -1,12 +1,13 @@
 //! The values of the operations that the walk writes.
 
-use super::vocabulary::{ADDS_EXPORTS, EXPORTS, INDEXED, Operation, THIS};
+use super::vocabulary::{
+    ADDS_EXPORTS, ASSERTING_MODULES, ASSERTS, EXPORTS, FALSE, INDEXED, Operation, SETTER, THIS, TRUE,
+};
 use graphify_facts::{Expr, ExprId, Name, Space};
 use graphify_resolve::{Args, Ask, Candidate, Evaluator, Ty, Unit};
 
-/// The external type of `Value[Key]`, while `Key` is a type parameter.
-const PENDING_INDEX: Name = Name::fixed("<index>");
 const MAX_TAGGED: usize = 80;
+const DEFERRED: &str = "IndexedAccess$";
 const STRING: Name = Name::fixed("String");
 const ARRAY: Name = Name::fixed("Array");
 const ALL: Name = Name::fixed("all");
@@ -23,10 +24,7 @@ pub(super) struct Operations<'e, 'a> {
 
 /// The text of a literal type.
 pub(super) fn literal(ty: Ty<'_>) -> Option<Name> {
-    match ty {
-        Ty::Instance(class, [Ty::Literal(text)]) if class.is_library() && class.name() == STRING => Some(*text),
-        _ => None,
-    }
+    if let Ty::Literal(text) = ty { Some(text) } else { None }
 }
 
 impl<'a> Operations<'_, 'a> {
@@ -34,11 +32,16 @@ impl<'a> Operations<'_, 'a> {
         let Self { ev, unit } = self;
         let operand = |index: usize| operands.get(index).map_or(Ty::Unknown, |&operand| ev.value(unit, operand));
         match op {
-            Operation::Literal => self.library_value(STRING, &[operand(0)]),
+            Operation::Asserted => operand(if ev.apart(|| self.asserts(operand(0))) { 1 } else { 2 }),
+            Operation::SetterOf => {
+                let ask = literal(operand(1)).map(|name| Ask { unit, name, space: SETTER });
+                let setter = |of: Ty<'a>| ask.filter(|_| of.class().is_some()).and_then(|ask| ev.find_member(of, ask));
+                ev.union(operand(0).alternatives().iter().filter_map(|&of| setter(of)))
+            }
             Operation::Await => self.awaited(operand(0)),
             Operation::Delegate => ev.each(operand(0), |ty| self.iterated(ty, 1)),
             Operation::Index => match (operand(0), operand(1)) {
-                (of, key @ Ty::Var(_)) if of.is_known() => Ty::External(PENDING_INDEX, ev.list(&[of, key])),
+                (of, key @ Ty::Var(_)) if of.is_known() => self.library_value(Name::of(DEFERRED), &[of, key]),
                 (of, key) => ev.each(of, |of| self.index(of, key)),
             },
             Operation::Subscript => ev.each(operand(0), |of| {
@@ -80,6 +83,15 @@ impl<'a> Operations<'_, 'a> {
         self.ev.builtin_type(self.unit, name).map_or(Ty::Unknown, |class| Ty::Instance(class, self.ev.list(args)))
     }
 
+    /// `string` for `"GET"`, and any other type as it is.
+    pub fn widened(self, ty: Ty<'a>) -> Ty<'a> {
+        match ty {
+            Ty::Literal(TRUE | FALSE) => self.library_value(Name::fixed("Boolean"), &[]),
+            Ty::Literal(_) => self.library_value(STRING, &[]),
+            _ => ty,
+        }
+    }
+
     fn ask(self, name: Name) -> Ask<'a> {
         Ask { unit: self.unit, name, space: Space::VALUE }
     }
@@ -114,13 +126,21 @@ impl<'a> Operations<'_, 'a> {
         match ev.find_member(of, self.ask(INDEXED)) {
             Some(indexed) => indexed,
             None if matches!(of, Ty::Tuple(_)) || of.is_foreign() => ev.element(self.unit, of),
-            None => Ty::Unknown,
+            None => self.any_property(of),
         }
     }
 
-    /// `Value[Key]` waits, as an external type with those two arguments, until a call says what `Key` is.
+    /// `handlers[key]` may be any property of the literal `handlers`, or one that was added to it.
+    fn any_property(self, of: Ty<'a>) -> Ty<'a> {
+        let Some(table) = of.class().filter(|class| class.name() == Name::NONE) else { return Ty::Unknown };
+        let names = table.every_entry().chunk_by(|a, b| a.name == b.name).map(|entries| entries[0].name);
+        let values = names.filter_map(|name| Some(self.ev.read(self.ev.find_member(of, self.ask(name))?)));
+        self.ev.union(values.chain([Ty::Unknown]))
+    }
+
+    /// `Value[Key]` waits, as a type of the stubs with those two arguments, until a call says what `Key` is.
     pub fn indexed(self, ty: Ty<'a>) -> Option<Ty<'a>> {
-        let Ty::External(PENDING_INDEX, &[of, key]) = ty else { return None };
+        let &[of, key] = Some(ty).filter(|ty| ty.is_stub(DEFERRED))?.parts() else { return None };
         Some(self.ev.each(of, |of| self.index(of, key)))
     }
 
@@ -171,11 +191,11 @@ impl<'a> Operations<'_, 'a> {
     fn surely_fits(self, ty: Ty<'a>, to: Ty<'a>) -> bool {
         match to.class() {
             Some(shape) if shape.name() == Name::NONE => shape.every_entry().iter().all(|tag| {
-                let key = self.library_value(STRING, &[Ty::Literal(tag.name)]);
-                self.picks(Operation::Equals, ty, key, self.ev.value(shape.unit, tag.value)) == Some(true)
+                self.picks(Operation::Equals, ty, Ty::Literal(tag.name), self.ev.value(shape.unit, tag.value))
+                    == Some(true)
             }),
             _ if literal(to).is_some() => ty == to,
-            _ => self.ev.is_a(ty, to),
+            _ => self.ev.is_a(self.widened(ty), to),
         }
     }
 
@@ -220,6 +240,16 @@ impl<'a> Operations<'_, 'a> {
         guarded.unwrap_or(Ty::Unknown)
     }
 
+    /// Whether a function returns only if its argument holds. Node's `assert` and the `invariant` packages do.
+    fn asserts(self, callee: Ty<'a>) -> bool {
+        match callee {
+            // A test runner or a library whose types were not read provides it.
+            Ty::External(name, _) => name == Name::fixed("assert"),
+            Ty::Library(module) => ASSERTING_MODULES.iter().any(|asserting| Name::of(asserting) == module),
+            _ => self.ev.functions(callee, self.unit).first().is_some_and(|function| function.decl.has(ASSERTS)),
+        }
+    }
+
     fn guarded(self, value: Ty<'a>, ty: Ty<'a>) -> Ty<'a> {
         match ty {
             Ty::Unknown | Ty::Nothing | Ty::Var(_) => value,
@@ -256,7 +286,7 @@ impl<'a> Operations<'_, 'a> {
         if self.is_callable(ty) {
             return Some(Name::of("function"));
         }
-        let class = ty.class()?;
+        let class = self.widened(ty).class()?;
         let primitive = [("String", "string"), ("Number", "number"), ("Boolean", "boolean")]
             .into_iter()
             .find(|(name, _)| class.is_library() && class.name() == Name::of(name));

@@ -42,7 +42,7 @@ impl Walker<'_, '_> {
 
     fn option(&mut self, option: &ObjectProperty<'_>) {
         match (option.key.static_name().as_deref(), &option.value) {
-            (Some("methods"), Expression::ObjectExpression(group)) => self.properties(group),
+            (Some("methods"), Expression::ObjectExpression(group)) => _ = self.properties(group),
             (Some("computed"), Expression::ObjectExpression(group)) => {
                 self.group(group, Kind::Property, Reach::Outside)
             }
@@ -61,7 +61,7 @@ impl Walker<'_, '_> {
                     self.b.bound(state);
                 }
             }
-            _ => self.property(option),
+            _ => _ = self.property(option),
         }
     }
 

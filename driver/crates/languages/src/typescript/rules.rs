@@ -1,7 +1,7 @@
 //! How TypeScript and JavaScript find names and members.
 
-use super::locate;
-use super::operations::{Operations, literal};
+use super::modules;
+use super::operations::Operations;
 use super::vocabulary::{DEFAULT, EXPORTS, GLOBALS, INDEXED, Operation, QUALIFIER};
 use crate::dialect::stubs;
 use graphify_facts::{ExprId, Facts, Flags, Kind, Name, Op, Space};
@@ -24,7 +24,7 @@ impl Rules for TypeScript {
 
 impl NameRules for TypeScript {
     fn module(&self, files: Files<'_>, from: &str, specifier: &str) -> Located {
-        locate::module(files, from, specifier)
+        modules::module(files, from, specifier)
     }
 
     fn global<'a>(&self, ev: &Evaluator<'a>, scope: Decl<'a>, name: Name, space: Space) -> Option<Ty<'a>> {
@@ -42,6 +42,7 @@ impl NameRules for TypeScript {
                 described.or(Some(if ask.name == DEFAULT { of } else { Ty::External(ask.name, &[]) }))
             }
             _ if let Some(indexed) = operations.indexed(of) => ev.member(indexed, ask),
+            Ty::Literal(_) => ev.member(operations.widened(of), ask),
             Ty::Tuple(items) => {
                 let element = ev.union(items.iter().copied());
                 ev.member(operations.library_value(Name::fixed("Array"), &[element]), ask)
@@ -72,8 +73,14 @@ impl CallRules for TypeScript {
     }
 
     fn fit<'a>(&self, ev: &Evaluator<'a>, unit: &'a Unit<'a>, param: Ty<'a>, arg: Ty<'a>) -> Fit {
+        if let (Ty::Literal(wanted), Ty::Literal(given)) = (param, arg)
+            && wanted != given
+        {
+            return Fit::NO;
+        }
+        let operations = Operations { ev, unit };
+        let (param, arg) = (operations.widened(param), operations.widened(arg));
         match (param, arg) {
-            _ if literal(param).zip(literal(arg)).is_some_and(|(wanted, given)| wanted != given) => Fit::NO,
             // Literals of both kinds are of one library type, and an operator's result is of none in particular.
             (Ty::Instance(a, _), Ty::Instance(b, _)) if a != b && a.is_library() && b.is_library() => {
                 ev.fit(unit, param, arg).max(Fit::DOUBTFUL)

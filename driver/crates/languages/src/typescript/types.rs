@@ -28,7 +28,11 @@ impl Walker<'_, '_> {
     fn any_type(&mut self, ty: &TSType<'_>) -> ExprId {
         match ty {
             TSType::TSTypeReference(reference) => self.type_reference(reference),
-            TSType::TSStringKeyword(_) | TSType::TSTemplateLiteralType(_) => self.b.builtin("String", &[]),
+            TSType::TSStringKeyword(_) => self.b.builtin("String", &[]),
+            TSType::TSTemplateLiteralType(template) => {
+                self.types(&template.types);
+                self.b.builtin("String", &[])
+            }
             TSType::TSNumberKeyword(_) | TSType::TSBigIntKeyword(_) => self.b.builtin("Number", &[]),
             TSType::TSBooleanKeyword(_) | TSType::TSTypePredicate(_) => self.b.builtin("Boolean", &[]),
             TSType::TSSymbolKeyword(_) => self.b.builtin("Object", &[]),
@@ -37,7 +41,7 @@ impl Walker<'_, '_> {
             | TSType::TSVoidKeyword(_)
             | TSType::TSNeverKeyword(_) => ExprId::NOTHING,
             TSType::TSLiteralType(literal) => match &literal.literal {
-                TSLiteral::StringLiteral(text) => self.literal(&text.value),
+                TSLiteral::StringLiteral(text) => self.b.literal(&text.value),
                 TSLiteral::BooleanLiteral(truth) => self.boolean(truth.value),
                 TSLiteral::TemplateLiteral(_) => self.b.builtin("String", &[]),
                 _ => self.b.builtin("Number", &[]),
@@ -215,6 +219,7 @@ impl Walker<'_, '_> {
         self.ty(&mapped.constraint);
         self.b.open_block();
         self.b.declare_in(&mapped.key.name, Space::TYPE, ExprId::UNKNOWN);
+        mapped.name_type.as_ref().map(|key| self.ty(key));
         let ty = match &mapped.type_annotation {
             Some(TSType::TSIndexedAccessType(access))
                 if access.index_type.get_identifier_reference().is_some_and(|key| key.name == mapped.key.name) =>

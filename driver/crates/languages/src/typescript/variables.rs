@@ -5,7 +5,7 @@ use super::collections::Place;
 use super::functions::Callable;
 use super::imports::is_required;
 use super::walker::{Naming, Walker};
-use graphify_facts::{Expr, ExprId, Kind, Name, Reach, Relation, Space};
+use graphify_facts::{Expr, ExprId, Kind, Name, Reach, Relation};
 use oxc_ast::ast::{BindingIdentifier, BindingPattern, Expression, VariableDeclaration, VariableDeclarator};
 use oxc_span::{GetSpan, Span};
 
@@ -36,7 +36,8 @@ impl Walker<'_, '_> {
                 (_, Binding::Import(_)) | (BindingPattern::ObjectPattern(_) | BindingPattern::ArrayPattern(_), _) => {
                     let written = self.variable_type(variable, span);
                     let value = self.initialiser(variable.init.as_ref(), written);
-                    self.pattern(&variable.id, if written.is_known() { written } else { value }, binding);
+                    let value = self.as_written(written, value);
+                    self.pattern(&variable.id, value, binding);
                 }
                 (BindingPattern::BindingIdentifier(id), _) => {
                     let naming = Naming::new(kind, &id.name, id.span.start, span);
@@ -87,7 +88,8 @@ impl Walker<'_, '_> {
         let written = self.variable_type(variable, naming.span);
         let value = self.initialiser(init, written);
         if written.is_known() {
-            self.b.declare_typed(naming.name, written, written);
+            let value = self.b.sourced(written, value);
+            self.b.declare_typed(naming.name, written, value);
         } else if init.is_some() || !matches!(binding, Binding::Repeatable) || !self.b.is_own_local(naming.name) {
             self.note_collection(Place::Local(value), self.b.current(), init);
             self.local(naming.name, value, binding);
@@ -141,7 +143,7 @@ impl Walker<'_, '_> {
                 for property in &object.properties {
                     let part = match (walker.key(&property.key), binding) {
                         (Some(name), Binding::Import(_)) => walker.b.imported(value, name),
-                        (Some(name), _) => walker.b.member(value, name, Space::VALUE),
+                        (Some(name), _) => walker.property_read(value, name, property.key.span().start),
                         (None, _) => ExprId::UNKNOWN,
                     };
                     walker.pattern(&property.value, part, binding);

@@ -4,11 +4,12 @@ use super::assignments::Holder;
 use super::collections::Place;
 use super::functions::{Overloads, Returns};
 use super::statements::Siblings;
-use super::vocabulary::{COMPONENT, EXPRESSION, GLOBALS, Operation, SCRIPTS};
+use super::vocabulary::{COMPONENT, EXPRESSION, FALSE, GLOBALS, SCRIPTS, SETTER, TRUE};
+
 use graphify_facts::{Arm, Builder, DefId, Expr, ExprId, Flags, Head, Kind, Name, Reach, Space};
 use oxc_ast::ast::{Comment, Expression, Program, PropertyKey, Statement};
 use oxc_span::{GetSpan, SourceType, Span};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(super) struct Walker<'w, 's> {
     pub b: &'w mut Builder<'s>,
@@ -35,6 +36,16 @@ pub(super) struct Walker<'w, 's> {
     pub evolving: FxHashMap<Name, DefId>,
     /// The collections that start empty: the type of each, and the definition that holds it.
     pub collections: FxHashMap<Place, (&'static str, DefId)>,
+    /// The fields so far, by their class and name.
+    pub fields: FxHashMap<(DefId, Name), DefId>,
+    /// The getters and setters of the open classes. An assignment to one defines no field.
+    pub accessors: FxHashSet<(DefId, Name)>,
+    /// The first definition that has members of the class of each name.
+    pub prototypes: FxHashMap<Name, DefId>,
+    /// The callee that decides whether the condition being assumed holds: see [`Walker::assume_asserted`].
+    pub asserter: Option<ExprId>,
+    /// The packages that the file loads with `require`.
+    pub required: Vec<String>,
     /// Where the JSDoc type being read stands. Its tree has offsets of its own.
     pub in_comment: Option<u32>,
     /// The object literal that holds the options of the file's Vue component.
@@ -71,7 +82,8 @@ impl<'n> Naming<'n> {
 }
 
 impl<'w, 's> Walker<'w, 's> {
-    pub fn read(b: &'w mut Builder<'s>, program: &'w Program<'w>, source_type: SourceType) {
+    /// Walks a file. Gives the packages that it loads with `require`.
+    pub fn read(b: &'w mut Builder<'s>, program: &'w Program<'w>, source_type: SourceType) -> Vec<String> {
         let is_ambient = source_type.is_typescript_definition();
         let is_script = !b.facts().def(DefId::FILE).flags.has(COMPONENT) && is_script(program, source_type);
         if is_script {
@@ -93,11 +105,17 @@ impl<'w, 's> Walker<'w, 's> {
             holders: FxHashMap::default(),
             evolving: FxHashMap::default(),
             collections: FxHashMap::default(),
+            fields: FxHashMap::default(),
+            accessors: FxHashSet::default(),
+            prototypes: FxHashMap::default(),
+            asserter: None,
+            required: Vec::new(),
             in_comment: None,
             vue_options: None,
         };
         walker.commented_types();
         walker.statements(&program.body);
+        walker.required
     }
 
     /// The offset in the file of something that starts at `span`.
@@ -122,23 +140,15 @@ impl<'w, 's> Walker<'w, 's> {
             Some(at) => Head::new(kind, name, at, at..at).flags(Flags::HIDDEN),
             None => Head::new(kind, name, at, span.start..span.end).signature(self.undecorated(span.start, at)..body),
         };
-        head.flags(flags).reach(reach)
+        let is_setter = kind == Kind::Property && reach == Reach::Nowhere;
+        let head = head.flags(flags | Flags::ENTRY.when(kind != Kind::Field && is_called_by_runtime(name)));
+        if is_setter { head.reach(Reach::Outside).space(SETTER) } else { head.reach(reach) }
     }
 
     /// Where a signature starts: below the decorators that have lines of their own.
     fn undecorated(&self, start: u32, name: u32) -> u32 {
         let before = self.code.get(start as usize..name as usize).filter(|before| before.starts_with('@'));
         start + before.and_then(|before| before.rfind('\n')).unwrap_or(0) as u32
-    }
-
-    /// A value of the string literal type `text`.
-    pub fn literal(&mut self, text: &str) -> ExprId {
-        self.literal_of(Name::of(text))
-    }
-
-    pub fn literal_of(&mut self, text: Name) -> ExprId {
-        let text = self.b.intern(Expr::Str(text));
-        self.b.op(Operation::Literal, &[text])
     }
 
     /// The name of a property, unless it is computed from something other than a symbol.
@@ -170,7 +180,7 @@ impl<'w, 's> Walker<'w, 's> {
     }
 
     pub fn boolean(&mut self, truth: bool) -> ExprId {
-        self.literal(if truth { "<true>" } else { "<false>" })
+        self.b.intern(Expr::Str(if truth { TRUE } else { FALSE }))
     }
 
     /// Binds a member of the current type. A written type overrules what assignments say.
@@ -216,6 +226,11 @@ impl<'w, 's> Walker<'w, 's> {
             _ => {}
         }
     }
+}
+
+/// The language calls these in conversions, in `await` and in `JSON.stringify`, and the ones named by a symbol in loops.
+fn is_called_by_runtime(method: &str) -> bool {
+    matches!(method, "toString" | "valueOf" | "toJSON" | "then") || method.starts_with("[Symbol.")
 }
 
 /// Whether a file is a classic script, whose top-level names are global.

@@ -50,7 +50,7 @@ fn answers(path: Name, facts: &Facts) -> FxHashSet<(ReadKey, u64)> {
         let answer = answers.entry(key).or_default();
         *answer = hash((*answer, print, facts.language));
     };
-    add(ReadKey::in_file(path, SETTINGS), hash((&facts.settings, &facts.manifest)));
+    add(ReadKey::in_file(path, SETTINGS), hash(&facts.manifest));
     for def in &facts.defs {
         add(ReadKey::in_def(path, def.key, HEADER), prints.header(def));
         add(ReadKey::in_def(path, def.key, INFERRED), prints.expr(def.inferred));

@@ -235,7 +235,8 @@ impl<'a> Evaluator<'a> {
 
     /// Drops the detail of a type that has grown too large.
     pub(crate) fn bounded(&self, ty: Ty<'a>) -> Ty<'a> {
-        if ty.fits(&mut { MAX_TYPE_PARTS }) {
+        // A glob imports any number of modules.
+        if ty.fits(&mut { MAX_TYPE_PARTS }) || ty.alternatives().iter().all(|ty| matches!(ty, Ty::Module(_))) {
             return ty;
         }
         self.leave_open();
@@ -245,8 +246,13 @@ impl<'a> Evaluator<'a> {
     /// What `specifier` names when it is written in `unit`.
     pub fn module(&self, unit: &'a Unit<'a>, specifier: &str) -> Ty<'a> {
         let name = || Name::of(specifier);
+        let module = |file| self.unit(file).map_or(Ty::Unknown, |unit| Ty::Module(unit.root()));
         match unit.file.map_or(Located::Library, |_| self.resolver.locate(self.files, unit, specifier)) {
-            Located::File(file) => self.unit(file).map_or(Ty::Unknown, |unit| Ty::Module(unit.root())),
+            Located::File(file) => module(file),
+            Located::Files(files) => {
+                self.deduce();
+                Ty::Union(self.arena.alloc_slice_fill_iter(files.into_iter().map(module)))
+            }
             Located::Namespace(name) => Ty::Namespace(name),
             Located::Library => Ty::Library(name()),
             Located::External => Ty::External(name(), &[]),

@@ -1,6 +1,8 @@
 //! TypeScript's and JavaScript's rules for names, imports and types.
 
+mod configuration;
 mod definitions;
+mod fields;
 mod imports;
 mod javascript;
 mod types;
