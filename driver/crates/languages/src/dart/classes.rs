@@ -13,7 +13,7 @@ impl Walker<'_> {
         let is_abstract = node.child("abstract").or(node.child("sealed")).is_some();
         let head = self.head(kind, node, name.text(), name.start(), body).flags(Flags::ABSTRACT.when(is_abstract));
         self.scope = self.b.open(head.space(Space::TYPE | READ));
-        self.annotations(node);
+        self.annotate(node);
         let (class, params) = (self.b.def(self.scope), self.type_parameters(header));
         self.own_type = self.applied(class, &params);
         self.bases(header.child("mixin_application").unwrap_or(node));
@@ -24,7 +24,7 @@ impl Walker<'_> {
         }
         if let Some(representation) = node.field("representation") {
             let ty = self.written_type(representation).unwrap_or_default();
-            self.field(representation.field("name").map_or("", Node::text), ty);
+            representation.field("name").into_iter().for_each(|name| self.field(representation, name, ty));
             if let Some(constructor) = children_of(header, "identifier").nth(1) {
                 self.bind_static(constructor.text(), class, Reach::Outside);
             }
@@ -57,7 +57,7 @@ impl Walker<'_> {
         }
         self.scope = self.b.open(Head::anonymous(Kind::Extension, node.start()));
         self.b.share(FAMILY.extensions_of(Name::ANY));
-        self.annotations(node);
+        self.annotate(node);
         self.type_parameters(node);
         let extended = self.written_type(node).unwrap_or_default();
         self.b.typed(extended);
@@ -94,8 +94,12 @@ impl Walker<'_> {
     fn enum_entry(&mut self, node: Node<'_>) {
         let mut names = children_of(node, "identifier");
         let Some(name) = names.next() else { return };
-        self.annotations(node);
-        self.bind_static(name.text(), self.own_type, Reach::Everywhere);
+        // `values` and `byName` reach it without naming it.
+        let head = self.head(Kind::Constant, node, name.text(), name.start(), None);
+        self.b.open(head.flags(Flags::STATIC | Flags::ENTRY));
+        self.annotate(node);
+        self.b.typed(self.own_type);
+        self.b.close();
         if node.child("arguments").is_some() {
             let class = self.b.def(self.scope);
             self.construct(class, names.next(), node, name.start());
@@ -107,7 +111,10 @@ impl Walker<'_> {
     }
 
     /// Gives the open class a field that a parameter declares.
-    pub fn field(&mut self, name: &str, ty: ExprId) {
-        self.b.bind(Entry { scope: self.scope, ..self.b.entry(Name::of(name), READ | WRITE, ty) });
+    pub fn field(&mut self, parameter: Node<'_>, name: Node<'_>, ty: ExprId) {
+        let head = self.head(Kind::Field, parameter, name.text(), name.start(), None);
+        self.b.open(head.space(READ | WRITE));
+        self.b.typed(ty);
+        self.b.close();
     }
 }

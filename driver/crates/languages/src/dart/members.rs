@@ -35,14 +35,20 @@ impl Walker<'_> {
             _ => (Kind::Function, READ),
         };
         let head = self.head(kind, node, text, name.start(), body);
+        // `jsonEncode` calls `toJson` on whatever it is given.
+        let is_entry = match kind {
+            Kind::Function => text == "main",
+            _ => matches!(text, "toString" | "hashCode" | "noSuchMethod" | "toJson" | "=="),
+        };
         // The builder makes a function a local of the function around it, but not of an accessor.
         let is_in_accessor = self.b.current_kind() == Kind::Property;
-        let function = self.b.open(head.space(space).flags(flags | SETTER.when(space == WRITE)));
+        let function =
+            self.b.open(head.space(space).flags(flags | SETTER.when(space == WRITE) | Flags::ENTRY.when(is_entry)));
         let function = self.b.def(function);
         if is_in_accessor {
             self.b.declare(text, function);
         }
-        self.annotations(node);
+        self.annotate(node);
         self.signature_and_body(signature, body);
         self.b.close();
         if is_in_accessor {
@@ -110,7 +116,7 @@ impl Walker<'_> {
         let head = self.head(Kind::Constructor, node, name.unwrap_or(owner).text(), at, initialisers.or(body));
         // `this { ... }` is the body of the primary constructor, and no constructor of its own.
         self.b.open(head.reach(Reach::Nowhere).flags(Flags::HIDDEN.when(list.is_none())));
-        self.annotations(node);
+        self.annotate(node);
         self.b.typed(self.own_type);
         if let Some(list) = list {
             self.parameters(list, Passing::Required);
@@ -144,7 +150,7 @@ impl Walker<'_> {
                 self.declared_fields(Some(node));
             } else if let Some(name) = node.child("final").or(node.child("var")).and(node.field("name")) {
                 let ty = self.written_type(node).unwrap_or_default();
-                self.field(name.text(), ty);
+                self.field(node, name, ty);
             }
         }
     }
@@ -153,7 +159,7 @@ impl Walker<'_> {
         let (name, at) = (entry.child("identifier"), entry.start());
         if let Some(field) = entry.child("field_initializer") {
             let (value, this) = (self.field_expr(field, "value"), self.b.this());
-            let ty = self.b.member(this, field.field("name").map_or("", Node::text), READ);
+            let ty = self.used_member(this, field.field("name").map_or("", Node::text), READ, at);
             self.b.expect(value, ty);
         } else if entry.child("super").is_some() {
             let base = self.b.base_of_this();
@@ -188,7 +194,7 @@ impl Walker<'_> {
     }
 
     fn parameter(&mut self, node: Node<'_>, passing: Passing) -> ExprId {
-        self.annotations(node);
+        let annotations = self.annotations(node);
         let formal = node.child("field_formal_parameter").or(node.child("super_formal_parameter"));
         let node = formal.unwrap_or(node);
         let name = children_of(node, "identifier").last().map_or("", Node::text);
@@ -200,10 +206,15 @@ impl Walker<'_> {
             written => written.unwrap_or_default(),
         };
         let ty = self.function_shaped(node, ty);
-        self.b.param(name, ty, passing)
+        if node.kind() == "field_formal_parameter" {
+            let this = self.b.this();
+            self.used_member(this, name, WRITE, node.start());
+        }
+        let value = self.b.param(name, ty, passing);
+        self.b.param_details(ExprId::UNKNOWN, &annotations);
+        value
     }
 
-    /// Top-level and static variables get nodes. The initialisers of other fields belong to the class.
     fn variable(&mut self, node: Node<'_>, declared: Node<'_>, variable: Node<'_>, flags: Flags) {
         let (name, initialiser) = (variable.field("name").unwrap_or(variable), variable.field("value"));
         let kind = match declared.child("const").or(declared.child("final")) {
@@ -212,8 +223,8 @@ impl Walker<'_> {
             None => Kind::Variable,
         };
         let head = self.head(kind, node, name.text(), name.start(), initialiser);
-        self.b.open(head.space(READ | WRITE).flags(flags | Flags::HIDDEN.when(kind == Kind::Field)));
-        self.annotations(node);
+        self.b.open(head.space(READ | WRITE).flags(flags));
+        self.annotate(node);
         let (written, value) = (self.written_type(declared), self.field_expr(variable, "value"));
         match written {
             Some(written) => {

@@ -124,10 +124,27 @@ impl Walker<'_> {
         member
     }
 
-    /// Marks the annotations of a declaration, and what their arguments use.
-    pub fn annotations(&mut self, declaration: Node<'_>) {
-        for annotation in children_of(declaration, "annotation") {
-            annotation.children().for_each(|part| _ = self.expr(part));
-        }
+    /// Gives the current definition the annotations of its declaration.
+    pub fn annotate(&mut self, declaration: Node<'_>) {
+        let annotations = self.annotations(declaration);
+        self.b.decorate(self.b.current(), &annotations);
+    }
+
+    /// Marks the annotations of a declaration, and what their arguments use. `@override` speaks only to the compiler.
+    pub fn annotations(&mut self, declaration: Node<'_>) -> Vec<ExprId> {
+        let read = |annotation: Node<'_>| {
+            let parts: Vec<_> = annotation
+                .children()
+                .filter(|part| !part.kind().ends_with("arguments"))
+                .map(|part| self.expr(part))
+                .collect();
+            let named = parts.first().copied().unwrap_or_default();
+            let list = annotation.children().find(|part| matches!(part.kind(), "arguments" | "annotation_arguments"));
+            list.map_or(named, |list| {
+                let args = self.arguments(Some(list));
+                self.b.invoke(named, &args)
+            })
+        };
+        children_of(declaration, "annotation").filter(|it| it.text() != "@override").map(read).collect()
     }
 }

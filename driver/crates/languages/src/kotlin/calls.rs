@@ -64,7 +64,7 @@ impl Walker<'_> {
                     self.b.call(value, &args, suffix.start())
                 }
                 ("indexing_suffix", _) => {
-                    let indices: Vec<_> = suffix.children().map(|index| self.expr(index).into()).collect();
+                    let indices: Vec<_> = suffix.children().map(|index| self.operand(index).into()).collect();
                     self.operator(value, "get", &indices, suffix.start())
                 }
                 _ => value,
@@ -117,9 +117,9 @@ impl Walker<'_> {
         let mut args = Vec::new();
         for arg in call.child("value_arguments").into_iter().flat_map(Node::children) {
             let Some(node) = arg.children().last() else { continue };
-            let value = if node.kind() == "lambda_literal" { self.lambda(node, label) } else { self.expr(node) };
+            let value = if node.kind() == "lambda_literal" { self.lambda(node, label) } else { self.operand(node) };
             let label = match arg.child("=").and(arg.child("simple_identifier")) {
-                Some(name) => Name::of(word(name)),
+                Some(name) => self.b.spell(word(name)),
                 None if arg.child("*").is_some() || node.kind() == "spread_expression" => Name::SPREAD,
                 None => Name::NONE,
             };

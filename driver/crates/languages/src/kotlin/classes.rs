@@ -32,7 +32,7 @@ impl Walker<'_> {
         let head = head.space(Space::TYPE).flags(flags).reach(self.reach(&modifiers));
         let class = self.define(head, Name::of(name.0), |walker, class| {
             walker.heading = Some(class);
-            walker.annotations(&modifiers);
+            walker.annotate(&modifiers);
             let outer = walker.companion;
             walker.companion = Some(class).filter(|_| node.kind() == "companion_object");
             walker.contents(node, class, modifiers.has("data"));
@@ -65,7 +65,7 @@ impl Walker<'_> {
         self.bases(node);
         self.heading = None;
         let members = || body_of(node).into_iter().flat_map(Node::children);
-        let parameters = self.primary_constructor(node, class);
+        let parameters = self.primary_constructor(node, class, is_data);
         self.generated_members(class, is_data.then_some(&parameters));
         let outer = std::mem::replace(
             &mut self.constructor,
@@ -121,7 +121,7 @@ impl Walker<'_> {
     }
 
     /// It has no node of its own: the class stands for it.
-    fn primary_constructor<'t>(&mut self, node: Node<'t>, class: DefId) -> Vec<Parameter<'t>> {
+    fn primary_constructor<'t>(&mut self, node: Node<'t>, class: DefId, is_data: bool) -> Vec<Parameter<'t>> {
         let (list, mut parameters) = (node.child("primary_constructor"), Vec::new());
         let has_secondary = body_of(node).is_some_and(|body| body.child("secondary_constructor").is_some());
         if list.is_none() && (has_secondary || self.b.current_kind() == Kind::Interface) {
@@ -129,27 +129,36 @@ impl Walker<'_> {
         }
         let mut properties = Vec::new();
         let modifiers = list.map(|list| self.modifiers(list)).unwrap_or_default();
-        self.annotations(&modifiers);
+        self.annotate(&modifiers);
         let head =
             Head::anonymous(Kind::Constructor, node.start()).flags(Flags::PRIVATE.when(modifiers.has("private")));
         let constructor = self.define(head, Name::NONE, |walker, _| {
             for param in list.into_iter().flat_map(Node::children) {
                 let modifiers = walker.modifiers(param);
-                walker.annotations(&modifiers);
+                let mut annotations = walker.annotations(&modifiers);
+                let written = param.child("modifiers").into_iter().flat_map(Node::children);
+                annotations.extend(written.filter(|it| it.kind() == "annotation").map(|it| walker.annotation(it)));
                 let is_rest =
                     modifiers.has("vararg") || param.child("modifiers").is_some_and(|it| it.text().contains("vararg"));
-                let parameter = walker.parameter(param, is_rest, after(param, "="));
+                let parameter = walker.parameter(param, is_rest, after(param, "="), &annotations);
                 properties.extend(
-                    parameter.zip(param.child("binding_pattern_kind")).map(|(it, keyword)| (it, keyword, modifiers)),
+                    parameter
+                        .zip(param.child("binding_pattern_kind"))
+                        .map(|(it, keyword)| (it, param, keyword, modifiers, annotations)),
                 );
                 parameters.extend(parameter);
             }
         });
         self.b.bind(Entry { scope: class, ..self.b.entry(Name::CONSTRUCTOR, Space::VALUE, constructor) });
-        for (Parameter { name, value, .. }, keyword, modifiers) in properties {
-            let flags = Flags::HIDDEN | Flags::PRIVATE.when(modifiers.has("private"));
-            let head = Head::new(Kind::Field, name, keyword.start(), keyword.span()).flags(flags).space(Space::FIELD);
-            let field = self.define(head, Name::NONE, |walker, _| walker.b.typed(value));
+        for (Parameter { name, value }, param, keyword, modifiers, annotations) in properties {
+            let at = param.child("simple_identifier").unwrap_or(keyword).start();
+            let head = self::head(Kind::Field, (name, at), param, &modifiers, param.end(), param.end());
+            // The methods that the compiler gives a data class read every property.
+            let flags = Flags::HIDDEN.when(self.b.in_body()) | Flags::ENTRY.when(is_data);
+            let field = self.define(head.flags(flags).space(Space::FIELD), Name::NONE, |walker, field| {
+                walker.b.typed(walker.b.facts().typed(value));
+                walker.b.decorate(field, &annotations);
+            });
             self.expose_property(name, field, keyword.text() == "var", &modifiers);
         }
         parameters
@@ -202,7 +211,10 @@ impl Walker<'_> {
         let Some(name) = node.child("simple_identifier") else { return };
         let class = self.b.def(self.scope);
         let own = self.b.instance(class, &[]);
-        self.b.bind(self.b.entry(Name::of(word(name)), Space::FIELD, own));
+        // `entries` and `valueOf` reach it without naming it.
+        let head = Head::new(Kind::Constant, word(name), name.start(), node.span()).flags(Flags::STATIC | Flags::ENTRY);
+        let signature = name.start()..body_of(node).map_or(node.end(), Node::start);
+        self.define(head.signature(signature).space(Space::FIELD), Name::NONE, |walker, _| walker.b.typed(own));
         if node.child("value_arguments").is_some() {
             let (constructor, args) = (self.own_constructor(), self.arguments(node, Name::NONE));
             self.b.call(constructor, &args, name.start());

@@ -44,11 +44,10 @@ impl Walker<'_> {
             "call_expression" | "navigation_expression" | "indexing_expression" | "postfix_expression" => {
                 return self.chain(node, &[]);
             }
-            "string_literal" => {
-                node.children()
-                    .filter(|part| part.kind().starts_with("interpolated"))
-                    .for_each(|part| _ = self.expr(part));
-                "String"
+            "string_literal" => return self.string(node),
+            "collection_literal" => {
+                let items: Vec<_> = node.children().map(|item| Arg::from(self.expr(item))).collect();
+                return self.b.record(&items, ExprId::UNKNOWN);
             }
             "integer_literal" | "hex_literal" | "bin_literal" | "unsigned_literal" => "Int",
             "long_literal" => "Long",
@@ -105,14 +104,33 @@ impl Walker<'_> {
             "enum_entry" => self.enum_entry(node),
             "type_alias" => self.alias(node),
             "for_statement" | "while_statement" | "do_while_statement" => self.repetition(node),
-            "annotation" | "file_annotation" | "constructor_invocation" => {
-                self.type_in(node);
-                self.arguments(node, Name::NONE);
-                node.child("constructor_invocation").map(|inner| self.expr(inner));
-            }
+            "annotation" | "file_annotation" => _ = self.annotation(node),
             _ => return self.statements(node),
         }
         ExprId::UNKNOWN
+    }
+
+    /// `"/users/$id"` is the text of its parts.
+    fn string(&mut self, node: Node<'_>) -> ExprId {
+        let ty = self.b.builtin("String", &[]);
+        let read = |part: Node<'_>| match part.kind().starts_with("interpolated") {
+            true => self.expr(part),
+            false => self.b.string(part.text(), ty),
+        };
+        match node.children().map(read).collect::<Vec<_>>()[..] {
+            [] => self.b.string("", ty),
+            [only] if node.first().is_some_and(|part| part.kind() == "string_content") => only,
+            ref parts => self.b.concat(parts, ty),
+        }
+    }
+
+    /// An argument. In `context[Job]`, the name of a class means its companion.
+    pub fn operand(&mut self, node: Node<'_>) -> ExprId {
+        let value = self.expr(node);
+        let may_be_class = node.kind() == "simple_identifier"
+            && node.text().starts_with(char::is_uppercase)
+            && node.text().contains(char::is_lowercase);
+        if may_be_class { self.b.op(Operation::Object, &[value]) } else { value }
     }
 
     fn variable(&mut self, name: Node<'_>) -> ExprId {
@@ -125,9 +143,7 @@ impl Walker<'_> {
     /// A property, an object or a qualifier, marked as a reference.
     pub fn read(&mut self, receiver: Option<ExprId>, name: Node<'_>) -> ExprId {
         let found = self.look_up(receiver, word(name), VARIABLE);
-        if receiver != Some(ExprId::UNKNOWN) {
-            self.b.reference(found, name.start());
-        }
+        self.b.reference(found, name.start());
         found
     }
 
@@ -180,7 +196,7 @@ impl Walker<'_> {
             let (Some(mark), Some(right)) = (step.tokens().nth(1), step.children().last()) else { continue };
             let right = self.chain(right, if index == 0 { tail } else { &[] });
             left = match mark.kind() {
-                "+" if left == text => text,
+                "+" if self.b.facts().typed(left) == text => self.b.concat(&[left, right], text),
                 "?:" => self.either(&[left, right]),
                 "simple_identifier" => {
                     let function = self.look_up(Some(left), word(mark), CALLEE);
@@ -189,6 +205,7 @@ impl Walker<'_> {
                 operator => {
                     let result = operator_function(operator)
                         .map(|name| self.operator(left, name, &[right.into()], mark.start()));
+                    let result = result.map(|ty| if operator == "+" { self.b.concat(&[left, right], ty) } else { ty });
                     result
                         .filter(|_| step.kind() != "comparison_expression")
                         .unwrap_or_else(|| self.b.builtin("Boolean", &[]))

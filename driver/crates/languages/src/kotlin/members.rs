@@ -26,12 +26,13 @@ impl Walker<'_> {
         let (body, is_member) = (node.child("function_body"), self.b.current_kind().is_type());
         let kind = if is_member { Kind::Method } else { Kind::Function };
         let flags = Flags::ABSTRACT.when(body.is_none() && self.b.current_kind() == Kind::Interface)
+            | Flags::ENTRY.when(self.is_called_by_runtime(word(name), &modifiers))
             | jvm::testing::MARKS.flags(|names| modifiers.annotated(names));
         let head =
             head(kind, (word(name), name.start()), node, &modifiers, body.map_or(node.end(), Node::start), node.end());
         let function =
             self.define(head.flags(flags).reach(self.reach(&modifiers)), Name::of(word(name)), |walker, _| {
-                walker.annotations(&modifiers);
+                walker.annotate(&modifiers);
                 walker.type_parameters(node);
                 walker.context_parameters(&modifiers);
                 walker.receiver(node);
@@ -42,6 +43,13 @@ impl Walker<'_> {
         }
         let seen = if node.child("receiver_type").is_some() { self.for_java(function, true, &[]) } else { function };
         self.expose(word(name), Space::VALUE, seen, modifiers.annotated(&["JvmStatic"]));
+    }
+
+    fn is_called_by_runtime(&self, name: &str, modifiers: &Modifiers<'_>) -> bool {
+        match name {
+            "main" => self.b.current() == DefId::FILE || modifiers.annotated(&["JvmStatic"]),
+            _ => self.b.current_kind().is_type() && jvm::CALLED_BY_RUNTIME.contains(&name),
+        }
     }
 
     pub fn signature_and_body(&mut self, node: Node<'_>) {
@@ -63,31 +71,41 @@ impl Walker<'_> {
 
     fn parameters(&mut self, function: Node<'_>) {
         let mut tokens = function.child("function_value_parameters").into_iter().flat_map(Node::tokens);
-        let mut is_rest = false;
+        let (mut is_rest, mut annotations) = (false, Vec::new());
         while let Some(token) = tokens.next() {
             if token.kind() == "parameter" {
                 let default = tokens.next().filter(|next| next.kind() == "=").and_then(|_| tokens.next());
-                self.parameter(token, std::mem::take(&mut is_rest), default);
+                self.parameter(token, std::mem::take(&mut is_rest), default, &std::mem::take(&mut annotations));
             } else if token.kind() == "parameter_modifiers" {
                 is_rest = token.children().any(|modifier| modifier.text() == "vararg");
-                self.statements(token);
+                annotations =
+                    token.children().filter(|it| it.kind() == "annotation").map(|it| self.annotation(it)).collect();
             }
         }
     }
 
-    pub fn parameter<'t>(&mut self, node: Node<'t>, is_rest: bool, default: Option<Node<'_>>) -> Option<Parameter<'t>> {
-        let (name, ty) = (word(node.child("simple_identifier")?), self.type_in(node));
-        if let Some(default) = default {
-            self.expr_as(default, ty);
-        }
+    pub fn parameter<'t>(
+        &mut self,
+        node: Node<'t>,
+        is_rest: bool,
+        default: Option<Node<'_>>,
+        annotations: &[ExprId],
+    ) -> Option<Parameter<'t>> {
+        let written = node.child("simple_identifier")?;
+        let (name, ty) = (word(written), self.type_in(node));
+        let given = default.map_or(ExprId::UNKNOWN, |default| self.expr_as(default, ty));
+        let passing = match default {
+            _ if is_rest => Passing::Rest,
+            Some(_) => Passing::Optional,
+            None => Passing::Required,
+        };
+        let mut value = self.b.param(name, ty, passing);
+        self.b.param_details(given, annotations);
         if is_rest {
-            self.b.param(name, ty, Passing::Rest);
-            let value = self.b.builtin("Array", &[ty]);
+            value = self.b.builtin("Array", &[ty]);
             self.b.declare(name, value);
-            return Some(Parameter { name, value });
         }
-        let passing = if default.is_some() { Passing::Optional } else { Passing::Required };
-        Some(Parameter { name, value: self.b.param(name, ty, passing) })
+        Some(Parameter { name, value })
     }
 
     pub fn secondary_constructor(&mut self, node: Node<'_>) {
@@ -95,7 +113,7 @@ impl Walker<'_> {
         let body = node.child("{").map_or(node.end(), Node::start);
         let head = head(Kind::Constructor, ("constructor", node.start()), node, &modifiers, body, node.end());
         let constructor = self.define(head.reach(Reach::Nowhere), Name::NONE, |walker, _| {
-            walker.annotations(&modifiers);
+            walker.annotate(&modifiers);
             walker.parameters(node);
             if let Some(call) = node.child("constructor_delegation_call") {
                 let callee =
@@ -108,7 +126,6 @@ impl Walker<'_> {
         self.b.bind(self.b.entry(Name::CONSTRUCTOR, Space::VALUE, constructor));
     }
 
-    /// A property gets a node if it runs code, or if there is only one of it.
     pub fn property(&mut self, node: Node<'_>, accessors: &[Node<'_>]) {
         let (modifiers, owner) = (self.modifiers(node), self.b.current_kind());
         let variable = node.child("variable_declaration").filter(|_| self.is_declaring());
@@ -127,10 +144,12 @@ impl Walker<'_> {
         };
         let end = accessors.iter().map(|accessor| accessor.end()).fold(node.end(), u32::max);
         let head = head(kind, (word(name), name.start()), node, &modifiers, variable.end(), end);
-        let head =
-            head.space(Space::FIELD).flags(Flags::HIDDEN.when(kind == Kind::Field)).reach(self.reach(&modifiers));
+        let head = head
+            .space(Space::FIELD)
+            .flags(Flags::HIDDEN.when(kind == Kind::Field && self.b.in_body()))
+            .reach(self.reach(&modifiers));
         let property = self.define(head, Name::of(word(name)), |walker, def| {
-            walker.annotations(&modifiers);
+            walker.annotate(&modifiers);
             walker.type_parameters(node);
             walker.context_parameters(&modifiers);
             walker.receiver(node);
@@ -177,14 +196,15 @@ impl Walker<'_> {
             }
             (None, None) => ExprId::UNKNOWN,
         };
-        if ty.is_known() { ty } else { value }
+        if ty.is_known() { self.b.sourced(ty, value) } else { value }
     }
 
     /// Declares the local, or the destructured locals, that `target` names.
     pub fn declare(&mut self, target: Node<'_>, value: ExprId) {
         match (target.kind(), target.child("simple_identifier")) {
             ("variable_declaration", Some(name)) => {
-                let ty = Some(self.type_in(target)).filter(|ty| ty.is_known()).unwrap_or(value);
+                let written = self.type_in(target);
+                let ty = if written.is_known() { self.b.sourced(written, value) } else { value };
                 // Assigning to it ends a smart cast, and falls back on this type.
                 self.b.declare_typed(word(name), ty, ExprId::UNKNOWN);
                 self.b.refine(word(name), ty);

@@ -19,6 +19,7 @@ pub fn operate<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, op: Operation, operan
             let mut receivers = scope(here)?.outwards().filter_map(|around| own_receiver(ev, around));
             receivers.find(|&receiver| receiver != Ty::OUTSIDE)
         }
+        Operation::Object => Some(as_value(ev, value(*operands.first()?))),
         Operation::Receiver => {
             let &[labelled] = operands.first_chunk()?;
             own_receiver(ev, scope(labelled)?)

@@ -4,7 +4,7 @@ use super::lookup::{as_value, is_extension, is_invocable};
 use crate::java;
 use crate::shared::jvm;
 use crate::shared::jvm::flags::{IMPLICIT_IT, METHOD_REFERENCE};
-use graphify_facts::{Kind, Name, Passing};
+use graphify_facts::{Flags, Kind, Name, Passing};
 use graphify_resolve::{Args, Candidate, Evaluator, Fit, Ty, Unit};
 use std::cmp::Reverse;
 
@@ -65,6 +65,13 @@ pub fn fit<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, param: Ty<'a>, arg: Ty<'a
                     let (count, given_count) = (wanted.decl.params().len(), given.decl.params().len());
                     match given.decl.has(IMPLICIT_IT) {
                         _ if given.decl.has(METHOD_REFERENCE) => Fit::CONVERTED,
+                        // A value of `A.(B) -> C` is also one of `(A, B) -> C`.
+                        _ if given.decl.has(Flags::ABSTRACT)
+                            && count != given_count
+                            && with_receiver(wanted) == with_receiver(*given) =>
+                        {
+                            Fit::CONVERTED
+                        }
                         true if count > 1 => Fit::NO,
                         false if count != given_count && !is_extension(wanted.decl) => Fit::NO,
                         _ if param.class().is_some() => Fit::CONVERTED,
@@ -92,4 +99,8 @@ pub fn fit<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, param: Ty<'a>, arg: Ty<'a
             },
         },
     }
+}
+
+fn with_receiver(function: Candidate<'_>) -> usize {
+    function.decl.params().len() + usize::from(is_extension(function.decl))
 }

@@ -96,7 +96,7 @@ impl Walker<'_> {
         let (Some(name), modifiers) = (node.child("type_identifier"), self.modifiers(node)) else { return };
         let head = head(Kind::Alias, (word(name), name.start()), node, &modifiers, node.end(), node.end());
         self.define(head.space(Space::TYPE).reach(self.reach(&modifiers)), Name::NONE, |walker, _| {
-            walker.annotations(&modifiers);
+            walker.annotate(&modifiers);
             walker.type_parameters(node);
             let meant = walker.type_in(node);
             walker.b.typed(meant);

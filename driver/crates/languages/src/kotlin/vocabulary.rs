@@ -37,4 +37,6 @@ operations! {
     Referenced,
     /// `[callable]`: what a function returns, a property holds or a class constructs.
     Result,
+    /// `[name]`: the value that a name means, which for a class is its companion.
+    Object,
 }

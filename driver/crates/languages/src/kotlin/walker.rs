@@ -42,6 +42,7 @@ impl<'s> Walk<'s> for Walker<'s> {
 }
 
 pub fn read<'s>(mut b: Builder<'s>, path: &str, text: &'s str) -> Extraction {
+    b.follow_values();
     let (plain, modifiers) = rewrite(text, &mut b);
     let Some(tree) = GRAMMAR.parse_file(&plain, &mut b) else { return b.finish() };
     let root = tree.root();
@@ -111,7 +112,15 @@ pub fn head<'t>(
     body: u32,
     end: u32,
 ) -> Head<'t> {
-    let marks = [("private", Flags::PRIVATE), ("abstract", Flags::ABSTRACT), ("override", OVERRIDE)];
+    let marks = [
+        ("private", Flags::PRIVATE),
+        ("internal", Flags::INTERNAL),
+        ("abstract", Flags::ABSTRACT),
+        ("override", OVERRIDE),
+        // `for`, `in`, `by` and destructuring call operators unseen, and `actual` stands in for an `expect`.
+        ("operator", Flags::ENTRY),
+        ("actual", Flags::ENTRY),
+    ];
     let flags = marks.iter().fold(Flags::NONE, |flags, &(word, flag)| flags | flag.when(modifiers.has(word)));
     let start = modifiers.start.unwrap_or(node.start());
     Head::new(kind, name.0, name.1, start..end)
@@ -153,17 +162,38 @@ impl<'s> Walker<'s> {
         self.modifiers.remove(&declaration.start()).unwrap_or_default()
     }
 
+    /// Gives the current definition the annotations of its declaration.
+    pub fn annotate(&mut self, modifiers: &Modifiers<'_>) {
+        let annotations = self.annotations(modifiers);
+        self.b.decorate(self.b.current(), &annotations);
+    }
+
     /// Marks the annotations of a declaration, and what their arguments use.
-    pub fn annotations(&mut self, modifiers: &Modifiers<'_>) {
-        for &(at, text) in &modifiers.annotations {
+    pub fn annotations(&mut self, modifiers: &Modifiers<'_>) -> Vec<ExprId> {
+        let read = |&(at, text): &(u32, &str)| {
             let (name, arguments) = text.split_once('(').unwrap_or((text, ""));
             let class = self.class_path(&name.split('.').collect::<Vec<_>>());
             self.b.reference(class, at);
             let tree = (!arguments.is_empty()).then(|| GRAMMAR.parse(text, at as i32)).flatten();
-            if let Some(suffix) = tree.as_ref().and_then(|tree| tree.root().first()?.child("call_suffix")) {
-                self.arguments(suffix, Name::NONE);
-            }
-        }
+            let suffix = tree.as_ref().and_then(|tree| tree.root().first()?.child("call_suffix"));
+            suffix.map_or(class, |suffix| {
+                let args = self.arguments(suffix, Name::NONE);
+                self.b.invoke(class, &args)
+            })
+        };
+        modifiers.annotations.iter().map(read).collect()
+    }
+
+    /// An annotation that the grammar has read, as those of parameters are.
+    pub fn annotation(&mut self, node: Node<'_>) -> ExprId {
+        let invocation = node.child("constructor_invocation");
+        let Some(name) = invocation.unwrap_or(node).child("user_type") else { return ExprId::UNKNOWN };
+        let (class, _) = self.user_type(name);
+        self.b.reference(class, name.start());
+        invocation.map_or(class, |invocation| {
+            let args = self.arguments(invocation, Name::NONE);
+            self.b.invoke(class, &args)
+        })
     }
 
     /// Declares the context parameters of a declaration. The grammar can read them as those of a function.

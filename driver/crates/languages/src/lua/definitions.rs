@@ -53,6 +53,8 @@ impl<'t> Walker<'_, 't> {
             head(if is_method { Kind::Method } else { Kind::Function }, name, statement)
                 .signature(at..parameters.unwrap_or(name).end())
                 .flags(Flags::RECEIVER.when(is_method))
+                // The runtime calls a metatable's `__index`, `__add` and the like.
+                .flags(Flags::ENTRY.when(name.text().starts_with("__")))
         }));
         if is_method {
             self.local("self", receiver);
@@ -62,8 +64,8 @@ impl<'t> Walker<'_, 't> {
         let types = annotations.params();
         for name in names {
             let ty = self.annotated(types.get(name).copied(), at);
-            self.b.param("", ty, Passing::Optional);
-            self.local(name, ty);
+            let value = self.b.param("", ty, Passing::Optional);
+            self.local(name, value);
         }
         let result = self.annotated(annotations.first("return"), at);
         self.b.typed(result);

@@ -44,10 +44,18 @@ fn extract(id: LanguageId, path: &str, text: &str) -> Extraction {
     };
     let mut b = Builder::new(language, path, text);
     let Some(tree) = GRAMMAR.parse_file(text, &mut b) else { return b.finish() };
+    b.follow_values();
     modules::publish(&mut b, path);
     let owners = definitions::owners(tree.root());
-    let mut walker =
-        Walker { b, text, owners, tables: FxHashMap::default(), instances: FxHashMap::default(), in_argument: false };
+    let mut walker = Walker {
+        b,
+        text,
+        owners,
+        tables: FxHashMap::default(),
+        instances: FxHashMap::default(),
+        fields: FxHashMap::default(),
+        in_argument: false,
+    };
     walker.statements(tree.root());
     walker.b.finish()
 }

@@ -7,7 +7,7 @@ use super::tables::string_text;
 use super::walker::Walker;
 use crate::shared::syntax::Node;
 use crate::shared::walk::Walk;
-use graphify_facts::{DefId, Expr, ExprId};
+use graphify_facts::{DefId, Expr, ExprId, Space};
 
 impl<'t> Walker<'_, 't> {
     /// Reads the children of `node`. Says whether control can reach their end.
@@ -124,7 +124,14 @@ impl<'t> Walker<'_, 't> {
         let Some(owner) = target.field("table") else { return self.bind_name(target.text(), value, is_local) };
         let (of, key) = (self.path(owner), target.field("field"));
         match owner_and_name(target).map(|(_, name)| name.text()).or(key.and_then(string_text)) {
-            Some(name) => self.store(of, name, value),
+            Some(name) => {
+                let member = self.b.member(of, name, Space::VALUE);
+                self.b.assigns(member, value);
+                self.b.reference(member, target.start());
+                if !self.assign_field(target, of, name, value) {
+                    self.store(of, name, value);
+                }
+            }
             None => {
                 self.optional_expr(key);
                 self.store_element(of, value);

@@ -4,7 +4,7 @@ use super::rules::{ADDED, ELEMENTS, INSTANCES, METATABLE};
 use super::vocabulary::FAMILY;
 use super::walker::Walker;
 use crate::shared::syntax::Node;
-use graphify_facts::{DefId, Entry, Expr, ExprId, Head, Kind, Name, Space};
+use graphify_facts::{DefId, Entry, Expr, ExprId, Head, Kind, Name, Reach, Space};
 
 /// How many alternatives and metatables deep a table is looked for.
 const MAX_WRAPPERS: usize = 8;
@@ -59,6 +59,10 @@ impl<'t> Walker<'_, 't> {
 
     fn set_field(&mut self, table: DefId, name: &str, value: ExprId) {
         self.set(table, Name::of(name), value);
+        self.note_table(table, name, value);
+    }
+
+    fn note_table(&mut self, table: DefId, name: &str, value: ExprId) {
         if let Some(inner) = self.table_of(value) {
             let field = self.field_of(table, Name::of(name));
             self.tables.insert(field, inner);
@@ -83,6 +87,27 @@ impl<'t> Walker<'_, 't> {
             }
             None => {}
         }
+    }
+
+    /// Makes `self.name = value`, in a function of a class, a store to a field that has a node. Says whether it is one.
+    pub fn assign_field(&mut self, target: Node<'t>, of: ExprId, name: &'t str, value: ExprId) -> bool {
+        let Some(table) = self.table_of(of).filter(|_| !name.starts_with("__")) else { return false };
+        let is_self = target.field("table").is_some_and(|owner| owner.text() == "self");
+        let is_instance = |&around: &DefId| match self.b.expr(self.b.facts().def(around).ty) {
+            Expr::This(class) => is_self || self.instances.get(&class) == Some(&table),
+            _ => false,
+        };
+        let known = self.fields.get(&(table, name)).copied();
+        let around = self.b.enclosing(|kind| kind == Kind::Extension).filter(is_instance);
+        let Some(owner) = known.or(around) else { return false };
+        let head = Head::new(Kind::Field, name, target.start(), target.span()).reach(Reach::Nowhere);
+        let Some(field) = self.b.assign_field(owner, head, value) else { return false };
+        if self.fields.insert((table, name), owner).is_none() {
+            let field = self.b.def(field);
+            self.set(table, Name::of(name), field);
+        }
+        self.note_table(table, name, value);
+        true
     }
 
     pub fn store_element(&mut self, of: ExprId, value: ExprId) {

@@ -13,6 +13,8 @@ pub struct Walker<'s, 't> {
     pub tables: FxHashMap<ExprId, DefId>,
     /// The table that each class's constructor makes.
     pub instances: FxHashMap<DefId, DefId>,
+    /// For each field of a table that has a node, the definition in which that node was made.
+    pub fields: FxHashMap<(DefId, &'t str), DefId>,
     /// Whether this is an argument of a call, where a table's functions are callbacks without nodes.
     pub in_argument: bool,
 }

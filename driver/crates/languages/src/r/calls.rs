@@ -4,7 +4,7 @@ use super::vocabulary::{GENERIC, NAMES, Operation, PACKAGE_MARK, SOURCED};
 use super::walker::{Walker, spelled, string};
 use crate::shared::paths;
 use crate::shared::syntax::Node;
-use graphify_facts::{Arg, DefId, Entry, Expr, ExprId, Head, Kind, Name, Reach, Relation};
+use graphify_facts::{Arg, DefId, Entry, Expr, ExprId, Flags, Head, Kind, Name, Reach, Relation};
 
 /// An argument: its label, or the empty string, and its value.
 type Argument<'t> = (&'t str, Node<'t>);
@@ -146,7 +146,7 @@ impl Walker<'_> {
         let (text, kind) = (spelled(name)?, if is_generic { Kind::Function } else { Kind::Method });
         let header = call.start()..function.field("parameters")?.end();
         let head = Head::new(kind, text, name.start(), call.span()).signature(header).reach(Reach::Nowhere);
-        self.b.open(head);
+        self.b.open(head.flags(Flags::ENTRY.when(!is_generic)));
         if !is_generic {
             self.overrides(text, name.start());
         }

@@ -5,7 +5,7 @@ use super::vocabulary::{NAMES, REFERENCE_CLASS};
 use super::walker::{Walker, spelled, string};
 use crate::shared::syntax::Node;
 use crate::shared::walk::Walk;
-use graphify_facts::{Entry, Expr, ExprId, Head, Kind, Name, Reach, Relation};
+use graphify_facts::{Entry, Expr, ExprId, Flags, Head, Kind, Name, Reach, Relation};
 
 /// What an S4 class is bound as. Its name is apart from those of variables, and often that of a constructor too.
 fn s4_name(class: &str) -> String {
@@ -18,6 +18,13 @@ impl Walker<'_> {
         let maker =
             Some(callee_name(call)).filter(|it| matches!(*it, "R6Class" | "setRefClass" | "setClass" | "new_class"))?;
         self.open_class(head.flags(REFERENCE_CLASS.when(maker == "setRefClass")));
+        // A method may assign to a field that is listed after it.
+        let lists = arguments(call)
+            .filter(|&(label, value)| matches!(label, "public" | "private" | "") && callee_name(value) == "list");
+        let listed =
+            lists.flat_map(|(_, list)| arguments(list)).filter(|(_, value)| value.field("parameters").is_none());
+        let class = self.b.current();
+        self.fields.extend(listed.map(|(name, _)| (class, Name::of(name))));
         for (label, value) in arguments(call) {
             match label {
                 "inherit" | "contains" | "parent" if callee_name(value) == "c" => {
@@ -101,6 +108,14 @@ impl Walker<'_> {
 
     fn member(&mut self, name: &str, start: u32, value: Node<'_>, kind: Kind) {
         let Some(parameters) = value.field("parameters").filter(|_| !name.is_empty()) else {
+            if !name.is_empty() && self.b.facts().def(self.b.current()).node.is_some() {
+                let head = Head::new(Kind::Field, name, start, start..value.end());
+                self.b.open(head.signature(start..value.start()).space(NAMES));
+                let held = self.expr(value);
+                self.b.returned(held);
+                self.b.close();
+                return;
+            }
             let value = self.expr(value);
             return self.b.bind(self.b.entry(Name::of(name), NAMES, value));
         };
@@ -111,13 +126,24 @@ impl Walker<'_> {
         }
         let kind = if name == "initialize" { Kind::Constructor } else { kind };
         let head = Head::new(kind, name, start, start..value.end()).signature(start..parameters.end());
-        self.nested(start, |walker| walker.function(value, head.space(NAMES)));
+        self.nested(start, |walker| {
+            walker.function(
+                value,
+                head.space(NAMES)
+                    .flags(Flags::ENTRY.when(matches!(name, "finalize" | "print" | "format" | "show" | "deep_clone"))),
+            )
+        });
     }
 
-    /// `owner$name <- value`. On `self` it gives the class a field.
-    pub fn set_member(&mut self, owner: ExprId, name: &str, value: ExprId) {
-        if let Expr::This(scope) = self.b.expr(owner) {
-            self.b.bind(Entry { scope, reach: Reach::Outside, ..self.b.entry(Name::of(name), NAMES, value) });
+    /// `owner$name <- value`, which stands at `at`. On `self` it may give the class a field.
+    pub fn set_member(&mut self, owner: ExprId, name: &str, value: ExprId, at: u32) {
+        let (key, member) = (Name::of(name), self.b.member(owner, name, NAMES));
+        self.b.reference(member, at);
+        self.b.assigns(member, value);
+        if let Expr::This(scope) = self.b.expr(owner)
+            && !self.fields.contains(&(scope, key))
+        {
+            self.b.bind(Entry { scope, reach: Reach::Outside, ..self.b.entry(key, NAMES, value) });
         }
         self.b.refine_member(owner, name, NAMES, value);
     }

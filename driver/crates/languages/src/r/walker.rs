@@ -4,15 +4,22 @@ use super::calls::{arguments, callee_name};
 use super::vocabulary::{NAMES, Operation, PACKAGE_MARK};
 use crate::shared::syntax::{Grammar, Node};
 use crate::shared::walk::Walk;
-use graphify_facts::{Arg, Builder, DefId, Entry, ExprId, Extraction, Head, Kind, Name, Passing, Reach, Relation};
+use graphify_facts::{
+    Arg, Builder, DefId, Entry, ExprId, Extraction, Flags, Head, Kind, Name, Passing, Reach, Relation,
+};
 use rustc_hash::FxHashSet;
 
 static GRAMMAR: Grammar = Grammar::new(|| tree_sitter_r::LANGUAGE.into());
+
+/// What R calls when a session or a package starts or ends.
+const HOOKS: [&str; 6] = [".onLoad", ".onAttach", ".onUnload", ".onDetach", ".First", ".Last"];
 
 pub(super) struct Walker<'s> {
     pub b: Builder<'s>,
     /// The file's variables that have a node already.
     variables: FxHashSet<Name>,
+    /// The fields that each class lists.
+    pub fields: FxHashSet<(DefId, Name)>,
 }
 
 impl<'s> Walk<'s> for Walker<'s> {
@@ -22,8 +29,9 @@ impl<'s> Walk<'s> for Walker<'s> {
 }
 
 pub(super) fn read<'s>(mut b: Builder<'s>, text: &'s str) -> Extraction {
+    b.follow_values();
     let Some(tree) = GRAMMAR.parse_file(text, &mut b) else { return b.finish() };
-    let mut walker = Walker { b, variables: FxHashSet::default() };
+    let mut walker = Walker { b, variables: FxHashSet::default(), fields: FxHashSet::default() };
     walker.expr(tree.root());
     walker.b.finish()
 }
@@ -169,7 +177,10 @@ impl Walker<'_> {
         let header = whole.start()..value.field("parameters").map_or(value.start(), Node::end);
         let is_new_variable = !is_member && self.b.current() == DefId::FILE && self.variables.insert(Name::of(name));
         let held = if value.kind() == "function_definition" {
-            self.b.open(head(Kind::Function).signature(header));
+            // A library's generic may dispatch to any name with a dot, and R itself calls `.onLoad`.
+            let is_entry = name.trim_start_matches('.').contains('.') || HOOKS.contains(&name);
+            let flags = Flags::ENTRY.when(is_entry && !self.b.in_body()) | Flags::INTERNAL.when(name.starts_with('.'));
+            self.b.open(head(Kind::Function).signature(header).flags(flags));
             // `print.date` may be a method of `print`, and `as.data.frame.date` one of any name before a dot.
             for (dot, _) in name.match_indices('.').filter(|&(dot, _)| dot > 0).take(4) {
                 self.overrides(&name[..dot], at);
@@ -188,7 +199,7 @@ impl Walker<'_> {
 
         if is_member {
             let owner = self.field(target, "lhs");
-            self.set_member(owner, name, held);
+            self.set_member(owner, name, held, at);
         } else if !is_outer {
             self.bind(name, held);
         } else if !self.b.assign(name, held) {

@@ -15,14 +15,17 @@ impl Walker<'_> {
         let (kind, flags) = match node.kind() {
             "trait_definition" => (Kind::Trait, Flags::NONE),
             "enum_definition" => (Kind::Enum, Flags::NONE),
-            "object_definition" | "package_object" => (Kind::Class, OBJECT),
-            "full_enum_case" => (Kind::Class, Flags::HIDDEN),
+            "object_definition" | "package_object" => {
+                let mut bases = node.field("extend").into_iter().flat_map(Node::children);
+                (Kind::Class, OBJECT | Flags::ENTRY.when(bases.any(|base| base.text().ends_with("App"))))
+            }
+            "full_enum_case" => (Kind::Class, Flags::NONE),
             _ => (Kind::Class, Flags::ABSTRACT.when(has_modifier(node, "abstract"))),
         };
         let (name, body) = (node.field("name")?, node.field("body"));
         let first_entry = self.b.facts().entries.len();
         let class = self.b.open(head(kind, node, spelled(name), name.start(), body).flags(flags));
-        self.annotations(node);
+        self.annotate(node);
         let mut generics = self.type_parameters(node.field("type_parameters"));
         if let (Place::Member(enumeration), "full_enum_case") = (place, node.kind()) {
             // A case without type parameters has those of its enum.
@@ -74,20 +77,32 @@ impl Walker<'_> {
         let constructor = self.b.open(Head::anonymous(Kind::Constructor, node.start()));
         let mut fields = Vec::new();
         for (index, list) in node.fields("class_parameters").enumerate() {
-            fields.extend(self.parameters(list, index == 0));
+            let declared = list.children().filter(|param| param.field("name").is_some());
+            // Without `val` or `var`, a parameter is a field only if the class is a case class.
+            let flags = |param: Node<'_>| match param.child("val").or(param.child("var")) {
+                _ if index == 0 && (node.child("case").is_some() || node.kind() == "full_enum_case") => Flags::ENTRY,
+                keyword => Flags::HIDDEN.when(keyword.is_none()),
+            };
+            fields
+                .extend(self.parameters(list, index == 0).into_iter().zip(declared.map(|param| (param, flags(param)))));
         }
         let bases = self.parents(node.field("extend").into_iter().flat_map(Node::children), false);
         let value = self.b.close();
         self.define(Place::Member(class), Name::CONSTRUCTOR, Space::VALUE, value);
         self.inherit(&bases);
-        for (name, ty) in fields {
-            self.field(name, ty, Place::Member(class));
+        for ((name, ty), (param, flags)) in fields {
+            self.field(
+                head(Kind::Field, param, spelled(name), name.start(), None).flags(flags),
+                name,
+                ty,
+                Place::Member(class),
+            );
         }
         constructor
     }
 
-    fn field(&mut self, name: Node<'_>, ty: ExprId, place: Place) {
-        self.b.open(head(Kind::Field, name, spelled(name), name.start(), None).flags(Flags::HIDDEN));
+    fn field(&mut self, head: Head<'_>, name: Node<'_>, ty: ExprId, place: Place) {
+        self.b.open(head.flags(Flags::HIDDEN.when(self.b.in_body())));
         self.b.typed(ty);
         let value = self.b.close();
         self.define(place, Name::of(spelled(name)), TERM, value);
@@ -220,7 +235,9 @@ impl Walker<'_> {
                 ("simple_enum_case", Some(name)) => {
                     self.parents(case.field("extend").into_iter().flat_map(Node::children), false);
                     let own = self.own_type(enumeration, &[]);
-                    self.field(name, own, place);
+                    // `values` and `valueOf` reach it without naming it.
+                    let head = head(Kind::Constant, case, spelled(name), name.start(), None).flags(Flags::ENTRY);
+                    self.field(head, name, own, place);
                 }
                 _ => {}
             }

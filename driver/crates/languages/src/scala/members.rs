@@ -2,6 +2,7 @@
 
 use super::vocabulary::{CONVERSIONS, EXTENSIONS, RECEIVER, TERM};
 use super::walker::{Place, Walker, has_modifier, head, spelled};
+use crate::shared::jvm;
 use crate::shared::jvm::flags::{OBJECT, PARAMETERLESS};
 use crate::shared::syntax::Node;
 use crate::shared::walk::Walk;
@@ -9,6 +10,13 @@ use graphify_facts::{ExprId, Flags, Head, Kind, Name, Passing, Space};
 
 fn is_implicit(list: Node<'_>) -> bool {
     list.tokens().any(|token| matches!(token.kind(), "implicit" | "using"))
+}
+
+/// Whether the JVM or the compiler calls a method of this name, as `for (x <- box if ok) yield x` does.
+fn is_called_unnamed(name: &str, is_static: bool) -> bool {
+    matches!(name, "map" | "flatMap" | "withFilter" | "foreach" | "applyDynamic" | "selectDynamic" | "updateDynamic")
+        || (name == "main" && is_static)
+        || jvm::CALLED_BY_RUNTIME.contains(&name)
 }
 
 fn parameter_lists<'t>(node: Node<'t>) -> impl Iterator<Item = Node<'t>> {
@@ -35,10 +43,11 @@ impl Walker<'_> {
         let annotations = || node.children().filter(|it| it.kind() == "annotation").filter_map(|it| it.field("name"));
         let flags = Flags::ABSTRACT.when(body.is_none())
             | PARAMETERLESS.when(explicit.is_empty())
+            | Flags::ENTRY.when(kind == Kind::Method && is_called_unnamed(name.text(), self.is_static(place)))
             | Flags::STATIC.when(self.is_static(place))
-            | crate::shared::jvm::testing::MARKS.flags(|names| annotations().any(|name| names.contains(&name.text())));
+            | jvm::testing::MARKS.flags(|names| annotations().any(|name| names.contains(&name.text())));
         let method = self.b.open(head(kind, node, spelled(name), name.start(), body).flags(flags));
-        self.annotations(node);
+        self.annotate(node);
         self.type_parameters(node.child("type_parameters"));
         if let Some(extension) = extension {
             self.type_parameters(extension.field("type_parameters"));
@@ -105,8 +114,10 @@ impl Walker<'_> {
                 None if default.is_some() || are_implicit => (Passing::Optional, each),
                 None => (Passing::Required, each),
             };
+            let annotations = self.annotations(param);
             if are_passed {
                 self.b.param(spelled(name), each, passing);
+                self.b.param_details(ExprId::UNKNOWN, &annotations);
             }
             if !are_passed || passing == Passing::Rest {
                 self.b.declare(spelled(name), ty);
@@ -126,7 +137,7 @@ impl Walker<'_> {
         };
         if let (&[name], Place::Member(_) | Place::Package { .. }) = (&names[..], place) {
             return self.member_variable(node, name, place, |walker| {
-                walker.annotations(node);
+                walker.annotate(node);
                 let ty = walker.field_type(node, "type");
                 walker.result(ty, body);
             });
@@ -147,14 +158,13 @@ impl Walker<'_> {
         }
     }
 
-    /// Values of objects and packages get nodes, as do those that are functions.
     fn member_variable(&mut self, node: Node<'_>, name: Node<'_>, place: Place, fill: impl FnOnce(&mut Self)) {
         let body = node.field("value");
         let is_function = body.is_some_and(|body| matches!(body.kind(), "lambda_expression" | "case_block"));
         let (kind, flags) = match self.is_static(place) {
             true if node.kind().starts_with("val") => (Kind::Constant, Flags::STATIC),
             true => (Kind::Variable, Flags::STATIC),
-            false => (Kind::Field, Flags::HIDDEN.when(!is_function)),
+            false => (Kind::Field, Flags::HIDDEN.when(!is_function && self.b.in_body())),
         };
         self.b.open(head(kind, node, spelled(name), name.start(), body).flags(flags));
         fill(self);

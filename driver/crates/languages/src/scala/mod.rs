@@ -17,6 +17,7 @@ mod imports;
 mod lookup;
 mod members;
 mod patterns;
+mod rewrite;
 mod rules;
 mod scopes;
 mod types;

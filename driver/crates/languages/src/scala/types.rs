@@ -138,10 +138,20 @@ impl Walker<'_> {
         self.define(place, Name::of(spelled(name)), Space::TYPE, value);
     }
 
-    pub fn annotations(&mut self, definition: Node<'_>) {
-        for annotation in definition.children().filter(|child| child.kind() == "annotation") {
-            self.field_type(annotation, "name");
-            annotation.fields("arguments").for_each(|list| _ = self.arguments(list));
-        }
+    /// Gives the current definition its annotations.
+    pub fn annotate(&mut self, definition: Node<'_>) {
+        let annotations = self.annotations(definition);
+        self.b.decorate(self.b.current(), &annotations);
+    }
+
+    pub fn annotations(&mut self, definition: Node<'_>) -> Vec<ExprId> {
+        let read = |annotation: Node<'_>| {
+            let name = annotation.field("name")?;
+            let (class, _) = self.class_and_arguments(name);
+            self.b.reference(class, name.start());
+            let args: Vec<_> = annotation.fields("arguments").flat_map(|list| self.arguments(list)).collect();
+            Some(if args.is_empty() { class } else { self.b.invoke(class, &args) })
+        };
+        definition.children().filter(|child| child.kind() == "annotation").filter_map(read).collect()
     }
 }

@@ -1,5 +1,6 @@
 //! The state of the walk over one file, its packages and scopes, and the statements that stand in them.
 
+use super::rewrite::rewrite;
 use super::vocabulary::{Operation, SCOPES, TERM};
 use crate::shared::jvm;
 use crate::shared::jvm::flags::IMPORT;
@@ -46,7 +47,9 @@ impl<'s> Walk<'s> for Walker<'s> {
 }
 
 pub fn read<'s>(mut b: Builder<'s>, text: &'s str) -> Extraction {
-    let Some(tree) = GRAMMAR.parse_file(text, &mut b) else { return b.finish() };
+    let mut rewritten = String::new();
+    let Some(tree) = GRAMMAR.parse_repaired(text, rewrite, &mut rewritten, &mut b) else { return b.finish() };
+    let tree = tree.spelled_as(text);
     let (hidden, type_params) = (b.op(Operation::Hidden, &[]), FxHashSet::default());
     let mut walker = Walker { b, scope: DefId::FILE, templates: Vec::new(), type_params, placeholders: None, hidden };
     // What is in no package is visible only to code that is in none either.
@@ -75,7 +78,10 @@ pub fn head<'t>(kind: Kind, node: Node<'_>, name: &'t str, at: u32, body: Option
     let end = std::iter::successors(Some(node), |node| node.tokens().filter(last).last()).last().unwrap_or(node).end();
     Head::new(kind, name, at, node.start()..end)
         .signature(start..body.map_or(end, Node::start))
-        .flags(Flags::PRIVATE.when(has_modifier(node, "private")))
+        .flags(Flags::PRIVATE.when(has_modifier(node, "private") || has_modifier(node, "private[this]")))
+        .flags(Flags::INTERNAL.when(node.child("modifiers").is_some_and(|it| it.text().contains("private["))))
+        // The compiler finds these by their type.
+        .flags(Flags::ENTRY.when(has_modifier(node, "implicit") || node.kind() == "given_definition"))
         .reach(Reach::Nowhere)
 }
 

@@ -104,7 +104,12 @@ pub(crate) struct Tree<'t> {
     errors: Vec<u32>,
 }
 
-impl Tree<'_> {
+impl<'t> Tree<'t> {
+    /// This tree with its nodes spelled as in `original`, of which the parsed text is a rewrite.
+    pub fn spelled_as(self, original: &'t str) -> Self {
+        Self { text: original, ..self }
+    }
+
     fn copy(&mut self, parsed: &tree_sitter::Tree) {
         let has_errors = parsed.root_node().has_error();
         let (mut cursor, mut open) = (parsed.walk(), Vec::new());

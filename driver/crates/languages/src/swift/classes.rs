@@ -7,6 +7,10 @@ use crate::shared::syntax::Node;
 use crate::shared::walk::Walk;
 use graphify_facts::{Arg, Entry, ExprId, Flags, Head, Kind, Name, Passing, Reach, Space};
 
+/// The protocols whose requirements the compiler writes from all stored properties or cases, or finds among them.
+const SYNTHESISED: [&str; 8] =
+    ["Codable", "Decodable", "Encodable", "CodingKey", "Equatable", "Hashable", "Identifiable", "CaseIterable"];
+
 /// The types that an enum's first base can name for the sake of its raw values.
 fn is_raw_type(name: &str) -> bool {
     let name = name.trim_end_matches(|c: char| c.is_ascii_digit());
@@ -45,7 +49,12 @@ impl Walker<'_> {
         self.generics(node);
         self.bases(node);
         let this = self.b.this();
+        let mut bases = node.children().filter(|part| part.kind() == "inheritance_specifier");
+        let is_synthesised =
+            bases.any(|base| is_raw_type(base.text()) || SYNTHESISED.iter().any(|name| base.text().contains(name)));
+        let outer = std::mem::replace(&mut self.is_synthesised, is_synthesised);
         self.body_of(this, body);
+        self.is_synthesised = outer;
         self.b.close();
     }
 
@@ -131,7 +140,13 @@ impl Walker<'_> {
             let payload = parts.next_if(|part| part.kind() == "enum_type_parameters");
             let (kind, space) = payload.map_or((Kind::Constant, Space::FIELD), |_| (Kind::Variant, Space::VALUE));
             let head = Head::new(kind, word(name), name.start(), node.span());
-            self.b.open(head.flags(Flags::HIDDEN | Flags::STATIC).space(space));
+            self.b.open(
+                head.signature(name.start()..payload.unwrap_or(name).end())
+                    .flags(
+                        Flags::STATIC | Flags::HIDDEN.when(self.b.in_body()) | Flags::ENTRY.when(self.is_synthesised),
+                    )
+                    .space(space),
+            );
             self.b.typed(own);
             let mut label = "";
             for part in payload.into_iter().flat_map(Node::children) {

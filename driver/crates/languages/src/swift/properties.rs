@@ -56,7 +56,9 @@ impl Walker<'_> {
                 None => Kind::Variable,
             };
             let is_required = self.b.current_kind() == Kind::Interface;
-            let flags = Flags::HIDDEN.when(kind == Kind::Field) | Flags::ABSTRACT.when(is_required);
+            let flags = Flags::HIDDEN.when(kind == Kind::Field && self.b.in_body())
+                | Flags::ENTRY.when(kind == Kind::Field && self.is_synthesised)
+                | Flags::ABSTRACT.when(is_required);
             self.open(kind, node, name, binding.value.or(binding.accessors), flags);
             let ty = binding.annotation.map_or(ExprId::UNKNOWN, |annotation| self.ty(annotation));
             self.b.typed(ty);

@@ -4,11 +4,19 @@ use super::modules::Target;
 use super::rewrite::rewrite;
 use super::vocabulary::{EXPORTED, EXTENDED, FAMILY, IMPORTED, MANIFEST};
 use crate::shared::paths;
+use crate::shared::rewrite::is_word_char;
 use crate::shared::syntax::{Grammar, Node};
 use crate::shared::walk::Walk;
-use graphify_facts::{Builder, DefId, Entry, ExprId, Extraction, Flags, Head, Kind, Name, Reach, Space};
+use graphify_facts::{Arg, Builder, DefId, Entry, ExprId, Extraction, Flags, Head, Kind, Name, Reach, Space};
 
 static GRAMMAR: Grammar = Grammar::new(|| tree_sitter_swift::LANGUAGE.into());
+
+#[rustfmt::skip]
+const CALLED_UNNAMED: [&str; 17] = [
+    "main", "deinit", "subscript", "wrappedValue", "projectedValue", "dynamicallyCall", "appendInterpolation", "CodingKeys",
+    "buildBlock", "buildPartialBlock", "buildExpression", "buildOptional", "buildEither", "buildArray",
+    "buildFinalResult", "buildLimitedAvailability", "makeIterator",
+];
 
 pub struct Walker<'s> {
     pub b: Builder<'s>,
@@ -18,6 +26,8 @@ pub struct Walker<'s> {
     pub closure: Option<(DefId, bool)>,
     /// Where the file has the text `$1`.
     pub second_arguments: Vec<u32>,
+    /// Whether code that the compiler writes uses the open type's stored properties or cases.
+    pub is_synthesised: bool,
     /// In a package's manifest, its folder and the targets so far.
     pub package: Option<(String, Vec<Target>)>,
 }
@@ -35,6 +45,7 @@ pub fn read<'s>(mut b: Builder<'s>, path: &str, text: &'s str) -> Extraction {
         b,
         receiver: ExprId::UNKNOWN,
         closure: None,
+        is_synthesised: false,
         second_arguments: text.match_indices("$1").map(|(at, _)| at as u32).collect(),
         package: (paths::file_name(path) == MANIFEST).then(|| (paths::parent(path).to_owned(), Vec::new())),
     };
@@ -71,6 +82,12 @@ fn has_attribute(declaration: Node<'_>, names: &[&str]) -> bool {
     attributes.filter_map(Node::first).any(|name| names.contains(&name.text()))
 }
 
+/// Whether the compiler or the runtime calls a member of this name, as they do `deinit`, `==` or a builder's parts.
+fn is_called_unnamed(kind: Kind, name: &str) -> bool {
+    let is_operator = kind.is_callable() && !name.starts_with(is_word_char);
+    is_operator || CALLED_UNNAMED.contains(&name)
+}
+
 pub fn is_static(declaration: Node<'_>) -> bool {
     has_modifier(declaration, &["static", "class"])
 }
@@ -92,8 +109,15 @@ impl Walker<'_> {
         let (around, is_in_private) = (around.kind, around.flags.has(Flags::PRIVATE));
         let is_private =
             has_modifier(node, &["private", "fileprivate"]) || (around == Kind::Extension && is_in_private);
+        // The members of a protocol or an extension may be as public as it is.
+        let is_internal =
+            !matches!(around, Kind::Interface | Kind::Extension) && !has_modifier(node, &["public", "open"]);
         let flags = flags
             | Flags::PRIVATE.when(is_private)
+            | Flags::INTERNAL.when(is_internal)
+            | Flags::ENTRY.when(
+                is_called_unnamed(kind, word(name)) && (around != Kind::File || !word(name).starts_with(is_word_char)),
+            )
             | Flags::STATIC.when(is_static(node))
             | super::testing::MARKS.flags(|names| has_attribute(node, names));
         let space = match kind {
@@ -122,6 +146,11 @@ impl Walker<'_> {
         // A macro's attributes list the names that it adds, in the form of calls.
         for attribute in parts(node).filter(|part| part.kind() == "attribute" && kind != Kind::Macro) {
             let wrapper = self.attribute(attribute);
+            if let Some((&named, args)) = wrapper.split_first() {
+                let args: Vec<_> = args.iter().copied().map(Arg::from).collect();
+                let applied = if args.is_empty() { named } else { self.b.invoke(named, &args) };
+                self.b.decorate(def, &[applied]);
+            }
             if kind.holds_value() && attribute.text().trim_start_matches('@').starts_with(char::is_uppercase) {
                 self.wrap(def, word(name), &wrapper);
             }

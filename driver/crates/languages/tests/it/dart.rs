@@ -1,6 +1,6 @@
 //! Dart: libraries, classes, extensions, inference and promotion.
 
-use crate::repo::{Repo, check, check_calls};
+use crate::repo::{Repo, check, check_calls, check_data_uses};
 use graphify_facts::{Kind, Relation};
 
 /// Checks the calls of `code`, which sees `A` and `B`, each with a method `go`. Constructing those is left out.
@@ -276,4 +276,28 @@ fn types_pass_through_widgets_dialogs_and_assigned_literals() {
         d(Map<int, List<A>> lists) => (lists[1] ??= []).first.go();",
         "a ~> pad, b ~> warn, c ~> B.go, d ~> A.go",
     );
+}
+
+#[test]
+fn fields_and_enum_values_are_read_and_written() {
+    check_data_uses(
+        "//- a.dart
+enum Mode { fast, slow }
+class Box { int size; Mode mode = Mode.fast; Box(this.size); }
+void grow(Box box) { box.size = 2; }
+",
+        "Box.mode -> Mode.fast\nBox.Box -> Box.size\ngrow -> Box.size",
+    );
+}
+
+#[test]
+fn annotated_definitions_and_what_the_runtime_calls_are_entry_points() {
+    let repo = Repo::new(
+        "//- a.dart
+class Base { void plain() {} }
+class Box extends Base { @Route.get('/a') void list() {} @override void plain() {} Map toJson() => {}; }
+void main() {}
+",
+    );
+    assert_eq!(repo.entry_points(), ["Box.list", "Box.toJson", "main"]);
 }

@@ -1,7 +1,7 @@
 //! Kotlin, on its own and beside Java.
 
-use crate::repo::{Repo, check, check_calls};
-use graphify_facts::Relation;
+use crate::repo::{Repo, check, check_calls, check_data_uses};
+use graphify_facts::{Relation, Visibility};
 
 /// Two classes with a method of one name, so that only the receiver's type can choose.
 const BAND: &str = "//- Band.kt
@@ -300,7 +300,7 @@ fn java_sees_kotlin() {
             void d(Drum d) { MainKt.top(); MainKt.twin(d, 2).tune(); }
             void e() { new Player(null); }
         }",
-        "Use.a ~> Registry.find\n Use.a ~> Drum.tune\n Use.b ~> Harp.tune\n Use.b -> Player.isReady
+        "Use.b -> Player.harps\nUse.a ~> Registry.find\n Use.a ~> Drum.tune\n Use.b ~> Harp.tune\n Use.b -> Player.isReady
          Use.c -> Player.Companion.make\n Use.c -> Player.Companion.direct\n Use.d -> top\n Use.d -> twin
          Use.d ~> Harp.tune\n Use.e -> Player",
     );
@@ -458,5 +458,53 @@ fn context_parameters_and_backing_fields_are_read() {
             fun b(drum: Drum) = drum.tune()
         }",
         "a -> Harp.tune\n Player.b -> Drum.tune",
+    );
+}
+
+#[test]
+fn properties_and_enum_entries_are_read_and_written() {
+    check_data_uses(
+        "//- A.kt
+enum class Mode { FAST, SLOW }
+class Other(val size: Int)
+class Box(var size: Int, plain: Int) { val mode = Mode.FAST }
+fun grow(box: Box) { box.size = 2 }
+fun read(box: Box) = box.mode
+",
+        "Box.mode -> Mode.FAST\ngrow -> Box.size\nread -> Box.mode",
+    );
+}
+
+#[test]
+fn annotated_definitions_and_operators_are_entry_points() {
+    let repo = Repo::new(
+        "//- A.kt
+class Box(@Id val id: Int, val size: Int) {
+  @Get(\"/a\") fun list() {}
+  operator fun iterator() {}
+  override fun toString() = \"\"
+  internal fun plain() {}
+}
+fun main() {}
+",
+    );
+    assert_eq!(repo.entry_points(), ["Box.id", "Box.list", "Box.iterator", "Box.toString", "main"]);
+    assert_eq!(repo.visible(Visibility::Package), ["Box.plain"]);
+}
+
+#[test]
+fn extensions_apply_to_function_and_library_types() {
+    check_calls(
+        "//- A.kt
+import kotlin.coroutines.*
+import kotlinx.atomicfu.*
+interface Task : CoroutineContext.Element { fun stop(); companion object Key : CoroutineContext.Key<Task> }
+fun <R> ((R) -> Unit).start(receiver: R) {}
+fun CoroutineContext.check() { this[Task]?.stop() }
+fun launch(block: Task.() -> Unit, task: Task) { block.start(task) }
+suspend fun pause() { coroutineContext.check() }
+fun swap(task: Task) { atomic(task).loop { it.stop() } }
+",
+        "check ~> Task.stop\nlaunch -> start\npause -> check\nswap ~> Task.stop",
     );
 }

@@ -1,6 +1,6 @@
 //! Lua's rules for modules, scopes and tables.
 
-use crate::repo::{Repo, check, check_calls};
+use crate::repo::{Repo, check, check_calls, check_data_uses};
 use graphify_facts::Relation;
 
 #[test]
@@ -218,4 +218,36 @@ fn tabs_may_part_an_annotation() {
         "//- a.lua\n---@class A\nlocal A = {}\nfunction A:go() end\n---@param\ta\tA\nfunction f(a) a:go() end\n",
         "f -> A.go",
     );
+}
+
+#[test]
+fn fields_of_self_are_read_and_written() {
+    check_data_uses(
+        "//- a.lua
+        local Box = {}
+        Box.__index = Box
+        function Box.new() local self = setmetatable({}, Box) self.size = 0 return self end
+        function Box:grow() self.count = 1 end
+        function Box:get() return self.count end",
+        "Box.new -> Box.size\nBox.grow -> Box.count\nBox.get -> Box.count",
+    );
+}
+
+#[test]
+fn a_parameter_holds_what_callers_pass() {
+    check_calls(
+        "//- stage.lua
+        local M = {} function M.run(state, visit) state:warn() visit() end return M
+        //- main.lua
+        local State = {} function State:warn() end
+        local function done() end
+        local function go() require('stage').run(State, done) end",
+        "go -> M.run\nM.run ~> State.warn\nM.run ~> done",
+    );
+}
+
+#[test]
+fn metamethods_are_entry_points() {
+    let repo = Repo::new("//- a.lua\nlocal V = {} function V.__add(a, b) end function V.plain() end");
+    assert_eq!(repo.entry_points(), ["V.__add"]);
 }

@@ -1,6 +1,6 @@
 //! R's rules for assigned functions, `source`, packages and objects.
 
-use crate::repo::{Repo, check, check_calls};
+use crate::repo::{Repo, check, check_calls, check_data_uses};
 use graphify_facts::Relation;
 
 #[test]
@@ -212,4 +212,33 @@ Pupil$methods(wave = function() greet())
 #[test]
 fn a_sourced_path_may_have_backslashes() {
     check("//- a.R\nsource('lib\\\\b.R')\n//- lib/b.R\n", &[Relation::Imports], "a.R imports lib/b.R");
+}
+
+#[test]
+fn fields_are_read_and_written() {
+    check_data_uses(
+        "//- a.R
+Box <- R6Class('Box', public = list(grow = function() self$size <- 2, size = 0, get = function() self$size))
+",
+        "Box.grow -> Box.size\nBox.get -> Box.size",
+    );
+}
+
+#[test]
+fn a_parameter_holds_what_callers_pass() {
+    check_calls(
+        "//- a.R
+Cat <- R6Class('Cat', public = list(speak = function() 1))
+greet <- function(pet, then) { pet$speak(); then() }
+done <- function() 1
+go <- function() greet(Cat$new(), then = done)
+",
+        "go -> greet\ngo -> Cat\ngreet ~> Cat.speak\ngreet ~> done",
+    );
+}
+
+#[test]
+fn hooks_and_possible_methods_are_entry_points() {
+    let repo = Repo::new("//- a.R\n.onLoad <- function(...) 1\nprint.box <- function(x) 1\nplain <- function() 1\n");
+    assert_eq!(repo.entry_points(), [".onLoad", "print.box"]);
 }

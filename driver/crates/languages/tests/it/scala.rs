@@ -1,7 +1,7 @@
 //! Scala's rules, one small repo each.
 
-use crate::repo::{Repo, check, check_calls};
-use graphify_facts::Relation;
+use crate::repo::{Repo, check, check_calls, check_data_uses};
+use graphify_facts::{Relation, Visibility};
 
 const SHOP: &str = "//- shop/Item.scala
 package shop
@@ -342,4 +342,47 @@ package shop
 object Unused { implicit def open(it: Bag): Other = ??? }",
         "a ~> Item.price\n b ~> Other.price",
     );
+}
+
+#[test]
+fn the_keywords_of_scala_3_are_names_in_scala_2() {
+    check_calls(
+        "//- A.scala
+class Parser {
+  def bold() = { val text = inline(true); List(Bold(inline(isEnd = false)), text) }
+  @inline def inline(isEnd: => Boolean): Int = { val enum = export(); enum }
+  def export() = 1
+}
+",
+        "Parser.bold -> Parser.inline\nParser.inline -> Parser.export",
+    );
+}
+
+#[test]
+fn fields_and_enum_cases_are_read_and_written() {
+    check_data_uses(
+        "//- A.scala
+enum Mode { case Fast, Slow }
+case class Item(price: Int)
+class Box(var size: Int, plain: Int) { val mode = Mode.Fast; def own = plain }
+def grow(box: Box, item: Item) = { box.size = item.price }
+",
+        "Box.mode -> Mode.Fast\ngrow -> Box.size\ngrow -> Item.price",
+    );
+}
+
+#[test]
+fn annotated_and_implicit_definitions_are_entry_points() {
+    let repo = Repo::new(
+        "//- A.scala
+object Tool {
+  def main(args: Array[String]) = {}
+  @Path(\"/a\") def list() = {}
+  implicit val order: Int = 1
+  private[shop] def plain() = {}
+}
+",
+    );
+    assert_eq!(repo.entry_points(), ["Tool.main", "Tool.list", "Tool.order"]);
+    assert_eq!(repo.visible(Visibility::Package), ["Tool.plain"]);
 }

@@ -1,7 +1,7 @@
 //! Swift's rules, one to a test.
 
-use crate::repo::{Repo, check, check_calls};
-use graphify_facts::{Kind, Relation};
+use crate::repo::{Repo, check, check_calls, check_data_uses};
+use graphify_facts::{Kind, Relation, Visibility};
 
 /// Checks `code` beside two types that have the same method.
 #[track_caller]
@@ -203,7 +203,7 @@ fn an_implicit_member_chooses_the_overload_whose_type_has_it() {
         func put(_ x: A) {}
         func put(_ x: E) {}
         func a() { put(.one(1)) }",
-        "a -> put#1",
+        "a ~> E.one\na -> put#1",
     );
 }
 
@@ -239,7 +239,7 @@ fn locals_statics_and_top_level_code() {
         }
         let s = S.shared
         s.g()",
-        "S.shared -> S\nS -> B\nS.f -> S.g\nS.f -> S.h\nS.g#1 -> S.g.h\nS.g#1 -> B.go\nMain.swift ~> S.g#1",
+        "S.shared -> S\nS.made -> B\nS.f -> S.g\nS.f -> S.h\nS.g#1 -> S.g.h\nS.g#1 -> B.go\nMain.swift ~> S.g#1",
     );
 }
 
@@ -317,4 +317,32 @@ fn initialisers_of_the_library_settle_its_type_arguments() {
         func b(one: B) { Result { one }.map { $0.go() } }",
         "a ~> A.go\n b ~> B.go",
     );
+}
+
+#[test]
+fn stored_properties_and_cases_are_read_and_written() {
+    check_data_uses(
+        "//- A.swift
+enum Mode { case fast, slow }
+class Box { var size = 0; var mode: Mode = Mode.fast }
+func grow(box: Box) { box.size = 2 }
+",
+        "Box.mode -> Mode.fast\ngrow -> Box.size",
+    );
+}
+
+#[test]
+fn attributed_definitions_and_what_the_compiler_calls_are_entry_points() {
+    let repo = Repo::new(
+        "//- A.swift
+public struct Row: Codable { public let id: Int }
+public class Box {
+  @objc public func tap() {}
+  public static func + (a: Box, b: Box) -> Box { a }
+  func plain() {}
+}
+",
+    );
+    assert_eq!(repo.entry_points(), ["Row.id", "Box.tap", "Box.+"]);
+    assert_eq!(repo.visible(Visibility::Package), ["Box.plain"]);
 }

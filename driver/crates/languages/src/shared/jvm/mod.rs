@@ -40,6 +40,10 @@ const STUBBED: &[Name] = &[
     CONCURRENT.child(Name::fixed("atomic")),
 ];
 
+/// The methods that the JVM and its collections call on any object.
+pub const CALLED_BY_RUNTIME: &[&str] =
+    &["toString", "equals", "hashCode", "finalize", "readObject", "writeObject", "readResolve", "writeReplace"];
+
 /// The children of a property's name under which a Java class binds its getter and its setter.
 pub const GETTER: Name = Name::fixed("<get>");
 pub const SETTER: Name = Name::fixed("<set>");
