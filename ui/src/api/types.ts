@@ -192,7 +192,7 @@ export type Matched = "exact" | "prefix" | "substring" | "words";
 
 export type PathKind = "call_chain" | "reverse_call_chain" | "possible_call_chain" | "connection";
 
-export type Phase = "starting" | "scanning" | "parsing" | "resolving" | "clustering" | "exporting";
+export type Phase = "starting" | "scanning" | "parsing" | "resolving" | "clustering" | "exporting" | "summarizing";
 
 /** A file or a symbol, with the file and the community that hold it. */
 export interface Placed {

@@ -2,10 +2,12 @@
 
 import type { SliceNode } from "../api/types.ts";
 
-/** A community's folder, without a top folder that all of `nodes` share. */
+/** A community's folder, without the top folders that all of `nodes` share: `src/main/java/org/shop/` says nothing. */
 export function shortFolder(nodes: SliceNode[], node: SliceNode): string {
-  const [top, ...rest] = node.label.split("/");
-  return rest.length > 0 && nodes.every((other) => other.label.split("/")[0] === top) ? rest.join("/") : node.label;
+  const parts = node.label.split("/");
+  const isOwn = (part: string, depth: number) => nodes.some((other) => other.label.split("/")[depth] !== part);
+  const first = parts.findIndex(isOwn);
+  return parts.slice(first < 0 ? -1 : first).join("/");
 }
 
 /** A community's folder, with its main hub if another of `nodes` has the same folder. */

@@ -11,6 +11,7 @@ const PHASES: Record<Progress["phase"], string> = {
   resolving: "Resolving calls",
   clustering: "Finding communities",
   exporting: "Writing the exports",
+  summarizing: "Writing summaries",
 };
 
 export class BuildProgress {
@@ -29,7 +30,7 @@ export class BuildProgress {
     const { phase, done, total, elapsed_secs } = progress ?? { phase: "starting", done: 0, total: 0, elapsed_secs: 0 };
     const share = total > 0 ? Math.round((100 * done) / total) : null;
     if (this.phase.textContent !== PHASES[phase]) this.phase.textContent = PHASES[phase];
-    this.figures.textContent = `${total > 0 ? `${number(done)} of ${count(total, "file")} · ` : ""}${elapsed_secs} s`;
+    this.figures.textContent = `${total > 0 ? `${number(done)} of ${count(total, phase === "summarizing" ? "request" : "file")} · ` : ""}${elapsed_secs} s`;
     this.figures.hidden = progress === null;
     this.bar.ariaValueNow = share === null ? null : String(share);
     this.bar.style.setProperty("--share", `${share ?? 30}%`);

@@ -93,4 +93,6 @@ pub struct Broken {
     pub site: String,
     pub code: Option<String>,
     pub missing: String,
+    /// The file that held it. A file that was removed is one change, which stands for all that it held.
+    pub missing_from: String,
 }

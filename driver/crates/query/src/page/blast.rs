@@ -68,6 +68,7 @@ impl Query<'_> {
             site: self.viewpoint.site(&line.path, line.line),
             code: sources.line(&line.path, line.line),
             missing: terms::symbol(&line.target),
+            missing_from: line.target.path.clone(),
         }));
         Ok(blast)
     }
