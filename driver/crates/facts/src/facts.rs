@@ -79,6 +79,8 @@ pub enum Handover {
     Fill,
     /// `class Scope(name)`, whose constructor may be the base's.
     Inherit,
+    /// `target = name` or `target(name)`, by the name of the value, which may be a function that is called elsewhere.
+    Offer,
 }
 
 impl Flow {
@@ -152,7 +154,7 @@ impl Facts {
         match self.expr(id) {
             Expr::Name { name, .. } | Expr::Import { name, .. } => Some((name, false)),
             Expr::Member { name, .. } => Some((name, true)),
-            Expr::TypeOf(of) | Expr::Instance { of, .. } if of < id => self.written_name(of),
+            Expr::TypeOf(of) | Expr::Instance { of, .. } | Expr::Narrow { value: of, .. } | Expr::Exclude { value: of, .. } if of < id => self.written_name(of),
             Expr::Op { op: Op::LookUp, operands } => {
                 self.written_name(*self.items(operands).first().filter(|&&it| it < id)?)
             }

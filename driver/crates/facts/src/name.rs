@@ -36,6 +36,10 @@ impl Name {
     pub const BASES: Self = Self::fixed("<bases>");
     /// The member that every file of a shared namespace publishes.
     pub const EXISTS: Self = Self::fixed("<exists>");
+    /// The child of a family under which an ORM's models are published by their names, for the strings that name them.
+    pub const MODELS: Self = Self::fixed("<models>");
+    /// The same for a model's fields that lead to another model, by that one's name.
+    pub const RELATIONS: Self = Self::fixed("<relations>");
     const EXTENSIONS: Self = Self::fixed("<extensions>");
 
     pub fn of(text: &str) -> Self {

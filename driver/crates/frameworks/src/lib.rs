@@ -8,8 +8,13 @@ mod join;
 mod shared;
 
 // Python
+mod celery;
+mod dataclasses;
+mod django;
+mod fastapi;
 mod flask;
 mod python_clients;
+mod sqlalchemy;
 
 // JavaScript in the browser
 
@@ -31,9 +36,14 @@ use graphify_resolve::Framework;
 #[rustfmt::skip]
 pub const FRAMEWORKS: &[&dyn Framework] = &[
     // Python
+    &celery::Celery,
+    &dataclasses::Dataclasses,
+    &django::Django,
+    &fastapi::FastApi,
     &flask::Flask,
     &python_clients::Clients,
     &python_clients::Texts,
+    &sqlalchemy::SqlAlchemy,
 
     // JavaScript in the browser
 

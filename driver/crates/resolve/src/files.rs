@@ -39,6 +39,11 @@ impl<'a> Files<'a> {
         self.workspace.path(file)
     }
 
+    /// See [`Workspace::root_name`]. A graph is made anew when it changes.
+    pub fn root_name(&self) -> &'a str {
+        self.workspace.root_name()
+    }
+
     /// The files that publish `name` in `namespace`, in the order of their paths.
     pub fn publishers(&self, namespace: Name, name: Name) -> Vec<FileId> {
         self.publishers_of(namespace.child(name))

@@ -101,6 +101,16 @@ pub trait ValueRules {
         Ty::Unknown
     }
 
+    /// Whether naming a decorated definition gives its result, as with a property.
+    fn is_read<'a>(&self, _ev: &Evaluator<'a>, decorated: Decl<'a>) -> bool {
+        decorated.kind().holds_value()
+    }
+
+    /// What reading `variable` gives, if `held` is its written type or what it was given.
+    fn read<'a>(&self, _ev: &Evaluator<'a>, _variable: Candidate<'a>, held: Ty<'a>) -> Ty<'a> {
+        held
+    }
+
     /// What `collection`, which is no union, is once `element` has been put into it.
     fn filled<'a>(&self, ev: &Evaluator<'a>, _unit: &'a Unit<'a>, collection: Ty<'a>, element: Ty<'a>) -> Ty<'a> {
         ev.filled(collection, element)

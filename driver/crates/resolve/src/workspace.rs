@@ -14,6 +14,11 @@ pub trait Workspace: Sync {
 
     fn path(&self, file: FileId) -> &str;
 
+    /// The name of the repo's own folder, if that may be a package's.
+    fn root_name(&self) -> &str {
+        ""
+    }
+
     fn origin(&self, _file: FileId) -> Origin {
         Origin::Source
     }

@@ -69,7 +69,7 @@ pub(super) struct Frame {
     /// Whether this is, or lies in, a function.
     pub in_body: bool,
     generics: Vec<ExprId>,
-    params: Vec<Param>,
+    pub params: Vec<Param>,
     pub bases: Vec<ExprId>,
     returned: Vec<ExprId>,
     entered: Fork,

@@ -27,6 +27,7 @@ impl Builder<'_> {
     /// What a plain name means here: a local's present value, or else a look-up through the scopes.
     pub fn name(&mut self, text: &str, space: Space) -> ExprId {
         let name = Name::of(text);
+        self.locals.last_narrowed = Default::default();
         self.local_value(name, space).unwrap_or_else(|| {
             self.note_miss(name);
             let lookup = self.intern(Expr::Name { scope: self.current(), name, space });
@@ -37,7 +38,7 @@ impl Builder<'_> {
     /// [`Builder::name`], marked as a reference unless it is a local.
     pub fn read(&mut self, text: &str, space: Space, at: u32) -> ExprId {
         let value = self.name(text, space);
-        if matches!(self.expr(value), Expr::Name { .. } | Expr::Def(_)) {
+        if matches!(self.expr(self.unrefined(value)), Expr::Name { .. } | Expr::Def(_)) {
             self.reference(value, at);
         }
         value
@@ -231,6 +232,7 @@ impl Builder<'_> {
 
     /// Marks a use of a definition other than a call. One use on each line is kept.
     pub fn reference(&mut self, expr: ExprId, at: u32) {
+        let expr = self.unrefined(expr);
         if self.expr(expr) != Expr::Unknown && self.referenced.insert((self.frame.owner, expr, self.source.line(at))) {
             self.site(Relation::References, expr, at);
         }

@@ -52,6 +52,7 @@ pub(super) struct Locals {
     visible: FxHashMap<Name, usize>,
     /// Names and members that are not locals, but that a test or an assignment has said more about.
     refined: FxHashMap<ExprId, usize>,
+    pub last_narrowed: (ExprId, ExprId),
     /// The locals of the open blocks, outermost first.
     declared: Vec<usize>,
     blocks: Vec<Block>,
@@ -198,9 +199,19 @@ impl Builder<'_> {
         locals.set(at, value);
     }
 
-    pub(super) fn narrowed(&self, expr: ExprId) -> ExprId {
+    pub(super) fn narrowed(&mut self, expr: ExprId) -> ExprId {
         let refined = self.locals.refined.get(&expr).map(|&at| &self.locals.all[at]);
-        refined.filter(|local| local.scope == self.current()).map_or(expr, |local| local.value)
+        let value = refined.filter(|local| local.scope == self.current()).map_or(expr, |local| local.value);
+        self.locals.last_narrowed = (value, expr);
+        value
+    }
+
+    /// The name or member that was read last, if `value` is what a test or an assignment has made of it.
+    ///
+    /// After `self.size = 0`, reading `self.size` gives that `0`, and is still a use of the field.
+    pub fn unrefined(&self, value: ExprId) -> ExprId {
+        let (last, written) = self.locals.last_narrowed;
+        if last == value && value.is_known() { written } else { value }
     }
 
     /// What a place of the type `written` holds once it is given `value`.

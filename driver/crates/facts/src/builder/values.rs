@@ -80,7 +80,7 @@ impl Builder<'_> {
     fn may_be_text(&self, value: ExprId) -> bool {
         matches!(
             self.facts.sourced(value),
-            Expr::Sourced { .. } | Expr::Str(_) | Expr::Name { .. } | Expr::Member { .. }
+            Expr::Sourced { .. } | Expr::Str(_) | Expr::Name { .. } | Expr::Member { .. } | Expr::Def(_)
         )
     }
 
@@ -140,6 +140,7 @@ impl Builder<'_> {
     fn stores(&mut self, handover: Handover, target: ExprId, value: ExprId) {
         if let Some(name) = self.name_of(target).filter(|_| self.may_be_the_repos(value)) {
             self.flow(handover, name, target, value);
+            self.offers(target, value);
         }
     }
 
@@ -148,6 +149,7 @@ impl Builder<'_> {
         let Expr::Call { callee, args, .. } = self.expr(call) else { return };
         if self.values.are_followed && self.facts.args(args).iter().any(|arg| self.may_be_the_repos(arg.value)) {
             self.callee_names(callee).into_iter().for_each(|name| self.passes_to(name, call));
+            (0..args.len()).for_each(|at| self.offers(call, self.facts.args(args)[at].value));
         }
     }
 
@@ -165,6 +167,8 @@ impl Builder<'_> {
         let in_constructor = || self.current_kind() == Kind::Constructor;
         match self.expr(callee) {
             Expr::Super(_) => bases(),
+            // `route("/")(show)` runs a function that `route` has made.
+            Expr::Call { callee: factory, .. } | Expr::Or(factory, _) => self.callee_names(factory),
             // `super(Cart, self).__init__(x)` and `Base.__init__(self, x)` go on to a base, and `Cart.new(x)` to `Cart`.
             Expr::Member { of, name, .. } if forwards.contains(&name) => {
                 let mut names = self.callee_names(of);
@@ -175,6 +179,8 @@ impl Builder<'_> {
             // `cls(x)` and `new static(x)` make one of the type around them.
             Expr::This(class) => vec![self.facts.def(class).name],
             Expr::TypeOf(of) if let Expr::This(class) = self.expr(of) => vec![self.facts.def(class).name],
+            // `action(x)` runs whatever was passed as `action`.
+            _ if let Some(param) = self.param_name(callee) => vec![param],
             _ => Vec::from_iter(self.name_of(callee)),
         }
     }
@@ -183,6 +189,28 @@ impl Builder<'_> {
     pub fn inherits(&mut self, base: ExprId) {
         if let Some(name) = self.name_of(base).filter(|_| self.values.are_followed) {
             self.flow(Handover::Inherit, name, base, ExprId::UNKNOWN);
+        }
+    }
+
+    fn param_name(&self, value: ExprId) -> Option<Name> {
+        match self.facts.sourced(value) {
+            Expr::Param { def, index } => Some(self.frames().find(|it| it.def == def)?.params.get(index as usize)?.name),
+            Expr::Sourced { source, .. } => self.param_name(source),
+            Expr::Op { operands, .. } if let &[only] = self.facts.items(operands) => self.param_name(only),
+            _ => None,
+        }
+    }
+
+    /// Says that a function may be among the arguments of `target`, a call, or be written to `target`.
+    fn offers(&mut self, target: ExprId, value: ExprId) {
+        let may_be_function = match self.expr(value) {
+            Expr::Def(def) => self.facts.defs.get(def.0 as usize).is_some_and(|def| def.kind.is_callable()),
+            Expr::Name { .. } => true,
+            Expr::Member { of, .. } => matches!(self.expr(of), Expr::This(_) | Expr::Name { .. }),
+            _ => false,
+        };
+        if let Some(name) = self.name_of(value).filter(|&name| may_be_function && name != Name::NONE) {
+            self.flow(Handover::Offer, name, target, value);
         }
     }
 

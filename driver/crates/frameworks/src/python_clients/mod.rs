@@ -25,6 +25,9 @@ const FRAMEWORKS: &[&str] = &[
     "starlette.testclient",
 ];
 
+/// The fixtures of pytest-django and pytest-flask, which the repo does not define.
+const FIXTURES: &[&str] = &["client", "admin_client", "async_client"];
+
 impl Framework for Clients {
     fn family(&self) -> &'static str {
         "python"
@@ -56,7 +59,7 @@ impl Framework for Clients {
 fn is_clients(method: Path<'_>) -> bool {
     let Some(receiver) = method.parent() else { return false };
     let is_client = CLIENTS.iter().any(|&name| graphify_facts::Name::of(name) == receiver.name);
-    LIBRARIES.iter().any(|library| receiver.is(library))
+    LIBRARIES.iter().chain(FIXTURES).any(|it| receiver.is(it))
         || (is_client && LIBRARIES.iter().chain(FRAMEWORKS).any(|it| receiver.is_within(it)))
 }
 

@@ -2,13 +2,10 @@
 
 use super::types::is_compound_type;
 use super::vocabulary::NAMES;
-use super::walker::{Outer, Walker, last_name, span, start};
-use graphify_facts::{DefId, Entry, Expr as Fact, ExprId, Head, Kind, Name, Reach};
+use super::walker::{Outer, Walker, last_name, span, start, visibility};
+use graphify_facts::{DefId, Entry, ExprId, Head, Kind, Name, Reach};
 use ruff_python_ast::{self as ast, Expr};
 use std::ops::Range;
-
-/// The collections that are often made empty and filled later.
-const COLLECTIONS: [&str; 3] = ["list", "set", "dict"];
 
 impl Walker<'_> {
     pub fn assignment(&mut self, assignment: &ast::StmtAssign) {
@@ -23,7 +20,10 @@ impl Walker<'_> {
             }
         }
         let value = self.initialiser(&assignment.value);
-        assignment.targets.iter().for_each(|target| self.assign_to(target, value));
+        match &assignment.targets[..] {
+            [Expr::Name(name)] if self.b.current_kind() == Kind::Class => self.class_attribute(&name.id, span(assignment), ExprId::UNKNOWN, value),
+            targets => targets.iter().for_each(|target| self.assign_to(target, value)),
+        }
     }
 
     pub fn annotated_assignment(&mut self, assignment: &ast::StmtAnnAssign) {
@@ -35,30 +35,33 @@ impl Walker<'_> {
         }
         let written = self.annotation(annotation);
         let value = value.as_deref().map_or(ExprId::UNKNOWN, |value| self.initialiser(value));
-        let declared = |entry| Entry { declared: written.is_known(), ..entry };
         match &**target {
             Expr::Name(name) if self.in_function() => {
                 self.b.retype(&name.id, written);
                 self.b.assign(&name.id, value);
             }
+            Expr::Name(name) if self.b.current_kind() == Kind::Class => self.class_attribute(&name.id, span(assignment), written, value),
             Expr::Name(name) if written.is_known() => {
                 self.b.expect(value, written);
-                self.b.bind(declared(self.b.entry(Name::of(&name.id), NAMES, written)));
+                self.b.bind(Entry { declared: true, ..self.b.entry(Name::of(&name.id), NAMES, written) });
             }
-            Expr::Attribute(attribute) if written.is_known() => {
+            Expr::Attribute(attribute) => {
                 let of = self.expression(&attribute.value);
-                if let Some(field) = self.field(of, &attribute.attr, written) {
-                    self.b.bind(declared(field));
-                }
+                self.assign_attribute(of, &attribute.attr, start(&attribute.attr), written, value);
             }
             _ => self.assign_to(target, value),
         }
     }
 
     pub fn augmented_assignment(&mut self, assignment: &ast::StmtAugAssign) {
-        self.expression(&assignment.target);
+        let before = self.expression(&assignment.target);
         let value = self.expression(&assignment.value);
         if assignment.op == ast::Operator::Add {
+            if let Expr::Name(name) = &*assignment.target && self.b.is_own_local(&name.id) && self.is_string(before) {
+                let joined = self.b.concat(&[before, value], before);
+                self.b.assign(&name.id, joined);
+                return;
+            }
             let element = self.b.element(value);
             self.fill(&assignment.target, &[element]);
         }
@@ -71,9 +74,8 @@ impl Walker<'_> {
 
     fn variable(&mut self, name: &ast::ExprName, annotation: Option<&Expr>, value: Option<&Expr>, span: Range<u32>) {
         let kind = if name.id.contains(char::is_lowercase) { Kind::Variable } else { Kind::Constant };
-        let first_line = self.text.get(span.start as usize..span.end as usize).and_then(|text| text.lines().next());
-        let signature = span.start..span.start + first_line.map_or(0, str::len) as u32;
-        let def = self.b.open(Head::new(kind, &name.id, start(name), span).signature(signature).reach(Reach::Nowhere));
+        let head = Head::new(kind, &name.id, start(name), span.clone()).signature(self.first_line(span));
+        let def = self.b.open(head.flags(visibility(&name.id)).reach(Reach::Nowhere));
         let written = self.annotation_in(None, annotation);
         self.b.typed(written);
         let value = match value {
@@ -118,23 +120,14 @@ impl Walker<'_> {
 
     pub fn assign_to(&mut self, target: &Expr, value: ExprId) {
         match target {
+            Expr::Name(name) if self.b.current_kind() == Kind::Class => self.class_attribute(&name.id, span(name), ExprId::UNKNOWN, value),
             Expr::Name(name) => self.bind_name(&name.id, value),
             Expr::Tuple(ast::ExprTuple { elts, .. }) | Expr::List(ast::ExprList { elts, .. }) => {
                 self.unpack(elts, value, Self::assign_to);
             }
             Expr::Attribute(attribute) => {
                 let of = self.expression(&attribute.value);
-                if let Some(field) = self.field(of, &attribute.attr, value) {
-                    self.b.bind(field);
-                    self.empty_fields
-                        .extend(self.empty_collection(value).map(|kind| ((field.scope, field.name), kind)));
-                }
-                if of.is_known() {
-                    let member = self.b.intern(Fact::Member { of, name: Name::of(&attribute.attr), space: NAMES });
-                    self.b.reference(member, start(&attribute.attr));
-                    let held = self.b.assigned(member, value);
-                    self.b.refine_member(of, &attribute.attr, NAMES, held);
-                }
+                self.assign_attribute(of, &attribute.attr, start(&attribute.attr), ExprId::UNKNOWN, value);
             }
             Expr::Subscript(subscript) => {
                 self.expression(&subscript.value);
@@ -174,53 +167,10 @@ impl Walker<'_> {
             Some(Outer::Nonlocal) => _ = self.b.assign(text, value),
             None if self.b.is_own_local(text) => _ = self.b.assign(text, value),
             None if self.in_function() => self.b.declare(text, value),
-            None if self.in_enum && !text.starts_with('_') => {
-                let member = self.b.this();
-                self.b.bind(self.b.entry(name, NAMES, member));
-            }
             None => {
                 self.b.bind(self.b.entry(name, NAMES, value));
                 self.b.refine(text, value);
             }
         }
-    }
-
-    /// The entry that assigning to `of.name` adds to a class, if `of` is that class's `self` or `cls`.
-    fn field(&self, of: ExprId, name: &str, value: ExprId) -> Option<Entry> {
-        let receiver = match self.b.expr(of) {
-            Fact::TypeOf(instance) => self.b.expr(instance),
-            receiver => receiver,
-        };
-        let Fact::This(scope) = receiver else { return None };
-        Some(Entry { scope, reach: Reach::Outside, ..self.b.entry(Name::of(name), NAMES, value) })
-    }
-
-    /// Notes what is put into a collection that was made empty: an element, or a key and a value.
-    pub fn fill(&mut self, collection: &Expr, contents: &[ExprId]) {
-        let takes = |kind: &&str| (*kind == "dict") == (contents.len() == 2) && contents.iter().any(|c| c.is_known());
-        match collection {
-            Expr::Name(name) if self.b.is_local(&name.id) => {
-                let held = self.b.name(&name.id, NAMES);
-                if let Some(kind) = self.empty_collection(held).filter(takes) {
-                    let filled = self.b.builtin(kind, contents);
-                    self.b.assign(&name.id, filled);
-                }
-            }
-            Expr::Attribute(attribute) => {
-                let of = self.path_in(None, &attribute.value);
-                if let Some(field) = self.field(of, &attribute.attr, ExprId::UNKNOWN)
-                    && let Some(kind) = self.empty_fields.get(&(field.scope, field.name)).copied().filter(takes)
-                {
-                    let value = self.b.builtin(kind, contents);
-                    self.b.bind(Entry { value, ..field });
-                }
-            }
-            _ => {}
-        }
-    }
-
-    fn empty_collection(&self, value: ExprId) -> Option<&'static str> {
-        let Fact::Instance { of, args } = self.b.expr(value) else { return None };
-        COLLECTIONS.into_iter().find(|kind| args.is_empty() && self.b.expr(of) == Fact::Builtin(Name::of(kind)))
     }
 }

@@ -3,8 +3,8 @@
 use super::fixtures::{self, IS_FIXTURE, Role, YIELDS};
 use super::rules::METACLASS;
 use super::types::arguments_of;
-use super::vocabulary::{NAMES, Operation};
-use super::walker::{Walker, is_class_like, last_name, span, start};
+use super::vocabulary::{FAMILY, NAMES, Operation};
+use super::walker::{Walker, is_class_like, last_name, span, start, visibility};
 use graphify_facts::{DefId, Entry, ExprId, Flags, Head, Kind, Name, Passing, Reach, Relation};
 use ruff_python_ast::{self as ast, Expr, Stmt};
 use ruff_text_size::Ranged;
@@ -70,6 +70,7 @@ impl Walker<'_> {
         let flags = Flags::RECEIVER.when(has_receiver && !takes_class)
             | Flags::ABSTRACT.when(decorated("abstractmethod"))
             | IS_FIXTURE.when(role == Some(Role::Fixture))
+            | visibility(name)
             | Flags::HIDDEN.when(!has_node);
 
         let decorators = self.decorators(&function.decorator_list);
@@ -153,14 +154,14 @@ impl Walker<'_> {
 
     fn parameter(&mut self, parameter: &Parameter<'_>, ty: ExprId) {
         let value = self.b.param(parameter.name, ty, parameter.passing);
+        self.b.param_details(parameter.default, &[]);
         let value = match parameter.passing {
             Passing::Rest => self.b.builtin("tuple", &[ty]),
             Passing::RestLabelled => self.b.builtin("dict", &[ExprId::UNKNOWN, ty]),
             _ if ty.is_known() => return,
             _ => {
                 let is_method = matches!(self.b.current_kind(), Kind::Method | Kind::Constructor);
-                let given = if is_method { self.b.op(Operation::Inherited, &[value]) } else { value };
-                if parameter.default == ExprId::NOTHING { given } else { self.b.or(given, parameter.default) }
+                if is_method { self.b.op(Operation::Inherited, &[value]) } else { value }
             }
         };
         self.b.declare(parameter.name, value);
@@ -176,7 +177,7 @@ impl Walker<'_> {
         let outer = self.b.current();
         let end = class.arguments.as_deref().map_or(class.name.end(), Ranged::end);
         let signature = self.keyword_before(&class.name)..end.into();
-        self.b.open(Head::new(Kind::Class, &class.name, start(&class.name), span(class)).signature(signature));
+        self.b.open(Head::new(Kind::Class, &class.name, start(&class.name), span(class)).signature(signature).flags(visibility(&class.name)));
         self.decorate(&decorators);
         self.type_params(class.type_params.as_deref());
         self.generics(outer, bases);
@@ -201,12 +202,20 @@ impl Walker<'_> {
             self.b.bound(fields);
         }
         self.docstring(&class.body);
+        let (def, functions) = (self.b.current(), class.body.iter().filter_map(Stmt::as_function_def_stmt));
+        if self.defines_models {
+            let model = self.b.def(def);
+            self.b.publish(FAMILY.child(Name::MODELS), Name::of(&class.name.to_lowercase()), NAMES, model);
+        }
+        self.methods.extend(functions.map(|function| (def, Name::of(&function.name))));
         let is_enum = bases.iter().any(|base| ["Enum", "Flag"].iter().any(|end| last_name(base).ends_with(end)));
         let around = std::mem::replace(&mut self.in_enum, is_enum);
         let supplied_around = self.parametrized.len();
         self.parametrized.extend(fixtures::parametrized(&class.decorator_list));
         self.scope_marks(fixtures::decorators(&class.decorator_list));
+        let outer_name = std::mem::replace(&mut self.class_name, class.name.to_string());
         self.block(&class.body);
+        self.class_name = outer_name;
         self.parametrized.truncate(supplied_around);
         self.in_enum = around;
         self.b.close();
@@ -265,7 +274,14 @@ impl Walker<'_> {
 
     fn decorate(&mut self, decorators: &[Decorator]) {
         decorators.iter().for_each(|decorator| self.b.reference(decorator.named, decorator.at));
-        self.b.decorate(self.b.current(), &decorators.iter().map(|decorator| decorator.value).collect::<Vec<_>>());
+        let def = self.b.current();
+        self.b.decorate(def, &decorators.iter().map(|decorator| decorator.value).collect::<Vec<_>>());
+        // A decorator is called with what it decorates, which is how a registry is filled.
+        for decorator in decorators {
+            let decorated = self.b.def(def);
+            let applied = self.b.invoke(decorator.value, &[decorated.into()]);
+            self.b.passes(applied);
+        }
     }
 
     /// Where the `def`, `async def` or `class` before a name starts.

@@ -4,7 +4,7 @@ use super::types::is_compound_type;
 use super::vocabulary::{NAMES, Operation};
 use super::walker::{Walker, is_class_like, last_name, start};
 use crate::shared::walk::Walk;
-use graphify_facts::{Arg, Expr as Fact, ExprId, Name};
+use graphify_facts::{Arg, Expr as Fact, ExprId, Kind, Name};
 use ruff_python_ast::{self as ast, BoolOp, Expr, InterpolatedStringElement, Operator};
 
 impl Walker<'_> {
@@ -81,12 +81,7 @@ impl Walker<'_> {
             Expr::List(list) => self.collection("list", &list.elts),
             Expr::Set(set) => self.collection("set", &set.elts),
             Expr::Dict(dict) if dict.items.is_empty() => self.b.builtin("dict", &[]),
-            Expr::Dict(dict) => {
-                let pairs = || dict.items.iter().filter_map(|item| Some((item.key.as_ref()?, &item.value)));
-                self.expressions(dict.items.iter().filter(|item| item.key.is_none()).map(|item| &item.value));
-                let contents = [self.any_of(pairs().map(|pair| pair.0)), self.any_of(pairs().map(|pair| pair.1))];
-                self.b.builtin("dict", &contents)
-            }
+            Expr::Dict(dict) => self.dict(dict),
             Expr::ListComp(list) => self.comprehension("list", &list.generators, [Some(&list.elt)]),
             Expr::SetComp(set) => self.comprehension("set", &set.generators, [Some(&set.elt)]),
             Expr::Generator(generator) => self.comprehension("Iterator", &generator.generators, [Some(&generator.elt)]),
@@ -100,7 +95,11 @@ impl Walker<'_> {
             }
             Expr::StringLiteral(string) => self.string(string.value.to_str()),
             Expr::BytesLiteral(_) => self.b.builtin("str", &[]),
-            Expr::NumberLiteral(_) | Expr::BooleanLiteral(_) => self.b.builtin("int", &[]),
+            Expr::NumberLiteral(_) => self.b.builtin("int", &[]),
+            Expr::BooleanLiteral(flag) => {
+                let ty = self.b.builtin("int", &[]);
+                self.b.string(if flag.value { "True" } else { "False" }, ty)
+            }
             Expr::NoneLiteral(_) => ExprId::NOTHING,
             Expr::UnaryOp(operation) => self.unknown_from([&*operation.operand]),
             Expr::Compare(comparison) => {
@@ -152,12 +151,22 @@ impl Walker<'_> {
             args.push(Arg { label, value: self.expression(value) });
         }
         for keyword in &call.arguments.keywords {
-            let label = keyword.arg.as_deref().map_or(Name::SPREAD, Name::of);
+            let label = match keyword.arg.as_deref() {
+                // An ORM takes `owner__name` apart.
+                Some(label) if label.contains("__") => self.b.spell(label),
+                label => label.map_or(Name::SPREAD, Name::of),
+            };
             args.push(Arg { label, value: self.expression(&keyword.value) });
         }
         let result = self.b.call(callee, &args, at);
+        if self.defines_models && self.b.current_kind() == Kind::Class {
+            let first = call.arguments.find_argument_value("to", 0);
+            let text = first.and_then(Expr::as_string_literal_expr).map(|it| it.value.to_str().rsplit('.').next().unwrap_or_default());
+            self.related = text.or(first.map(last_name)).map(|model| (result, model.to_lowercase()));
+        }
 
-        match (name, &*call.func, positional) {
+        let name = self.aliases.get(&Name::of(name)).filter(|_| call.func.is_name_expr()).map_or_else(|| name.to_owned(), String::clone);
+        match (name.as_str(), &*call.func, positional) {
             ("append" | "add", Expr::Attribute(method), [_]) => self.fill(&method.value, &[args[0].value]),
             ("insert", Expr::Attribute(method), [_, _]) => self.fill(&method.value, &[args[1].value]),
             ("extend", Expr::Attribute(method), [_]) => {
@@ -169,14 +178,27 @@ impl Walker<'_> {
             }
             ("cast", _, [ty, _]) => {
                 let ty = self.annotation(ty);
-                return self.b.or(result, ty);
+                let cast = self.b.op(Operation::Cast, &[callee, ty, result]);
+                return self.b.sourced(cast, args[1].value);
             }
             ("__new__", _, [_, ..]) => return self.b.instance(args[0].value, &[]),
             ("getattr", Expr::Name(_), [_, Expr::StringLiteral(attribute), ..]) => {
-                return self.b.member(args[0].value, attribute.value.to_str(), NAMES);
+                let member = self.b.member(args[0].value, attribute.value.to_str(), NAMES);
+                self.b.reference(member, start(attribute));
+                return member;
             }
+            ("setattr", Expr::Name(_), [_, Expr::StringLiteral(attribute), _]) => {
+                self.assign_attribute(args[0].value, attribute.value.to_str(), start(attribute), ExprId::UNKNOWN, args[2].value);
+            }
+            ("import_module", _, [Expr::StringLiteral(specifier), package @ ..])
+                if package.iter().all(|package| matches!(last_name(package), "__package__")) =>
+            {
+                let module = self.import_named(specifier.value.to_str(), at);
+                return self.b.or(result, module);
+            }
+            ("setdefault", Expr::Attribute(method), [_, _]) => self.fill(&method.value, &[args[0].value, args[1].value]),
             // A library's class is not in the stubs, but calling it still makes one of it.
-            _ if is_class_like(name) && !call.func.is_call_expr() => {
+            _ if is_class_like(&name) && !call.func.is_call_expr() => {
                 let instance = self.b.instance(callee, &[]);
                 return self.b.or(result, instance);
             }
@@ -228,7 +250,7 @@ impl Walker<'_> {
             match operation.op {
                 Operator::Add => self.b.concat(&[left, right], ty),
                 // `"/users/%d" % id`
-                Operator::Mod if ty == left => {
+                Operator::Mod if self.is_string(left) || matches!(self.b.expr(left), Fact::Name { .. } | Fact::Def(_)) => {
                     let method = self.b.member(left, operation.op.dunder(), NAMES);
                     let formatted = self.b.invoke(method, &[right.into()]);
                     self.b.sourced(ty, formatted)
@@ -238,14 +260,25 @@ impl Walker<'_> {
         })
     }
 
-    fn any_of<'e>(&mut self, values: impl Iterator<Item = &'e Expr>) -> ExprId {
-        let values: Vec<_> = values.map(|value| self.expression(value)).collect();
-        self.b.union(&values)
+    fn collection(&mut self, kind: &str, elements: &[Expr]) -> ExprId {
+        let values: Vec<_> = elements.iter().map(|element| self.expression(element)).collect();
+        let element = (!values.is_empty()).then(|| self.b.union(&values));
+        let ty = self.b.builtin(kind, element.as_slice());
+        if values.is_empty() { ty } else { self.b.record(&values.into_iter().map(Arg::from).collect::<Vec<_>>(), ty) }
     }
 
-    fn collection(&mut self, kind: &str, elements: &[Expr]) -> ExprId {
-        let element = (!elements.is_empty()).then(|| self.any_of(elements.iter()));
-        self.b.builtin(kind, element.as_slice())
+    fn dict(&mut self, dict: &ast::ExprDict) -> ExprId {
+        let (mut keys, mut values, mut items) = (Vec::new(), Vec::new(), Vec::new());
+        for item in &dict.items {
+            keys.extend(item.key.iter().map(|key| self.expression(key)));
+            let value = self.expression(&item.value);
+            values.extend(item.key.is_some().then_some(value));
+            let label = |key: &Expr| key.as_string_literal_expr().map_or(Name::NONE, |key| Name::of(key.value.to_str()));
+            items.push(Arg { label: item.key.as_ref().map_or(Name::SPREAD, label), value });
+        }
+        let contents = [self.b.union(&keys), self.b.union(&values)];
+        let ty = self.b.builtin("dict", &contents);
+        self.b.record(&items, ty)
     }
 
     fn comprehension<const N: usize>(
@@ -285,6 +318,10 @@ impl Walker<'_> {
     fn string(&mut self, text: &str) -> ExprId {
         let ty = self.b.builtin("str", &[]);
         self.b.string(text, ty)
+    }
+
+    pub fn is_string(&self, value: ExprId) -> bool {
+        matches!(self.b.expr(value), Fact::Instance { of, .. } if self.b.expr(of) == Fact::Builtin(Name::fixed("str")))
     }
 
     fn formatted(&mut self, string: &ast::ExprFString) -> ExprId {

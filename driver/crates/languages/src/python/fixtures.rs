@@ -78,10 +78,17 @@ impl Walker<'_> {
                 continue;
             }
             let wanted = self.request(name, start(parameter));
-            if parameter.annotation().is_none() {
-                let value = self.b.op(Operation::FixtureValue, &[wanted]);
-                self.b.declare(name, value);
-            }
+            let fixture = self.b.op(Operation::Fixture, &[wanted]);
+            let result = self.b.invoke(fixture, &[]);
+            let given = [result, self.b.element(result)];
+            let ty = match parameter.annotation() {
+                Some(_) => self.b.name(name, NAMES),
+                None => self.b.op(Operation::FixtureValue, &[wanted]),
+            };
+            // It returns its value or yields it.
+            let source = self.b.intersection(&given);
+            let value = self.b.sourced(ty, source);
+            self.b.refine(name, value);
         }
         if role == Role::Test {
             let at = start(&function.name);

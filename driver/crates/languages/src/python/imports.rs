@@ -32,9 +32,17 @@ impl Walker<'_> {
             } else {
                 let value = self.b.imported(module, &alias.name);
                 self.b.site(Relation::ImportsFrom, value, start(alias));
+                self.aliases.extend(alias.asname.iter().map(|it| (Name::of(it), alias.name.to_string())));
                 self.bind_import(alias.asname.as_ref().unwrap_or(&alias.name), value);
             }
         }
+    }
+
+    /// `import_module("shop.cart")`, and `import_module(".cart", __package__)`.
+    pub fn import_named(&mut self, specifier: &str, at: u32) -> ExprId {
+        let module = self.b.module(specifier);
+        self.b.site(Relation::Imports, module, at);
+        module
     }
 
     fn bind_import(&mut self, name: &str, value: ExprId) {

@@ -5,13 +5,16 @@
 
 mod assignments;
 mod definitions;
+mod descriptors;
 mod exprs;
+mod fields;
 mod fixtures;
 mod imports;
 mod loops;
 mod modules;
 mod narrowing;
 mod rules;
+mod search_path;
 mod statements;
 mod testing;
 mod types;
@@ -27,7 +30,7 @@ use walker::{Walker, start};
 
 pub(crate) const FRONT_END: FrontEnd = FrontEnd {
     languages: &["python"],
-    claims: |_, extension| matches!(extension, "py" | "pyi" | "pyw").then_some("python"),
+    claims: |name, extension| (matches!(extension, "py" | "pyi" | "pyw") || search_path::CONFIGS.contains(&name)).then_some("python"),
     extract,
     rules: &rules::Python,
 };
@@ -41,6 +44,9 @@ fn extract(id: LanguageId, path: &str, text: &str) -> Extraction {
         block_comments: false,
         tests: &testing::CONVENTIONS,
     };
+    if search_path::CONFIGS.contains(&crate::shared::paths::file_name(path)) {
+        return search_path::read_config(Builder::new(language, path, text), path, text);
+    }
     let mut walker = Walker {
         b: Builder::new(language, path, text),
         text,
@@ -48,7 +54,11 @@ fn extract(id: LanguageId, path: &str, text: &str) -> Extraction {
         variables: FxHashSet::default(),
         type_vars: FxHashSet::default(),
         classes: FxHashSet::default(),
-        empty_fields: FxHashMap::default(),
+        methods: FxHashSet::default(),
+        aliases: FxHashMap::default(),
+        defines_models: path.split('/').any(|part| part == "models.py" || part == "models"),
+        related: None,
+        class_name: String::new(),
         yielded: Vec::new(),
         in_enum: false,
         parametrized: Vec::new(),
@@ -61,6 +71,7 @@ fn extract(id: LanguageId, path: &str, text: &str) -> Extraction {
         walker.b.problem(start(error), format!("syntax error: {}", error.error));
     }
     modules::publish(&mut walker.b, path);
+    walker.b.manifest(&search_path::of_source(path, text, parsed.suite()));
     walker.docstring(parsed.suite());
     walker.block(parsed.suite());
     walker.bind_starred();

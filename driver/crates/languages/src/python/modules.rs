@@ -1,5 +1,6 @@
 //! Where imports lead.
 
+use super::search_path::{CONFIGS, SearchPath};
 use super::vocabulary::{FAMILY, NAMES};
 use crate::shared::paths;
 use graphify_facts::{Builder, DefId, Flags, Name};
@@ -7,6 +8,28 @@ use graphify_resolve::{Files, Located};
 
 /// The namespace in which every package is published under its folder's name.
 const PACKAGES: Name = FAMILY.child(Name::fixed("<packages>"));
+/// The same for every module, whose name an import may mean if its folder is on the search path.
+const MODULES: Name = FAMILY.child(Name::fixed("<modules>"));
+/// How many namesakes are examined to prove that none of them is a top-level module.
+const MAX_NAMESAKES: usize = 16;
+/// Every top-level module of the standard library.
+const STANDARD: &str = "\
+    __future__ _thread abc aifc annotationlib antigravity argparse array ast asynchat asyncio asyncore atexit \
+    audioop base64 bdb binascii bisect builtins bz2 cProfile calendar cgi cgitb chunk cmath cmd code codecs codeop \
+    collections colorsys compileall compression concurrent configparser contextlib contextvars copy copyreg crypt \
+    csv ctypes curses dataclasses datetime dbm decimal difflib dis distutils doctest email encodings ensurepip enum \
+    errno faulthandler fcntl filecmp fileinput fnmatch fractions ftplib functools gc genericpath getopt getpass \
+    gettext glob graphlib grp gzip hashlib heapq hmac html http idlelib imaplib imghdr imp importlib inspect io \
+    ipaddress itertools json keyword lib2to3 linecache locale logging lzma mailbox mailcap marshal math mimetypes \
+    mmap modulefinder msilib msvcrt multiprocessing netrc nis nntplib nt ntpath nturl2path numbers opcode operator \
+    optparse os ossaudiodev pathlib pdb pickle pickletools pipes pkgutil platform plistlib poplib posix posixpath \
+    pprint profile pstats pty pwd py_compile pyclbr pydoc pydoc_data pyexpat queue quopri random re readline reprlib \
+    resource rlcompleter runpy sched secrets select selectors shelve shlex shutil signal site smtpd smtplib sndhdr \
+    socket socketserver spwd sqlite3 sre_compile sre_constants sre_parse ssl stat statistics string stringprep \
+    struct subprocess sunau symtable sys sysconfig syslog tabnanny tarfile telnetlib tempfile termios textwrap this \
+    threading time timeit tkinter token tokenize tomllib trace traceback tracemalloc tty turtle turtledemo types \
+    typing unicodedata unittest urllib uu uuid venv warnings wave weakref webbrowser winreg winsound wsgiref xdrlib \
+    xml xmlrpc zipapp zipfile zipimport zlib zoneinfo";
 /// The modules of the standard library that the stubs describe.
 const STUBBED: &[&str] = &[
     "asyncio",
@@ -54,6 +77,7 @@ pub(super) fn publish(b: &mut Builder<'_>, path: &str) {
     } else if paths::file_name(path).to_lowercase().contains(".py") {
         // `import survey` finds neither a script `survey` nor `survey.ipynb`.
         b.publish(namespace, Name::of(paths::stem(path)), NAMES, module);
+        b.publish(MODULES, Name::of(paths::stem(path)), NAMES, module);
     }
     // A stub file stands for its module only where the module itself is missing.
     let file = b.def_mut(DefId::FILE);
@@ -84,7 +108,30 @@ pub(super) fn locate(files: Files<'_>, from: &str, specifier: &str) -> Located {
         return Located::Library;
     }
     let folder = || roots.iter().find_map(|root| folder_at(files, &below(root, &relative)));
-    installed(files, from, &relative).or_else(folder).unwrap_or(Located::External)
+    let is_standard = STANDARD.split(' ').any(|module| module == first);
+    let configured = || configured(files, from, dotted).filter(|_| !is_standard);
+    let found = configured().or_else(|| installed(files, from, &relative)).or_else(folder);
+    found.unwrap_or_else(|| if !is_standard && may_be_own(files, first) { Located::Missing } else { Located::External })
+}
+
+/// Finds a module on the search path that the file itself or a project around it sets, or in a repo that is a package.
+fn configured(files: Files<'_>, from: &str, dotted: &str) -> Option<Located> {
+    let names = || CONFIGS.into_iter().chain(["setup.py", "conftest.py"]);
+    let configs = paths::ancestors(from).flat_map(|folder| names().filter_map(move |name| paths::join(folder, name)));
+    let configs = std::iter::once(from.to_owned()).chain(configs).filter_map(|path| files.file(&path));
+    let whole_repo = package_at(files, "").map(|_| (files.root_name().to_owned(), String::new())).filter(|(name, _)| !name.is_empty());
+    let mut homes = configs.filter_map(|file| files.manifest::<SearchPath>(file)).flat_map(|it| it.0).chain(whole_repo);
+    homes.find_map(|(package, folder)| {
+        let inner = dotted.strip_prefix(&package).filter(|inner| package.is_empty() || inner.is_empty() || inner.starts_with('.'))?;
+        let path = paths::join(&folder, &inner.trim_start_matches('.').replace('.', "/"))?;
+        module_at(files, &path).or_else(|| folder_at(files, &path).filter(|_| !package.is_empty()))
+    })
+}
+
+/// Whether a module of the repo's would go by this name, were its folder on a search path that cannot be seen.
+fn may_be_own(files: Files<'_>, name: &str) -> bool {
+    let mut namesakes = files.publishers(MODULES, Name::of(name)).into_iter().take(MAX_NAMESAKES);
+    namesakes.any(|file| package_at(files, paths::parent(files.path(file))).is_none())
 }
 
 /// Whether a standard module deals in plain data only.

@@ -5,6 +5,9 @@ use super::walker::{Walker, last_name, start};
 use graphify_facts::ExprId;
 use ruff_python_ast::{BoolOp, CmpOp, Expr, Pattern, UnaryOp};
 
+/// The built-in functions that are often tests, and say nothing of a type.
+const NO_GUARDS: [&str; 6] = ["len", "hasattr", "callable", "getattr", "any", "all"];
+
 impl Walker<'_> {
     /// Applies what follows from `test`, which has been read already, coming out as `outcome`.
     pub fn assume(&mut self, test: &Expr, outcome: bool) {
@@ -22,7 +25,7 @@ impl Walker<'_> {
             Expr::Call(call) => match (last_name(test), &*call.arguments.args) {
                 ("isinstance", [subject, classes]) => self.test_type(subject, classes, outcome),
                 ("issubclass", [subject, classes]) if outcome => self.test_subclass(subject, classes),
-                (name, [subject, ..]) if outcome && name.trim_start_matches('_').starts_with("is_") => {
+                (name, [subject, ..]) if outcome && !NO_GUARDS.contains(&name) => {
                     self.test_guard(subject, &call.func);
                 }
                 _ => {}
@@ -70,10 +73,12 @@ impl Walker<'_> {
         self.refine(subject, class);
     }
 
-    /// Only a function's definition can tell whether it is a type guard. A narrowed variable no longer has a name to
-    /// list possible calls under, so this is tried only for functions that are named as tests.
+    /// Only a function's definition can tell whether it is a type guard, so any may be.
     fn test_guard(&mut self, subject: &Expr, function: &Expr) {
         let operands = [self.path_in(None, subject), self.path_in(None, function)];
+        if !operands.iter().all(|operand| operand.is_known()) {
+            return;
+        }
         let ty = self.b.op(Operation::Guarded, &operands);
         let known = self.b.narrow(operands[0], ty);
         self.refine(subject, known);

@@ -1,12 +1,12 @@
 //! How Python finds members, and what its loops and operators give.
 
 use super::vocabulary::{NAMES, Operation};
-use super::{fixtures, modules};
+use super::{descriptors, fixtures, modules};
 use crate::dialect::stubs;
 use crate::shared::paths;
-use graphify_facts::{Arg, Expr, ExprId, Facts, Kind, Name, Op};
+use graphify_facts::{Arg, Expr, ExprId, Facts, Name, Op};
 use graphify_resolve::{
-    Args, Ask, CallRules, Candidate, Decl, Evaluator, Files, Fit, InheritanceRules, Located, Members, NameRules, Rules,
+    Args, Ask, CallRules, Candidate, Decl, Evaluator, Files, InheritanceRules, Located, Members, NameRules, Rules,
     Style, Ty, Unit, ValueRules,
 };
 
@@ -16,6 +16,7 @@ pub(super) const PUBLIC: Name = Name::fixed("<public>");
 pub(super) const METACLASS: Name = Name::fixed("<metaclass>");
 
 const INIT: Name = Name::fixed("__init__");
+const CAST: Name = Name::fixed("cast");
 const CLASS: Name = Name::fixed("__class__");
 const ITERABLE: Name = Name::fixed("Iterable");
 
@@ -54,15 +55,10 @@ impl NameRules for Python {
                 let submodule = ev.in_namespace(modules::folder_namespace(paths::parent(module.unit.path)), ask);
                 submodule.or_else(|| ev.find_member(of, ask))
             }
-            // A subclass that only assigns an attribute leaves its type to the base that knows it.
-            (Ty::Instance(..) | Ty::Var(_), Some(Ty::Unknown | Ty::Nothing)) => {
-                let mut inherited = ev.lineage(of).into_iter().skip(1).filter_map(|base| ev.own_member(base, ask));
-                ev.deduce();
-                inherited.find(|ty| ty.is_known()).or(Some(Ty::Unknown))
-            }
-            (_, Some(found)) => Some(through_descriptor(ev, of, found, ask)),
+            (_, Some(found)) => Some(found),
             // What follows a mixin in the method order depends on the class that it is mixed into.
             (Ty::Super(_), None) if ask.name != INIT && ev.lineage(of).is_empty() => Some(Ty::Unknown),
+            (Ty::Defs([function]), None) if let Some(made) = descriptors::replacement(ev, function.decl) => ev.member(made, ask),
             // Any attribute can be set on a function.
             (Ty::Defs(_), None) => Some(Ty::Unknown),
             (Ty::Instance(class, _), None) if class.is_library() && class.def().generics.is_empty() => Some(Ty::Opaque),
@@ -108,11 +104,16 @@ impl ValueRules for Python {
             }
             Operation::Inherited => match unit.expr(operand) {
                 Expr::Param { def, index } => {
-                    inherited_param(ev, unit.decl(def), index as usize).unwrap_or(Ty::Unknown)
+                    inherited_param(ev, unit.decl(def), index as usize).unwrap_or_else(|| ev.value(unit, operand))
                 }
                 _ => Ty::Unknown,
             },
             Operation::Guarded => ev.apart(|| guarded(ev, unit, other(1))).unwrap_or_else(|| ev.value(unit, operand)),
+            Operation::Cast => match ev.apart(|| ev.value(unit, operand)) {
+                // After `from typing import *` it is an unbound name.
+                Ty::Library(CAST) | Ty::External(CAST, []) if ev.find(unit, operand).is_none_or(|it| it == Ty::Library(CAST)) => ev.value(unit, other(1)),
+                _ => ev.value(unit, other(2)),
+            },
             Operation::Super => each(&|of| ev.instance(of, &[]).class().map_or(Ty::Unknown, Ty::Super)),
             Operation::Starred => each(&|of| public_scope(ev, of).unwrap_or(of)),
             Operation::Keyed => each(&|of| if is_typed_dict(ev, of) { ev.value(unit, other(1)) } else { Ty::Unknown }),
@@ -121,6 +122,14 @@ impl ValueRules for Python {
             Operation::Await => each(&|of| ev.library_argument(unit, of, Name::of("Awaitable"), 0).unwrap_or(of)),
             Operation::Enter => each(&|of| entered(ev, unit, of)),
         }
+    }
+
+    fn is_read<'a>(&self, ev: &Evaluator<'a>, decorated: Decl<'a>) -> bool {
+        descriptors::is_property(ev, decorated)
+    }
+
+    fn read<'a>(&self, ev: &Evaluator<'a>, variable: Candidate<'a>, held: Ty<'a>) -> Ty<'a> {
+        descriptors::read(ev, variable, held)
     }
 
     fn is_plain_data(&self, value: Ty<'_>) -> bool {
@@ -166,28 +175,6 @@ fn inherited_param<'a>(ev: &Evaluator<'a>, method: Decl<'a>, index: usize) -> Op
         let index = overridden.decl.params().iter().position(|param| param.name == name)?;
         Some(ev.param_type(overridden, index)).filter(|ty| ty.is_known())
     })
-}
-
-/// An attribute whose class has `__get__` gives what that returns, unless it is only ever set on instances.
-fn through_descriptor<'a>(ev: &Evaluator<'a>, of: Ty<'a>, found: Ty<'a>, ask: Ask<'a>) -> Ty<'a> {
-    let is_candidate =
-        matches!(of, Ty::Instance(..) | Ty::Var(_)) && found.class().is_some_and(|class| !class.is_library());
-    let get = is_candidate.then(|| ev.find_member(found, Ask { name: Name::fixed("__get__"), ..ask })).flatten();
-    let Some(Ty::Defs(overloads)) = get else { return found };
-    let is_in_body = |class: Decl<'a>| class.entries(ask.name).iter().any(|entry| entry.reach.inside());
-    if !ev.lineage(of).into_iter().filter_map(Ty::class).any(is_in_body) {
-        return found;
-    }
-    let fit = |get: &&Candidate<'a>| match ev.param_type(**get, 0) {
-        // This overload is for access through the class.
-        Ty::Nothing => Fit::NO,
-        owner => ev.fit(ask.unit, owner, of),
-    };
-    let Some(&get) = overloads.iter().filter(|get| get.decl.kind() == Kind::Method).max_by_key(fit) else {
-        return found;
-    };
-    ev.deduce();
-    ev.result(get)
 }
 
 /// The front end gives a `NamedTuple` class the tuple of its fields as a base.

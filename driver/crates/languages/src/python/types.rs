@@ -35,7 +35,11 @@ impl Walker<'_> {
                 self.b.union(&sides)
             }
             Expr::Subscript(generic) => self.generic_type(scope, generic),
-            _ => ExprId::UNKNOWN,
+            // `conint(gt=limit())` is no type to a checker, and still runs.
+            other => {
+                self.expression(other);
+                ExprId::UNKNOWN
+            }
         };
         self.b.ascend();
         ty
@@ -50,13 +54,24 @@ impl Walker<'_> {
     fn generic_type(&mut self, scope: Option<DefId>, generic: &ast::ExprSubscript) -> ExprId {
         let arguments = arguments_of(generic);
         match (self.form(&generic.value), arguments) {
-            ("Literal", _) => self.b.builtin("str", &[]),
+            ("Literal", _) => {
+                self.expressions(arguments);
+                self.b.builtin("str", &[])
+            }
+            // What follows the type is code, which a framework may read: `Annotated[User, Depends(current_user)]`.
+            ("Annotated", [ty, metadata @ ..]) => {
+                let ty = self.annotation_in(scope, Some(ty));
+                let metadata: Vec<_> = metadata.iter().map(|it| Arg::from(self.expression(it))).collect();
+                let metadata = self.b.record(&metadata, ty);
+                let source = self.b.intersection(&[metadata, ty]);
+                self.b.sourced(ty, source)
+            }
             ("TypeGuard" | "TypeIs", _) => {
                 let guarded = self.annotation_in(scope, arguments.first());
                 self.b.builtin("TypeGuard", &[guarded])
             }
             (
-                "Optional" | "ClassVar" | "Final" | "Annotated" | "Required" | "NotRequired" | "ReadOnly" | "InitVar",
+                "Optional" | "ClassVar" | "Final" | "Required" | "NotRequired" | "ReadOnly" | "InitVar",
                 _,
             ) => self.annotation_in(scope, arguments.first()),
             ("Union", _) => {

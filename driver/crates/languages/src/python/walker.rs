@@ -2,7 +2,7 @@
 
 use super::loops;
 use crate::shared::walk::Walk;
-use graphify_facts::{Builder, DefId, ExprId, Name};
+use graphify_facts::{Builder, DefId, ExprId, Flags, Name};
 use ruff_python_ast::Expr;
 use ruff_text_size::Ranged;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -18,8 +18,16 @@ pub struct Walker<'s> {
     pub type_vars: FxHashSet<Name>,
     /// The classes that the file has defined so far, but for built-in ones in the stubs.
     pub classes: FxHashSet<Name>,
-    /// The fields that start as empty collections, which later code fills, with the collection's type.
-    pub empty_fields: FxHashMap<(DefId, Name), &'static str>,
+    /// The functions in the bodies of the open classes. Assigning to one of their names makes no field.
+    pub methods: FxHashSet<(DefId, Name)>,
+    /// The names that `from module import name as alias` asks for, by their aliases.
+    pub aliases: FxHashMap<Name, String>,
+    /// Whether the file is where an ORM's models are kept: `models.py`, or below `models/`.
+    pub defines_models: bool,
+    /// In such a file, the last call in a class's body, with the model that its first argument may name, in lower case.
+    pub related: Option<(ExprId, String)>,
+    /// The name of the innermost open class.
+    pub class_name: String,
     /// What the current function yields.
     pub yielded: Vec<ExprId>,
     /// Whether the assignments of the current class define an enum's members.
@@ -36,6 +44,20 @@ impl<'s> Walk<'s> for Walker<'s> {
     fn builder(&mut self) -> &mut Builder<'s> {
         &mut self.b
     }
+}
+
+impl Walker<'_> {
+    /// The first line of `span`, which is what a variable shows as its signature.
+    pub fn first_line(&self, span: Range<u32>) -> Range<u32> {
+        let line = self.text.get(span.start as usize..span.end as usize).and_then(|text| text.lines().next());
+        span.start..span.start + line.map_or(0, str::len) as u32
+    }
+}
+
+/// `_name` is for its own package, and the runtime calls `__name__`.
+pub fn visibility(name: &str) -> Flags {
+    let is_special = name.starts_with("__") && name.ends_with("__");
+    Flags::INTERNAL.when(name.starts_with('_') && !is_special) | Flags::ENTRY.when(is_special && name != "__init__")
 }
 
 #[derive(Clone, Copy)]

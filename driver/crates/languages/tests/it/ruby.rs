@@ -286,7 +286,8 @@ fn a_matcher_mixes_nothing_in() {
 #[test]
 fn what_ruby_itself_gives_is_external() {
     let repo = Repo::new("//- a.rb\ndef go(x); x.to_s.strip; $stdout.flush; OptionParser.new { |it| it.on }; end");
-    assert_eq!((repo.tally().external, repo.tally().unknown), (4, 1));
+    // `it` is a library's object, of which Ruby says nothing.
+    assert_eq!((repo.tally().external, repo.tally().unknown), (3, 2));
 }
 
 #[test]

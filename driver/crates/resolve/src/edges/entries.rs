@@ -1,7 +1,10 @@
 //! The definitions that may run although no code in the repo calls them.
 
 use crate::{Ask, Decl, Evaluator, Ty};
-use graphify_facts::{EntryPoint, Flags, Kind, Space};
+use graphify_facts::{EntryPoint, Flags, Kind, Name, Space};
+
+/// What the languages call the base of every type, whose few methods their stubs do list.
+const ROOTS: [Name; 4] = [Name::fixed("Object"), Name::fixed("object"), Name::fixed("Any"), Name::fixed("AnyRef")];
 
 impl<'a> Evaluator<'a> {
     /// Why something outside the repo may call `decl`, if it may.
@@ -40,7 +43,8 @@ impl<'a> Evaluator<'a> {
         let ask = Ask { unit: member.unit, name: member.name(), space: Space::VALUE | Space::FIELD };
         let may_declare = |base: Ty<'a>| match base.class() {
             // Stubs describe only as much of a type as the repo's values pass through.
-            Some(class) => class.is_stub() || (class.is_library() && self.own_member(base, ask).is_some()),
+            Some(class) if class.is_stub() && !ROOTS.contains(&class.name()) => true,
+            Some(class) => class.is_library() && self.own_member(base, ask).is_some(),
             None => !matches!(base, Ty::Tuple(_) | Ty::Nothing),
         };
         let lineages = self.overridable_bases(owner).into_iter().flat_map(|base| match self.lineage(base) {

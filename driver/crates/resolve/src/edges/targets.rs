@@ -1,7 +1,7 @@
 //! The definitions that a call of some value runs.
 
-use crate::{Args, Candidate, Decl, Evaluator, Term, Ty};
-use graphify_facts::{ExprId, Flags, Kind, Name, Relation};
+use crate::{Args, Ask, Source, Candidate, Decl, Evaluator, Term, Ty};
+use graphify_facts::{ExprId, Flags, Kind, Name, Relation, Space};
 use smallvec::SmallVec;
 
 /// Where a call leads. Of several outcomes, the greatest counts.
@@ -31,12 +31,17 @@ impl<'a> Evaluator<'a> {
     pub(crate) fn call_targets(&self, callee: ExprId, args: Args<'a>, targets: &mut Targets<'a>) -> Option<Outcome> {
         let found = self.find(args.unit, callee)?;
         let outcome = self.targets(found, args, targets);
+        if args.unit.facts.follows_values() && self.is_open() {
+            self.prefer_base_method(targets);
+            targets.retain(|&mut (_, target)| !self.wraps(Term::new(args.unit, callee), target));
+        }
         // `(key: string) => void` says how a value is called, and only a trace says which function it is.
         let is_function_value =
             || self.functions(self.read(found), args.unit).iter().any(|it| is_function_type(it.decl));
         if args.unit.facts.follows_values() && self.apart(is_function_value) {
             let mut functions = self.definitions(Term::new(args.unit, callee));
             functions.retain(|function| function.kind().is_callable() && function.symbol().is_some());
+            functions.retain(|&function| !self.wraps(Term::new(args.unit, callee), function));
             if !functions.is_empty() {
                 self.deduce();
                 self.leave_open();
@@ -45,6 +50,33 @@ impl<'a> Evaluator<'a> {
             }
         }
         Some(outcome)
+    }
+
+    /// Where flow brings several subtypes to one call, others will come too, so it leads to the method that they all
+    /// override. A path goes on from there to each of them.
+    fn prefer_base_method(&self, targets: &mut Targets<'a>) {
+        let class_of = |method: Decl<'a>| method.parent().filter(|_| method.kind() == Kind::Method).and_then(|it| self.this(it).class());
+        let Some(classes) = targets.iter().map(|&(_, method)| class_of(method)).collect::<Option<Vec<_>>>() else { return };
+        let ([(_, first), _, ..], Some(&class)) = (&targets[..], classes.first()) else { return };
+        let ask = Ask { unit: first.unit, name: first.name(), space: Space::VALUE };
+        let shared = self.lineage(self.this(class)).into_iter().find_map(|base| {
+            let Ty::Defs([method, ..]) = self.own_member(base, ask)? else { return None };
+            classes.iter().all(|&class| self.is_a(self.this(class), base)).then_some(method.decl)
+        });
+        let is_better = |base: &Decl<'a>| base.symbol().is_some() && (targets.len() > 2 || targets.iter().any(|it| it.1 == *base));
+        if let Some(base) = shared.filter(is_better).filter(|base| targets.iter().all(|it| it.1.name() == base.name())) {
+            *targets = [(Relation::Calls, base)].into_iter().collect();
+        }
+    }
+
+    /// Whether `callee` is the parameter by which a decorator of `function` was given it. Whoever calls a decorated
+    /// function has an edge to it already, and one from the wrapper would join all that share the decorator.
+    fn wraps(&self, callee: Term<'a>, function: Decl<'a>) -> bool {
+        let given_to = |source: &Source<'a>| if let Source::Param(taker, _) = *source { Some(taker) } else { None };
+        let is_decorator = |taker: Decl<'a>| {
+            function.decorators().flat_map(|it| self.definitions(it.callee)).any(|it| taker.outwards().any(|around| around == it))
+        };
+        !function.def().decorators.is_empty() && callee.name().is_none() && self.sources(callee).iter().filter_map(given_to).any(is_decorator)
     }
 
     /// Collects the definitions that a call of `callee` runs.
@@ -57,7 +89,7 @@ impl<'a> Evaluator<'a> {
             }
             Ty::Defs(defs) => {
                 let (variables, functions): (SmallVec<[_; 2]>, SmallVec<[_; 2]>) =
-                    defs.iter().copied().partition(|bound: &Candidate<'a>| bound.decl.kind().holds_value());
+                    defs.iter().copied().partition(|bound: &Candidate<'a>| self.holds_value(bound.decl));
                 let outcome = self.function_targets(&functions, args, targets);
                 variables.iter().map(|&variable| self.variable_targets(variable, args, targets)).fold(outcome, Ord::max)
             }
@@ -108,9 +140,9 @@ impl<'a> Evaluator<'a> {
     /// the variable stands for it.
     fn variable_targets(&self, variable: Candidate<'a>, args: Args<'a>, targets: &mut Targets<'a>) -> Outcome {
         let mut held = Targets::new();
-        let outcome = self.assess(|| self.deeper(|| self.targets(self.result(variable), args, &mut held))).ty;
+        let outcome = self.assess(|| self.deeper(|| self.targets(self.result(variable), args, &mut held)));
         let is_local = |target: Decl<'a>| target.outwards().skip(1).any(|around| around.kind().is_callable());
-        held.retain(|&mut (_, target)| target.symbol().is_some() && !is_local(target));
+        held.retain(|&mut (_, target)| target.symbol().is_some() && (is_settable(variable.decl) || !is_local(target)));
         // Anything may be assigned to a field, so it stands for no function.
         if held.is_empty() && variable.decl.symbol().is_some() && !is_settable(variable.decl) {
             targets.push((Relation::Calls, variable.decl));
@@ -118,6 +150,7 @@ impl<'a> Evaluator<'a> {
         }
         self.deduce();
         targets.push((Relation::References, variable.decl));
+        let outcome = self.rely_on(outcome).filter(|&outcome| outcome != Outcome::Resolved || !held.is_empty());
         targets.extend(held);
         if variable.decl.is_library() { Outcome::External } else { outcome.unwrap_or(Outcome::Unknown) }
     }

@@ -39,7 +39,11 @@ impl<'a> Evaluator<'a> {
             if function.name() == Name::NONE {
                 self.passed_to_closure(function, index, &mut passed);
             }
-            for name in self.call_names(function) {
+            let mut names = self.call_names(function);
+            names.extend(self.aliases(function));
+            names.sort_unstable();
+            names.dedup();
+            for name in names {
                 let calls =
                     self.flows(function.unit, Handover::Call, name).into_iter().filter_map(|(it, _)| Call::of(it));
                 for call in calls {
@@ -64,10 +68,12 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    /// The names under which calls of `function` are published. A constructor goes by its type and that type's heirs.
+    /// The names under which calls of `function` are published. A constructor goes by its type and that type's heirs,
+    /// and a nested function also by the function that may return it.
     fn call_names(&self, function: Decl<'a>) -> Vec<Name> {
         let Some(class) = function.parent().filter(|_| function.kind() == Kind::Constructor) else {
-            return Vec::from_iter(Some(function.name()).filter(|&name| name != Name::NONE));
+            let factory = function.parent().filter(|parent| parent.kind().is_callable());
+            return [function].into_iter().chain(factory).map(Decl::name).filter(|&name| name != Name::NONE).collect();
         };
         let (mut classes, mut next) = (vec![class], 0);
         while let Some(&base) = classes.get(next).filter(|_| classes.len() < MAX_HEIRS) {
@@ -79,9 +85,26 @@ impl<'a> Evaluator<'a> {
                 }
             }
         }
-        let mut names: Vec<_> = classes.into_iter().take(MAX_HEIRS).map(Decl::name).collect();
-        names.sort_unstable();
-        names.dedup();
+        classes.into_iter().take(MAX_HEIRS).map(Decl::name).collect()
+    }
+
+    /// The names of the fields and parameters that `function` is handed to: `func` after `command.func = run`.
+    fn aliases(&self, function: Decl<'a>) -> Vec<Name> {
+        let mut names = Vec::new();
+        for (target, flow) in self.flows(function.unit, Handover::Offer, function.name()) {
+            if !matches!(self.apart(|| self.find_in(target.with(flow.value))), Some(Ty::Defs([named])) if named.decl == function) {
+                continue;
+            }
+            let Some(call) = Call::of(target) else {
+                names.extend(target.name());
+                continue;
+            };
+            let callee = self.apart(|| self.value_of(call.callee));
+            for &taker in self.functions(callee, target.unit).iter().filter(|it| !it.decl.is_library()).take(1) {
+                let takes = |&(index, _): &(usize, _)| call.given(taker, index).into_iter().flatten().any(|it| it.expr == flow.value);
+                names.extend(taker.decl.params().iter().enumerate().filter(takes).map(|(_, param)| param.name));
+            }
+        }
         names
     }
 

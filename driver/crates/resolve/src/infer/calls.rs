@@ -85,7 +85,8 @@ impl<'a> Evaluator<'a> {
             let initial = self.value_of(decl.initialiser());
             if is_variable && decl.unit.facts.follows_values() { self.with_stored(decl, initial) } else { initial }
         });
-        self.substitute(ty, bound.env)
+        let ty = self.substitute(ty, bound.env);
+        if is_variable { self.deeper(|| decl.unit.rules.read(self, bound, ty)).unwrap_or(ty) } else { ty }
     }
 
     fn construct(&self, ty: Ty<'a>, args: Args<'a>) -> Ty<'a> {

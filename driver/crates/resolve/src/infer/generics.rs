@@ -55,7 +55,11 @@ impl<'a> Evaluator<'a> {
             }
             Ty::External(..) if args.is_empty() => of,
             Ty::External(name, _) | Ty::Library(name) => Ty::External(name, self.list(args)),
-            Ty::Union(_) => self.each(of, |of| self.instance(of, args)),
+            // A name may mean a function beside a type.
+            Ty::Union(parts) if parts.iter().any(|part| !matches!(part, Ty::Defs(_) | Ty::Instance(..))) => {
+                let types = parts.iter().filter(|part| !matches!(part, Ty::Defs(_) | Ty::Instance(..)));
+                self.union(types.map(|&of| self.instance(of, args)))
+            }
             Ty::Nothing => of,
             _ => Ty::Unknown,
         }

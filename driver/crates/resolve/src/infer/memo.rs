@@ -94,6 +94,11 @@ impl Evaluator<'_> {
         self.progress.certainty.update(|it| Value { open: true, ..it });
     }
 
+    /// Whether the value being worked out is open so far.
+    pub(crate) fn is_open(&self) -> bool {
+        self.progress.certainty.get().open
+    }
+
     /// Runs `work` apart from the evaluation under way, and says how sure its result is.
     pub fn assess<T>(&self, work: impl FnOnce() -> T) -> Value<T> {
         let outer = self.progress.certainty.replace(CERTAIN);

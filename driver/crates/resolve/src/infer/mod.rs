@@ -47,6 +47,7 @@ pub struct Evaluator<'a> {
     pub(crate) sources: Memo<TermKey, &'a [Source<'a>]>,
     pub(crate) paths: Memo<TermKey, &'a [Path<'a>]>,
     pub(crate) texts: Memo<TermKey, &'a [&'a str]>,
+    properties: Memo<Decl<'a>, bool>,
     pub(crate) passed: Memo<(Decl<'a>, usize), &'a [Term<'a>]>,
     pub(crate) stored: Memo<(Decl<'a>, Handover), &'a [Term<'a>]>,
     pub(crate) scopes: Memo<ScopeQuestion<'a>, Option<Ty<'a>>>,
@@ -69,6 +70,7 @@ impl<'a> Evaluator<'a> {
             sources: Memo::default(),
             paths: Memo::default(),
             texts: Memo::default(),
+            properties: Memo::default(),
             passed: Memo::default(),
             stored: Memo::default(),
             exprs: Memo::default(),
@@ -286,11 +288,19 @@ impl<'a> Evaluator<'a> {
         if value == Ty::Unknown { value } else { Ty::Type(self.arena.alloc(value)) }
     }
 
+    /// Whether a definition's name stands for the value that it holds or gives.
+    pub(crate) fn holds_value(&self, decl: Decl<'a>) -> bool {
+        match decl.def().decorators.is_empty() {
+            true => decl.kind().holds_value(),
+            false => self.memoised(&self.properties, decl, decl.kind().holds_value(), || decl.unit.rules.is_read(self, decl)),
+        }
+    }
+
     /// Replaces the variables that a look-up found by what they hold.
     pub fn read(&self, found: Ty<'a>) -> Ty<'a> {
         match found {
-            Ty::Defs(defs) if defs.iter().any(|bound| bound.decl.kind().holds_value()) => {
-                let held = |bound: &'a Candidate<'a>| match bound.decl.kind().holds_value() {
+            Ty::Defs(defs) if defs.iter().any(|bound| self.holds_value(bound.decl)) => {
+                let held = |bound: &'a Candidate<'a>| match self.holds_value(bound.decl) {
                     true => self.result(*bound),
                     false => Ty::Defs(std::slice::from_ref(bound)),
                 };
