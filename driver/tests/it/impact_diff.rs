@@ -246,7 +246,8 @@ fn a_callable_in_an_array_and_an_override_break_with_a_rename() {
 #[test]
 fn no_broken_reference_is_no_proof_while_mentions_or_possible_calls_remain() {
     let story = "class Story:\n    def byline(self): pass\n    def spare(self): pass\nclass Other:\n    def byline(self): pass\n";
-    let files = [("m.py", story), ("show.py", "def show(it):\n    it.byline()\n"), ("page.html", "\n{{ story.byline }}\n")];
+    let files =
+        [("m.py", story), ("show.py", "def show(it):\n    it.byline()\n"), ("page.html", "\n{{ story.byline }}\n")];
     let repo = Repo::committed(&files);
     repo.replace("m.py", "spare", "extra");
     assert!(repo.text(&["impact"]).contains("Broken references: none found"));
@@ -259,7 +260,8 @@ fn no_broken_reference_is_no_proof_while_mentions_or_possible_calls_remain() {
 
 #[test]
 fn a_cut_keeps_what_is_broken() {
-    let callers = (0..19).map(|n| format!("def caller_{n:060}():\n    hub()\ndef outer_{n:060}():\n    caller_{n:060}()\n"));
+    let callers =
+        (0..19).map(|n| format!("def caller_{n:060}():\n    hub()\ndef outer_{n:060}():\n    caller_{n:060}()\n"));
     let repo = Repo::committed(&[("app.py", &format!("def hub(): pass\n{}", callers.collect::<String>()))]);
     repo.replace("app.py", "def hub", "def core");
     assert_eq!(column(&repo.json(&["impact"])["broken"], "site").len(), 19);
@@ -269,7 +271,8 @@ fn a_cut_keeps_what_is_broken() {
 fn untracked_large_and_binary_files_and_a_submodule_bump_are_changes() {
     let part = Repo::committed(&[("notes.txt", "one")]);
     let large = "x".repeat(11 << 20);
-    let repo = Repo::committed(&[("main.py", ""), ("big.csv", &large), ("same.csv", &large), (".gitignore", "*.log\n")]);
+    let repo =
+        Repo::committed(&[("main.py", ""), ("big.csv", &large), ("same.csv", &large), (".gitignore", "*.log\n")]);
     fs::write(repo.path().join("logo.bin"), [0x80]).unwrap();
     repo.in_git(&format!("-c protocol.file.allow=always submodule add -q {} part", part.path().display()));
     repo.commit_all();

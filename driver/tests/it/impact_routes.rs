@@ -42,7 +42,10 @@ fn a_moved_route_breaks_its_requests_until_they_follow() {
     let repo = shop();
     repo.replace("app.py", "\"/cart\"", "\"/basket\"");
     let impact = repo.json(&["impact"]);
-    assert_eq!((&impact["changed"][0]["symbol"], &impact["changed"][0]["was"]), (&json!("GET /shop/basket"), &json!("GET /shop/cart")));
+    assert_eq!(
+        (&impact["changed"][0]["symbol"], &impact["changed"][0]["was"]),
+        (&json!("GET /shop/basket"), &json!("GET /shop/cart"))
+    );
     assert_eq!(column(&impact["broken"], "site"), ["test_app.py:5"]);
     assert_eq!(column(&impact["tests"]["nearest"], "symbol"), ["test_page"]);
     repo.replace("test_app.py", "/cart", "/basket");

@@ -48,7 +48,12 @@ fn a_new_parameter_breaks_the_calls_in_each_strict_language() {
         ("a.ts", "function f(a: number) {}\nf(1);\nf(...xs);\n", "a: number", "a: number, b: number"),
         ("a.go", "package a; func f(a int) {}\nfunc g() { f(1) }\n", "a int", "a, b int"),
         ("a.rs", "fn f(a: u8) {}\nfn g() { f(1) }\n", "a: u8", "a: u8, b: u8"),
-        ("A.java", "class A { void f(int a) {} void f() {}\nvoid g() { f(1); }\nvoid h() { f(); } }\n", "int a", "int a, int b"),
+        (
+            "A.java",
+            "class A { void f(int a) {} void f() {}\nvoid g() { f(1); }\nvoid h() { f(); } }\n",
+            "int a",
+            "int a, int b",
+        ),
         ("a.kt", "fun f(a: Int) {}\nfun g() { f(1) }\n", "a: Int", "a: Int, b: Int"),
         ("a.scala", "object A { def f(a: Int) = 1\ndef g() = f(1) }\n", "a: Int", "a: Int, b: Int"),
         ("A.cs", "class A { void F(int a) {}\nvoid G() { F(1); } }\n", "int a", "int a, int b"),

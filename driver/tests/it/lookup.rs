@@ -119,7 +119,8 @@ fn a_crate_s_name_an_argument_list_and_constructors_do_not_get_in_the_way() {
 
 #[test]
 fn an_exact_name_wins() {
-    let user = "class User\n  def save; end\n  def save!; end\n  def name; end\n  def name=(x); end\n  def ok?; end\nend\n";
+    let user =
+        "class User\n  def save; end\n  def save!; end\n  def name; end\n  def name=(x); end\n  def ok?; end\nend\n";
     let repo = Repo::built(&[("user.rb", user), ("m.rs", "macro_rules! twice {\n    () => {};\n}\n")]);
     for name in ["User.save", "User.save!", "User.name", "User.name=", "User.ok?"] {
         let reply = repo.json(&["explain", name]);
@@ -133,7 +134,10 @@ fn an_exact_name_wins() {
 const TRACED: &[(&str, &str)] = &[
     ("src/User.php", "<?php\nnamespace App\\Models;\nclass User { function save() {} }\n"),
     ("src/Other.php", "<?php\nnamespace App\\Http;\nclass User { function save() {} }\n"),
-    ("src/B.cs", "namespace Acme.Core;\nclass B<T> {\n  B() {}\n  void M() {}\n  int P { get; }\n  class In { void N() {} }\n}\n"),
+    (
+        "src/B.cs",
+        "namespace Acme.Core;\nclass B<T> {\n  B() {}\n  void M() {}\n  int P { get; }\n  class In { void N() {} }\n}\n",
+    ),
     (
         "src/Outer.java",
         "package com.x;\nclass Outer {\n  Outer() {}\n  static class Inner {\n    void run() {}\n    void run(int n) {}\n  }\n}\n",
@@ -142,8 +146,14 @@ const TRACED: &[(&str, &str)] = &[
     ("store/t.go", "package store\ntype T struct{}\nfunc (t *T) Open() {}\n"),
     ("old/store/t.go", "package store\ntype T struct{}\nfunc (t *T) Open() {}\n"),
     ("src/m.rs", "pub struct S;\nimpl S {\n    fn f() {}\n}\n"),
-    ("lib/post.rb", "module Blog\n  class Post\n    def self.[](id); end\n    def [](key); end\n    def publish!; end\n  end\nend\n"),
-    ("src/v.cpp", "namespace ns {\ntemplate<class T> struct V {\n  void push(T) {}\n  bool operator<(V) { return 1; }\n};\n}\n"),
+    (
+        "lib/post.rb",
+        "module Blog\n  class Post\n    def self.[](id); end\n    def [](key); end\n    def publish!; end\n  end\nend\n",
+    ),
+    (
+        "src/v.cpp",
+        "namespace ns {\ntemplate<class T> struct V {\n  void push(T) {}\n  bool operator<(V) { return 1; }\n};\n}\n",
+    ),
     ("core.py", "def outer():\n    def inner():\n        pass\n"),
     ("web/cart.ts", "export class Cart {\n  add() {}\n}\n"),
 ];

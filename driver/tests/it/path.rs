@@ -133,7 +133,8 @@ fn a_chain_through_unresolved_calls_is_possible_and_has_the_fewest_guesses() {
 
 #[test]
 fn a_function_that_is_handed_on_may_be_called() {
-    let repo = Repo::built(&[("m.py", "import atexit\ndef flush():\n    pass\ndef start():\n    atexit.register(flush)\n")]);
+    let repo =
+        Repo::built(&[("m.py", "import atexit\ndef flush():\n    pass\ndef start():\n    atexit.register(flush)\n")]);
     let reply = repo.json(&["path", "start", "flush"]);
     assert_eq!((&reply["kind"], &reply["steps"][0]["site"]), (&json!("possible_call_chain"), &json!("m.py:5")));
 }
@@ -153,7 +154,9 @@ fn a_hub_or_a_shared_import_is_no_connection() {
     let mut files: Vec<_> = (0..12).map(user).collect();
     files.push(("log.py".into(), "def log():\n    pass\n".into()));
     files.push(("rare.py".into(), "def rare():\n    pass\n".into()));
-    files.extend(["left", "right"].map(|name| (format!("{name}.py"), format!("import rare\ndef {name}():\n    pass\n"))));
+    files.extend(
+        ["left", "right"].map(|name| (format!("{name}.py"), format!("import rare\ndef {name}():\n    pass\n"))),
+    );
     let repo = Repo::built(&files.iter().map(|(path, text)| (path.as_str(), text.as_str())).collect::<Vec<_>>());
     assert_eq!(repo.json(&["path", "job0", "job1"])["found"], false);
     assert_eq!(repo.json(&["path", "left", "right"])["found"], false);

@@ -8,7 +8,8 @@ use crate::repo::{Repo, column};
 fn possible(repo: &Repo, name: &str) -> Vec<String> {
     let reply = repo.json(&["explain", name]);
     let listed = reply.get("possible_callers").map_or(Vec::new(), |rows| column(rows, "symbol"));
-    let graph: Value = serde_json::from_slice(&std::fs::read(repo.path().join("graphify-out/graph.json")).unwrap()).unwrap();
+    let graph: Value =
+        serde_json::from_slice(&std::fs::read(repo.path().join("graphify-out/graph.json")).unwrap()).unwrap();
     let links = graph["links"].as_array().unwrap().iter();
     for link in links.filter(|link| link["target"] == reply["id"] && link["confidence"] == "AMBIGUOUS") {
         assert!(listed.iter().any(|caller| link["source"].as_str().unwrap().ends_with(caller)), "{link}");

@@ -344,7 +344,10 @@ fn a_test_is_known_by_its_role_and_not_by_a_likeness_of_names() {
         ("pom.xml", ""),
         ("src/main/java/Sum.java", "class Sum { static void add() {} }\n"),
         ("src/main/java/ABTest.java", "class ABTest extends Trial { void testVariant() { Sum.add(); } }\n"),
-        ("src/test/java/Checks.java", "class Checks {\n  @BeforeEach void fill() { Sum.add(); }\n  @Test void one() {}\n}\n"),
+        (
+            "src/test/java/Checks.java",
+            "class Checks {\n  @BeforeEach void fill() { Sum.add(); }\n  @Test void one() {}\n}\n",
+        ),
     ];
     assert_eq!(column(&tests_of(&files, "add")["nearest"], "symbol"), ["Checks"]);
     let files = [

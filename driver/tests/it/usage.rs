@@ -56,7 +56,16 @@ def _hidden(): pass
 fn unused_needs_proof() {
     let repo = Repo::built(STORIES);
     assert_usage(&repo, "used", &["Story", "Story.__init__", "Story.walk", "Draft.title"]);
-    let doubtful = ["Story.byline", "Story.score", "Story.visit_link", "Story.__eq__", "Signup", "Signup.clean", "on_start", "m.py"];
+    let doubtful = [
+        "Story.byline",
+        "Story.score",
+        "Story.visit_link",
+        "Story.__eq__",
+        "Signup",
+        "Signup.clean",
+        "on_start",
+        "m.py",
+    ];
     assert_usage(&repo, "possibly_used", &doubtful);
     assert_usage(&repo, "unused", &["Story.forgotten", "Story.title", "spin", "_hidden"]);
     assert_eq!(repo.json(&["explain", "on_start"])["entry"], "decorated");
@@ -91,7 +100,10 @@ fn a_common_word_gets_a_count() {
 #[test]
 fn strings_are_told_from_comments_in_each_language() {
     let repo = Repo::built(&[
-        ("a.rs", "pub fn target<'a>(_: &'a str) {}\n// target\nconst Q: char = '\"'; /* target */\nconst S: &str = \"a\ntarget\";\n"),
+        (
+            "a.rs",
+            "pub fn target<'a>(_: &'a str) {}\n// target\nconst Q: char = '\"'; /* target */\nconst S: &str = \"a\ntarget\";\n",
+        ),
         ("b.rb", "# target\nX = <<~SQL\n  target\nSQL\nY = :target\n"),
         ("c.php", "<p>{{ $a->target() }}</p>\n<?php // target\n$a = 'target'; ?>\n"),
         ("d.ts", "const r = /\\/*/; // target\nconst s = `\ntarget`; /* target */\n"),

@@ -154,7 +154,14 @@ impl Facts {
         match self.expr(id) {
             Expr::Name { name, .. } | Expr::Import { name, .. } => Some((name, false)),
             Expr::Member { name, .. } => Some((name, true)),
-            Expr::TypeOf(of) | Expr::Instance { of, .. } | Expr::Narrow { value: of, .. } | Expr::Exclude { value: of, .. } if of < id => self.written_name(of),
+            Expr::TypeOf(of)
+            | Expr::Instance { of, .. }
+            | Expr::Narrow { value: of, .. }
+            | Expr::Exclude { value: of, .. }
+                if of < id =>
+            {
+                self.written_name(of)
+            }
             Expr::Op { op: Op::LookUp, operands } => {
                 self.written_name(*self.items(operands).first().filter(|&&it| it < id)?)
             }

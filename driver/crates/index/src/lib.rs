@@ -32,13 +32,13 @@ pub use graphify_facts::{Confidence, EntryPoint, Kind, Relation, TestRole, Throu
 pub use graphify_resolve::{Account, Why};
 pub use graphify_store::{
     Bundle, CallSites, Census, Community, CommunityId, Direction, Edge, EdgeFilter, Edit, Error, FileNote, GRAPH_JSON,
-    Hub, LanguageShare, Link, LinkCounts, Measure, Node, NodeId, OUT_DIR, Page, Import, REPORT, Result, Revision,
-    Role, Summary, Users,
+    Hub, Import, LanguageShare, Link, LinkCounts, Measure, Node, NodeId, OUT_DIR, Page, REPORT, Result, Revision, Role,
+    Summary, Users,
 };
 pub use index::Index;
 pub use occurrences::{Coverage, Occurrence, Occurrences, Setting, Spelling};
-pub use possible::PossibleCall;
 pub use options::{BuildOptions, Built, Changes, Phase, Progress, Refresh, RefreshLimits, Staleness, Update};
+pub use possible::PossibleCall;
 pub use scan::source::Tree;
 pub use update::suspects::Trial;
 pub use upkeep::age::Age;

@@ -21,7 +21,9 @@ impl Query<'_> {
         if self.graph.is_sparse()? {
             clauses.push("this is a sparse checkout, and the files outside it were not read".to_owned());
         }
-        Ok(Vec::from_iter((!clauses.is_empty()).then(|| format!("This answer may be incomplete: {}.", clauses.join("; ")))))
+        Ok(Vec::from_iter(
+            (!clauses.is_empty()).then(|| format!("This answer may be incomplete: {}.", clauses.join("; "))),
+        ))
     }
 
     /// The notes on the files at `paths`, on the configuration above them, and on the files that may hold a name.

@@ -30,7 +30,8 @@ impl Query<'_> {
         notices: &mut Vec<String>,
     ) -> Vec<Mention> {
         let all = found.files.iter().flat_map(|(path, rows)| rows.iter().map(move |row| (path.as_str(), row)));
-        let mut rows: Vec<_> = all.filter(|(path, row)| row.setting != Setting::Code && is_mention(path, row)).collect();
+        let mut rows: Vec<_> =
+            all.filter(|(path, row)| row.setting != Setting::Code && is_mention(path, row)).collect();
         let likelihood = |row: &Occurrence| (row.setting == Setting::Prose, !row.is_pointed, row.setting);
         rows.sort_by_key(|&(path, row)| (path, row.line, likelihood(row)));
         rows.dedup_by_key(|(path, row)| (*path, row.line));
@@ -57,7 +58,9 @@ impl Query<'_> {
         let mention = |(path, row): (&str, &Occurrence)| Mention {
             site: self.viewpoint.site(path, row.line),
             // Such a file holds passwords, and the line of a setting's name has its value too.
-            code: sources.line(path, row.line).filter(|_| !path.rsplit('/').next().is_some_and(|name| name.contains(".env"))),
+            code: sources
+                .line(path, row.line)
+                .filter(|_| !path.rsplit('/').next().is_some_and(|name| name.contains(".env"))),
         };
         rows.into_iter().take(cuts.limit).map(mention).collect()
     }

@@ -16,4 +16,4 @@ mod words;
 pub use deep::{DeepError, Endpoint};
 pub use meaning::{Model, ModelError, Reranking};
 pub use summaries::{SUMMARIES, Summaries, write_orientation};
-pub use words::{MOST_WORDS, Matches, Search, warm};
+pub use words::{MOST_WORDS, Matches, Search, split_words, warm};

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use graphify_facts::{Arity, Visibility, Confidence, Kind, Relation, TestRole, Through};
+use graphify_facts::{Arity, Confidence, Kind, Relation, TestRole, Through, Visibility};
 use serde::{Deserialize, Serialize};
 
 use crate::NodeId;

@@ -30,13 +30,13 @@ pub use find::{Finding, Findings, MatchingLine, MissingName};
 pub use graph::{GraphStats, GraphView, ViewCommunity, ViewEdge, ViewNode};
 pub use impact::{BrokenReference, ChangeKind, Changed, Dependant, Impact, Problem, Ring};
 pub use listing::{ImportCycle, Listed, ListedDefinition, Listing};
-pub use usage::{Entry, Mention, Usage};
 pub use map::{CodeMap, Lift, MapFolder, MapForm, MapRow, OutlineEntry};
 pub use path::{Endpoint, FoundPath, PathKind, Step};
 pub use shorten::clip;
 pub use terms::{Confidence, Definition, List, Omitted, Relation, Through};
 pub use test_runs::{TestCommand, TestRuns};
 pub use upkeep::{Check, Forgotten};
+pub use usage::{Entry, Mention, Usage};
 
 /// An answer, with what is true of it whichever tool gave it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -194,7 +194,9 @@ impl Builder<'_> {
 
     fn param_name(&self, value: ExprId) -> Option<Name> {
         match self.facts.sourced(value) {
-            Expr::Param { def, index } => Some(self.frames().find(|it| it.def == def)?.params.get(index as usize)?.name),
+            Expr::Param { def, index } => {
+                Some(self.frames().find(|it| it.def == def)?.params.get(index as usize)?.name)
+            }
             Expr::Sourced { source, .. } => self.param_name(source),
             Expr::Op { operands, .. } if let &[only] = self.facts.items(operands) => self.param_name(only),
             _ => None,

@@ -6,7 +6,19 @@ use graphify_resolve::{Call, CallSite, Decl, Edges, Evaluator, Framework};
 pub struct Celery;
 
 const TASKS: Name = Name::fixed("<celery tasks>");
-const HAND_OVERS: &[&str] = &["delay", "delay_on_commit", "apply_async", "apply", "s", "si", "signature", "subtask", "map", "starmap", "chunks"];
+const HAND_OVERS: &[&str] = &[
+    "delay",
+    "delay_on_commit",
+    "apply_async",
+    "apply",
+    "s",
+    "si",
+    "signature",
+    "subtask",
+    "map",
+    "starmap",
+    "chunks",
+];
 
 impl Framework for Celery {
     fn family(&self) -> &'static str {
@@ -33,7 +45,8 @@ impl Framework for Celery {
             let names = site.arg_or(0, "name").into_iter().flat_map(|name| ev.texts(name));
             names.for_each(|name| out.consumes(site, Through::Job, TASKS.child(Name::of(&name))));
         }
-        let functions = site.receiver().filter(|_| site.named(HAND_OVERS).is_some()).into_iter().flat_map(|it| ev.definitions(it));
+        let functions =
+            site.receiver().filter(|_| site.named(HAND_OVERS).is_some()).into_iter().flat_map(|it| ev.definitions(it));
         for function in functions.filter(|&function| task(ev, function).is_some()) {
             out.hand_over(site.owner, Through::Job, function, site.line);
         }

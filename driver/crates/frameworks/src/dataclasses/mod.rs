@@ -6,7 +6,8 @@ use graphify_resolve::{Call, CallSite, Edges, Evaluator, Framework, Ty};
 pub struct Dataclasses;
 
 /// pydantic's ways to make one of a class.
-const MAKERS: &[&str] = &["model_validate", "model_validate_json", "model_construct", "parse_obj", "parse_raw", "from_orm"];
+const MAKERS: &[&str] =
+    &["model_validate", "model_validate_json", "model_construct", "parse_obj", "parse_raw", "from_orm"];
 
 impl Framework for Dataclasses {
     fn family(&self) -> &'static str {
@@ -33,6 +34,7 @@ impl Framework for Dataclasses {
     fn result<'a>(&self, ev: &Evaluator<'a>, callee: Ty<'a>, call: Call<'a>) -> Option<Ty<'a>> {
         let name = call.named(MAKERS).or(call.named(&["model_copy"])).filter(|_| matches!(callee, Ty::External(..)))?;
         let receiver = ev.value_of(call.receiver()?);
-        Some(if name == "model_copy" { receiver } else { ev.instance(receiver, &[]) }).filter(|made| made.class().is_some())
+        Some(if name == "model_copy" { receiver } else { ev.instance(receiver, &[]) })
+            .filter(|made| made.class().is_some())
     }
 }

@@ -16,15 +16,18 @@ const MODEL_HOOKS: &[&str] = &[
 ];
 
 pub(super) fn is_called<'a>(ev: &Evaluator<'a>, decl: Decl<'a>) -> Option<bool> {
-    let class = decl.parent().filter(|class| class.kind().is_type() && matches!(decl.kind(), Kind::Method | Kind::Property))?;
-    let is_plain_model = is_model(ev, class) && ev.outside_bases(class).iter().all(|base| base.is("django.db.models.Model"));
+    let class =
+        decl.parent().filter(|class| class.kind().is_type() && matches!(decl.kind(), Kind::Method | Kind::Property))?;
+    let is_plain_model =
+        is_model(ev, class) && ev.outside_bases(class).iter().all(|base| base.is("django.db.models.Model"));
     let name = decl.text().filter(|_| is_plain_model)?;
     Some(MODEL_HOOKS.contains(&name) || (name.starts_with("get_") && name.ends_with("_display")))
 }
 
 /// `Command.handle` in `management/commands/NAME.py`
 pub(super) fn command(decl: Decl<'_>, out: &mut Edges) {
-    let is_handler = decl.name() == Name::fixed("handle") && decl.parent().is_some_and(|it| it.name() == Name::fixed("Command"));
+    let is_handler =
+        decl.name() == Name::fixed("handle") && decl.parent().is_some_and(|it| it.name() == Name::fixed("Command"));
     if let Some((_, file)) = decl.unit.path.split_once("management/commands/").filter(|_| is_handler) {
         out.provides(decl, Through::Job, COMMANDS.child(Name::of(file.trim_end_matches(".py"))));
     }

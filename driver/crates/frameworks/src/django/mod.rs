@@ -75,7 +75,8 @@ fn is_djangos<'a>(ev: &Evaluator<'a>, call: Call<'a>) -> bool {
 fn settings<'a>(ev: &Evaluator<'a>, from: &'a Unit<'a>) -> Option<Ty<'a>> {
     let folders = from.path.rmatch_indices('/').map(|(at, _)| &from.path[..=at]).chain([""]);
     let manage = { folders }.find_map(|folder| ev.unit(ev.files.file(&format!("{folder}manage.py"))?))?;
-    let is_setting = |site: &CallSite<'a>| site.arg(0).and_then(|key| ev.text(key)).as_deref() == Some("DJANGO_SETTINGS_MODULE");
+    let is_setting =
+        |site: &CallSite<'a>| site.arg(0).and_then(|key| ev.text(key)).as_deref() == Some("DJANGO_SETTINGS_MODULE");
     let module = ev.text(ev.calls_in(manage.root()).find(is_setting)?.arg(1)?)?;
     Some(ev.module(manage, &module))
 }

@@ -33,11 +33,18 @@ pub(super) fn row_of(rows: Ty<'_>) -> Option<Ty<'_>> {
 }
 
 pub(super) fn is_model<'a>(ev: &Evaluator<'a>, class: Decl<'a>) -> bool {
-    let is_models = |base: &graphify_resolve::Path<'a>| base.is("django.db.models.Model") || base.is_within("django.contrib.auth.models") || base.is_within("django.contrib.auth.base_user.AbstractBaseUser") || base.is("django.contrib.gis.db.models.Model");
+    let is_models = |base: &graphify_resolve::Path<'a>| {
+        base.is("django.db.models.Model")
+            || base.is_within("django.contrib.auth.models")
+            || base.is_within("django.contrib.auth.base_user.AbstractBaseUser")
+            || base.is("django.contrib.gis.db.models.Model")
+    };
     let bases = ev.outside_bases(class);
     // A base from another library, such as `TimeStampedModel`, shows what it is by the class's fields.
     let has_fields = || ev.members(class).any(|field| field_call(ev, field).is_some());
-    !is_manager(ev, class) && (bases.iter().any(is_models) || (!bases.is_empty() && !bases.iter().any(|it| it.is_within("django")) && has_fields()))
+    !is_manager(ev, class)
+        && (bases.iter().any(is_models)
+            || (!bases.is_empty() && !bases.iter().any(|it| it.is_within("django")) && has_fields()))
 }
 
 fn is_manager<'a>(ev: &Evaluator<'a>, class: Decl<'a>) -> bool {
@@ -50,29 +57,41 @@ fn field_call<'a>(ev: &Evaluator<'a>, field: Decl<'a>) -> Option<Call<'a>> {
     let value = Some(field).filter(|field| field.kind() == Kind::Field)?.initialiser();
     // The field's own methods may assign to it too.
     let first = value.parts().next().filter(|_| matches!(value.unit.expr(value.expr), Expr::Union(_))).unwrap_or(value);
-    Call::of(first).filter(|call| ev.is_within(call.callee, "django.db.models") || ev.is_within(call.callee, "django.contrib"))
+    Call::of(first)
+        .filter(|call| ev.is_within(call.callee, "django.db.models") || ev.is_within(call.callee, "django.contrib"))
 }
 
 /// The model that a relation leads to: `Owner`, `"Owner"`, `"pets.Owner"` or `"self"`.
 fn related<'a>(ev: &Evaluator<'a>, field: Decl<'a>, to: Term<'a>) -> Option<Decl<'a>> {
     let Some(label) = ev.text(to) else { return ev.definitions(to).into_iter().find(|it| it.kind().is_type()) };
     let (app, name) = label.rsplit_once('.').unwrap_or(("", &label));
-    let models = ev.shared_entries(field.unit.family().child(Name::MODELS), Ask { unit: field.unit, name: Name::of(&name.to_lowercase()), space: Space::ALL });
+    let models = ev.shared_entries(
+        field.unit.family().child(Name::MODELS),
+        Ask { unit: field.unit, name: Name::of(&name.to_lowercase()), space: Space::ALL },
+    );
     let models = models.into_iter().filter_map(|(unit, entry)| ev.definitions(Term::new(unit, entry.value)).pop());
-    let nearness = |model: &Decl<'a>| model.unit.path.split('/').zip(field.unit.path.split('/')).take_while(|(a, b)| a == b).count();
+    let nearness = |model: &Decl<'a>| {
+        model.unit.path.split('/').zip(field.unit.path.split('/')).take_while(|(a, b)| a == b).count()
+    };
     match label.as_str() {
         "self" => field.parent(),
-        _ => models.filter(|model| app.is_empty() || model.unit.path.split('/').any(|folder| folder == app)).max_by_key(nearness),
+        _ => models
+            .filter(|model| app.is_empty() || model.unit.path.split('/').any(|folder| folder == app))
+            .max_by_key(nearness),
     }
 }
 
 pub(super) fn held<'a>(ev: &Evaluator<'a>, field: Decl<'a>) -> Option<Ty<'a>> {
     let model = field.parent().filter(|_| field.kind() == Kind::Field)?;
-    if let Some(own) = Call::of(field.initialiser()).and_then(|made| manager_classes(ev, made)).filter(|_| is_model(ev, model)) {
+    if let Some(own) =
+        Call::of(field.initialiser()).and_then(|made| manager_classes(ev, made)).filter(|_| is_model(ev, model))
+    {
         return Some(rows(ev, Ty::Instance(model, &[]), &own));
     }
     let call = field_call(ev, field)?;
-    let Some(relation) = call.named(RELATIONS) else { return call.named(&["GenericForeignKey", "GenericRelation"]).is_none().then_some(Ty::Opaque) };
+    let Some(relation) = call.named(RELATIONS) else {
+        return call.named(&["GenericForeignKey", "GenericRelation"]).is_none().then_some(Ty::Opaque);
+    };
     let target = related(ev, field, call.arg_or(0, "to")?)?;
     Some(if relation == "ManyToManyField" { default_rows(ev, target) } else { Ty::Instance(target, &[]) })
 }
@@ -84,13 +103,19 @@ fn manager_classes<'a>(ev: &Evaluator<'a>, made: Call<'a>) -> Option<Vec<Ty<'a>>
         None if made.named(&["as_manager"]).is_some() => vec![made.receiver()?],
         None => vec![made.callee],
     };
-    let own: Vec<_> = named.iter().flat_map(|&it| ev.definitions(it)).filter(|it| it.kind().is_type() && is_manager(ev, *it)).collect();
-    (!own.is_empty() || ev.is(named[0], "django.db.models.Manager")).then(|| own.into_iter().map(|it| Ty::Instance(it, &[])).collect())
+    let own: Vec<_> = named
+        .iter()
+        .flat_map(|&it| ev.definitions(it))
+        .filter(|it| it.kind().is_type() && is_manager(ev, *it))
+        .collect();
+    (!own.is_empty() || ev.is(named[0], "django.db.models.Manager"))
+        .then(|| own.into_iter().map(|it| Ty::Instance(it, &[])).collect())
 }
 
 /// The rows of a model, with the methods of its `objects`.
 fn default_rows<'a>(ev: &Evaluator<'a>, model: Decl<'a>) -> Ty<'a> {
-    let own = ev.find_member(ev.meaning(model), Ask { unit: model.unit, name: Name::fixed("objects"), space: Space::ALL });
+    let own =
+        ev.find_member(ev.meaning(model), Ask { unit: model.unit, name: Name::fixed("objects"), space: Space::ALL });
     let own = own.map(|own| ev.read(own)).filter(|&own| row_of(own).is_some());
     rows(ev, Ty::Instance(model, &[]), own.map_or(&[], |own| &own.parts()[1..]))
 }
@@ -98,14 +123,18 @@ fn default_rows<'a>(ev: &Evaluator<'a>, model: Decl<'a>) -> Ty<'a> {
 pub(super) fn member<'a>(ev: &Evaluator<'a>, of: Ty<'a>, ask: Ask<'a>) -> Option<Ty<'a>> {
     let method_of = |rows| Ty::External(ask.name, ev.list(&[rows]));
     match of {
-        Ty::External(ROWS, [_, own @ ..]) => Some(own.iter().find_map(|&own| ev.find_member(own, ask)).unwrap_or_else(|| method_of(of))),
+        Ty::External(ROWS, [_, own @ ..]) => {
+            Some(own.iter().find_map(|&own| ev.find_member(own, ask)).unwrap_or_else(|| method_of(of)))
+        }
         Ty::Type(value) if ["objects", "_default_manager", "_base_manager"].map(Name::fixed).contains(&ask.name) => {
             value.class().filter(|&class| is_model(ev, class)).map(|model| default_rows(ev, model))
         }
         Ty::Super(class) if is_manager(ev, class) => Some(method_of(rows(ev, OWN_ROW, &[ev.this(class)]))),
         _ => match of.class().filter(|class| !class.is_library())? {
             class if is_manager(ev, class) => Some(method_of(rows(ev, OWN_ROW, &[of]))),
-            class if is_model(ev, class) => foreign_key_of(ev, class, ask).or_else(|| reverse(ev, class, ask.name, "_set").map(|(_, ty)| ty)),
+            class if is_model(ev, class) => {
+                foreign_key_of(ev, class, ask).or_else(|| reverse(ev, class, ask.name, "_set").map(|(_, ty)| ty))
+            }
             _ => None,
         },
     }
@@ -152,12 +181,17 @@ pub(super) fn result<'a>(ev: &Evaluator<'a>, callee: Ty<'a>, call: Call<'a>) -> 
             })
         }
         Ty::External(..) => {
-            let shortcut = call.named(&["get_object_or_404", "aget_object_or_404", "get_list_or_404"]).filter(|_| is_djangos(ev, call))?;
+            let shortcut = call
+                .named(&["get_object_or_404", "aget_object_or_404", "get_list_or_404"])
+                .filter(|_| is_djangos(ev, call))?;
             let row = Ty::Instance(model_of(ev, ev.value_of(call.arg(0)?))?, &[]);
             Some(if shortcut == "get_list_or_404" { rows(ev, row, &[]) } else { row })
         }
         // A manager's own method gives rows of whichever model it is called for.
-        Ty::Defs([method]) if method.decl.kind() == Kind::Method && method.decl.parent().is_some_and(|class| is_manager(ev, class)) => {
+        Ty::Defs([method])
+            if method.decl.kind() == Kind::Method
+                && method.decl.parent().is_some_and(|class| is_manager(ev, class)) =>
+        {
             let receiver = ev.value_of(call.receiver()?);
             let row = row_of(receiver)?;
             Some(ev.each(ev.call(callee, call.args), |given| match given {

@@ -29,10 +29,15 @@ pub(super) fn action_handlers<'a>(ev: &Evaluator<'a>, view_set: Decl<'a>, action
 
 /// `router.register("users", UserViewSet, basename="user")`
 pub(super) fn register<'a>(ev: &Evaluator<'a>, site: CallSite<'a>, out: &mut Edges) -> Option<()> {
-    let router = site.receiver().filter(|_| site.named(&["register"]).is_some() && ev.is_within(site.callee, "rest_framework"))?;
+    let router = site
+        .receiver()
+        .filter(|_| site.named(&["register"]).is_some() && ev.is_within(site.callee, "rest_framework"))?;
     let view_set = ev.definitions(site.arg_or(1, "viewset")?).pop()?;
     let setting = |name| ev.method(view_set, name).map(Decl::initialiser);
-    let key = setting("lookup_url_kwarg").or_else(|| setting("lookup_field")).and_then(|key| ev.text(key)).unwrap_or("pk".into());
+    let key = setting("lookup_url_kwarg")
+        .or_else(|| setting("lookup_field"))
+        .and_then(|key| ev.text(key))
+        .unwrap_or("pk".into());
     let model = || super::models::row_of(ev.value_of(setting("queryset")?))?.class()?.text().map(str::to_lowercase);
     let basename = site.arg_or(2, "basename").and_then(|name| ev.text(name)).or_else(model).unwrap_or_default();
     let prefix = from_regex(&path_text(ev, site.arg_or(0, "prefix")));
@@ -40,7 +45,8 @@ pub(super) fn register<'a>(ev: &Evaluator<'a>, site: CallSite<'a>, out: &mut Edg
     let mut add = |action: &str, method: &str, is_detail: bool, (path, name): (&str, &str)| {
         let path = below(&below(&prefix, &if is_detail { format!("{{{key}}}") } else { String::new() }), path) + "/";
         for router in identities(ev, router) {
-            let route = Route::new(router, method, path.clone(), site.owner, site.line).named(format!("{basename}-{name}"));
+            let route =
+                Route::new(router, method, path.clone(), site.owner, site.line).named(format!("{basename}-{name}"));
             out.port(Port::Route(route.handled_by(action_handlers(ev, view_set, action))));
         }
     };
@@ -53,10 +59,17 @@ pub(super) fn register<'a>(ev: &Evaluator<'a>, site: CallSite<'a>, out: &mut Edg
         }
     }
     for method in ev.members(view_set) {
-        let Some((action, name)) = method.decorators().find(|it| it.named(&["action"]).is_some()).zip(method.text()) else { continue };
+        let Some((action, name)) = method.decorators().find(|it| it.named(&["action"]).is_some()).zip(method.text())
+        else {
+            continue;
+        };
         let is_detail = action.labelled("detail").is_some_and(|it| ev.text(it).as_deref() == Some("True"));
-        let path = action.labelled("url_path").and_then(|path| ev.text(path)).map_or(name.to_owned(), |path| from_regex(&path));
-        let url_name = action.labelled("url_name").and_then(|name| ev.text(name)).unwrap_or_else(|| name.replace('_', "-"));
+        let path = action
+            .labelled("url_path")
+            .and_then(|path| ev.text(path))
+            .map_or(name.to_owned(), |path| from_regex(&path));
+        let url_name =
+            action.labelled("url_name").and_then(|name| ev.text(name)).unwrap_or_else(|| name.replace('_', "-"));
         for verb in action.arg_or(0, "methods").map_or_else(|| vec!["GET".into()], |methods| ev.text_list(methods)) {
             add(name, &verb, is_detail, (&path, &url_name));
         }

@@ -8,8 +8,13 @@ const SIGNALS: Name = Name::fixed("<django signals>");
 
 /// `@receiver(post_save, sender=Pet)`
 pub(super) fn receivers<'a>(ev: &Evaluator<'a>, decl: Decl<'a>, out: &mut Edges) {
-    for receiver in decl.decorators().filter(|it| it.named(&["receiver"]).is_some() && ev.is_within(it.callee, "django")) {
-        let signals = receiver.arg_or(0, "signal").into_iter().flat_map(|it| ev.items(it).into_iter().map(|(_, item)| item).chain([it]));
+    for receiver in
+        decl.decorators().filter(|it| it.named(&["receiver"]).is_some() && ev.is_within(it.callee, "django"))
+    {
+        let signals = receiver
+            .arg_or(0, "signal")
+            .into_iter()
+            .flat_map(|it| ev.items(it).into_iter().map(|(_, item)| item).chain([it]));
         signals.filter_map(|signal| key(ev, signal, receiver)).for_each(|key| out.provides(decl, Through::Event, key));
     }
 }
@@ -21,7 +26,9 @@ pub(super) fn connections<'a>(ev: &Evaluator<'a>, site: CallSite<'a>, out: &mut 
     let receiver = site.receiver()?;
     if name == "connect" {
         let key = key(ev, receiver, site.call)?;
-        ev.handlers(site.arg_or(0, "receiver")?).into_iter().for_each(|handler| out.provides(handler, Through::Event, key));
+        ev.handlers(site.arg_or(0, "receiver")?)
+            .into_iter()
+            .for_each(|handler| out.provides(handler, Through::Event, key));
     } else if name.contains("send") {
         out.consumes(site, Through::Event, own_key(ev, receiver)?);
     } else {

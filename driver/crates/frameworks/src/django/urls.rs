@@ -4,7 +4,9 @@ use super::{is_djangos, rest};
 use crate::shared::routers::{identities, path_text};
 use crate::shared::url_syntax::{VERBS, from_angles, from_regex};
 use graphify_facts::{Expr, Handover, Kind, Name};
-use graphify_resolve::{ANY_METHOD, Call, CallSite, Decl, Edges, Evaluator, Mount, Port, Route, Source, Term, Ty, Unit};
+use graphify_resolve::{
+    ANY_METHOD, Call, CallSite, Decl, Edges, Evaluator, Mount, Port, Route, Source, Term, Ty, Unit,
+};
 use rustc_hash::FxHashMap;
 
 /// What a generic view runs for a request, besides the method of its verb.
@@ -16,19 +18,27 @@ pub(super) const VIEW_HOOKS: &[&str] = &[
 ];
 
 pub(super) fn read<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, out: &mut Edges) {
-    let is_pattern = |site: &CallSite<'a>| site.named(&["path", "re_path", "url"]).is_some() && is_djangos(ev, site.call);
+    let is_pattern =
+        |site: &CallSite<'a>| site.named(&["path", "re_path", "url"]).is_some() && is_djangos(ev, site.call);
     // A model admin's `get_urls` is served at a prefix that only the admin site knows.
-    let sites: Vec<_> = ev.calls_in(unit.root()).filter(|site| site.owner.kind() != Kind::Method && is_pattern(site)).collect();
+    let sites: Vec<_> =
+        ev.calls_in(unit.root()).filter(|site| site.owner.kind() != Kind::Method && is_pattern(site)).collect();
     // The patterns written inside an `include` come before it, so the last is read first.
     let (mut nested, mut ports) = (FxHashMap::default(), Vec::new());
     for &site in sites.iter().rev() {
         ev.next_site();
-        let (Some(router), Some(view)) = (nested.get(&site.term.expr).copied().or(router_of(ev, site.owner)), site.arg_or(1, "view")) else { continue };
+        let (Some(router), Some(view)) =
+            (nested.get(&site.term.expr).copied().or(router_of(ev, site.owner)), site.arg_or(1, "view"))
+        else {
+            continue;
+        };
         let written = path_text(ev, site.arg_or(0, "route"));
         let path = if site.named(&["path"]).is_some() { from_angles(&written) } else { from_regex(&written) };
         let Some(include) = Call::of(view).filter(|call| call.named(&["include"]).is_some()) else {
             let name = path_text(ev, site.labelled("name"));
-            let route = |(method, handlers): (String, Vec<_>)| Route::new(router, &method, path.clone(), site.owner, site.line).named(&name).handled_by(handlers);
+            let route = |(method, handlers): (String, Vec<_>)| {
+                Route::new(router, &method, path.clone(), site.owner, site.line).named(&name).handled_by(handlers)
+            };
             ports.extend(served(ev, view).into_iter().rev().map(route).map(Port::Route));
             continue;
         };
@@ -47,7 +57,8 @@ pub(super) fn read<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, out: &mut Edges) 
         }
         for (child, module) in children {
             let own_name = || Some(variable(ev, module?, "app_name")?.initialiser());
-            let namespace = include.labelled("namespace").or(application).or_else(own_name).and_then(|name| ev.text(name));
+            let namespace =
+                include.labelled("namespace").or(application).or_else(own_name).and_then(|name| ev.text(name));
             let name_prefix = namespace.map(|name| name + ":").unwrap_or_default();
             ports.push(Port::Mount(Mount { name_prefix, ..Mount::new(router, child, path.clone(), site.owner) }));
         }
@@ -58,7 +69,9 @@ pub(super) fn read<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, out: &mut Edges) 
 
 /// `urlpatterns = public + [*private]` and `urlpatterns += router.urls` serve those lists as the module's own.
 fn mount_parts<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, out: &mut Edges) {
-    let Some((patterns, module)) = variable(ev, unit.root(), "urlpatterns").zip(router_of(ev, unit.root())) else { return };
+    let Some((patterns, module)) = variable(ev, unit.root(), "urlpatterns").zip(router_of(ev, unit.root())) else {
+        return;
+    };
     let parts = [patterns.initialiser()].into_iter().chain(ev.stored(patterns, Handover::Fill).iter().copied());
     for (child, _) in parts.flat_map(|part| routers_in(ev, part)).filter(|&(child, _)| child != module) {
         out.port(Port::Mount(Mount::new(module, child, String::new(), unit.root())));
@@ -78,9 +91,13 @@ fn router_of<'a>(ev: &Evaluator<'a>, owner: Decl<'a>) -> Option<Name> {
 /// The routers whose patterns `patterns` holds, each with its module if it is one.
 fn routers_in<'a>(ev: &Evaluator<'a>, patterns: Term<'a>) -> Vec<(Name, Option<Decl<'a>>)> {
     let within = |inner: Term<'a>| ev.deeper(|| routers_in(ev, inner)).unwrap_or_default();
-    let of = |decl: Decl<'a>| Vec::from_iter(router_of(ev, decl).map(|router| (router, Some(decl).filter(|it| it.kind() == Kind::File))));
+    let of = |decl: Decl<'a>| {
+        Vec::from_iter(router_of(ev, decl).map(|router| (router, Some(decl).filter(|it| it.kind() == Kind::File))))
+    };
     match (patterns.unit.expr(patterns.expr), ev.sources(patterns).first()) {
-        (Expr::Member { of: router, name, .. }, _) if name == Name::fixed("urls") && ev.is_within(patterns, "rest_framework") => {
+        (Expr::Member { of: router, name, .. }, _)
+            if name == Name::fixed("urls") && ev.is_within(patterns, "rest_framework") =>
+        {
             identities(ev, patterns.with(router)).into_iter().map(|router| (router, None)).collect()
         }
         (Expr::Element(list), _) => within(patterns.with(list)),
@@ -92,7 +109,10 @@ fn routers_in<'a>(ev: &Evaluator<'a>, patterns: Term<'a>) -> Vec<(Name, Option<D
             None => ev.callees(call).into_iter().flat_map(of).collect(),
         },
         (_, Some(Source::Collection(_))) => {
-            let spreads = ev.items(patterns).into_iter().filter(|(_, item)| matches!(item.unit.expr(item.expr), Expr::Element(_)));
+            let spreads = ev
+                .items(patterns)
+                .into_iter()
+                .filter(|(_, item)| matches!(item.unit.expr(item.expr), Expr::Element(_)));
             spreads.flat_map(|(_, spread)| within(spread)).collect()
         }
         _ => Vec::new(),
@@ -103,10 +123,12 @@ fn routers_in<'a>(ev: &Evaluator<'a>, patterns: Term<'a>) -> Vec<(Name, Option<D
 fn served<'a>(ev: &Evaluator<'a>, view: Term<'a>) -> Vec<(String, Vec<Decl<'a>>)> {
     if let Some(as_view) = as_view(ev, view) {
         let class = as_view.receiver().and_then(|class| ev.definitions(class).pop());
-        return class.map_or_else(|| vec![(ANY_METHOD.into(), Vec::new())], |class| served_by_class(ev, class, as_view.arg(0)));
+        return class
+            .map_or_else(|| vec![(ANY_METHOD.into(), Vec::new())], |class| served_by_class(ev, class, as_view.arg(0)));
     }
     let handlers = ev.handlers(view);
-    let api_view = handlers.iter().flat_map(|handler| handler.decorators()).find(|it| it.named(&["api_view"]).is_some());
+    let api_view =
+        handlers.iter().flat_map(|handler| handler.decorators()).find(|it| it.named(&["api_view"]).is_some());
     match api_view.map(|it| it.arg(0).map_or_else(|| vec!["GET".into()], |methods| ev.text_list(methods))) {
         Some(methods) => methods.into_iter().map(|method| (method, handlers.clone())).collect(),
         // `admin.site.urls` is no view but a library's own patterns.
@@ -123,15 +145,30 @@ fn as_view<'a>(ev: &Evaluator<'a>, view: Term<'a>) -> Option<Call<'a>> {
 
 fn served_by_class<'a>(ev: &Evaluator<'a>, class: Decl<'a>, actions: Option<Term<'a>>) -> Vec<(String, Vec<Decl<'a>>)> {
     if let Some(actions) = actions {
-        let action = |verb: &&str| Some((verb.to_string(), rest::action_handlers(ev, class, &ev.text(ev.field(actions, verb)?)?)));
+        let action = |verb: &&str| {
+            Some((verb.to_string(), rest::action_handlers(ev, class, &ev.text(ev.field(actions, verb)?)?)))
+        };
         return VERBS.iter().filter_map(action).collect();
     }
     let methods = |names: &[&str]| names.iter().filter_map(|name| ev.method(class, name)).collect::<Vec<_>>();
-    let is_plain = |name: Name| name == Name::fixed("View") || name == Name::fixed("APIView") || name == Name::fixed("GenericAPIView");
-    let is_mixin = |name: Name| ["LoginRequiredMixin", "PermissionRequiredMixin", "UserPassesTestMixin"].map(Name::of).contains(&name);
-    let own = VERBS.iter().filter_map(|verb| Some((verb.to_string(), [vec![ev.method(class, verb)?], methods(VIEW_HOOKS)].concat())));
+    let is_plain = |name: Name| {
+        name == Name::fixed("View") || name == Name::fixed("APIView") || name == Name::fixed("GenericAPIView")
+    };
+    let is_mixin = |name: Name| {
+        ["LoginRequiredMixin", "PermissionRequiredMixin", "UserPassesTestMixin"].map(Name::of).contains(&name)
+    };
+    let own = VERBS
+        .iter()
+        .filter_map(|verb| Some((verb.to_string(), [vec![ev.method(class, verb)?], methods(VIEW_HOOKS)].concat())));
     match Vec::from_iter(own) {
-        own if !own.is_empty() && ev.outside_bases(class).iter().all(|base| is_plain(base.name) || is_mixin(base.name)) => own,
-        _ => vec![(ANY_METHOD.into(), [vec![class], methods(VERBS), methods(VIEW_HOOKS), methods(&rest::action_names())].concat())],
+        own if !own.is_empty()
+            && ev.outside_bases(class).iter().all(|base| is_plain(base.name) || is_mixin(base.name)) =>
+        {
+            own
+        }
+        _ => vec![(
+            ANY_METHOD.into(),
+            [vec![class], methods(VERBS), methods(VIEW_HOOKS), methods(&rest::action_names())].concat(),
+        )],
     }
 }

@@ -11,8 +11,19 @@ const PACKAGES: &[&str] = &["sqlalchemy", "sqlmodel", "flask_sqlalchemy"];
 /// A statement, a query or a result. Its argument is one row.
 const ROWS: Name = Name::fixed("<sqlalchemy rows>");
 
-const GIVE_ROW: &[&str] =
-    &["first", "one", "one_or_none", "scalar", "scalar_one", "scalar_one_or_none", "get", "get_or_404", "first_or_404", "one_or_404", "__getitem__"];
+const GIVE_ROW: &[&str] = &[
+    "first",
+    "one",
+    "one_or_none",
+    "scalar",
+    "scalar_one",
+    "scalar_one_or_none",
+    "get",
+    "get_or_404",
+    "first_or_404",
+    "one_or_404",
+    "__getitem__",
+];
 const GIVE_DATA: &[&str] = &["count", "exists", "update", "delete", "with_entities", "with_only_columns", "mappings"];
 
 impl Framework for SqlAlchemy {
@@ -44,15 +55,32 @@ impl Framework for SqlAlchemy {
     fn result<'a>(&self, ev: &Evaluator<'a>, callee: Ty<'a>, call: Call<'a>) -> Option<Ty<'a>> {
         match callee {
             Ty::External(_, &[Ty::External(ROWS, &[row])]) if call.named(GIVE_ROW).is_some() => Some(row),
-            Ty::External(_, &[of @ Ty::External(ROWS, _)]) => Some(if call.named(GIVE_DATA).is_some() { Ty::Opaque } else { of }),
+            Ty::External(_, &[of @ Ty::External(ROWS, _)]) => {
+                Some(if call.named(GIVE_DATA).is_some() { Ty::Opaque } else { of })
+            }
             Ty::External(..) | Ty::Unknown => {
-                let name = call.named(&["get", "get_one", "get_or_404", "query", "select", "update", "delete", "exec", "execute", "scalars", "scalar", "merge"])?;
+                let name = call.named(&[
+                    "get",
+                    "get_one",
+                    "get_or_404",
+                    "query",
+                    "select",
+                    "update",
+                    "delete",
+                    "exec",
+                    "execute",
+                    "scalars",
+                    "scalar",
+                    "merge",
+                ])?;
                 let given = ev.apart(|| call.arg(0).map(|it| ev.value_of(it)))?;
                 match name {
                     "exec" | "execute" | "scalars" => self.element(ev, given).map(|_| given),
                     "scalar" => self.element(ev, given),
                     "merge" => given.class().filter(|&class| is_mapped(ev, class)).map(|_| given),
-                    "query" | "select" | "update" | "delete" => Some(rows(ev, row_of_class(ev, given).filter(|_| call.arg(1).is_none())?)),
+                    "query" | "select" | "update" | "delete" => {
+                        Some(rows(ev, row_of_class(ev, given).filter(|_| call.arg(1).is_none())?))
+                    }
                     _ => row_of_class(ev, given).filter(|_| call.arg(1).is_some()),
                 }
             }
@@ -69,9 +97,14 @@ impl Framework for SqlAlchemy {
         field.parent().filter(|_| field.kind() == Kind::Field)?;
         match ev.value(field.unit, field.def().ty) {
             Ty::External(name, &[held]) if name == Name::fixed("Mapped") => Some(held),
-            Ty::External(name, &[row]) if name == Name::fixed("WriteOnlyMapped") || name == Name::fixed("DynamicMapped") => Some(rows(ev, row)),
+            Ty::External(name, &[row])
+                if name == Name::fixed("WriteOnlyMapped") || name == Name::fixed("DynamicMapped") =>
+            {
+                Some(rows(ev, row))
+            }
             Ty::Unknown => {
-                let relationship = Call::of(field.initialiser()).filter(|call| call.named(&["relationship"]).is_some() && is_ours(ev, call.callee))?;
+                let relationship = Call::of(field.initialiser())
+                    .filter(|call| call.named(&["relationship"]).is_some() && is_ours(ev, call.callee))?;
                 let row = related(ev, field, relationship.arg(0)?)?;
                 Some(Ty::Union(ev.list(&[row, rows(ev, row)])))
             }

@@ -150,7 +150,8 @@ impl Search<'_, '_> {
         let (path, versions) = (self.now.path(file), self.earlier.changed.get(&file));
         let text = self.tree.text(path).unwrap_or_default();
         let lines: Vec<&str> = text.lines().collect();
-        let written = facts.sites.iter().filter_map(|site| Some((site.line, facts.written_name(facts.named_by(site))?.0)));
+        let written =
+            facts.sites.iter().filter_map(|site| Some((site.line, facts.written_name(facts.named_by(site))?.0)));
         let written: FxHashSet<(u32, Name)> = written.collect();
         let mut edges = FxHashMap::<_, Vec<_>>::default();
         for edge in self.resolve_now.resolve(file).edges {
@@ -159,7 +160,9 @@ impl Search<'_, '_> {
 
         let mut broken = Vec::new();
         for edge in lost {
-            let Some(line) = versions.map_or(Some(edge.line), |versions| versions.new_line(edge.line)) else { continue };
+            let Some(line) = versions.map_or(Some(edge.line), |versions| versions.new_line(edge.line)) else {
+                continue;
+            };
             let node = |id: NodeId| self.now.store().node_with_handle(id.handle());
             let was = self.removed.get(&edge.target.into()).map(|&was| was.clone());
             let (Some(target), Some(source)) = (was.or(node(edge.target.into())?), node(edge.source.into())?) else {
@@ -247,8 +250,15 @@ impl Search<'_, '_> {
             let edge = lost.iter().find(|edge| edge.line == was)?;
             let target = (*self.removed.get(&edge.target.into())?).clone();
             let source = NodeId::new(file, SymbolKey::FILE);
-            let reference =
-                BrokenReference { source, path: self.now.path(file).into(), line: site.line, target, relation: edge.relation, breakage: Breakage::Name, is_certain: true };
+            let reference = BrokenReference {
+                source,
+                path: self.now.path(file).into(),
+                line: site.line,
+                target,
+                relation: edge.relation,
+                breakage: Breakage::Name,
+                is_certain: true,
+            };
             (imports(&edges, site.line) < imports(old_edges, was)).then_some(reference)
         });
         broken.collect()

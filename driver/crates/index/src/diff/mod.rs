@@ -105,7 +105,9 @@ pub enum NoDiff {
     ForeignHistory,
     #[error("`{0}` names no commit here; give one branch, tag or commit, such as main or HEAD~1")]
     UnknownBase(String),
-    #[error("This clone is shallow, and does not reach the commit where it parted from `{0}`; run `git fetch --unshallow`")]
+    #[error(
+        "This clone is shallow, and does not reach the commit where it parted from `{0}`; run `git fetch --unshallow`"
+    )]
     Shallow(String),
     #[error("More than {MAX_DIFF_FILES} source files differ; give a nearer base")]
     TooLarge,
@@ -149,7 +151,13 @@ impl Graph {
         Ok(Ok(diff))
     }
 
-    fn analyse(&mut self, sources: Vec<Differing>, indexed: &FxHashMap<String, FileId>, deadline: Option<Instant>, diff: &mut Diff) -> Result<()> {
+    fn analyse(
+        &mut self,
+        sources: Vec<Differing>,
+        indexed: &FxHashMap<String, FileId>,
+        deadline: Option<Instant>,
+        diff: &mut Diff,
+    ) -> Result<()> {
         let unused_ids = (indexed.values().map(|id| id.0 + 1).max().unwrap_or_default()..).map(FileId);
         let mut files = Vec::new();
         for (file, unused) in sources.into_iter().zip(unused_ids) {
@@ -175,7 +183,8 @@ impl Graph {
             }));
         }
 
-        let (broken, unchecked) = workers.run(|| broken::references(&now, &self.tree, &files, &diff.edits, deadline))?;
+        let (broken, unchecked) =
+            workers.run(|| broken::references(&now, &self.tree, &files, &diff.edits, deadline))?;
         diff.broken = broken;
         workers.run(|| routes::compare(&now, &files, diff))?;
         if unchecked > 0 {

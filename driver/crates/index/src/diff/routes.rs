@@ -45,7 +45,8 @@ pub(super) fn compare(now: &StoredWorkspace, files: &[Versions], diff: &mut Diff
     let mut gone: Vec<_> = before.routes.iter().filter(|(route, _)| !new_ids.contains(&route.id)).collect();
     diff.removed.extend(gone.iter().map(|(route, _)| route.clone()));
 
-    let old: FxHashMap<NodeId, _> = before.routes.iter().map(|(route, handlers)| (route.id, (route, handlers))).collect();
+    let old: FxHashMap<NodeId, _> =
+        before.routes.iter().map(|(route, handlers)| (route.id, (route, handlers))).collect();
     for (route, handlers) in &after.routes {
         let edit = if old_ids.contains(&route.id) {
             old.get(&route.id).is_some_and(|(_, was)| *was != handlers).then_some(DiffKind::Modified)
@@ -66,7 +67,8 @@ pub(super) fn compare(now: &StoredWorkspace, files: &[Versions], diff: &mut Diff
         let successor = led_now.get(site).and_then(|route| handler_now.get(route));
         let is_renamed = |handler: &NodeId| diff.removed.iter().any(|gone| gone.id == *handler);
         // A route such as `/{*rest}` that takes the request now most likely does something else with it.
-        let is_served = successor.is_some_and(|now| *now == handlers.first() || handlers.first().is_some_and(is_renamed));
+        let is_served =
+            successor.is_some_and(|now| *now == handlers.first() || handlers.first().is_some_and(is_renamed));
         if !is_served && seen.insert(site) {
             diff.broken.push(BrokenReference {
                 source: *source,
@@ -118,10 +120,14 @@ impl Served {
             for edge in edges.iter().filter(|edge| edge.through == Some(Through::Http)) {
                 match handlers.get_mut(&edge.source.into()) {
                     Some(handlers) => handlers.push(edge.target.into()),
-                    None => served.requests.push(((file.path.into(), edge.line, edge.source.into()), edge.target.into())),
+                    None => {
+                        served.requests.push(((file.path.into(), edge.line, edge.source.into()), edge.target.into()))
+                    }
                 }
             }
-            served.possible.extend(possible.iter().map(|it| (file.path.into(), it.line, NodeId::new(file.file, it.caller))));
+            served
+                .possible
+                .extend(possible.iter().map(|it| (file.path.into(), it.line, NodeId::new(file.file, it.caller))));
             served.routes.extend(routes.into_iter().map(|route| {
                 let route = node(route, file.file, file.path);
                 let handlers = handlers.remove(&route.id).unwrap_or_default();

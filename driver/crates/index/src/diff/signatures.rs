@@ -22,7 +22,12 @@ pub(super) fn former(files: &[Versions], entries: &[DiffEntry]) -> FormerSignatu
             let id = |def: &Def| SymbolId { file: file.id, key: def.key };
             let old_name = now.iter().find_map(|&def| renamed.get(&id(def).into())).unwrap_or(&name);
             let Some(before) = before.get(&(scope, *old_name)) else { continue };
-            if before.len() != now.len() || before.iter().zip(&now).any(|(&was, &is)| !shape(old, was).eq(shape(new, is)) || was.flags != is.flags) {
+            if before.len() != now.len()
+                || before
+                    .iter()
+                    .zip(&now)
+                    .any(|(&was, &is)| !shape(old, was).eq(shape(new, is)) || was.flags != is.flags)
+            {
                 let signature = |def: &&Def| FormerSignature {
                     params: old.params(def.params).to_vec(),
                     flags: def.flags,

@@ -29,7 +29,8 @@ pub(super) fn suspects(
     let mut suspects = readers(now, &changes)?;
     suspects.extend(files.iter().map(|file| file.id));
     // A name in a string, or one that is only defined, is in no expression.
-    let holds_text = |file| tree.text(now.path(file)).is_ok_and(|text| removed.iter().any(|it| text.contains(&it.name)));
+    let holds_text =
+        |file| tree.text(now.path(file)).is_ok_and(|text| removed.iter().any(|it| text.contains(&it.name)));
     suspects.retain(|&file| {
         has_new_signatures || now.facts(file).is_some_and(|facts| spells(&facts, &lost)) || holds_text(file)
     });
@@ -40,8 +41,11 @@ pub(super) fn suspects(
 }
 
 pub(super) fn changes<'v>(files: &'v [Versions]) -> Vec<Change<'v>> {
-    let change =
-        |file: &'v Versions| Change { path: &file.file.path, before: file.old_facts.as_deref(), after: file.new_facts.as_deref() };
+    let change = |file: &'v Versions| Change {
+        path: &file.file.path,
+        before: file.old_facts.as_deref(),
+        after: file.new_facts.as_deref(),
+    };
     files.iter().map(change).collect()
 }
 
@@ -61,4 +65,3 @@ fn spells(facts: &Facts, names: &FxHashSet<Name>) -> bool {
         matches!(expr, Expr::Name { name, .. } | Expr::Member { name, .. } | Expr::Import { name, .. } if names.contains(name))
     })
 }
-

@@ -233,7 +233,10 @@ impl Catalogue {
             });
             let meant: Vec<_> = meant.take(MAX_CANDIDATES + 1).collect();
             for namesake in meant.iter().filter(|_| meant.len() <= MAX_CANDIDATES) {
-                links.push(((source, namesake.position, namesake.relation), (Confidence::Ambiguous, &file.path, site.line, None)));
+                links.push((
+                    (source, namesake.position, namesake.relation),
+                    (Confidence::Ambiguous, &file.path, site.line, None),
+                ));
             }
         }
         links.sort_unstable();

@@ -32,7 +32,7 @@ impl Index {
             if replace(&out, REPORT, &format!("{figures}{SECTION_MARK}{section}"))? {
                 state.exports = super::stamps(&out)?;
                 // Without the new stamp, the next build only writes the exports again.
-                let _ = store.begin().and_then(|()| store.set_state(&state)).and_then(|()| store.commit());
+                let _ = store.begin().and_then(|()| store.set_state(&state)).and_then(|()| store.commit(&out));
             }
         }
         Ok(Vec::from_iter(backup.map(|backup| super::moved_aside(ORIENTATION, &backup))))

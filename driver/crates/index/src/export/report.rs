@@ -53,8 +53,9 @@ fn overview(summary: &Summary) -> Vec<String> {
 /// The files that no front end reads, by extension.
 fn unread(counts: &[(String, u64)]) -> Vec<String> {
     let (listed, rest) = counts.split_at(counts.len().min(LISTED_EXTENSIONS));
-    let name =
-        |extension: &str| if extension.is_empty() { "no extension".to_owned() } else { code(&format!(".{extension}")) };
+    let name = |extension: &str| {
+        if extension.is_empty() { "no extension".to_owned() } else { code_span(&format!(".{extension}")) }
+    };
     let others = (!rest.is_empty()).then(|| ("others".to_owned(), rest.iter().map(|(_, files)| files).sum()));
     let rows = listed.iter().map(|(extension, files)| (name(extension), *files)).chain(others);
     rows.map(|(name, files)| format!("{name}: {}", counted(files, "file"))).collect()

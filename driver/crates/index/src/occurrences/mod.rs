@@ -89,16 +89,20 @@ impl Graph {
         files.sort_unstable();
         files.dedup();
 
-        let automaton = AhoCorasick::new(spellings.iter().map(Spelling::text)).expect("an automaton has room for 2 GB of names");
+        let automaton =
+            AhoCorasick::new(spellings.iter().map(Spelling::text)).expect("an automaton has room for 2 GB of names");
         let search = Search { spellings, coverage, automaton };
         let tree = &self.tree;
-        let read = |path: &String| (Instant::now() < deadline).then(|| tree.text(path).map(|text| search.file(path, &text)));
+        let read =
+            |path: &String| (Instant::now() < deadline).then(|| tree.text(path).map(|text| search.file(path, &text)));
         let mut found = Occurrences::default();
         Workers::new(None)?.pipe(&files, read, |path, occurrences, _| {
             match occurrences {
                 None => found.unsearched += 1,
                 Some(Ok(rows)) if !rows.is_empty() => found.files.push((path.clone(), rows)),
-                Some(Err(skip)) if hides_text(&skip) && Dialect::of(path).is_some() => found.unreadable.push(path.clone()),
+                Some(Err(skip)) if hides_text(&skip) && Dialect::of(path).is_some() => {
+                    found.unreadable.push(path.clone())
+                }
                 Some(_) => {}
             }
             Ok(())
@@ -113,9 +117,12 @@ impl Graph {
         let words: Vec<_> = names.iter().filter_map(|name| filter::words(name).next()).collect();
         let mut naming = Vec::new();
         for &path in paths {
-            let may_name = self.word_filter(path)?.is_none_or(|bits| words.iter().any(|&word| filter::may_have(&bits, word)));
+            let may_name =
+                self.word_filter(path)?.is_none_or(|bits| words.iter().any(|&word| filter::may_have(&bits, word)));
             let names = |text: String| filter::words(&text).any(|word| words.contains(&word));
-            if may_name && (Instant::now() >= deadline || self.tree.text(path).map_or_else(|skip| hides_text(&skip), names)) {
+            if may_name
+                && (Instant::now() >= deadline || self.tree.text(path).map_or_else(|skip| hides_text(&skip), names))
+            {
                 naming.push(path);
             }
         }
@@ -131,8 +138,10 @@ struct Search<'a> {
 
 impl Search<'_> {
     fn file(&self, path: &str, text: &str) -> Vec<Occurrence> {
-        let matches = self.automaton.find_overlapping_iter(text).map(|found| (found.start(), found.pattern().as_usize()));
-        let mut matches: Vec<_> = matches.filter(|&(start, spelling)| stands_at(&self.spellings[spelling], text, start)).collect();
+        let matches =
+            self.automaton.find_overlapping_iter(text).map(|found| (found.start(), found.pattern().as_usize()));
+        let mut matches: Vec<_> =
+            matches.filter(|&(start, spelling)| stands_at(&self.spellings[spelling], text, start)).collect();
         if matches.is_empty() || unparsed::is_binary(text) {
             return Vec::new();
         }

@@ -75,7 +75,8 @@ impl Graph {
         let candidate = Candidate::new(node, self.entry_point(node.id)? == Some(crate::EntryPoint::Decorated));
         sites.retain(|(site, path)| candidate.fits(site, &node.path, path));
         if sites.iter().any(|(site, _)| site.why == Why::Open) {
-            let resolved: FxHashSet<_> = self.edges(node.id, Direction::In)?.iter().map(|edge| (edge.source, edge.line)).collect();
+            let resolved: FxHashSet<_> =
+                self.edges(node.id, Direction::In)?.iter().map(|edge| (edge.source, edge.line)).collect();
             sites.retain(|(site, _)| !resolved.contains(&(site.caller, site.line)));
         }
         let mut familiar = FxHashSet::from_iter([home]);
@@ -84,7 +85,9 @@ impl Graph {
             let packages = self.packages()?;
             let mut kept = Vec::new();
             for (site, path) in sites {
-                if familiar.contains(&site.caller.file_id()) || packages.are_related(self, &node.path, (site.caller.file_id(), &path))? {
+                if familiar.contains(&site.caller.file_id())
+                    || packages.are_related(self, &node.path, (site.caller.file_id(), &path))?
+                {
                     kept.push((site, path));
                 }
             }
@@ -93,12 +96,20 @@ impl Graph {
 
         let is_stranger = |site: &UnknownSite| !familiar.contains(&site.caller.file_id());
         let is_remote = |site: &UnknownSite| site.why == Why::LibraryValue && is_stranger(site);
-        let nearness = |path: &str| path.split('/').zip(node.path.split('/')).take_while(|(one, other)| one == other).count();
-        sites.sort_by_cached_key(|(site, path)| (site.why == Why::LibraryValue, is_stranger(site), site.why, Reverse(nearness(path))));
+        let nearness =
+            |path: &str| path.split('/').zip(node.path.split('/')).take_while(|(one, other)| one == other).count();
+        sites.sort_by_cached_key(|(site, path)| {
+            (site.why == Why::LibraryValue, is_stranger(site), site.why, Reverse(nearness(path)))
+        });
         let mut seen = FxHashSet::default();
         sites.retain(|(site, _)| seen.insert((site.caller, site.line)));
         let total = sites.len();
-        let call = |(site, path): (UnknownSite, String)| PossibleCall { caller: site.caller, path, line: site.line, is_remote: is_remote(&site) };
+        let call = |(site, path): (UnknownSite, String)| PossibleCall {
+            caller: site.caller,
+            path,
+            line: site.line,
+            is_remote: is_remote(&site),
+        };
         Ok(Page { rows: sites.into_iter().take(limit).map(call).collect(), total })
     }
 

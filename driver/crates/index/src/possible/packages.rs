@@ -52,13 +52,15 @@ impl Packages {
     }
 
     pub(crate) fn read_ties(&self, store: &Store) -> Result<Ties> {
-        let mut ties = Ties { package_of: FxHashMap::default(), dependencies: Vec::new(), unplaced: FxHashSet::default() };
+        let mut ties =
+            Ties { package_of: FxHashMap::default(), dependencies: Vec::new(), unplaced: FxHashSet::default() };
         if self.folders.len() < 2 {
             return Ok(ties);
         }
         let mut by_id = FxHashMap::default();
         for file in store.source_files()? {
-            let package = folders_above(&file.path).find_map(|folder| self.folders.get(&(folder.to_owned(), file.family)));
+            let package =
+                folders_above(&file.path).find_map(|folder| self.folders.get(&(folder.to_owned(), file.family)));
             if let Some(&package) = package {
                 by_id.insert(file.id, package);
                 ties.package_of.insert(file.path, package);
@@ -80,7 +82,9 @@ impl Ties {
     /// Whether the file `user` may get hold of what the file at `owner` defines.
     pub(crate) fn relate(&self, owner: &str, (file, user): (FileId, &str)) -> bool {
         let Some((&owner, &user)) = self.package_of.get(owner).zip(self.package_of.get(user)) else { return true };
-        self.dependencies[user].contains(&owner) || self.dependencies[owner].contains(&user) || self.unplaced.contains(&file)
+        self.dependencies[user].contains(&owner)
+            || self.dependencies[owner].contains(&user)
+            || self.unplaced.contains(&file)
     }
 }
 

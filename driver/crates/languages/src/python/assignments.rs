@@ -21,7 +21,9 @@ impl Walker<'_> {
         }
         let value = self.initialiser(&assignment.value);
         match &assignment.targets[..] {
-            [Expr::Name(name)] if self.b.current_kind() == Kind::Class => self.class_attribute(&name.id, span(assignment), ExprId::UNKNOWN, value),
+            [Expr::Name(name)] if self.b.current_kind() == Kind::Class => {
+                self.class_attribute(&name.id, span(assignment), ExprId::UNKNOWN, value)
+            }
             targets => targets.iter().for_each(|target| self.assign_to(target, value)),
         }
     }
@@ -40,7 +42,9 @@ impl Walker<'_> {
                 self.b.retype(&name.id, written);
                 self.b.assign(&name.id, value);
             }
-            Expr::Name(name) if self.b.current_kind() == Kind::Class => self.class_attribute(&name.id, span(assignment), written, value),
+            Expr::Name(name) if self.b.current_kind() == Kind::Class => {
+                self.class_attribute(&name.id, span(assignment), written, value)
+            }
             Expr::Name(name) if written.is_known() => {
                 self.b.expect(value, written);
                 self.b.bind(Entry { declared: true, ..self.b.entry(Name::of(&name.id), NAMES, written) });
@@ -57,7 +61,10 @@ impl Walker<'_> {
         let before = self.expression(&assignment.target);
         let value = self.expression(&assignment.value);
         if assignment.op == ast::Operator::Add {
-            if let Expr::Name(name) = &*assignment.target && self.b.is_own_local(&name.id) && self.is_string(before) {
+            if let Expr::Name(name) = &*assignment.target
+                && self.b.is_own_local(&name.id)
+                && self.is_string(before)
+            {
                 let joined = self.b.concat(&[before, value], before);
                 self.b.assign(&name.id, joined);
                 return;
@@ -120,7 +127,9 @@ impl Walker<'_> {
 
     pub fn assign_to(&mut self, target: &Expr, value: ExprId) {
         match target {
-            Expr::Name(name) if self.b.current_kind() == Kind::Class => self.class_attribute(&name.id, span(name), ExprId::UNKNOWN, value),
+            Expr::Name(name) if self.b.current_kind() == Kind::Class => {
+                self.class_attribute(&name.id, span(name), ExprId::UNKNOWN, value)
+            }
             Expr::Name(name) => self.bind_name(&name.id, value),
             Expr::Tuple(ast::ExprTuple { elts, .. }) | Expr::List(ast::ExprList { elts, .. }) => {
                 self.unpack(elts, value, Self::assign_to);

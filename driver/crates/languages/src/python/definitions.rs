@@ -177,7 +177,11 @@ impl Walker<'_> {
         let outer = self.b.current();
         let end = class.arguments.as_deref().map_or(class.name.end(), Ranged::end);
         let signature = self.keyword_before(&class.name)..end.into();
-        self.b.open(Head::new(Kind::Class, &class.name, start(&class.name), span(class)).signature(signature).flags(visibility(&class.name)));
+        self.b.open(
+            Head::new(Kind::Class, &class.name, start(&class.name), span(class))
+                .signature(signature)
+                .flags(visibility(&class.name)),
+        );
         self.decorate(&decorators);
         self.type_params(class.type_params.as_deref());
         self.generics(outer, bases);

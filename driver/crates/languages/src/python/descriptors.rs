@@ -6,8 +6,15 @@ use graphify_resolve::{Args, Ask, Candidate, Decl, Evaluator, Fit, Ty};
 
 const GET: Name = Name::fixed("__get__");
 /// The libraries' decorators that make a property, by their own names, whatever they are imported as.
-const PROPERTIES: [&str; 7] =
-    ["property", "cached_property", "abstractproperty", "classproperty", "hybrid_property", "reify", "DynamicClassAttribute"];
+const PROPERTIES: [&str; 7] = [
+    "property",
+    "cached_property",
+    "abstractproperty",
+    "classproperty",
+    "hybrid_property",
+    "reify",
+    "DynamicClassAttribute",
+];
 
 /// Whether a decorated method is read like a field. The repo's own decorator decides by what it gives.
 pub(super) fn is_property<'a>(ev: &Evaluator<'a>, method: Decl<'a>) -> bool {
@@ -19,7 +26,9 @@ pub(super) fn is_property<'a>(ev: &Evaluator<'a>, method: Decl<'a>) -> bool {
         named if is_library_property(named) => Some(true),
         named @ (Ty::Type(_) | Ty::Defs(_)) => match ev.call(named, applied_to(ev, method)?) {
             made if ev.lineage(made).into_iter().any(is_library_property) => Some(true),
-            made if made.class().is_some() => Some(ev.find_member(made, Ask { unit: method.unit, name: GET, space: NAMES }).is_some()),
+            made if made.class().is_some() => {
+                Some(ev.find_member(made, Ask { unit: method.unit, name: GET, space: NAMES }).is_some())
+            }
             Ty::Defs(_) => Some(false),
             _ => None,
         },
@@ -41,7 +50,11 @@ pub(super) fn replacement<'a>(ev: &Evaluator<'a>, function: Decl<'a>) -> Option<
 
 /// The arguments with which a decorator is called.
 fn applied_to<'a>(ev: &Evaluator<'a>, function: Decl<'a>) -> Option<Args<'a>> {
-    let entry = function.parent()?.entries(function.name()).iter().find(|entry| function.unit.expr(entry.value) == graphify_facts::Expr::Def(function.id))?;
+    let entry = function
+        .parent()?
+        .entries(function.name())
+        .iter()
+        .find(|entry| function.unit.expr(entry.value) == graphify_facts::Expr::Def(function.id))?;
     Some(Args { values: ev.list(&[Arg::from(entry.value)]), ..Args::none(function.unit) })
 }
 
@@ -55,8 +68,10 @@ pub(super) fn read<'a>(ev: &Evaluator<'a>, field: Candidate<'a>, held: Ty<'a>) -
         return inherited().next().map(|found| ev.read(found)).filter(|ty| ty.is_known()).unwrap_or(held);
     }
     // An attribute whose class has `__get__` gives what that returns, unless it is only ever set on instances.
-    let is_descriptor = field.decl.has(IN_CLASS_BODY) && !field.through_type && held.class().is_some_and(|it| !it.is_stub());
-    let Some(Ty::Defs(overloads)) = is_descriptor.then(|| ev.find_member(held, Ask { name: GET, ..ask })).flatten() else {
+    let is_descriptor =
+        field.decl.has(IN_CLASS_BODY) && !field.through_type && held.class().is_some_and(|it| !it.is_stub());
+    let Some(Ty::Defs(overloads)) = is_descriptor.then(|| ev.find_member(held, Ask { name: GET, ..ask })).flatten()
+    else {
         return held;
     };
     let fit = |get: &&Candidate<'a>| match ev.param_type(**get, 0) {

@@ -161,11 +161,17 @@ impl Walker<'_> {
         let result = self.b.call(callee, &args, at);
         if self.defines_models && self.b.current_kind() == Kind::Class {
             let first = call.arguments.find_argument_value("to", 0);
-            let text = first.and_then(Expr::as_string_literal_expr).map(|it| it.value.to_str().rsplit('.').next().unwrap_or_default());
+            let text = first
+                .and_then(Expr::as_string_literal_expr)
+                .map(|it| it.value.to_str().rsplit('.').next().unwrap_or_default());
             self.related = text.or(first.map(last_name)).map(|model| (result, model.to_lowercase()));
         }
 
-        let name = self.aliases.get(&Name::of(name)).filter(|_| call.func.is_name_expr()).map_or_else(|| name.to_owned(), String::clone);
+        let name = self
+            .aliases
+            .get(&Name::of(name))
+            .filter(|_| call.func.is_name_expr())
+            .map_or_else(|| name.to_owned(), String::clone);
         match (name.as_str(), &*call.func, positional) {
             ("append" | "add", Expr::Attribute(method), [_]) => self.fill(&method.value, &[args[0].value]),
             ("insert", Expr::Attribute(method), [_, _]) => self.fill(&method.value, &[args[1].value]),
@@ -188,7 +194,13 @@ impl Walker<'_> {
                 return member;
             }
             ("setattr", Expr::Name(_), [_, Expr::StringLiteral(attribute), _]) => {
-                self.assign_attribute(args[0].value, attribute.value.to_str(), start(attribute), ExprId::UNKNOWN, args[2].value);
+                self.assign_attribute(
+                    args[0].value,
+                    attribute.value.to_str(),
+                    start(attribute),
+                    ExprId::UNKNOWN,
+                    args[2].value,
+                );
             }
             ("import_module", _, [Expr::StringLiteral(specifier), package @ ..])
                 if package.iter().all(|package| matches!(last_name(package), "__package__")) =>
@@ -196,7 +208,9 @@ impl Walker<'_> {
                 let module = self.import_named(specifier.value.to_str(), at);
                 return self.b.or(result, module);
             }
-            ("setdefault", Expr::Attribute(method), [_, _]) => self.fill(&method.value, &[args[0].value, args[1].value]),
+            ("setdefault", Expr::Attribute(method), [_, _]) => {
+                self.fill(&method.value, &[args[0].value, args[1].value])
+            }
             // A library's class is not in the stubs, but calling it still makes one of it.
             _ if is_class_like(&name) && !call.func.is_call_expr() => {
                 let instance = self.b.instance(callee, &[]);
@@ -250,7 +264,9 @@ impl Walker<'_> {
             match operation.op {
                 Operator::Add => self.b.concat(&[left, right], ty),
                 // `"/users/%d" % id`
-                Operator::Mod if self.is_string(left) || matches!(self.b.expr(left), Fact::Name { .. } | Fact::Def(_)) => {
+                Operator::Mod
+                    if self.is_string(left) || matches!(self.b.expr(left), Fact::Name { .. } | Fact::Def(_)) =>
+                {
                     let method = self.b.member(left, operation.op.dunder(), NAMES);
                     let formatted = self.b.invoke(method, &[right.into()]);
                     self.b.sourced(ty, formatted)
@@ -273,7 +289,8 @@ impl Walker<'_> {
             keys.extend(item.key.iter().map(|key| self.expression(key)));
             let value = self.expression(&item.value);
             values.extend(item.key.is_some().then_some(value));
-            let label = |key: &Expr| key.as_string_literal_expr().map_or(Name::NONE, |key| Name::of(key.value.to_str()));
+            let label =
+                |key: &Expr| key.as_string_literal_expr().map_or(Name::NONE, |key| Name::of(key.value.to_str()));
             items.push(Arg { label: item.key.as_ref().map_or(Name::SPREAD, label), value });
         }
         let contents = [self.b.union(&keys), self.b.union(&values)];

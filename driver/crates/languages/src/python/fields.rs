@@ -80,7 +80,9 @@ impl Walker<'_> {
         // `table[key].append(x)` and `table.setdefault(key, []).append(x)` fill the table with collections.
         let table = match collection {
             Expr::Subscript(inner) => Some(&*inner.value),
-            Expr::Call(call) => call.func.as_attribute_expr().filter(|it| it.attr.as_str() == "setdefault").map(|it| &*it.value),
+            Expr::Call(call) => {
+                call.func.as_attribute_expr().filter(|it| it.attr.as_str() == "setdefault").map(|it| &*it.value)
+            }
             _ => None,
         };
         match (table, collection) {
@@ -100,8 +102,11 @@ impl Walker<'_> {
     fn fill_local(&mut self, name: &str, contents: &[ExprId]) {
         let held = self.b.name(name, NAMES);
         let Fact::Instance { of, args } = self.b.expr(held) else { return };
-        let kind = COLLECTIONS.into_iter().find(|kind| args.is_empty() && self.b.expr(of) == Fact::Builtin(Name::of(kind)));
-        if let Some(kind) = kind.filter(|&kind| (kind == "dict") == (contents.len() == 2) && contents.iter().any(|it| it.is_known())) {
+        let kind =
+            COLLECTIONS.into_iter().find(|kind| args.is_empty() && self.b.expr(of) == Fact::Builtin(Name::of(kind)));
+        if let Some(kind) =
+            kind.filter(|&kind| (kind == "dict") == (contents.len() == 2) && contents.iter().any(|it| it.is_known()))
+        {
             let filled = self.b.builtin(kind, contents);
             self.b.assign(name, filled);
         }

@@ -30,7 +30,9 @@ use walker::{Walker, start};
 
 pub(crate) const FRONT_END: FrontEnd = FrontEnd {
     languages: &["python"],
-    claims: |name, extension| (matches!(extension, "py" | "pyi" | "pyw") || search_path::CONFIGS.contains(&name)).then_some("python"),
+    claims: |name, extension| {
+        (matches!(extension, "py" | "pyi" | "pyw") || search_path::CONFIGS.contains(&name)).then_some("python")
+    },
     extract,
     rules: &rules::Python,
 };

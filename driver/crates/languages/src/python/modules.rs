@@ -119,10 +119,14 @@ fn configured(files: Files<'_>, from: &str, dotted: &str) -> Option<Located> {
     let names = || CONFIGS.into_iter().chain(["setup.py", "conftest.py"]);
     let configs = paths::ancestors(from).flat_map(|folder| names().filter_map(move |name| paths::join(folder, name)));
     let configs = std::iter::once(from.to_owned()).chain(configs).filter_map(|path| files.file(&path));
-    let whole_repo = package_at(files, "").map(|_| (files.root_name().to_owned(), String::new())).filter(|(name, _)| !name.is_empty());
+    let whole_repo = package_at(files, "")
+        .map(|_| (files.root_name().to_owned(), String::new()))
+        .filter(|(name, _)| !name.is_empty());
     let mut homes = configs.filter_map(|file| files.manifest::<SearchPath>(file)).flat_map(|it| it.0).chain(whole_repo);
     homes.find_map(|(package, folder)| {
-        let inner = dotted.strip_prefix(&package).filter(|inner| package.is_empty() || inner.is_empty() || inner.starts_with('.'))?;
+        let inner = dotted
+            .strip_prefix(&package)
+            .filter(|inner| package.is_empty() || inner.is_empty() || inner.starts_with('.'))?;
         let path = paths::join(&folder, &inner.trim_start_matches('.').replace('.', "/"))?;
         module_at(files, &path).or_else(|| folder_at(files, &path).filter(|_| !package.is_empty()))
     })

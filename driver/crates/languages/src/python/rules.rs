@@ -58,7 +58,9 @@ impl NameRules for Python {
             (_, Some(found)) => Some(found),
             // What follows a mixin in the method order depends on the class that it is mixed into.
             (Ty::Super(_), None) if ask.name != INIT && ev.lineage(of).is_empty() => Some(Ty::Unknown),
-            (Ty::Defs([function]), None) if let Some(made) = descriptors::replacement(ev, function.decl) => ev.member(made, ask),
+            (Ty::Defs([function]), None) if let Some(made) = descriptors::replacement(ev, function.decl) => {
+                ev.member(made, ask)
+            }
             // Any attribute can be set on a function.
             (Ty::Defs(_), None) => Some(Ty::Unknown),
             (Ty::Instance(class, _), None) if class.is_library() && class.def().generics.is_empty() => Some(Ty::Opaque),
@@ -111,7 +113,11 @@ impl ValueRules for Python {
             Operation::Guarded => ev.apart(|| guarded(ev, unit, other(1))).unwrap_or_else(|| ev.value(unit, operand)),
             Operation::Cast => match ev.apart(|| ev.value(unit, operand)) {
                 // After `from typing import *` it is an unbound name.
-                Ty::Library(CAST) | Ty::External(CAST, []) if ev.find(unit, operand).is_none_or(|it| it == Ty::Library(CAST)) => ev.value(unit, other(1)),
+                Ty::Library(CAST) | Ty::External(CAST, [])
+                    if ev.find(unit, operand).is_none_or(|it| it == Ty::Library(CAST)) =>
+                {
+                    ev.value(unit, other(1))
+                }
                 _ => ev.value(unit, other(2)),
             },
             Operation::Super => each(&|of| ev.instance(of, &[]).class().map_or(Ty::Unknown, Ty::Super)),

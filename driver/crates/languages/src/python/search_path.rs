@@ -37,7 +37,10 @@ pub(super) fn read_config(mut b: Builder<'_>, path: &str, text: &str) -> Extract
     } else {
         match text.parse::<Table>() {
             Ok(project) => project.get("tool").into_iter().for_each(|tools| from_tools(tools, folder, &mut found)),
-            Err(error) => b.problem(error.span().map_or(0, |span| span.start as u32), format!("not valid TOML: {}", error.message())),
+            Err(error) => b.problem(
+                error.span().map_or(0, |span| span.start as u32),
+                format!("not valid TOML: {}", error.message()),
+            ),
         }
     }
     b.manifest(&found);
@@ -46,7 +49,8 @@ pub(super) fn read_config(mut b: Builder<'_>, path: &str, text: &str) -> Extract
 
 fn from_tools(tools: &Value, folder: &str, found: &mut SearchPath) {
     let at = |keys: &[&str]| keys.iter().try_fold(tools, |table, key| table.get(key));
-    let list = |keys: &[&str]| at(keys).map_or(&[][..], |it| it.as_array().map_or(std::slice::from_ref(it), Vec::as_slice));
+    let list =
+        |keys: &[&str]| at(keys).map_or(&[][..], |it| it.as_array().map_or(std::slice::from_ref(it), Vec::as_slice));
     let poetry = list(&["poetry", "packages"]).iter().filter_map(|package| package.get("from"));
     for root in ROOT_KEYS.iter().flat_map(|keys| list(keys)).chain(poetry).filter_map(Value::as_str) {
         found.add(folder, "", root);
@@ -102,7 +106,8 @@ impl<'s> Reader<'s> {
                 }
                 Stmt::If(it) if depth > 0 => self.block(&it.body, depth - 1),
                 Stmt::Expr(it) if let Expr::Call(call) = &*it.value => {
-                    let is_sys_path = call.func.as_attribute_expr().is_some_and(|method| last_name(&method.value) == "path");
+                    let is_sys_path =
+                        call.func.as_attribute_expr().is_some_and(|method| last_name(&method.value) == "path");
                     if is_sys_path && matches!(last_name(&it.value), "insert" | "append") {
                         let root = call.arguments.args.last().and_then(|root| self.place(root, 0));
                         self.found.0.extend(root.map(|root| (String::new(), root)));
@@ -127,18 +132,24 @@ impl<'s> Reader<'s> {
             _ if depth >= 16 => None,
             Expr::Name(name) if name.id == "__file__" => Some(self.path.to_owned()),
             Expr::Name(name) => self.variables.get(name.id.as_str()).cloned(),
-            Expr::StringLiteral(_) => paths::join(paths::parent(self.path), text(expr).filter(|it| !it.starts_with('/'))?),
+            Expr::StringLiteral(_) => {
+                paths::join(paths::parent(self.path), text(expr).filter(|it| !it.starts_with('/'))?)
+            }
             Expr::Attribute(it) if it.attr.as_str() == "parent" => up(place(&it.value)?),
             Expr::Subscript(it) if last_name(&it.value) == "parents" => {
                 let levels = it.slice.as_number_literal_expr()?.value.as_int()?.as_u8()?;
                 (0..=levels).try_fold(place(&it.value.as_attribute_expr()?.value)?, |from, _| up(from))
             }
-            Expr::BinOp(it) if matches!(it.op, Operator::Div | Operator::Add) => paths::join(&place(&it.left)?, text(&it.right)?.trim_start_matches('/')),
+            Expr::BinOp(it) if matches!(it.op, Operator::Div | Operator::Add) => {
+                paths::join(&place(&it.left)?, text(&it.right)?.trim_start_matches('/'))
+            }
             Expr::Call(call) => match (last_name(expr), &*call.arguments.args) {
                 ("dirname", [inner]) => up(place(inner)?),
                 ("resolve" | "absolute" | "as_posix", []) => place(&call.func.as_attribute_expr()?.value),
                 ("join" | "Path" | "str" | "abspath" | "realpath" | "normpath" | "fspath", [first, parts @ ..]) => {
-                    parts.iter().try_fold(place(first)?, |from, part| paths::join(&from, text(part).or((last_name(part) == "pardir").then_some(".."))?))
+                    parts.iter().try_fold(place(first)?, |from, part| {
+                        paths::join(&from, text(part).or((last_name(part) == "pardir").then_some(".."))?)
+                    })
                 }
                 _ => None,
             },

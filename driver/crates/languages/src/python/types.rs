@@ -70,10 +70,9 @@ impl Walker<'_> {
                 let guarded = self.annotation_in(scope, arguments.first());
                 self.b.builtin("TypeGuard", &[guarded])
             }
-            (
-                "Optional" | "ClassVar" | "Final" | "Required" | "NotRequired" | "ReadOnly" | "InitVar",
-                _,
-            ) => self.annotation_in(scope, arguments.first()),
+            ("Optional" | "ClassVar" | "Final" | "Required" | "NotRequired" | "ReadOnly" | "InitVar", _) => {
+                self.annotation_in(scope, arguments.first())
+            }
             ("Union", _) => {
                 let alternatives = self.annotations(scope, arguments);
                 self.b.union(&alternatives)

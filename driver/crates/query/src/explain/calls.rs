@@ -1,7 +1,7 @@
 //! An explanation's callers and callees, each with the line that calls.
 
-use graphify_api::{Call, Definition, List, PossibleCall};
 use graphify_api::limits::MAX_ROWS;
+use graphify_api::{Call, Definition, List, PossibleCall};
 use graphify_index::{self as index, Confidence, Direction, Edge, Kind, Node, NodeId, Relation, Result};
 use rustc_hash::FxHashMap;
 
@@ -50,7 +50,11 @@ impl Explainer<'_> {
     }
 
     /// A brief reply only counts most of the calls on a library's value.
-    pub(super) fn possible_callers(&mut self, mut calls: Vec<index::PossibleCall>, is_brief: bool) -> Result<Vec<PossibleCall>> {
+    pub(super) fn possible_callers(
+        &mut self,
+        mut calls: Vec<index::PossibleCall>,
+        is_brief: bool,
+    ) -> Result<Vec<PossibleCall>> {
         let (graph, viewpoint) = (&self.query.graph, self.query.viewpoint);
         let total = calls.len();
         let near = calls.iter().take_while(|call| !call.is_remote).count();

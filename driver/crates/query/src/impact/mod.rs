@@ -8,7 +8,8 @@ use std::path::Path;
 
 use graphify_api::limits::{DEFAULT_ROWS, MAX_ROWS};
 use graphify_api::{
-    Answer, BrokenReference, Definition, Dependant, Impact, ImpactRequest, List, Problem, Relation, Reply, Ring, TestRuns,
+    Answer, BrokenReference, Definition, Dependant, Impact, ImpactRequest, List, Problem, Relation, Reply, Ring,
+    TestRuns,
 };
 use graphify_index::{Breakage, Node, Result};
 use rustc_hash::FxHashSet;

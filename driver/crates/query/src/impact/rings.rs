@@ -44,7 +44,8 @@ pub(super) fn of_subject(graph: &Graph, subject: &Subject, depth: usize, deadlin
     let mut found = walk.rings(broken_edges(subject), depth)?;
     if found.cut.is_none() {
         found.beyond = walk.count_rest()?;
-        let stop = || format!("The count of dependants past ring {depth} stopped at {}; there may be more.", found.beyond);
+        let stop =
+            || format!("The count of dependants past ring {depth} stopped at {}; there may be more.", found.beyond);
         found.cut = (!walk.frontier.is_empty()).then(stop);
     }
     Ok(found)
@@ -75,7 +76,14 @@ struct Walk<'g> {
 impl<'g> Walk<'g> {
     fn new(graph: &'g Graph, starts: &[NodeId], deadline: Deadline) -> Self {
         let listed: FxHashSet<NodeId> = starts.iter().copied().collect();
-        Self { graph, deadline, followed: listed.clone(), listed, bases: FxHashSet::default(), frontier: starts.to_vec() }
+        Self {
+            graph,
+            deadline,
+            followed: listed.clone(),
+            listed,
+            bases: FxHashSet::default(),
+            frontier: starts.to_vec(),
+        }
     }
 
     /// `ties` lead into the first ring, beside the graph's own edges.

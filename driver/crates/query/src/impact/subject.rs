@@ -3,7 +3,9 @@
 use std::path::Path;
 
 use graphify_api::{ChangeKind, Changed, Definition, NotFound};
-use graphify_index::{BrokenReference, Diff, DiffEntry, DiffKind, Direction, Graph, Kind, Node, NodeId, Relation, Result};
+use graphify_index::{
+    BrokenReference, Diff, DiffEntry, DiffKind, Direction, Graph, Kind, Node, NodeId, Relation, Result,
+};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::dispatch::reachable;

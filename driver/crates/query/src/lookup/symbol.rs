@@ -102,7 +102,9 @@ fn in_namespace(graph: &Graph, mut nodes: Vec<Node>, dotted: &str) -> Vec<Node> 
         let mut qualifiers: Vec<&str> = qualifiers.split('.').collect();
         // The JVM runs the top-level functions of `Text.kt` as methods of `TextKt`.
         let file = format!("/{}", node.path.to_lowercase());
-        qualifiers.pop_if(|last| last.strip_suffix("Kt").is_some_and(|stem| file.ends_with(&format!("/{}.kt", stem.to_lowercase()))));
+        qualifiers.pop_if(|last| {
+            last.strip_suffix("Kt").is_some_and(|stem| file.ends_with(&format!("/{}.kt", stem.to_lowercase())))
+        });
         let text = graph.source(&node.path).unwrap_or_default();
         let mut declared = text.lines().take(node.line as usize).flat_map(declared_namespace);
         qualifiers.iter().all(|qualifier| declared.any(|part| part == *qualifier))

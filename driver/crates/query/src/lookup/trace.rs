@@ -106,7 +106,8 @@ impl Mangled {
         let name = if name.contains("::") { name.split_whitespace().last()? } else { name.trim_end() };
         let (name, is_constructor) = name.strip_suffix(CONSTRUCTOR).map_or((name, false), |class| (class, true));
         let start = name.rfind('/').map_or(0, |slash| slash + 1);
-        let package_end = if start == 0 { 0 } else { start + name[start..].find('.').filter(|_| !name.contains(':'))? };
+        let package_end =
+            if start == 0 { 0 } else { start + name[start..].find('.').filter(|_| !name.contains(':'))? };
 
         let spaced = name[start..].replace("->", ".");
         let parts = spaced.split(['.', ':', '\\', '$', '+']).chain([member.trim_end_matches("()")]);

@@ -104,7 +104,8 @@ impl<'a> Imports<'a> {
             }
         }
         let back = |&(file, _): &(usize, &'a Import)| came_by.get(&file).copied().filter(|_| file != start);
-        let mut round: Vec<_> = std::iter::successors(came_by.get(&start).copied(), back).map(|(_, import)| import).collect();
+        let mut round: Vec<_> =
+            std::iter::successors(came_by.get(&start).copied(), back).map(|(_, import)| import).collect();
         round.reverse();
         round
     }

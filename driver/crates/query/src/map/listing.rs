@@ -13,7 +13,13 @@ use crate::usage::Verdict;
 
 impl Query<'_> {
     /// The first `room` rows of the list.
-    pub(super) fn listing(&self, show: MapShow, scope: &Scope, room: usize, notices: &mut Vec<String>) -> Result<Listing> {
+    pub(super) fn listing(
+        &self,
+        show: MapShow,
+        scope: &Scope,
+        room: usize,
+        notices: &mut Vec<String>,
+    ) -> Result<Listing> {
         let mut rows: Vec<Listed> = match show {
             MapShow::Entries => self.entries(scope)?,
             MapShow::Unused => self.unused(scope, notices)?,

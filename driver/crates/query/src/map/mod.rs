@@ -34,7 +34,8 @@ impl Query<'_> {
         };
         let room = (request.byte_limit() / ROW_BYTES).clamp(1, MOST_ROWS);
         if let Some(show) = request.show {
-            let listing = Listing { byte_limit: request.byte_limit(), ..self.listing(show, &scope, room, &mut notices)? };
+            let listing =
+                Listing { byte_limit: request.byte_limit(), ..self.listing(show, &scope, room, &mut notices)? };
             return Ok(self.reply(Answer::Listing(listing), notices));
         }
         if scope.is_file() {

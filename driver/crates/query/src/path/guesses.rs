@@ -7,7 +7,8 @@
 use std::collections::BTreeMap;
 use std::collections::hash_map::Entry;
 
-use graphify_index::{Confidence, Direction, Kind, Link, Node, NodeId, Relation, Result, split_words};
+use graphify_index::{Confidence, Direction, Kind, Link, Node, NodeId, Relation, Result};
+use graphify_search::split_words;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::HORIZON;
@@ -60,7 +61,9 @@ impl Query<'_> {
         let sources = sources.iter().copied().collect();
         let mut search = Search::new(self, limit, enters_tests);
         match search.run(&sources, targets)? {
-            None if search.was_cut && limit < HORIZON => Search::new(self, HORIZON, enters_tests).run(&sources, targets),
+            None if search.was_cut && limit < HORIZON => {
+                Search::new(self, HORIZON, enters_tests).run(&sources, targets)
+            }
             route => Ok(route),
         }
     }

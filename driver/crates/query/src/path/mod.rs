@@ -50,7 +50,9 @@ impl Query<'_> {
         let between = format!("`{}` and `{}`", request.source.trim(), request.target.trim());
         let mut notices = Vec::new();
         let message = match self.route(&source, &target, limit, &mut notices)? {
-            Some(finding) if finding.route.hops.len() <= limit => return self.found(finding, &source, &target, notices),
+            Some(finding) if finding.route.hops.len() <= limit => {
+                return self.found(finding, &source, &target, notices);
+            }
             Some(Finding { kind, route }) => {
                 let what = match kind {
                     PathKind::CallChain | PathKind::ReverseCallChain => "call chain",
@@ -165,7 +167,8 @@ impl Query<'_> {
     fn site_of(&self, link: Link, next: &Node) -> Result<Option<(String, u32)>> {
         let is_guess = link.confidence == Confidence::Ambiguous;
         let edge = self.graph.edges(link.source, Direction::Out)?.into_iter().find(|edge| {
-            (edge.target, edge.relation) == (link.target, link.relation) && (is_guess || edge.confidence == link.confidence)
+            (edge.target, edge.relation) == (link.target, link.relation)
+                && (is_guess || edge.confidence == link.confidence)
         });
         if edge.is_some() || !is_guess {
             return Ok(edge.map(|edge| (edge.path, edge.line)));

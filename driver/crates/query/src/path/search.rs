@@ -80,7 +80,8 @@ impl<S: Copy + Eq + Hash> Side<S> {
             let Visit { origin, depth, routes, .. } = self.visits[&state];
             // Two links between the same two nodes are one step of a route.
             let mut reached = FxHashSet::default();
-            for (next, hop) in moves.hops(state, self.direction)?.into_iter().filter(|(next, _)| reached.insert(*next)) {
+            for (next, hop) in moves.hops(state, self.direction)?.into_iter().filter(|(next, _)| reached.insert(*next))
+            {
                 self.visit(next, Visit { origin, from: Some((state, hop)), depth: depth + 1, routes });
             }
         }
@@ -114,7 +115,8 @@ pub(super) fn shortest<M: Moves>(
         if near.frontier.is_empty() {
             break;
         }
-        let meetings = || near.frontier.iter().filter_map(|state| Some((*state, &near.visits[state], far.visits.get(state)?)));
+        let meetings =
+            || near.frontier.iter().filter_map(|state| Some((*state, &near.visits[state], far.visits.get(state)?)));
         if let Some((meeting, ..)) = meetings().min_by_key(|(_, near, far)| near.origin + far.origin) {
             let routes = meetings().map(|(_, near, far)| near.routes.saturating_mul(far.routes));
             let others = routes.fold(0, usize::saturating_add) - 1;

@@ -35,7 +35,9 @@ impl Query<'_> {
         if let Some(entry) = self.entry(node)? {
             return Ok(Verdict::doubt(entry.reason()));
         }
-        if let Some(call) = graph.possible_callers(node, usize::MAX)?.rows.iter().find(|call| !inside.contains(&call.caller)) {
+        if let Some(call) =
+            graph.possible_callers(node, usize::MAX)?.rows.iter().find(|call| !inside.contains(&call.caller))
+        {
             return Ok(Verdict::doubt(format!("It may be what {} means.", self.viewpoint.site(&call.path, call.line))));
         }
         if let Some(&base) = bases.first() {
@@ -49,7 +51,9 @@ impl Query<'_> {
         }
         if let Some(twin) = self.used_twin(node)? {
             let at = self.viewpoint.definition(&twin).at;
-            return Ok(Verdict::doubt(format!("It may be one with the definition of its name at {at}, which is used.")));
+            return Ok(Verdict::doubt(format!(
+                "It may be one with the definition of its name at {at}, which is used."
+            )));
         }
         self.usage_by_members(node, &members)
     }
@@ -71,21 +75,31 @@ impl Query<'_> {
         let inherits = || self.graph.links_of(node.id, Direction::Out, &[Relation::Inherits, Relation::Implements]);
         Ok(Some(match node.kind {
             _ if node.is_test => "A test runner may call it.",
-            _ if !is_word || name.starts_with("__") && (name.ends_with("__") || is_open) => "The language calls it without naming it.",
+            _ if !is_word || name.starts_with("__") && (name.ends_with("__") || is_open) => {
+                "The language calls it without naming it."
+            }
             _ if node.name == "default" => "Whatever loads its file may use it.",
             Kind::Constructor => "It runs whenever its type is made, which a subclass or a container may do.",
-            Kind::Module | Kind::Namespace | Kind::Extension if inherits()?.is_empty() && node.start_line == node.end_line => {
+            Kind::Module | Kind::Namespace | Kind::Extension
+                if inherits()?.is_empty() && node.start_line == node.end_line =>
+            {
                 "It only declares a module."
             }
             Kind::Field | Kind::Variant if is_open => "It may be read by position or by reflection, as in serialising.",
-            Kind::Method | Kind::Property if !parent.kind.has_members() && !matches!(parent.kind, Kind::Module | Kind::File) => {
+            Kind::Method | Kind::Property
+                if !parent.kind.has_members() && !matches!(parent.kind, Kind::Module | Kind::File) =>
+            {
                 "It belongs to an object that may be handed to a library."
             }
             Kind::Variable | Kind::Constant if is_open && node.path.ends_with(".py") => {
                 "A library may read a module's or a class's values by name, as with settings."
             }
-            _ if is_open && parent.kind == Kind::File && is_loaded_by_place(&node.path) => "A tool may load its file by its place.",
-            kind if kind.is_type() && !inherits()?.is_empty() => "It may be found through its base, as plug-ins and services are.",
+            _ if is_open && parent.kind == Kind::File && is_loaded_by_place(&node.path) => {
+                "A tool may load its file by its place."
+            }
+            kind if kind.is_type() && !inherits()?.is_empty() => {
+                "It may be found through its base, as plug-ins and services are."
+            }
             _ => return Ok(None),
         }))
     }
@@ -97,12 +111,15 @@ impl Query<'_> {
             (folder.to_owned(), name.split('.').next().map(str::to_owned))
         };
         let mut namesakes = self.graph.nodes_named(&node.name)?.into_iter();
-        Ok(namesakes.find(|twin| twin.id != node.id && twin.uses > 0 && twin.qualified == node.qualified && stem(twin) == stem(node)))
+        Ok(namesakes.find(|twin| {
+            twin.id != node.id && twin.uses > 0 && twin.qualified == node.qualified && stem(twin) == stem(node)
+        }))
     }
 
     /// A type is in use if a framework may call one of its `members`, or if they are called without naming it.
     fn usage_by_members(&self, node: &Node, members: &[NodeId]) -> Result<Option<Verdict>> {
-        let goes_unnamed = !matches!(node.kind, Kind::Class | Kind::Struct | Kind::Enum) || node.signature.contains("static ");
+        let goes_unnamed =
+            !matches!(node.kind, Kind::Class | Kind::Struct | Kind::Enum) || node.signature.contains("static ");
         for &member in members {
             let member = self.graph.node(member)?;
             let is_special = member.kind == Kind::Constructor || member.name.starts_with("__");
@@ -117,5 +134,7 @@ impl Query<'_> {
 
 /// `vite.config.ts`, `gunicorn.conf.py`, or a migration.
 fn is_loaded_by_place(path: &str) -> bool {
-    path.contains(".config.") || path.contains(".conf.") || path.split('/').any(|folder| LOADED_FOLDERS.contains(&folder))
+    path.contains(".config.")
+        || path.contains(".conf.")
+        || path.split('/').any(|folder| LOADED_FOLDERS.contains(&folder))
 }

@@ -3,7 +3,8 @@
 //! Wherever the name is written outside a comment, and the graph does not say which definition it means there, it may
 //! mean this one. That covers templates and strings, and also code that a front end did not follow.
 
-use graphify_index::{Coverage, Direction, Kind, Node, Occurrence, Occurrences, Result, Setting, Spelling, split_words};
+use graphify_index::{Coverage, Direction, Kind, Node, Occurrence, Occurrences, Result, Setting, Spelling};
+use graphify_search::split_words;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Verdict;
@@ -23,7 +24,8 @@ pub(crate) struct Writings {
 impl Writings {
     fn of(&self, spelling: &Spelling) -> impl Iterator<Item = (&str, &Occurrence)> {
         let places = self.numbers.get(spelling).map_or(&[][..], |&number| &self.places[number]);
-        let rows = places.iter().map(|&(file, row)| (self.found.files[file].0.as_str(), &self.found.files[file].1[row]));
+        let rows =
+            places.iter().map(|&(file, row)| (self.found.files[file].0.as_str(), &self.found.files[file].1[row]));
         rows.filter(|(_, row)| row.setting != Setting::Prose)
     }
 
@@ -31,7 +33,10 @@ impl Writings {
     pub(crate) fn is_mention(&self, node: &Node) -> impl Fn(&Occurrence) -> bool + use<> {
         let number = |word: String| self.numbers.get(&Spelling::Word(word)).copied();
         let (own, others) = (number(node.name.clone()), Vec::from_iter(aliases(node).into_iter().filter_map(number)));
-        move |row| Some(row.spelling) == own || (others.contains(&row.spelling) && row.setting == Setting::Text && row.is_pointed)
+        move |row| {
+            Some(row.spelling) == own
+                || (others.contains(&row.spelling) && row.setting == Setting::Text && row.is_pointed)
+        }
     }
 }
 
@@ -74,7 +79,11 @@ impl Query<'_> {
             let spelling = Spelling::Word(alias);
             let mut written = writings.of(&spelling).filter(is_outside);
             if let Some(place) = written.find(|(_, row)| row.is_pointed || row.setting != Setting::Code) {
-                return Ok(Verdict::PossiblyUsed(format!("It may be meant by `{}` at {}.", spelling.text(), site(place))));
+                return Ok(Verdict::PossiblyUsed(format!(
+                    "It may be meant by `{}` at {}.",
+                    spelling.text(),
+                    site(place)
+                )));
             }
         }
         for start in starts(node) {
@@ -84,7 +93,10 @@ impl Query<'_> {
         }
         Ok(match writings.found.unsearched {
             0 if writings.found.unreadable.is_empty() => Verdict::Unused,
-            0 => Verdict::PossiblyUsed(format!("{} could not be searched.", self.viewpoint.path(&writings.found.unreadable[0]))),
+            0 => Verdict::PossiblyUsed(format!(
+                "{} could not be searched.",
+                self.viewpoint.path(&writings.found.unreadable[0])
+            )),
             files => Verdict::PossiblyUsed(format!("Time ran out before {files} files were searched for its name.")),
         })
     }
@@ -99,7 +111,9 @@ impl Query<'_> {
                 matches!(owner.kind, Kind::Interface | Kind::Alias) || owner.signature.contains("Protocol")
             });
             if !is_shape || node.parent == Some(node.id.file()) && node.kind != Kind::Method {
-                lines.extend(self.graph.edges(namesake.id, Direction::In)?.into_iter().map(|edge| (edge.path, edge.line)));
+                lines.extend(
+                    self.graph.edges(namesake.id, Direction::In)?.into_iter().map(|edge| (edge.path, edge.line)),
+                );
             }
             lines.insert((namesake.path, namesake.line));
         }
@@ -110,7 +124,8 @@ impl Query<'_> {
 /// The other words by which frameworks and templates name a definition.
 fn aliases(node: &Node) -> Vec<String> {
     let name = node.name.as_str();
-    let lower_first = |text: &str| text.chars().take(1).flat_map(char::to_lowercase).chain(text.chars().skip(1)).collect();
+    let lower_first =
+        |text: &str| text.chars().take(1).flat_map(char::to_lowercase).chain(text.chars().skip(1)).collect();
     let mut aliases: Vec<String> = Vec::new();
     if node.kind == Kind::Method {
         // `getTelephone` is `telephone` in a template, and Laravel calls `scopeVisible` as `visible`.

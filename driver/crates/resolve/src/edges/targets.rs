@@ -1,6 +1,6 @@
 //! The definitions that a call of some value runs.
 
-use crate::{Args, Ask, Source, Candidate, Decl, Evaluator, Term, Ty};
+use crate::{Args, Ask, Candidate, Decl, Evaluator, Source, Term, Ty};
 use graphify_facts::{ExprId, Flags, Kind, Name, Relation, Space};
 use smallvec::SmallVec;
 
@@ -55,16 +55,22 @@ impl<'a> Evaluator<'a> {
     /// Where flow brings several subtypes to one call, others will come too, so it leads to the method that they all
     /// override. A path goes on from there to each of them.
     fn prefer_base_method(&self, targets: &mut Targets<'a>) {
-        let class_of = |method: Decl<'a>| method.parent().filter(|_| method.kind() == Kind::Method).and_then(|it| self.this(it).class());
-        let Some(classes) = targets.iter().map(|&(_, method)| class_of(method)).collect::<Option<Vec<_>>>() else { return };
+        let class_of = |method: Decl<'a>| {
+            method.parent().filter(|_| method.kind() == Kind::Method).and_then(|it| self.this(it).class())
+        };
+        let Some(classes) = targets.iter().map(|&(_, method)| class_of(method)).collect::<Option<Vec<_>>>() else {
+            return;
+        };
         let ([(_, first), _, ..], Some(&class)) = (&targets[..], classes.first()) else { return };
         let ask = Ask { unit: first.unit, name: first.name(), space: Space::VALUE };
         let shared = self.lineage(self.this(class)).into_iter().find_map(|base| {
             let Ty::Defs([method, ..]) = self.own_member(base, ask)? else { return None };
             classes.iter().all(|&class| self.is_a(self.this(class), base)).then_some(method.decl)
         });
-        let is_better = |base: &Decl<'a>| base.symbol().is_some() && (targets.len() > 2 || targets.iter().any(|it| it.1 == *base));
-        if let Some(base) = shared.filter(is_better).filter(|base| targets.iter().all(|it| it.1.name() == base.name())) {
+        let is_better =
+            |base: &Decl<'a>| base.symbol().is_some() && (targets.len() > 2 || targets.iter().any(|it| it.1 == *base));
+        if let Some(base) = shared.filter(is_better).filter(|base| targets.iter().all(|it| it.1.name() == base.name()))
+        {
             *targets = [(Relation::Calls, base)].into_iter().collect();
         }
     }
@@ -74,9 +80,14 @@ impl<'a> Evaluator<'a> {
     fn wraps(&self, callee: Term<'a>, function: Decl<'a>) -> bool {
         let given_to = |source: &Source<'a>| if let Source::Param(taker, _) = *source { Some(taker) } else { None };
         let is_decorator = |taker: Decl<'a>| {
-            function.decorators().flat_map(|it| self.definitions(it.callee)).any(|it| taker.outwards().any(|around| around == it))
+            function
+                .decorators()
+                .flat_map(|it| self.definitions(it.callee))
+                .any(|it| taker.outwards().any(|around| around == it))
         };
-        !function.def().decorators.is_empty() && callee.name().is_none() && self.sources(callee).iter().filter_map(given_to).any(is_decorator)
+        !function.def().decorators.is_empty()
+            && callee.name().is_none()
+            && self.sources(callee).iter().filter_map(given_to).any(is_decorator)
     }
 
     /// Collects the definitions that a call of `callee` runs.

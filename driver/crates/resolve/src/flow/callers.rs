@@ -92,7 +92,8 @@ impl<'a> Evaluator<'a> {
     fn aliases(&self, function: Decl<'a>) -> Vec<Name> {
         let mut names = Vec::new();
         for (target, flow) in self.flows(function.unit, Handover::Offer, function.name()) {
-            if !matches!(self.apart(|| self.find_in(target.with(flow.value))), Some(Ty::Defs([named])) if named.decl == function) {
+            if !matches!(self.apart(|| self.find_in(target.with(flow.value))), Some(Ty::Defs([named])) if named.decl == function)
+            {
                 continue;
             }
             let Some(call) = Call::of(target) else {
@@ -101,7 +102,9 @@ impl<'a> Evaluator<'a> {
             };
             let callee = self.apart(|| self.value_of(call.callee));
             for &taker in self.functions(callee, target.unit).iter().filter(|it| !it.decl.is_library()).take(1) {
-                let takes = |&(index, _): &(usize, _)| call.given(taker, index).into_iter().flatten().any(|it| it.expr == flow.value);
+                let takes = |&(index, _): &(usize, _)| {
+                    call.given(taker, index).into_iter().flatten().any(|it| it.expr == flow.value)
+                };
                 names.extend(taker.decl.params().iter().enumerate().filter(takes).map(|(_, param)| param.name));
             }
         }

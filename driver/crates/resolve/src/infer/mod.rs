@@ -292,7 +292,9 @@ impl<'a> Evaluator<'a> {
     pub(crate) fn holds_value(&self, decl: Decl<'a>) -> bool {
         match decl.def().decorators.is_empty() {
             true => decl.kind().holds_value(),
-            false => self.memoised(&self.properties, decl, decl.kind().holds_value(), || decl.unit.rules.is_read(self, decl)),
+            false => {
+                self.memoised(&self.properties, decl, decl.kind().holds_value(), || decl.unit.rules.is_read(self, decl))
+            }
         }
     }
 

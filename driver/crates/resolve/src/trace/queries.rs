@@ -71,8 +71,14 @@ impl<'a> Evaluator<'a> {
 
     /// The members that the repo defines in a type and in its bases, nearest first.
     pub fn members(&self, class: Decl<'a>) -> impl Iterator<Item = Decl<'a>> + use<'a> {
-        let classes = self.apart(|| self.lineage(self.this(class))).into_iter().filter_map(Ty::class).filter(|it| !it.is_library());
-        classes.flat_map(|class| class.every_entry().iter().filter_map(move |entry| crate::lookup::scopes::defined(class.unit, entry)))
+        let classes = self
+            .apart(|| self.lineage(self.this(class)))
+            .into_iter()
+            .filter_map(Ty::class)
+            .filter(|it| !it.is_library());
+        classes.flat_map(|class| {
+            class.every_entry().iter().filter_map(move |entry| crate::lookup::scopes::defined(class.unit, entry))
+        })
     }
 
     /// The library's calls and the constructions whose result `term` may be.

@@ -45,10 +45,11 @@ impl<'a> Term<'a> {
 
     /// The parts of a concatenation, or the alternatives of a union.
     pub fn parts(self) -> impl Iterator<Item = Self> {
-        let parts = [self.unit.facts.sourced(self.expr), self.unit.expr(self.expr)].into_iter().find_map(|expr| match expr {
-            Expr::Concat(parts) | Expr::Union(parts) => Some(self.unit.items(parts)),
-            _ => None,
-        });
+        let parts =
+            [self.unit.facts.sourced(self.expr), self.unit.expr(self.expr)].into_iter().find_map(|expr| match expr {
+                Expr::Concat(parts) | Expr::Union(parts) => Some(self.unit.items(parts)),
+                _ => None,
+            });
         parts.unwrap_or_default().iter().map(move |&part| self.with(part))
     }
 

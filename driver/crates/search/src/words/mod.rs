@@ -28,7 +28,7 @@ use question::Question;
 pub(crate) use ranking::Ranked;
 use ranking::Ranking;
 use shortlist::Shortlist;
-pub(crate) use terms::split_words;
+pub use terms::split_words;
 
 /// How long warming holds a graph open at a time. A refresh waits longer than this for readers.
 const WARMING_SLICE: Duration = Duration::from_millis(100);

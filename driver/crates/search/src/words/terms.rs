@@ -8,7 +8,7 @@ const LONGEST_WORD: usize = 64;
 
 /// The words of `text`, with names split at underscores, digits and changes of case: `HTTPServer2` gives `HTTP`,
 /// `Server` and `2`. A script that is written without spaces gives a word for each character.
-pub(crate) fn split_words(text: &str) -> impl Iterator<Item = &str> {
+pub fn split_words(text: &str) -> impl Iterator<Item = &str> {
     let mut rest = text;
     let words = std::iter::from_fn(move || {
         rest = rest.trim_start_matches(|character: char| !character.is_alphanumeric());

@@ -30,7 +30,10 @@ impl Store {
 
     /// The entry points at or below `path`, which is empty for the repo, in source order.
     pub fn entry_points_below(&self, path: &str) -> Result<Vec<Node>> {
-        self.nodes(&format!("JOIN entry_points e ON e.node = n.id WHERE (?1 = '' OR {BELOW}) ORDER BY {SOURCE_ORDER}"), [path])
+        self.nodes(
+            &format!("JOIN entry_points e ON e.node = n.id WHERE (?1 = '' OR {BELOW}) ORDER BY {SOURCE_ORDER}"),
+            [path],
+        )
     }
 
     /// The definitions at or below `path` that no resolved edge from another file uses, in source order.
@@ -48,7 +51,8 @@ impl Store {
 
     /// The first import between each two files, by their paths. Scans the edges that start at files.
     pub fn imports(&self) -> Result<Vec<Import>> {
-        let relations = [Relation::Imports, Relation::ImportsFrom, Relation::ReExports].map(|relation| (relation as u8).to_string());
+        let relations = [Relation::Imports, Relation::ImportsFrom, Relation::ReExports]
+            .map(|relation| (relation as u8).to_string());
         let sql = format!(
             "SELECT f.path, imported.path, min(e.line) FROM files f CROSS JOIN edges e ON e.source = {}
              CROSS JOIN files imported ON imported.id = {}

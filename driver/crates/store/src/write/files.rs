@@ -75,8 +75,9 @@ impl Store {
         // Rows that arrive in id order are appended, which fills pages and saves splitting them.
         let mut symbols: Vec<_> = symbols.iter().zip(first_position..).collect();
         symbols.sort_unstable_by_key(|(symbol, _)| symbol.key);
-        let mut insert =
-            self.db.prepare_cached("INSERT INTO nodes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?;
+        let mut insert = self
+            .db
+            .prepare_cached("INSERT INTO nodes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?;
         for (symbol, position) in symbols {
             insert.execute(params![
                 NodeId::new(file, symbol.key).0,
@@ -104,7 +105,8 @@ impl Store {
 
     /// Stores a file's edges and unresolved sites. `None` records that the resolver failed on it.
     pub fn add_resolution(&self, file: FileId, resolution: Option<&Resolution>) -> Result<()> {
-        let Some(Resolution { edges, unresolved, unresolved_uses, entries, tally, reads, ports, .. }) = resolution else {
+        let Some(Resolution { edges, unresolved, unresolved_uses, entries, tally, reads, ports, .. }) = resolution
+        else {
             return self.run("INSERT INTO resolutions VALUES (?, 0, 0, 0, NULL)", [file.0]);
         };
         let reads: Vec<u8> = reads.iter().flat_map(|key| key.0.to_le_bytes()).collect();
@@ -136,7 +138,13 @@ impl Store {
         insert_rows(&self.db, "INSERT OR FAIL INTO edges", &Vec::from_iter(edges))
     }
 
-    pub(super) fn add_unresolved(&self, file: FileId, first_id: i64, calls: &[Unresolved], uses: &[Unresolved]) -> Result<()> {
+    pub(super) fn add_unresolved(
+        &self,
+        file: FileId,
+        first_id: i64,
+        calls: &[Unresolved],
+        uses: &[Unresolved],
+    ) -> Result<()> {
         let sites = calls.iter().map(|site| (site, true)).chain(uses.iter().map(|site| (site, false)));
         let sites = sites.zip(first_id..).map(|((site, is_call), id)| {
             let (caller, name) = (NodeId::new(file, site.caller).0, rows::name(site.name));
