@@ -6,6 +6,7 @@
 
 mod join;
 mod shared;
+mod templates;
 
 // Python
 mod celery;
@@ -35,6 +36,10 @@ use graphify_resolve::Framework;
 
 #[rustfmt::skip]
 pub const FRAMEWORKS: &[&dyn Framework] = &[
+    &templates::Templates,
+    &templates::PythonTemplates,
+    &templates::GoTemplates,
+
     // Python
     &celery::Celery,
     &dataclasses::Dataclasses,

@@ -2,7 +2,7 @@
 
 use crate::front_end::FrontEnd;
 use crate::shared::paths;
-use crate::{FRONT_ENDS, notebook, shebang};
+use crate::{FRONT_ENDS, notebook, shebang, templates};
 use graphify_facts::{Extraction, Facts, LanguageId};
 use graphify_resolve::Rules;
 
@@ -30,6 +30,7 @@ impl Dialect {
             "RU" => None,
             // A tsconfig.json may extend a JSON file of any name.
             "json" => Self::claiming("tsconfig.json", extension).map(|dialect| Self { name: DATA, ..dialect }),
+            _ if templates::is_placed_as_one(path, extension) => Self::claiming(name, "jinja"),
             _ if extension.contains(char::is_uppercase) => Self::claiming(name, &extension.to_lowercase()),
             _ => None,
         })

@@ -42,6 +42,7 @@ mod ruby;
 mod rust;
 mod scala;
 mod swift;
+mod templates;
 mod typescript;
 
 pub use dialect::{Dialect, names, rules};
@@ -67,4 +68,5 @@ const FRONT_ENDS: &[FrontEnd] = &[
     lua::FRONT_END,
     ruby::FRONT_END,
     cpp::FRONT_END,
+    templates::FRONT_END,
 ];

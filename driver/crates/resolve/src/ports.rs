@@ -16,13 +16,14 @@ pub enum Port {
     Request(Request),
     /// `handler` runs for each consumer of `key`, as a listener does for an event or a job for its queue.
     Provides {
-        through: Through,
+        through: Option<Through>,
         key: Name,
         handler: SymbolId,
         is_test: bool,
     },
     Consumes {
-        through: Through,
+        /// `None` for a plain call, as of a template's filter.
+        through: Option<Through>,
         key: Name,
         owner: SymbolId,
         line: u32,

@@ -78,10 +78,14 @@ impl Builder<'_> {
     }
 
     fn may_be_text(&self, value: ExprId) -> bool {
-        matches!(
-            self.facts.sourced(value),
-            Expr::Sourced { .. } | Expr::Str(_) | Expr::Name { .. } | Expr::Member { .. } | Expr::Def(_)
-        )
+        match self.facts.sourced(value) {
+            Expr::Sourced { .. } | Expr::Str(_) | Expr::Name { .. } | Expr::Member { .. } | Expr::Def(_) => true,
+            // `"/users/{}".format(id)`
+            Expr::Call { callee, .. } if let Expr::Member { of, .. } = self.expr(callee) => {
+                matches!(self.facts.sourced(of), Expr::Sourced { .. })
+            }
+            _ => false,
+        }
     }
 
     /// A list or map of the type `ty`, with its items as they are written. A key that is a string is an item's label.

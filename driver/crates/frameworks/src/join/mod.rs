@@ -32,8 +32,7 @@ pub fn join(files: &[FilePorts<'_>]) -> Vec<Joined> {
     for route in &served {
         let (out, file) = (&mut joined[route.place], SymbolId { key: SymbolKey::FILE, ..route.id });
         out.routes.push(route.symbol());
-        let contains =
-            Edge { relation: Relation::Contains, through: None, ..call(file, Through::Http, route.id, route.line) };
+        let contains = Edge { relation: Relation::Contains, ..call(file, None, route.id, route.line) };
         out.edges.push(Edge { confidence: Confidence::Extracted, ..contains });
         out.edges.extend(route.handlers.iter().map(|&handler| call(route.id, Through::Http, handler, route.line)));
     }
@@ -51,9 +50,9 @@ pub fn join(files: &[FilePorts<'_>]) -> Vec<Joined> {
                     Requests { served: &served, table: &table, named: &named, files }.lead(request, file.path, out)
                 }
                 Port::Consumes { through, key, owner, line, is_test } => {
-                    let handlers = handlers.get(&key).into_iter().flatten().filter(|(_, in_test)| is_test || !in_test);
-                    out.edges
-                        .extend(handlers.take(MAX_HANDLERS).map(|&(handler, _)| call(owner, through, handler, line)));
+                    let handlers = handlers.get(&key).into_iter().flatten();
+                    let handlers = handlers.filter(|it| it.through == through && (is_test || !it.is_test));
+                    out.edges.extend(handlers.take(MAX_HANDLERS).map(|it| call(owner, through, it.id, line)));
                 }
                 _ => {}
             }
@@ -63,19 +62,25 @@ pub fn join(files: &[FilePorts<'_>]) -> Vec<Joined> {
     joined
 }
 
-/// By key, each with whether it is a test's.
-fn handlers(files: &[FilePorts<'_>]) -> FxHashMap<Name, Vec<(SymbolId, bool)>> {
+struct Handler {
+    id: SymbolId,
+    through: Option<Through>,
+    is_test: bool,
+}
+
+/// By their keys.
+fn handlers(files: &[FilePorts<'_>]) -> FxHashMap<Name, Vec<Handler>> {
     let mut handlers = FxHashMap::<Name, Vec<_>>::default();
     for port in files.iter().flat_map(|file| file.ports) {
-        if let Port::Provides { key, handler, is_test, .. } = *port {
-            handlers.entry(key).or_default().push((handler, is_test));
+        if let Port::Provides { through, key, handler, is_test } = *port {
+            handlers.entry(key).or_default().push(Handler { id: handler, through, is_test });
         }
     }
     handlers
 }
 
-fn call(source: SymbolId, through: Through, target: SymbolId, line: u32) -> Edge {
-    Edge { source, target, relation: Relation::Calls, confidence: Confidence::Inferred, through: Some(through), line }
+fn call(source: SymbolId, through: impl Into<Option<Through>>, target: SymbolId, line: u32) -> Edge {
+    Edge { source, target, relation: Relation::Calls, confidence: Confidence::Inferred, through: through.into(), line }
 }
 
 /// A request that may mean more routes than this says too little about any of them.

@@ -3,8 +3,13 @@
 mod app;
 
 // Python
+mod celery;
+mod django;
+mod fastapi;
 mod flask;
 mod matching;
+mod sqlalchemy;
+mod templates;
 
 // JavaScript in the browser
 

@@ -139,8 +139,12 @@ impl Walker<'_> {
                 self.assign_attribute(of, &attribute.attr, start(&attribute.attr), ExprId::UNKNOWN, value);
             }
             Expr::Subscript(subscript) => {
-                self.expression(&subscript.value);
-                let key = self.expression(&subscript.slice);
+                let (of, key) = (self.expression(&subscript.value), self.expression(&subscript.slice));
+                if of.is_known() && subscript.slice.is_string_literal_expr() {
+                    let method = self.b.member(of, "__setitem__", NAMES);
+                    let store = self.b.invoke(method, &[key.into(), value.into()]);
+                    self.b.passes(store);
+                }
                 self.fill(&subscript.value, &[key, value]);
             }
             _ => _ = self.expression(target),

@@ -119,7 +119,7 @@ impl Walker<'_> {
         }
         if role == Some(Role::Fixture) {
             let fixture = self.b.def_mut(def);
-            fixture.flags = fixture.flags | YIELDS.when(!yielded.is_empty());
+            fixture.flags |= YIELDS.when(!yielded.is_empty());
             self.offer_fixture(function, def);
         }
         def

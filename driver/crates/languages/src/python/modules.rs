@@ -81,7 +81,7 @@ pub(super) fn publish(b: &mut Builder<'_>, path: &str) {
     }
     // A stub file stands for its module only where the module itself is missing.
     let file = b.def_mut(DefId::FILE);
-    file.flags = file.flags | Flags::DECLARATION.when(path.ends_with(".pyi"));
+    file.flags |= Flags::DECLARATION.when(path.ends_with(".pyi"));
 }
 
 /// Finds the module that `specifier`, such as `a.b` or `..a`, means in the file at `from`.

@@ -41,7 +41,7 @@ def converted(a): cast(Dog, a).speak()
 def untyped(a): a.speak()
 ",
         "quoted -> Cat, optional -> Cat, alias ~> Dog, generic_alias ~> Cat, either ~> Cat, either ~> Dog, \
-         of_class ~> Dog, factory ~> Cat, converted ~> Dog",
+         of_class ~> Dog, factory ~> Cat, converted -> Dog",
     );
 }
 

@@ -18,14 +18,19 @@ impl Edges {
     }
 
     /// Says that `handler` runs for whoever [`Edges::consumes`] the same key.
-    pub fn provides(&mut self, handler: Decl<'_>, through: Through, key: Name) {
-        let is_test = handler.has(Flags::TEST);
+    pub fn provides(&mut self, handler: Decl<'_>, through: impl Into<Option<Through>>, key: Name) {
+        let (through, is_test) = (through.into(), handler.has(Flags::TEST));
         self.0.ports.extend(handler.symbol().map(|handler| Port::Provides { through, key, handler, is_test }));
     }
 
-    pub fn consumes(&mut self, site: CallSite<'_>, through: Through, key: Name) {
-        let (line, is_test) = (site.line, site.owner.has(Flags::TEST));
-        self.0.ports.extend(site.owner.symbol().map(|owner| Port::Consumes { through, key, owner, line, is_test }));
+    pub fn consumes(&mut self, site: CallSite<'_>, through: impl Into<Option<Through>>, key: Name) {
+        self.consumes_at(site.owner, through, key, site.line);
+    }
+
+    /// The same where there is no call, but a line of `owner`.
+    pub fn consumes_at(&mut self, owner: Decl<'_>, through: impl Into<Option<Through>>, key: Name, line: u32) {
+        let (through, is_test) = (through.into(), owner.has(Flags::TEST));
+        self.0.ports.extend(owner.symbol().map(|owner| Port::Consumes { through, key, owner, line, is_test }));
     }
 
     /// Adds the requests that `owner` makes on a line.

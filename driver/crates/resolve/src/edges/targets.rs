@@ -1,7 +1,7 @@
 //! The definitions that a call of some value runs.
 
-use crate::{Args, Ask, Candidate, Decl, Evaluator, Source, Term, Ty};
-use graphify_facts::{ExprId, Flags, Kind, Name, Relation, Space};
+use crate::{Args, Ask, Candidate, Decl, Evaluator, Term, Ty};
+use graphify_facts::{Expr, ExprId, Flags, Kind, Name, Relation, Space};
 use smallvec::SmallVec;
 
 /// Where a call leads. Of several outcomes, the greatest counts.
@@ -78,16 +78,9 @@ impl<'a> Evaluator<'a> {
     /// Whether `callee` is the parameter by which a decorator of `function` was given it. Whoever calls a decorated
     /// function has an edge to it already, and one from the wrapper would join all that share the decorator.
     fn wraps(&self, callee: Term<'a>, function: Decl<'a>) -> bool {
-        let given_to = |source: &Source<'a>| if let Source::Param(taker, _) = *source { Some(taker) } else { None };
-        let is_decorator = |taker: Decl<'a>| {
-            function
-                .decorators()
-                .flat_map(|it| self.definitions(it.callee))
-                .any(|it| taker.outwards().any(|around| around == it))
-        };
-        !function.def().decorators.is_empty()
-            && callee.name().is_none()
-            && self.sources(callee).iter().filter_map(given_to).any(is_decorator)
+        let Some(taker) = parameter_of(callee).filter(|_| !function.def().decorators.is_empty()) else { return false };
+        let mut decorators = function.decorators().flat_map(|it| self.definitions(it.callee));
+        decorators.any(|decorator| taker.outwards().any(|around| around == decorator))
     }
 
     /// Collects the definitions that a call of `callee` runs.
@@ -181,6 +174,17 @@ impl<'a> Evaluator<'a> {
         targets.extend(constructors.into_iter().map(|(_, constructor)| (relation(constructor), constructor)));
         outcome_of(class)
     }
+}
+
+/// The function of which `value` is a parameter, with or without a written type.
+fn parameter_of(value: Term<'_>) -> Option<Decl<'_>> {
+    let inner = match value.unit.facts.sourced(value.expr) {
+        Expr::Param { def, .. } => return Some(value.unit.decl(def)),
+        Expr::Sourced { source: inner, .. } | Expr::Or(inner, _) => inner,
+        Expr::Op { operands, .. } if let &[only] = value.unit.items(operands) => only,
+        _ => return None,
+    };
+    parameter_of(value.with(Some(inner).filter(|&inner| inner < value.expr)?))
 }
 
 fn is_function_type(decl: Decl<'_>) -> bool {

@@ -39,8 +39,10 @@ struct Pending {
     serial: u32,
 }
 
-/// Answers, each with the outermost unfinished evaluation that it rests on, if any.
-pub(crate) struct Memo<K, V>(RefCell<FxHashMap<K, (Value<V>, Option<Pending>)>>);
+/// A value, with the outermost unfinished evaluation that it rests on, if any.
+type Answer<V> = (Value<V>, Option<Pending>);
+
+pub(crate) struct Memo<K, V>(RefCell<FxHashMap<K, Answer<V>>>);
 
 impl<K, V> Default for Memo<K, V> {
     fn default() -> Self {

@@ -4,7 +4,7 @@ use super::Source;
 use super::term::Frame;
 use crate::edges::targets::Targets;
 use crate::{Ask, Call, CallSite, Decl, Evaluator, Path, Term, Ty};
-use graphify_facts::{Name, Relation, Space};
+use graphify_facts::{Flow, Handover, Name, Relation, Space};
 
 impl<'a> Evaluator<'a> {
     /// The library's names that `term` comes from. For the repo's type or a value of it, those of its bases.
@@ -127,6 +127,14 @@ impl<'a> Evaluator<'a> {
     /// The calls in a function's body, closures included.
     pub fn calls_in(&self, function: Decl<'a>) -> impl Iterator<Item = CallSite<'a>> {
         calls_in(function, None)
+    }
+
+    /// The calls of `name` that pass values on in the file being resolved, also implied ones: `table["a"] = handler`.
+    pub fn own_calls(&self, name: Name) -> Vec<Call<'a>> {
+        let Some(unit) = self.own_unit() else { return Vec::new() };
+        let keys = [false, true].map(|is_test| Flow::key(unit.family(), Handover::Call, name, is_test));
+        let flows = keys.into_iter().flat_map(|key| unit.flows(key));
+        flows.filter_map(|flow| Call::of(Term::new(unit, flow.target))).collect()
     }
 
     /// The calls in the bodies of the repo's functions that `call` runs, with its arguments for their parameters.

@@ -20,7 +20,7 @@ fn a_raw_pointer_has_its_own_methods() {
     check_with_pets(
         "impl Cat { fn is_null(&self) {} }
         unsafe fn run(cat: *const Cat) { cat.is_null(); (*cat).speak() }",
-        "run ~> Cat.speak",
+        "run -> Cat.speak",
     );
 }
 
