@@ -31,7 +31,7 @@ impl Index {
         let indexed = store.indexed_files()?;
         let missing = || Error::Source { path: path.to_owned(), reason: "it is not in the graph".into() };
         let &file = indexed.get(path).ok_or_else(missing)?;
-        let mut workspace = StoredWorkspace::new(&mut store);
+        let mut workspace = StoredWorkspace::new(&mut store, &tree);
         indexed.iter().for_each(|(path, &id)| workspace.add(id, path));
         let facts = workspace.facts(file);
         let accounts = Workers::new(Some(std::num::NonZeroUsize::MIN))?.run(|| {

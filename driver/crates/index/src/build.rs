@@ -8,6 +8,7 @@ use graphify_store::{DATABASE, OutDir, Records, Replacement, State, Store};
 use tracing::info_span;
 
 use crate::analysis::{communities, summary};
+use crate::installed::Recheck;
 use crate::scan::source::Tree;
 use crate::scan::survey::Survey;
 use crate::scan::unread::Unread;
@@ -121,7 +122,7 @@ impl<'a> Job<'a> {
 
     fn build_on_own_graph(&self, notices: &mut Vec<String>) -> Result<Built> {
         let (mut store, mut state) = open_trusted(&self.out)?;
-        let survey = self.survey(&store.records()?)?;
+        let survey = self.survey(&store)?;
         if survey.differences() > MAX_FILES_IN_PLACE {
             let mostly_kept = survey.differences() < survey.unchanged.len();
             return self.replace(mostly_kept.then_some(&store), notices);
@@ -175,7 +176,7 @@ impl<'a> Job<'a> {
     /// Builds a new database, from a copy of `original` or from nothing.
     fn replace(&self, original: Option<&Store>, notices: &mut Vec<String>) -> Result<Built> {
         let (replacement, mut store, mut state) = Replacement::begin(&self.out, original, FINGERPRINT)?;
-        let survey = self.survey(&store.records()?)?;
+        let survey = self.survey(&store)?;
         let update = self.update(&mut store, &survey, &mut state, original.is_none())?;
         self.finish(&store, &mut state, head_commit(self.root), notices)?;
         info_span!("publish").in_scope(|| replacement.publish(store, &self.out))?;
@@ -190,8 +191,7 @@ impl<'a> Job<'a> {
         self.check_sizes(&self.entries)?;
         let _lock = self.out.lock(lock_wait)?;
         // The writer that held the lock may have done this already.
-        let is_current =
-            |(store, _): (Store, State)| Ok::<_, Error>(self.survey(&store.records()?)?.differences() == 0);
+        let is_current = |(store, _): (Store, State)| Ok::<_, Error>(self.survey(&store)?.differences() == 0);
         if open_trusted(&self.out).and_then(is_current).unwrap_or(false) {
             return Ok(Refresh::Unchanged);
         }
@@ -214,12 +214,12 @@ impl<'a> Job<'a> {
         }
 
         let records = store.records()?;
-        let survey = self.survey(&records)?;
+        let survey = self.survey_of(&store, &records)?;
         if survey.pending.len() > limits.max_files || survey.removed.len() > MAX_FILES_IN_PLACE {
             return Ok(Refresh::Stale(Staleness::TooLarge { files: survey.differences() }));
         }
         self.check_sizes(survey.pending.iter().map(|file| file.entry))?;
-        if survey.differences() == 0 && survey.restamped.is_empty() && !owes_report(state) {
+        if survey.differences() == 0 && !survey.has_new_stamps() && !owes_report(state) {
             return Ok(Refresh::Unchanged);
         }
         let _lock = match self.out.lock(Duration::ZERO) {
@@ -231,7 +231,8 @@ impl<'a> Job<'a> {
         drop(store);
         let (mut store, mut state) = open_trusted(&self.out)?;
         let latest = store.records()?;
-        let survey = if latest == records { survey } else { self.survey(&latest)? };
+        let is_current = latest == records && survey.outdated_reads().is_empty();
+        let survey = if is_current { survey } else { self.survey_of(&store, &latest)? };
         Ok(if survey.differences() == 0 && !owes_report(&state) {
             self.restamp(&store, &survey);
             Refresh::Unchanged
@@ -252,12 +253,17 @@ impl<'a> Job<'a> {
         if self.options.deadline.is_some() && to_parse.into_iter().any(is_large) { Err(Error::Stopped) } else { Ok(()) }
     }
 
-    fn survey(&self, records: &Records) -> Result<Survey<'_>> {
-        Survey::take(&self.entries, records, &self.tree, &self.workers, self.options)
+    fn survey(&self, store: &Store) -> Result<Survey<'_>> {
+        self.survey_of(store, &store.records()?)
+    }
+
+    fn survey_of(&self, store: &Store, records: &Records) -> Result<Survey<'_>> {
+        let survey = Survey::take(&self.entries, records, &self.tree, &self.workers, self.options)?;
+        Ok(Survey { installed: Recheck::take(store, &self.tree)?, ..survey })
     }
 
     fn update(&self, store: &mut Store, survey: &Survey, state: &mut State, first_load: bool) -> Result<Update> {
-        store.set_stamps(&survey.restamped)?;
+        survey.store_stamps(store)?;
         if survey.differences() == 0 && !first_load {
             return Ok(Update::default());
         }
@@ -265,7 +271,7 @@ impl<'a> Job<'a> {
         if let Some(trial) = self.trial {
             suspects.try_each(survey, self.root, trial, self.options)?;
         }
-        let updater = Updater::new(store, first_load, &self.workers, &suspects, self.options);
+        let updater = Updater::new(store, &self.tree, first_load, &self.workers, &suspects, self.options);
         let update = updater.apply(survey, &self.tree, &mut state.summary.links)?;
         suspects.acquit(survey);
         info_span!("summary").in_scope(|| summary::recompute(store, &mut state.summary))?;
@@ -301,9 +307,8 @@ impl<'a> Job<'a> {
 
     /// Stores new stamps if it can. They only save hashing those files again.
     fn restamp(&self, store: &Store, survey: &Survey) {
-        if !survey.restamped.is_empty() {
-            let _ =
-                store.begin().and_then(|()| store.set_stamps(&survey.restamped)).and_then(|()| store.commit(&self.out));
+        if survey.has_new_stamps() {
+            let _ = store.begin().and_then(|()| survey.store_stamps(store)).and_then(|()| store.commit(&self.out));
         }
     }
 }

@@ -16,6 +16,7 @@ mod export;
 mod git;
 mod graph;
 mod index;
+mod installed;
 mod occurrences;
 mod options;
 mod possible;

@@ -15,12 +15,14 @@
 //! | `imports.rs`, `definitions.rs`, `classes.rs`, `members.rs`, `functions.rs` | The walk over declarations. |
 //! | `statements.rs`, `exprs.rs`, `calls.rs`, `types.rs`, `narrowing.rs` | The walk over code. |
 //! | `manifest.rs`, `modules.rs` | What a project declares, and where an import leads. |
+//! | `installed.rs` | Where the language's package manager puts a package. |
 //! | `rules.rs` | The answers to the evaluator, with `lookup.rs`, `overloads.rs` and `operations.rs`. |
 //! | `testing.rs` | How the language's runners find tests. |
 //! | `library.*` | The stubs. |
 
 mod dialect;
 mod front_end;
+mod installed;
 mod literals;
 mod notebook;
 mod reach;
@@ -47,6 +49,7 @@ mod typescript;
 
 pub use dialect::{Dialect, names, rules};
 use front_end::FrontEnd;
+pub use installed::{holds_packages, read_installed};
 pub use literals::Literal;
 
 /// A [`graphify_facts::LanguageId`] is a place in this table.

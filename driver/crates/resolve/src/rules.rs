@@ -1,6 +1,8 @@
 //! What a language tells the evaluator.
 
-use crate::{Args, Ask, Candidate, Chosen, Decl, Edges, Evaluator, Files, Fit, Located, Mismatch, Ty, Unit};
+use crate::{
+    Args, Ask, Candidate, Chosen, Decl, Edges, Evaluator, Files, Fit, InstalledRules, Located, Mismatch, Ty, Unit,
+};
 use graphify_facts::{Arg, ExprId, Facts, Name, Op, Param, Space};
 
 /// Where the members of a type are found by their plain names.
@@ -62,6 +64,11 @@ pub trait Rules: NameRules + ValueRules + CallRules + InheritanceRules + Sync {
 
     /// The facts of the stubs that describe the language's own library.
     fn library(&self) -> Option<&'static Facts> {
+        None
+    }
+
+    /// How its installed packages are found, if they are read.
+    fn installed(&self) -> Option<&'static dyn InstalledRules> {
         None
     }
 }

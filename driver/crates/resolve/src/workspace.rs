@@ -1,6 +1,6 @@
 //! The resolver's only view of a repo.
 
-use crate::Origin;
+use crate::{InstalledFiles, Repos};
 use graphify_facts::{Facts, Name};
 use std::sync::Arc;
 
@@ -8,7 +8,12 @@ use std::sync::Arc;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, bitcode::Encode, bitcode::Decode)]
 pub struct FileId(pub u32);
 
-/// The indexed files of one repo. Paths are relative to it, with `/` between their parts.
+impl FileId {
+    /// The ids from this one on are those of [`InstalledFiles`].
+    pub const FIRST_INSTALLED: Self = Self(1 << 31);
+}
+
+/// The indexed files of one repo, or of a set of repos in one folder. Paths are relative to it, with `/` between their parts.
 pub trait Workspace: Sync {
     fn file(&self, path: &str) -> Option<FileId>;
 
@@ -19,8 +24,13 @@ pub trait Workspace: Sync {
         ""
     }
 
-    fn origin(&self, _file: FileId) -> Origin {
-        Origin::Source
+    fn installed(&self) -> Option<&dyn InstalledFiles> {
+        None
+    }
+
+    /// Its repos, if it is a set of them.
+    fn repos(&self) -> Option<&Repos> {
+        None
     }
 
     fn facts(&self, file: FileId) -> Option<Arc<Facts>>;

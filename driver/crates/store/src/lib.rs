@@ -10,6 +10,7 @@ mod error;
 mod ids;
 mod model;
 mod out_dir;
+mod probes;
 mod read;
 mod role;
 mod rows;
@@ -27,6 +28,7 @@ pub use model::{
     Summary,
 };
 pub use out_dir::{Draft, FileLock, GRAPH_JSON, IGNORE_ALL, IGNORE_FILE, LOCK, OUT_DIR, OutDir, REPORT};
+pub use probes::ProbeRecord;
 pub use read::edges::Site;
 pub use read::edits::{Edit, Revision};
 pub use read::files::{Digest, Record, Records, SourceFile};

@@ -131,3 +131,18 @@ CREATE TABLE edits (
     parent INTEGER,
     users BLOB
 );
+
+-- What resolution asked about installed packages, misses too. `digest` is of the answer.
+CREATE TABLE probes (
+    probe INTEGER,
+    path TEXT,
+    stamp INTEGER,
+    digest BLOB NOT NULL,
+    PRIMARY KEY (probe, path)
+) WITHOUT ROWID;
+
+-- The facts of the installed files that were read, by the digest of a file's real path and content.
+CREATE TABLE installed_facts (digest BLOB PRIMARY KEY, bytes BLOB NOT NULL);
+
+-- One row in the graph of a set of repos: which they are, and what each one's manifests name in the others.
+CREATE TABLE repos (bytes BLOB NOT NULL);

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use graphify_facts::{Facts, Name};
-use graphify_resolve::{FileId, Workspace};
+use graphify_resolve::{FileId, InstalledFiles, Repos, Workspace};
 use rustc_hash::FxHashMap;
 
 use super::versions::Versions;
@@ -35,6 +35,14 @@ impl Workspace for Earlier<'_> {
 
     fn path(&self, file: FileId) -> &str {
         self.changed.get(&file).map_or_else(|| self.now.path(file), |file| &file.file.path)
+    }
+
+    fn installed(&self) -> Option<&dyn InstalledFiles> {
+        self.now.installed()
+    }
+
+    fn repos(&self) -> Option<&Repos> {
+        self.now.repos()
     }
 
     fn facts(&self, file: FileId) -> Option<Arc<Facts>> {

@@ -165,7 +165,7 @@ impl Graph {
             files.push((file, id, nodes));
         }
         let notes = self.file_notes()?;
-        let mut now = StoredWorkspace::new(&mut self.store);
+        let mut now = StoredWorkspace::new(&mut self.store, &self.tree);
         indexed.iter().for_each(|(path, &id)| now.add(id, path));
         let workers = Workers::new(None)?;
         let files: Vec<Versions> = workers.run(|| {

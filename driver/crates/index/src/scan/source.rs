@@ -1,7 +1,7 @@
 //! Reading a repo's files as text, and the reasons for leaving one out.
 
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use cap_std::ambient_authority;
 use cap_std::fs::Dir;
@@ -54,16 +54,42 @@ impl From<io::Error> for Skip {
 }
 
 /// A repo's folder, opened so that no path or link can lead out of it.
-pub struct Tree(Dir);
+pub struct Tree {
+    dir: Dir,
+    root: PathBuf,
+}
 
 impl Tree {
     pub(crate) fn open(root: &Path) -> Result<Self> {
-        Dir::open_ambient_dir(root, ambient_authority()).map(Self).map_err(Error::at(root))
+        let dir = Dir::open_ambient_dir(root, ambient_authority()).map_err(Error::at(root))?;
+        Ok(Self { dir, root: root.to_owned() })
+    }
+
+    pub(crate) fn root(&self) -> &Path {
+        &self.root
+    }
+
+    /// Where a path leads through links, unless that is nowhere or out of the folder.
+    pub(crate) fn real_path(&self, path: &str) -> Option<String> {
+        self.dir.canonicalize(path).ok()?.into_os_string().into_string().ok()
+    }
+
+    pub(crate) fn is_folder(&self, path: &str) -> bool {
+        self.dir.is_dir(path)
+    }
+
+    /// The names of the folders in a folder, sorted. A link is none.
+    pub(crate) fn folders_in(&self, folder: &str) -> Vec<String> {
+        let entries = self.dir.read_dir(format!("./{folder}")).into_iter().flatten().flatten();
+        let folders = entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir()));
+        let mut names: Vec<String> = folders.filter_map(|entry| entry.file_name().into_string().ok()).collect();
+        names.sort_unstable();
+        names
     }
 
     pub(crate) fn bytes(&self, path: &str) -> std::result::Result<Vec<u8>, Skip> {
         // Opening a FIFO would block for ever, so look first.
-        let metadata = self.0.symlink_metadata(path)?;
+        let metadata = self.dir.symlink_metadata(path)?;
         if !metadata.is_file() {
             return Err(if metadata.is_symlink() { Skip::Link } else { Skip::Special });
         }
@@ -71,12 +97,12 @@ impl Tree {
             return Err(Skip::TooLarge);
         }
         let mut bytes = Vec::with_capacity(metadata.len() as usize + 1);
-        self.0.open(path)?.take(MAX_FILE_BYTES).read_to_end(&mut bytes)?;
+        self.dir.open(path)?.take(MAX_FILE_BYTES).read_to_end(&mut bytes)?;
         Ok(bytes)
     }
 
     pub(crate) fn names_in(&self, folder: &str) -> Vec<String> {
-        let entries = self.0.read_dir(format!("./{folder}")).into_iter().flatten().flatten();
+        let entries = self.dir.read_dir(format!("./{folder}")).into_iter().flatten().flatten();
         let mut names: Vec<String> = entries.filter_map(|entry| entry.file_name().into_string().ok()).collect();
         names.sort_unstable();
         names
@@ -91,15 +117,15 @@ impl Tree {
     /// The dialect of a file, by its name or else by its first line. Only the latter takes a look at the file.
     pub(crate) fn dialect(&self, path: &str) -> Option<Dialect> {
         Dialect::of(path).or_else(|| {
-            let is_file = Dialect::may_be_script(path) && self.0.symlink_metadata(path).ok()?.is_file();
+            let is_file = Dialect::may_be_script(path) && self.dir.symlink_metadata(path).ok()?.is_file();
             let mut start = Vec::with_capacity(SHEBANG_BYTES as usize);
-            is_file.then(|| self.0.open(path))?.ok()?.take(SHEBANG_BYTES).read_to_end(&mut start).ok()?;
+            is_file.then(|| self.dir.open(path))?.ok()?.take(SHEBANG_BYTES).read_to_end(&mut start).ok()?;
             Dialect::of_text(path, &Decoded::from(start.as_slice()).text)
         })
     }
 
     pub(crate) fn has(&self, path: &str) -> bool {
-        self.0.symlink_metadata(path).is_ok()
+        self.dir.symlink_metadata(path).is_ok()
     }
 
     pub(crate) fn text(&self, path: &str) -> std::result::Result<String, Skip> {

@@ -1,11 +1,12 @@
 //! Compares the walk's listing with what the database recorded, to find the files whose content changed.
 
-use graphify_resolve::FileId;
-use graphify_store::{Digest, Record, Records, Stamp};
+use graphify_resolve::{FileId, ReadKey};
+use graphify_store::{Digest, Record, Records, Stamp, Store};
 use rustc_hash::FxHashSet;
 
 use super::source::{Skip, Tree};
 use super::walk::Entry;
+use crate::installed::Recheck;
 use crate::workers::Workers;
 use crate::{BuildOptions, Phase, Result};
 
@@ -47,6 +48,7 @@ pub(crate) struct Survey<'a> {
     pub pending: Vec<Pending<'a>>,
     /// In path order.
     pub removed: Vec<(String, Record)>,
+    pub installed: Recheck,
 }
 
 impl<'a> Survey<'a> {
@@ -102,9 +104,23 @@ impl<'a> Survey<'a> {
         Ok(survey)
     }
 
-    /// How many entries are new, changed or gone.
+    /// How many entries are new, changed or gone. An install counts as one.
     pub(crate) fn differences(&self) -> usize {
-        self.pending.len() + self.removed.len()
+        self.pending.len() + self.removed.len() + usize::from(!self.outdated_reads().is_empty())
+    }
+
+    /// The questions about anything but the entries that have another answer now.
+    pub(crate) fn outdated_reads(&self) -> Vec<ReadKey> {
+        self.installed.changed.iter().map(|record| record.probe.key(&record.path)).collect()
+    }
+
+    pub(crate) fn has_new_stamps(&self) -> bool {
+        !self.restamped.is_empty() || !self.installed.restamped.is_empty()
+    }
+
+    pub(crate) fn store_stamps(&self, store: &Store) -> Result<()> {
+        store.set_stamps(&self.restamped)?;
+        self.installed.restamped.iter().try_for_each(|record| store.restamp_probe(record))
     }
 
     fn keep(&mut self, entry: &'a Entry, record: &Record) {

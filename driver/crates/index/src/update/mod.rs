@@ -16,7 +16,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
 use graphify_facts::Facts;
-use graphify_resolve::{Change, FileId, Resolver, Workspace, stale_reads};
+use graphify_resolve::{Change, FileId, ReadKey, Resolver, Workspace, stale_reads};
 use graphify_store::{Digests, Recount, Store};
 use tracing::info_span;
 
@@ -53,12 +53,13 @@ pub(crate) struct Updater<'a> {
 impl<'a> Updater<'a> {
     pub(crate) fn new(
         store: &'a mut Store,
+        tree: &'a Tree,
         first_load: bool,
         workers: &'a Workers,
         suspects: &'a Suspects,
         options: &'a BuildOptions,
     ) -> Self {
-        let workspace = StoredWorkspace::new(store);
+        let workspace = StoredWorkspace::new(store, tree);
         Self {
             workspace,
             workers,
@@ -86,11 +87,15 @@ impl<'a> Updater<'a> {
             self.workspace.store().delete_record(record.id)?;
         }
         let (parsed, files_parsed) = self.parse(survey, tree)?;
-        let mut stale = self.stale_readers()?;
+        let mut stale = self.stale_readers(&survey.outdated_reads())?;
         stale.extend(parsed);
         // Neighbours read the same files, so path order keeps the cache warm.
         stale.sort_unstable_by_key(|&file| self.workspace.path(file));
+        for probe in &survey.installed.changed {
+            self.workspace.store().delete_probe(probe)?;
+        }
         self.resolve(&stale)?;
+        self.workspace.save_probes()?;
         self.workspace.check()?;
 
         let changes = self.changes();
@@ -149,8 +154,8 @@ impl<'a> Updater<'a> {
         Ok((indexed, sources))
     }
 
-    /// The unchanged files that read something whose answer is different now.
-    fn stale_readers(&self) -> Result<Vec<FileId>> {
+    /// The unchanged files that read something whose answer is different now, in a file or among `others`.
+    fn stale_readers(&self, others: &[ReadKey]) -> Result<Vec<FileId>> {
         if self.first_load {
             return Ok(Vec::new());
         }
@@ -162,7 +167,8 @@ impl<'a> Updater<'a> {
             .map(|((path, before), after)| Change { path, before: before.as_ref(), after: after.as_deref() })
             .collect();
         let workspace = &self.workspace;
-        let stale = self.workers.run(|| stale_reads(workspace, &changes));
+        let mut stale = self.workers.run(|| stale_reads(workspace, &changes));
+        stale.extend(others);
         workspace.store().readers(|key| stale.contains(&key))
     }
 

@@ -5,10 +5,12 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock};
 
 use graphify_facts::{Facts, Name};
-use graphify_resolve::{FileId, Workspace};
+use graphify_resolve::{FileId, InstalledFiles, Probe, Probed, Repos, Workspace};
 use graphify_store::Store;
 use rustc_hash::FxHashMap;
 
+use crate::installed::Reader;
+use crate::scan::source::Tree;
 use crate::{Error, Result};
 
 /// How many bytes of facts, as they are stored, stay in memory. Decoded, they take a few times as much.
@@ -22,6 +24,8 @@ pub(crate) struct StoredWorkspace<'a> {
     slots: FxHashMap<FileId, Slot<'a>>,
     cached: Mutex<Cached>,
     publishers: RwLock<FxHashMap<Name, Vec<FileId>>>,
+    installed: Reader<'a>,
+    repos: Option<Repos>,
     /// The resolver cannot be told of a failed read, so it is kept here to fail the update afterwards.
     failure: Mutex<Option<Error>>,
 }
@@ -41,14 +45,17 @@ struct Cached {
 }
 
 impl<'a> StoredWorkspace<'a> {
-    pub(crate) fn new(store: &'a mut Store) -> Self {
+    pub(crate) fn new(store: &'a mut Store, tree: &'a Tree) -> Self {
+        let repos = store.repo_set();
         Self {
+            installed: Reader::new(tree),
+            repos: repos.as_ref().ok().cloned().flatten(),
             store: Mutex::new(store),
             ids: FxHashMap::default(),
             slots: FxHashMap::default(),
             cached: Mutex::default(),
             publishers: RwLock::default(),
-            failure: Mutex::default(),
+            failure: Mutex::new(repos.err()),
         }
     }
 
@@ -89,6 +96,11 @@ impl<'a> StoredWorkspace<'a> {
         Ok((facts, bytes.len()))
     }
 
+    /// Stores what was read of the installed packages.
+    pub(crate) fn save_probes(&self) -> Result<()> {
+        self.installed.save(&self.store())
+    }
+
     /// Fails if any read on the resolver's behalf has.
     pub(crate) fn check(&self) -> Result<()> {
         lock(&self.failure).take().map_or(Ok(()), Err)
@@ -106,6 +118,14 @@ impl Workspace for StoredWorkspace<'_> {
 
     fn path(&self, file: FileId) -> &str {
         self.slots.get(&file).map_or("", |slot| slot.path)
+    }
+
+    fn installed(&self) -> Option<&dyn InstalledFiles> {
+        Some(self)
+    }
+
+    fn repos(&self) -> Option<&Repos> {
+        self.repos.as_ref()
     }
 
     fn facts(&self, file: FileId) -> Option<Arc<Facts>> {
@@ -129,6 +149,20 @@ impl Workspace for StoredWorkspace<'_> {
         files.sort_unstable_by_key(|&file| self.path(file));
         self.publishers.write().unwrap_or_else(PoisonError::into_inner).insert(key, files.clone());
         files
+    }
+}
+
+impl InstalledFiles for StoredWorkspace<'_> {
+    fn probe(&self, probe: Probe, path: &str) -> Probed {
+        self.installed.probe(probe, path, |digest| self.or_remember(self.store().installed_facts(digest))?)
+    }
+
+    fn installed_path(&self, file: FileId) -> &str {
+        self.installed.path(file)
+    }
+
+    fn installed_facts(&self, file: FileId) -> Option<Arc<Facts>> {
+        self.installed.facts(file)
     }
 }
 

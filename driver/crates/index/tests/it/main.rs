@@ -2,6 +2,7 @@
 
 mod exports;
 mod faults;
+mod installed;
 mod layout;
 mod reading;
 mod repo;

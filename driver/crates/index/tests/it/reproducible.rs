@@ -26,7 +26,9 @@ fn random_file(rng: &mut Rng) -> (String, String) {
                 format!("def f{a}():\n    return f{b}()\n"),
                 format!("def f{a}():\n    return C{b}()\n"),
                 format!("class C{a}(C{b}):\n    def run{b}(self):\n        self.run{a}()\n"),
-                format!("def use{a}(x):\n    f{a}().run{b}()\n    x.run{a}()\n"),
+                format!(
+                    "from p{b} import make\ndef use{a}(x):\n    f{a}().run{b}()\n    x.run{a}()\n    make(C{a}).run{b}()\n"
+                ),
             ],
             1 => [
                 format!("import {{ f{a}, C{b} }} from './m{m}';\n"),
@@ -34,7 +36,9 @@ fn random_file(rng: &mut Rng) -> (String, String) {
                 format!("export function f{a}() {{ return f{b}(); }}\n"),
                 format!("export function f{a}() {{ return new C{b}(); }}\n"),
                 format!("export class C{a} extends C{b} {{ run{b}() {{ this.run{a}(); }} }}\n"),
-                format!("function use{a}(x) {{ f{a}().run{b}(); x.run{a}(); }}\n"),
+                format!(
+                    "import {{ make }} from 'p{b}';\nfunction use{a}(x) {{ f{a}().run{b}(); x.run{a}(); make(C{a}).run{b}(); }}\n"
+                ),
             ],
             2 => [
                 format!("type C{a} struct {{ C{b} }}\n"),
@@ -82,16 +86,34 @@ fn random_file(rng: &mut Rng) -> (String, String) {
     }
 }
 
+/// A version of an installed package, whose `make` gives an instance of its argument or does not say what it gives.
+fn random_package(rng: &mut Rng) -> (String, String) {
+    let (package, result) = (rng.usize(..4), if rng.bool() { "T" } else { "Other" });
+    match rng.bool() {
+        true => (
+            format!("node_modules/p{package}/index.d.ts"),
+            format!("export function make<T>(kind: new () => T): {result};\n"),
+        ),
+        false => (
+            format!(".venv/lib/python3.12/site-packages/p{package}.py"),
+            format!("def make[T](kind: type[T]) -> {result}: ...\n"),
+        ),
+    }
+}
+
 fn random_tree(rng: &mut Rng) -> Files {
     let mut files: Files = (0..80).map(|_| random_file(rng)).collect();
+    files.extend((0..4).map(|_| random_package(rng)));
+    files.insert(".venv/pyvenv.cfg".into(), "version = 3.12\n".into());
+    files.insert(".gitignore".into(), "node_modules\n.venv\n".into());
     files.insert("Cargo.toml".into(), "[package]\nname = \"sample\"\n".into());
     files.insert("src/lib.rs".into(), (0..MODULES).map(|m| format!("pub mod m{m};\n")).collect());
     files
 }
 
 fn edit(rng: &mut Rng, repo: &Repo, files: &mut Files) {
-    let (path, mut text) = random_file(rng);
-    let other = rng.choice(files.keys()).cloned();
+    let (path, mut text) = if rng.u8(..4) == 0 { random_package(rng) } else { random_file(rng) };
+    let other = rng.choice(files.keys()).filter(|path| *path != ".gitignore").cloned();
     match (rng.u8(..6), other) {
         (0, Some(deleted)) => {
             files.remove(&deleted);

@@ -29,7 +29,7 @@ impl<'a> MethodSet<'a> {
         for layer in Levels::of(ev, ev.own_instance(class)).flatten() {
             let mut own = BTreeMap::<Name, Vec<Candidate<'a>>>::new();
             if let Some(owner) = with_methods(layer.ty) {
-                for method in all_published(ev, owner.def().shared, owner.is_library(), every) {
+                for method in all_published(ev, owner.def().shared, owner.is_stub(), every) {
                     own.entry(method.name()).or_default().extend(bound(ev, method, layer.ty, false));
                 }
             }

@@ -46,7 +46,7 @@ fn selected<'a>(ev: &Evaluator<'a>, of: Ty<'a>, ask: Ask<'a>, through_type: bool
 /// The methods of a name that are declared with `owner` as their receiver.
 fn methods<'a>(ev: &Evaluator<'a>, owner: Ty<'a>, ask: Ask<'a>, through_type: bool) -> Option<Ty<'a>> {
     let class = with_methods(owner)?;
-    let found = published(ev, class.def().shared, class.is_library(), ask);
+    let found = published(ev, class.def().shared, class.is_stub(), ask);
     let found: Vec<_> = found.into_iter().filter_map(|method| bound(ev, method, owner, through_type)).collect();
     (!found.is_empty()).then(|| Ty::Defs(ev.list(&found)))
 }
@@ -111,7 +111,7 @@ impl<'a> Layer<'a> {
     /// Its body, if that may have members that neither the repo nor the stubs show.
     pub fn unseen(&self) -> Option<Ty<'a>> {
         let is_seen = match self.body {
-            Ty::Instance(class, _) => !class.is_library() || class.kind() == Kind::Interface || self.ty != self.body,
+            Ty::Instance(class, _) => !class.is_stub() || class.kind() == Kind::Interface || self.ty != self.body,
             body => matches!(body, Ty::Defs(_)),
         };
         (!is_seen).then_some(self.body)

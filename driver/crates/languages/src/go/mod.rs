@@ -10,6 +10,7 @@
 mod constraints;
 mod definitions;
 mod exprs;
+mod installed;
 mod interfaces;
 mod lookup;
 mod manifest;

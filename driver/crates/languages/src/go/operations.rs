@@ -62,7 +62,7 @@ fn index<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, of: Ty<'a>, indices: &[Expr
 pub fn element<'a>(ev: &Evaluator<'a>, of: Ty<'a>) -> Ty<'a> {
     ev.deduce();
     match underlying(ev, of) {
-        Ty::Instance(class, [.., held]) if class.is_library() => *held,
+        Ty::Instance(class, [.., held]) if class.is_stub() => *held,
         other => opaque(other),
     }
 }
@@ -72,7 +72,7 @@ fn range<'a>(ev: &Evaluator<'a>, of: Ty<'a>) -> Ty<'a> {
     const OF_MAP: Name = Name::fixed(MAP);
     const OF_CHANNEL: Name = Name::fixed(CHANNEL);
     let pair = match underlying(ev, of) {
-        Ty::Instance(class, args) if class.is_library() => match (class.name(), args) {
+        Ty::Instance(class, args) if class.is_stub() => match (class.name(), args) {
             (OF_SLICE, &[element]) => [Ty::Nothing, element],
             (OF_MAP, &[key, value]) => [key, value],
             (OF_CHANNEL, &[element]) => [element, Ty::Nothing],

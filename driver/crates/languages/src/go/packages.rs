@@ -43,7 +43,7 @@ pub fn global<'a>(ev: &Evaluator<'a>, ask: Ask<'a>) -> Option<Ty<'a>> {
 /// What a package of the repo or of the stubs declares under a name.
 pub fn declared<'a>(ev: &Evaluator<'a>, package: Ty<'a>, ask: Ask<'a>) -> Option<Ty<'a>> {
     let found = match package {
-        Ty::Module(file) => published(ev, package_of(file.unit), file.is_library(), ask),
+        Ty::Module(file) => published(ev, package_of(file.unit), file.is_stub(), ask),
         Ty::Namespace(package) => published(ev, package, true, ask),
         _ => return None,
     };

@@ -17,6 +17,10 @@ impl Rules for Go {
         Style { base_order: BaseOrder::BreadthFirst, structural: true, ..Style::DEFAULT }
     }
 
+    fn installed(&self) -> Option<&'static dyn graphify_resolve::InstalledRules> {
+        Some(&super::installed::Vendor)
+    }
+
     fn library(&self) -> Option<&'static Facts> {
         Some(stubs!("library.go", "library.go.stubs"))
     }

@@ -10,6 +10,7 @@ mod classes;
 mod docblocks;
 mod exprs;
 mod functions;
+pub mod installed;
 mod names;
 mod narrowing;
 mod rules;
@@ -45,6 +46,7 @@ fn extract(id: LanguageId, path: &str, text: &str) -> Extraction {
         tests: &testing::CONVENTIONS,
     };
     let mut b = Builder::new(language, path, text);
+    installed::spell_namespaces(&mut b, text);
     let Some(tree) = GRAMMAR.parse_file(text, &mut b) else { return b.finish() };
     let mut walker = Walker {
         b,

@@ -27,6 +27,10 @@ impl Rules for Php {
         Style { dynamic: true, ..Style::DEFAULT }
     }
 
+    fn installed(&self) -> Option<&'static dyn graphify_resolve::InstalledRules> {
+        Some(&super::installed::Composer)
+    }
+
     fn library(&self) -> Option<&'static Facts> {
         Some(stubs!("library.php", "library.php.stubs"))
     }
@@ -57,7 +61,7 @@ impl ValueRules for Php {
         match of {
             // A library's collection is documented with the type of its values last.
             Ty::External(_, args) => args.last().copied(),
-            _ if of.class().is_some_and(Decl::is_library) => argument(ev, unit, of, TRAVERSABLE),
+            _ if of.class().is_some_and(Decl::is_stub) => argument(ev, unit, of, TRAVERSABLE),
             _ => (argument(ev, unit, of, TRAVERSABLE))
                 .or_else(|| known(ev.deeper(|| ev.element(unit, call("getiterator")))?))
                 .or_else(|| known(call("current"))),
@@ -150,7 +154,7 @@ fn argument<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, of: Ty<'a>, interface: &
 fn indexed<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, of: Ty<'a>) -> Ty<'a> {
     ev.deduce();
     match of.class() {
-        Some(class) if !class.is_library() => ev.call_member(of, Name::fixed("offsetget"), Args::none(unit)),
+        Some(class) if !class.is_stub() => ev.call_member(of, Name::fixed("offsetget"), Args::none(unit)),
         _ => ev.element(unit, of),
     }
 }

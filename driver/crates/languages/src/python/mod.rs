@@ -10,6 +10,7 @@ mod exprs;
 mod fields;
 mod fixtures;
 mod imports;
+mod installed;
 mod loops;
 mod modules;
 mod narrowing;

@@ -31,6 +31,10 @@ impl Rules for Python {
         Style { members: Members::InTypeBody, dynamic: true, ..Style::DEFAULT }
     }
 
+    fn installed(&self) -> Option<&'static dyn graphify_resolve::InstalledRules> {
+        Some(&super::installed::Environment)
+    }
+
     fn library(&self) -> Option<&'static Facts> {
         Some(stubs!("stubs.pyi", "library.pyi"))
     }

@@ -12,6 +12,7 @@ mod exprs;
 mod fields;
 mod functions;
 mod imports;
+mod installed;
 mod jsdoc;
 mod loaders;
 mod manifest;

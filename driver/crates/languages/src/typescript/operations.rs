@@ -289,7 +289,7 @@ impl<'a> Operations<'_, 'a> {
         let class = self.widened(ty).class()?;
         let primitive = [("String", "string"), ("Number", "number"), ("Boolean", "boolean")]
             .into_iter()
-            .find(|(name, _)| class.is_library() && class.name() == Name::of(name));
+            .find(|(name, _)| class.is_stub() && class.name() == Name::of(name));
         Some(Name::of(primitive.map_or("object", |(_, tag)| tag)))
     }
 }

@@ -17,6 +17,10 @@ impl Rules for TypeScript {
         Style { structural: true, extensions: true, dynamic: true, ..Style::DEFAULT }
     }
 
+    fn installed(&self) -> Option<&'static dyn graphify_resolve::InstalledRules> {
+        Some(&super::installed::NodeModules)
+    }
+
     fn library(&self) -> Option<&'static Facts> {
         Some(stubs!("library.d.ts", "library.d.ts"))
     }
@@ -93,7 +97,7 @@ impl CallRules for TypeScript {
     fn call<'a>(&self, ev: &Evaluator<'a>, callee: Ty<'a>, args: Args<'a>) -> Ty<'a> {
         let operations = Operations { ev, unit: args.unit };
         if let Ty::Defs([function]) = callee
-            && function.decl.is_library()
+            && function.decl.is_stub()
             && let Some(result) = operations.library_result(*function, args)
         {
             return result;

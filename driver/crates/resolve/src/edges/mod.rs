@@ -8,6 +8,7 @@ pub(crate) mod account;
 pub(crate) mod arguments;
 mod entries;
 mod frameworks;
+mod installed;
 pub(crate) mod loose;
 mod structure;
 pub(crate) mod targets;

@@ -21,10 +21,12 @@ pub struct Change<'c> {
 pub fn stale_reads(workspace: &dyn Workspace, changes: &[Change<'_>]) -> FxHashSet<ReadKey> {
     let mut stale = FxHashSet::default();
     let mut republished = FxHashSet::default();
+    let repo_of = |path: &str| workspace.repos().and_then(|repos| repos.of(path));
     for change in changes {
         let path = Name::of(change.path);
         let published = |facts: Option<&Facts>| facts.into_iter().flat_map(Facts::published).collect::<FxHashSet<_>>();
-        republished.extend(published(change.before).symmetric_difference(&published(change.after)).copied());
+        let (before, after) = (published(change.before), published(change.after));
+        republished.extend(before.symmetric_difference(&after).map(|&key| (key, repo_of(change.path))));
         if let (Some(before), Some(after)) = (change.before, change.after) {
             stale.extend(answers(path, before).symmetric_difference(&answers(path, after)).map(|&(key, _)| key));
         } else {
@@ -33,9 +35,14 @@ pub fn stale_reads(workspace: &dyn Workspace, changes: &[Change<'_>]) -> FxHashS
         }
     }
     let changed: FxHashSet<FileId> = changes.iter().filter_map(|change| workspace.file(change.path)).collect();
-    for key in republished {
+    for (key, repo) in republished {
         stale.insert(ReadKey::publishers(key));
-        if workspace.publishers(key).iter().all(|file| changed.contains(file)) {
+        // A publisher in another repo may be out of the asker's sight.
+        if workspace
+            .publishers(key)
+            .iter()
+            .all(|&file| changed.contains(&file) || repo_of(workspace.path(file)) != repo)
+        {
             stale.insert(ReadKey::any_publisher(key));
         }
     }

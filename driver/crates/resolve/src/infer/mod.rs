@@ -108,7 +108,7 @@ impl<'a> Evaluator<'a> {
         let path = file.map_or("", |file| self.files.path(file));
         let mut in_order = self.in_order.borrow_mut();
         let unit = self.arena.alloc(Unit {
-            origin: file.map_or(Origin::Stub, |file| self.files.workspace.origin(file)),
+            origin: file.map_or(Origin::Stub, |file| self.files.origin(file)),
             file,
             path,
             rules: (self.resolver.rules)(facts.language),
@@ -118,6 +118,7 @@ impl<'a> Evaluator<'a> {
             reads: file.is_some_and(|file| file != self.own).then_some(self.files.reads),
         });
         in_order.push(unit);
+        self.files.shelve(unit);
         unit
     }
 

@@ -212,7 +212,10 @@ fn weighed(name: Name) -> usize {
 
 /// Whether a look-up found nothing that the repo or the stubs define, which leaves it to a framework.
 pub(crate) fn is_outside(found: Option<Ty<'_>>) -> bool {
-    matches!(found, None | Some(Ty::Unknown | Ty::External(..) | Ty::Library(_)))
+    match found {
+        Some(Ty::Defs([first, ..])) => first.decl.unit.origin == crate::Origin::Dependency,
+        _ => matches!(found, None | Some(Ty::Unknown | Ty::External(..) | Ty::Library(_))),
+    }
 }
 
 /// Keeps the items that pass `test`, if any do.
