@@ -129,6 +129,8 @@ impl Builder<'_> {
     /// Adds `value` to what a variable or field of this file may hold.
     pub fn widen(&mut self, variable: DefId, value: ExprId) {
         self.values.assigned.push((variable, value));
+        let variable = self.def(variable);
+        self.offers(variable, value);
     }
 
     /// Says that `value` is written to the variable or field `target` from outside its definition: `job.done = stop`.

@@ -6,6 +6,7 @@ mod models;
 mod rest;
 mod signals;
 mod urls;
+mod views;
 
 use graphify_facts::Name;
 use graphify_resolve::{Ask, Call, CallSite, Decl, Edges, Evaluator, Framework, NAMED_URL, Ty, Unit};
@@ -50,12 +51,16 @@ impl Framework for Django {
     fn member<'a>(&self, ev: &Evaluator<'a>, of: Ty<'a>, ask: Ask<'a>) -> Option<Ty<'a>> {
         match of {
             Ty::External(name, []) if name == Name::fixed("settings") => ev.find_member(settings(ev, ask.unit)?, ask),
-            _ => models::member(ev, of, ask),
+            _ => views::member(ev, of, ask).or_else(|| models::member(ev, of, ask)),
         }
     }
 
     fn result<'a>(&self, ev: &Evaluator<'a>, callee: Ty<'a>, call: Call<'a>) -> Option<Ty<'a>> {
-        models::result(ev, callee, call)
+        models::result(ev, callee, call).or_else(|| views::result(ev, callee, call))
+    }
+
+    fn param<'a>(&self, ev: &Evaluator<'a>, function: Decl<'a>, index: usize) -> Option<Ty<'a>> {
+        views::param(ev, function, index)
     }
 
     fn element<'a>(&self, _ev: &Evaluator<'a>, of: Ty<'a>) -> Option<Ty<'a>> {

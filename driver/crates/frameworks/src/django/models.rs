@@ -2,7 +2,7 @@
 
 use super::is_djangos;
 use graphify_facts::{Expr, Kind, Name, Space};
-use graphify_resolve::{Ask, Call, Decl, Evaluator, Term, Ty};
+use graphify_resolve::{Ask, Call, Decl, Evaluator, Term, Ty, Unit};
 
 /// A manager or a query set. Its arguments are a row, and then values of the repo's own manager and query set classes.
 const ROWS: Name = Name::fixed("<django rows>");
@@ -63,22 +63,22 @@ fn field_call<'a>(ev: &Evaluator<'a>, field: Decl<'a>) -> Option<Call<'a>> {
 
 /// The model that a relation leads to: `Owner`, `"Owner"`, `"pets.Owner"` or `"self"`.
 fn related<'a>(ev: &Evaluator<'a>, field: Decl<'a>, to: Term<'a>) -> Option<Decl<'a>> {
-    let Some(label) = ev.text(to) else { return ev.definitions(to).into_iter().find(|it| it.kind().is_type()) };
-    let (app, name) = label.rsplit_once('.').unwrap_or(("", &label));
-    let models = ev.shared_entries(
-        field.unit.family().child(Name::MODELS),
-        Ask { unit: field.unit, name: Name::of(&name.to_lowercase()), space: Space::ALL },
-    );
-    let models = models.into_iter().filter_map(|(unit, entry)| ev.definitions(Term::new(unit, entry.value)).pop());
-    let nearness = |model: &Decl<'a>| {
-        model.unit.path.split('/').zip(field.unit.path.split('/')).take_while(|(a, b)| a == b).count()
-    };
-    match label.as_str() {
-        "self" => field.parent(),
-        _ => models
-            .filter(|model| app.is_empty() || model.unit.path.split('/').any(|folder| folder == app))
-            .max_by_key(nearness),
+    match ev.text(to).as_deref() {
+        Some("self") => field.parent(),
+        Some(label) => labelled(ev, field.unit, label),
+        None => ev.instance(ev.value_of(to), &[]).class(),
     }
+}
+
+/// The nearest model that is called `Owner`, or `pets.Owner` with its application.
+pub(super) fn labelled<'a>(ev: &Evaluator<'a>, from: &'a Unit<'a>, label: &str) -> Option<Decl<'a>> {
+    let (app, name) = label.rsplit_once('.').unwrap_or(("", label));
+    let ask = Ask { unit: from, name: Name::of(&name.to_lowercase()), space: Space::ALL };
+    let models = ev.shared_entries(from.family().child(Name::MODELS), ask);
+    let models = models.into_iter().filter_map(|(unit, entry)| ev.definitions(Term::new(unit, entry.value)).pop());
+    let nearness =
+        |model: &Decl<'a>| model.unit.path.split('/').zip(from.path.split('/')).take_while(|(a, b)| a == b).count();
+    models.filter(|model| app.is_empty() || model.unit.path.split('/').any(|it| it == app)).max_by_key(nearness)
 }
 
 pub(super) fn held<'a>(ev: &Evaluator<'a>, field: Decl<'a>) -> Option<Ty<'a>> {
@@ -113,7 +113,7 @@ fn manager_classes<'a>(ev: &Evaluator<'a>, made: Call<'a>) -> Option<Vec<Ty<'a>>
 }
 
 /// The rows of a model, with the methods of its `objects`.
-fn default_rows<'a>(ev: &Evaluator<'a>, model: Decl<'a>) -> Ty<'a> {
+pub(super) fn default_rows<'a>(ev: &Evaluator<'a>, model: Decl<'a>) -> Ty<'a> {
     let own =
         ev.find_member(ev.meaning(model), Ask { unit: model.unit, name: Name::fixed("objects"), space: Space::ALL });
     let own = own.map(|own| ev.read(own)).filter(|&own| row_of(own).is_some());

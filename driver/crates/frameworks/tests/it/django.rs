@@ -126,3 +126,32 @@ def adopt(): adopted.send(sender=None)"
         "keep -event-> index \n adopt -event-> cheer",
     );
 }
+
+#[test]
+fn views_and_forms_give_the_model_that_they_are_declared_with() {
+    let app = App::new(&format!(
+        "{MODELS}from django import forms
+from django.contrib.auth import get_user_model
+from django.views.generic import UpdateView
+class PetForm(forms.ModelForm):
+    class Meta:
+        model = Pet
+class Edit(UpdateView):
+    model = Pet
+    form_class = PetForm
+    def get(self, request): self.get_object().show()
+    def form_valid(self, form): form.save().show()
+    def post(self, request): self.request.user.show()
+def everyone(): get_user_model().objects.first().show()
+//- manage.py
+import os
+os.environ.setdefault('DJANGO_SETTINGS_MODULE', 'conf')
+//- conf.py
+AUTH_USER_MODEL = 'pets.Owner'"
+    ));
+    for (caller, callee) in
+        [("Edit.get", "Pet"), ("Edit.form_valid", "Pet"), ("Edit.post", "Owner"), ("everyone", "Owner")]
+    {
+        assert_eq!(app.callees(caller), [format!("{callee}.show")], "{caller}");
+    }
+}

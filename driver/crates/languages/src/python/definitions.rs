@@ -155,9 +155,10 @@ impl Walker<'_> {
     fn parameter(&mut self, parameter: &Parameter<'_>, ty: ExprId) {
         let value = self.b.param(parameter.name, ty, parameter.passing);
         self.b.param_details(parameter.default, &[]);
+        let each = if ty.is_known() { ty } else { value };
         let value = match parameter.passing {
-            Passing::Rest => self.b.builtin("tuple", &[ty]),
-            Passing::RestLabelled => self.b.builtin("dict", &[ExprId::UNKNOWN, ty]),
+            Passing::Rest => self.b.builtin("tuple", &[each]),
+            Passing::RestLabelled => self.b.builtin("dict", &[ExprId::UNKNOWN, each]),
             _ if ty.is_known() => return,
             _ => {
                 let is_method = matches!(self.b.current_kind(), Kind::Method | Kind::Constructor);

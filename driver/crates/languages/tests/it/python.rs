@@ -578,3 +578,42 @@ def own(a: Flat): a.own.speak()
 fn a_class_may_be_named_like_a_form_of_typing() {
     check_speakers("class Type[T](Cat): ...\nclass Text(Type[str]): ...\ndef f(a: Text): a.speak()", "f -> Cat");
 }
+
+#[test]
+fn values_pass_through_further_arguments() {
+    check_speakers(
+        "
+def each(*pets):
+    for pet in pets: pet.speak()
+class Pen:
+    def __init__(self, first, second=None): self.first, self.second = first, second
+    def one(self): self.first.speak()
+    def two(self): self.second.speak()
+class Cage(Pen):
+    def __init__(self, *args, **options): super().__init__(*args, **options)
+def main():
+    each(*[Cat()])
+    Cage(Cat(), second=Dog())
+",
+        "each ~> Cat, Pen.one ~> Cat, Pen.two ~> Dog",
+    );
+}
+
+#[test]
+fn a_class_or_a_function_is_called_under_the_name_that_it_was_given() {
+    check_speakers(
+        "
+class Voice:
+    def __init__(self, pet): pet.speak()
+class Show:
+    voice = Voice
+    def start(self): self.voice(Cat())
+class Command: ...
+def bark(pet): pet.speak()
+command = Command()
+command.run = bark
+def main(given: Command): given.run(Dog())
+",
+        "Voice.__init__ ~> Cat, bark ~> Dog",
+    );
+}

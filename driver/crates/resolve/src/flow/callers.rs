@@ -1,8 +1,9 @@
 //! The arguments that reach a parameter.
 
+use crate::infer::overloads::pairing;
 use crate::trace::queries::calls_in;
 use crate::{Call, Candidate, Decl, Evaluator, Source, Term, Ty};
-use graphify_facts::{Handover, Kind, Name};
+use graphify_facts::{Expr, ExprId, Handover, Kind, Name, Passing};
 
 /// How many subtypes that inherit a constructor are searched for its calls.
 const MAX_HEIRS: usize = 24;
@@ -39,20 +40,47 @@ impl<'a> Evaluator<'a> {
             if function.name() == Name::NONE {
                 self.passed_to_closure(function, index, &mut passed);
             }
-            let mut names = self.call_names(function);
-            names.extend(self.aliases(function));
-            names.sort_unstable();
-            names.dedup();
-            for name in names {
-                let calls =
-                    self.flows(function.unit, Handover::Call, name).into_iter().filter_map(|(it, _)| Call::of(it));
-                for call in calls {
-                    let reached = self.apart(|| self.reaching(call, function));
-                    passed.extend(reached.and_then(|reached| call.given(reached, index)).into_iter().flatten());
+            for &(call, reached) in self.calls_of(function) {
+                match call.given(reached, index) {
+                    Some(given) => passed.extend(given),
+                    None => self.forwarded(call, reached, index, &mut passed),
                 }
             }
             self.list(&passed)
         })
+    }
+
+    /// The known calls that run `function`.
+    fn calls_of(&self, function: Decl<'a>) -> &'a [(Call<'a>, Candidate<'a>)] {
+        self.memoised(&self.calls, function, &[], || {
+            let mut names = self.call_names(function);
+            names.extend(self.aliases(function));
+            names.sort_unstable();
+            names.dedup();
+            let flows = names.into_iter().flat_map(|name| self.flows(function.unit, Handover::Call, name));
+            let reach = |call| Some((call, self.apart(|| self.reaching(call, function))?));
+            self.list(&flows.filter_map(|(call, _)| reach(Call::of(call)?)).collect::<Vec<_>>())
+        })
+    }
+
+    /// In `def __init__(self, *args, **options): super().__init__(*args, **options)`, the base's parameter gets what
+    /// the heir's callers put at its place, or under its name.
+    fn forwarded(&self, call: Call<'a>, reached: Candidate<'a>, index: usize, passed: &mut Vec<Term<'a>>) {
+        let Some(wanted) = reached.decl.params().get(index) else { return };
+        let place = index.checked_sub(call.positional().count());
+        let spreads = call.args.values.iter().filter(|arg| arg.label == Name::SPREAD);
+        for (forwarder, rest) in spreads.filter_map(|spread| rest_parameter(call.term.with(spread.value))) {
+            let is_labelled = forwarder.params()[rest].passing == Passing::RestLabelled;
+            for &(outer, forwarder) in self.following(|| self.calls_of(forwarder)).unwrap_or_default() {
+                let pairs = pairing(forwarder, outer.args).pairs.into_iter().filter(|&(_, to)| to == rest);
+                let mut given = pairs.map(|(at, _)| outer.args.values[at]);
+                let arg = match is_labelled {
+                    true => given.find(|arg| arg.label == wanted.name),
+                    false => place.and_then(|place| given.nth(place)),
+                };
+                passed.extend(arg.map(|arg| outer.term.with(arg.value)));
+            }
+        }
     }
 
     /// For `each(lambda row: ...)`, the arguments with which `each` calls what it was given.
@@ -88,27 +116,37 @@ impl<'a> Evaluator<'a> {
         classes.into_iter().take(MAX_HEIRS).map(Decl::name).collect()
     }
 
-    /// The names of the fields and parameters that `function` is handed to: `func` after `command.func = run`.
+    /// The names of the fields and parameters that `function` is handed to: `func` after `command.func = run`. A
+    /// constructor is handed on as its type: `formatter = Plain`.
     fn aliases(&self, function: Decl<'a>) -> Vec<Name> {
+        let handed = function.parent().filter(|_| function.kind() == Kind::Constructor).unwrap_or(function);
         let mut names = Vec::new();
-        for (target, flow) in self.flows(function.unit, Handover::Offer, function.name()) {
-            if !matches!(self.apart(|| self.find_in(target.with(flow.value))), Some(Ty::Defs([named])) if named.decl == function)
-            {
-                continue;
-            }
-            let Some(call) = Call::of(target) else {
-                names.extend(target.name());
-                continue;
+        for (target, flow) in self.flows(function.unit, Handover::Offer, handed.name()) {
+            let named = match self.apart(|| self.find_in(target.with(flow.value))) {
+                Some(Ty::Defs([named])) => named.decl,
+                Some(Ty::Type(&Ty::Instance(class, _))) => class,
+                _ => continue,
             };
-            let callee = self.apart(|| self.value_of(call.callee));
-            for &taker in self.functions(callee, target.unit).iter().filter(|it| !it.decl.is_library()).take(1) {
-                let takes = |&(index, _): &(usize, _)| {
-                    call.given(taker, index).into_iter().flatten().any(|it| it.expr == flow.value)
-                };
-                names.extend(taker.decl.params().iter().enumerate().filter(takes).map(|(_, param)| param.name));
+            match Call::of(target) {
+                _ if named != handed => {}
+                Some(call) => names.extend(self.parameters_given(call, flow.value)),
+                None if let Expr::Def(field) = target.unit.expr(target.expr) => {
+                    names.push(target.unit.decl(field).name());
+                }
+                None => names.extend(target.name()),
             }
         }
         names
+    }
+
+    /// The names of the repo's parameters to which `call` gives `value`.
+    fn parameters_given(&self, call: Call<'a>, value: ExprId) -> Vec<Name> {
+        let callee = self.apart(|| self.value_of(call.callee));
+        let Some(&taker) = self.functions(callee, call.term.unit).iter().find(|it| !it.decl.is_library()) else {
+            return Vec::new();
+        };
+        let takes = |index| call.given(taker, index).into_iter().flatten().any(|given| given.expr == value);
+        taker.decl.params().iter().enumerate().filter(|&(index, _)| takes(index)).map(|(_, it)| it.name).collect()
     }
 
     /// How `call` reaches `function`: by naming it, or by naming a method that it overrides.
@@ -131,5 +169,20 @@ impl<'a> Evaluator<'a> {
 
 /// `super().save(row)` runs the base's method, and no override of it.
 fn is_super(call: Call<'_>) -> bool {
-    call.receiver().is_some_and(|it| matches!(it.unit.expr(it.expr), graphify_facts::Expr::Super(_)))
+    call.receiver().is_some_and(|it| matches!(it.unit.expr(it.expr), Expr::Super(_)))
+}
+
+/// The function whose own further arguments `spread` hands on, and the place of that parameter.
+fn rest_parameter(spread: Term<'_>) -> Option<(Decl<'_>, usize)> {
+    let unit = spread.unit;
+    let inner = match unit.expr(spread.expr) {
+        Expr::Param { def, index } => {
+            let passing = unit.decl(def).params().get(index as usize)?.passing;
+            return matches!(passing, Passing::Rest | Passing::RestLabelled).then(|| (unit.decl(def), index as usize));
+        }
+        Expr::Element(list) => list,
+        Expr::Instance { args, .. } => unit.args(args).last()?.value,
+        _ => return None,
+    };
+    rest_parameter(spread.with(Some(inner).filter(|&inner| inner < spread.expr)?))
 }

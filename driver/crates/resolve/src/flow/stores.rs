@@ -1,7 +1,7 @@
 //! What is written to a variable or a field, or put into the collection that it holds, outside its definition.
 
-use crate::{Decl, Evaluator, Term, Ty};
-use graphify_facts::{Handover, Name};
+use crate::{Ask, Decl, Evaluator, Term, Ty};
+use graphify_facts::{Expr, Handover, Name};
 
 impl<'a> Evaluator<'a> {
     /// The values that are assigned to `variable`, or with [`Handover::Fill`] put into it.
@@ -44,6 +44,26 @@ impl<'a> Evaluator<'a> {
         let rules = variable.unit.rules;
         values(Handover::Fill)
             .map_or(held, |element| self.each(held, |it| rules.filled(self, variable.unit, it, element)))
+    }
+
+    /// A member that a type lacks, and that its values are given from outside: `command.run = list_all`.
+    pub(crate) fn attached(&self, of: Ty<'a>, ask: Ask<'a>) -> Option<Ty<'a>> {
+        let class = of.class().filter(|class| !class.is_library())?;
+        if !ask.unit.facts.follows_values() || !ask.unit.rules.style().dynamic {
+            return None;
+        }
+        let is_given_to_one = |target: Term<'a>| {
+            let Expr::Member { of: owner, .. } = target.unit.expr(target.expr) else { return false };
+            let owners = self.apart(|| self.value_of(target.with(owner))).alternatives().to_vec();
+            owners.into_iter().any(|owner| owner.class().is_some() && self.is_a(owner, of))
+        };
+        let flows = self.flows(class.unit, Handover::Assign, ask.name).into_iter();
+        let given = flows.filter(|&(target, _)| is_given_to_one(target)).map(|(target, flow)| target.with(flow.value));
+        let held =
+            self.following(|| self.capped(given.map(|value| self.value_of(value)))).filter(|ty| ty.is_known())?;
+        self.deduce();
+        self.leave_open();
+        Some(held)
     }
 
     /// The shared rule for a collection that also holds `element`: that is its last type argument.

@@ -48,6 +48,7 @@ pub struct Evaluator<'a> {
     pub(crate) paths: Memo<TermKey, &'a [Path<'a>]>,
     pub(crate) texts: Memo<TermKey, &'a [&'a str]>,
     properties: Memo<Decl<'a>, bool>,
+    pub(crate) calls: Memo<Decl<'a>, &'a [(Call<'a>, Candidate<'a>)]>,
     pub(crate) passed: Memo<(Decl<'a>, usize), &'a [Term<'a>]>,
     pub(crate) stored: Memo<(Decl<'a>, Handover), &'a [Term<'a>]>,
     pub(crate) scopes: Memo<ScopeQuestion<'a>, Option<Ty<'a>>>,
@@ -71,6 +72,7 @@ impl<'a> Evaluator<'a> {
             paths: Memo::default(),
             texts: Memo::default(),
             properties: Memo::default(),
+            calls: Memo::default(),
             passed: Memo::default(),
             stored: Memo::default(),
             exprs: Memo::default(),
@@ -175,7 +177,8 @@ impl<'a> Evaluator<'a> {
                 // What does not depend on the call being read is worked out once for all calls.
                 let frame =
                     self.frame.get().filter(|it| it.function.decl.unit.index == unit.index && unit.facts.has_param(id));
-                let work = || self.in_frame(frame, || self.evaluate(unit, id).map(|ty| self.bounded(ty)));
+                let evaluate = || self.evaluate(unit, id).map(|ty| self.bounded(self.without_unbound(unit, ty)));
+                let work = || self.in_frame(frame, evaluate);
                 self.memoised(&self.exprs, Self::key(Term { unit, expr: id, frame }), Some(Ty::Unknown), work)
             }
         }
@@ -234,6 +237,15 @@ impl<'a> Evaluator<'a> {
             }),
             Expr::Op { op, operands } => unit.rules.operate(self, unit, op, unit.items(operands)),
         })
+    }
+
+    /// An element of `[]` is unknown, where the stubs can only say that it is a `T`.
+    fn without_unbound(&self, unit: &'a Unit<'a>, ty: Ty<'a>) -> Ty<'a> {
+        let is_unbound = |ty: &Ty<'a>| matches!(ty, Ty::Var(it) if it.kind() == Kind::TypeParam && it.is_stub());
+        if !ty.alternatives().iter().any(is_unbound) || unit.file.is_none() || !unit.rules.style().dynamic {
+            return ty;
+        }
+        self.each(ty, |ty| if is_unbound(&ty) { Ty::Unknown } else { ty })
     }
 
     /// Drops the detail of a type that has grown too large.

@@ -41,7 +41,7 @@ impl<'a> Evaluator<'a> {
                 let member = || {
                     let found = ask.unit.rules.member(self, of, ask);
                     let added = || self.frameworks().iter().find_map(|framework| framework.member(self, of, ask));
-                    if is_outside(found) { added().or(found) } else { found }
+                    if is_outside(found) { added().or(found).or_else(|| self.attached(of, ask)) } else { found }
                 };
                 self.deeper(member).unwrap_or(Some(Ty::Unknown))
             }

@@ -2,7 +2,7 @@
 
 use crate::infer::overloads::pairing;
 use crate::{Args, Candidate, Decl, Unit};
-use graphify_facts::{Arg, Expr, ExprId, Name};
+use graphify_facts::{Arg, Expr, ExprId, Name, Passing};
 use smallvec::SmallVec;
 
 /// An expression in some file.
@@ -128,7 +128,13 @@ impl<'a> Call<'a> {
     /// The arguments that go to one parameter of `function`. `None` if a spread may hold it.
     pub(crate) fn given(self, function: Candidate<'a>, param: usize) -> Option<SmallVec<[Term<'a>; 1]>> {
         let pairs = pairing(function, self.args).pairs.into_iter().filter(|&(_, to)| to == param);
-        let given: SmallVec<_> = pairs.map(|(at, _)| self.term.with(self.args.values[at].value)).collect();
+        let mut given: SmallVec<_> = pairs.map(|(at, _)| self.term.with(self.args.values[at].value)).collect();
+        // `add(*commands)` gives each of them to `*more`.
+        if function.decl.params().get(param).is_some_and(|param| param.passing == Passing::Rest) {
+            let is_spread =
+                |arg: &&Arg| arg.label == Name::SPREAD && matches!(self.term.unit.expr(arg.value), Expr::Element(_));
+            given.extend(self.args.values.iter().filter(is_spread).map(|arg| self.term.with(arg.value)));
+        }
         (!given.is_empty() || self.args.values.iter().all(|arg| arg.label != Name::SPREAD)).then_some(given)
     }
 }
