@@ -31,7 +31,7 @@ Usage: ./build.sh [COMMAND]
   page                     Bundle the page into ui/dist/page.html, which the plugin embeds
   types                    Write ui/src/api/types.ts from the Rust types
   test                     Run every format check, linter and test
-  accuracy                 Score the call edges against six compilers, and print the table
+  accuracy                 Score the call edges against compilers and against traced runs, and print the tables
   bench [--linux]          Time the driver beside its peers and on larger inputs; --linux adds the kernel
   fuzz [SECONDS]           Fuzz the wire format, the repo-path rule and the front ends, each for 180 s by default
   install [--peckboard D]  Build all optimised, then put the programs on PATH, and the plugin in Peckboard's data directory D
@@ -126,7 +126,7 @@ accuracy() {
   need_build_tools
   need_node
   python=$(find_python)
-  has apt-get || fail "The Go and Java packages come from Debian 12, so this needs apt-get."
+  has apt-get || fail "Several packages come from Debian 12, so this needs apt-get."
   build_driver
   step "Scoring"
   "$python" tests/accuracy/report.py "$target/release/graphify-driver"

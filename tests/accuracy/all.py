@@ -9,6 +9,8 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from statistics import fmean
 
@@ -23,8 +25,9 @@ COLUMNS = ("precision", "recall", "F1", "cross-file", "lenient R", "defs", "all 
 Row = list[float]
 
 
-def build_graph(tree: Path, command: str, output: str) -> graphs.Graph:
-    """Run the command in a fresh copy of the tree, and read the graph that it writes."""
+@contextmanager
+def built(tree: Path, command: str) -> Iterator[Path]:
+    """A fresh copy of the tree, in which the command has run."""
     with tempfile.TemporaryDirectory(prefix="corpus-") as temp:
         copy = shutil.copytree(tree, Path(temp) / tree.name, ignore=shutil.ignore_patterns(".*", "graphify-out"))
         done = subprocess.run(
@@ -32,6 +35,11 @@ def build_graph(tree: Path, command: str, output: str) -> graphs.Graph:
         )
         if done.returncode:
             raise CorpusError(f"the command exited with {done.returncode}: {done.stderr.strip()[-500:]}")
+        yield copy
+
+
+def build_graph(tree: Path, command: str, output: str) -> graphs.Graph:
+    with built(tree, command) as copy:
         return graphs.read(copy / output)
 
 

@@ -50,3 +50,18 @@ pub(super) fn calls<'a>(ev: &Evaluator<'a>, site: CallSite<'a>, out: &mut Edges)
     }
     Some(())
 }
+
+/// A generic view with a `form_class` or a `serializer_class` runs that class's hooks, though no line of it says so.
+pub(super) fn declared_hooks<'a>(ev: &Evaluator<'a>, option: Decl<'a>, out: &mut Edges) -> Option<()> {
+    let is_option = [Name::fixed("form_class"), Name::fixed("serializer_class")].contains(&option.name());
+    let view = option.parent().filter(|_| is_option && option.kind() == Kind::Field)?;
+    let is_hook = |hook: &str| {
+        matches!(hook, "create" | "update" | "save" | "to_representation" | "to_internal_value")
+            || matches!(hook.split('_').next(), Some("clean" | "validate" | "get"))
+    };
+    let form = super::views::form_of(ev, view)?.class()?;
+    for hook in ev.members(form).filter(|it| it.kind() == Kind::Method && it.text().is_some_and(is_hook)) {
+        out.add(view, Relation::Calls, hook, true, option.def().line);
+    }
+    Some(())
+}

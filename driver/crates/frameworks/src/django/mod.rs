@@ -30,6 +30,7 @@ impl Framework for Django {
         signals::receivers(ev, decl, out);
         lookups::in_meta(ev, decl, out);
         conventions::command(decl, out);
+        conventions::declared_hooks(ev, decl, out);
     }
 
     fn call<'a>(&self, ev: &Evaluator<'a>, site: CallSite<'a>, out: &mut Edges) {

@@ -126,6 +126,11 @@ fn served<'a>(ev: &Evaluator<'a>, view: Term<'a>) -> Vec<(String, Vec<Decl<'a>>)
         return class
             .map_or_else(|| vec![(ANY_METHOD.into(), Vec::new())], |class| served_by_class(ev, class, as_view.arg(0)));
     }
+    // An object such as a feed is called by the library that its class derives from.
+    if let Some(class) = ev.value_of(view).class().filter(|class| !class.is_library()) {
+        let methods = ev.members(class).filter(|member| member.kind() == Kind::Method);
+        return vec![(ANY_METHOD.into(), [class].into_iter().chain(methods).collect())];
+    }
     let handlers = ev.handlers(view);
     let api_view =
         handlers.iter().flat_map(|handler| handler.decorators()).find(|it| it.named(&["api_view"]).is_some());

@@ -74,7 +74,7 @@ fn declared_model<'a>(ev: &Evaluator<'a>, class: Decl<'a>) -> Option<Decl<'a>> {
     ["model", "queryset"].into_iter().find_map(|name| model_of(ev, option(ev, class, name)?))
 }
 
-fn form_of<'a>(ev: &Evaluator<'a>, view: Decl<'a>) -> Option<Ty<'a>> {
+pub(super) fn form_of<'a>(ev: &Evaluator<'a>, view: Decl<'a>) -> Option<Ty<'a>> {
     let class = ["form_class", "serializer_class"].into_iter().find_map(|name| option(ev, view, name))?;
     Some(ev.instance(class, &[])).filter(|form| form.class().is_some())
 }

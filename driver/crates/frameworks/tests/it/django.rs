@@ -155,3 +155,23 @@ AUTH_USER_MODEL = 'pets.Owner'"
         assert_eq!(app.callees(caller), [format!("{callee}.show")], "{caller}");
     }
 }
+
+#[test]
+fn a_generic_view_runs_its_serializers_hooks_and_a_feed_its_own() {
+    let app = App::new(
+        "//- urls.py
+from django.contrib.syndication.views import Feed
+from django.urls import path
+from rest_framework import generics, serializers
+class PetData(serializers.Serializer):
+    def validate_name(self, name): pass
+    def shout(self): pass
+class Pets(generics.CreateAPIView):
+    serializer_class = PetData
+class News(Feed):
+    def items(self): pass
+urlpatterns = [path('news', News())]",
+    );
+    assert_eq!(app.callees("Pets"), ["PetData.validate_name"]);
+    assert_eq!(app.callees("ANY /news"), ["News", "News.items"]);
+}
