@@ -3,7 +3,7 @@
 //! None of this is kept until a front end calls [`Builder::follow_values`].
 
 use super::{Builder, Head};
-use crate::{Arg, DefId, Expr, ExprId, Facts, Flags, Flow, Handover, Kind, List, Name};
+use crate::{Arg, Def, DefId, Expr, ExprId, Facts, Flags, Flow, Handover, Kind, List, Name, Op};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// URLs, keys and names are shorter than this.
@@ -14,6 +14,8 @@ const MAX_SPACES: usize = 2;
 const PACKAGE_PARTS: usize = 4;
 /// A literal with more items than this is data.
 const MAX_RECORD_ITEMS: usize = 512;
+/// The methods that give what a table holds.
+const TABLE_READS: [Name; 4] = [Name::fixed("get"), Name::fixed("fetch"), Name::fixed("values"), Name::fixed("items")];
 
 #[derive(Default)]
 pub(super) struct Values {
@@ -129,8 +131,6 @@ impl Builder<'_> {
     /// Adds `value` to what a variable or field of this file may hold.
     pub fn widen(&mut self, variable: DefId, value: ExprId) {
         self.values.assigned.push((variable, value));
-        let variable = self.def(variable);
-        self.offers(variable, value);
     }
 
     /// Says that `value` is written to the variable or field `target` from outside its definition: `job.done = stop`.
@@ -173,6 +173,17 @@ impl Builder<'_> {
         let in_constructor = || self.current_kind() == Kind::Constructor;
         match self.expr(callee) {
             Expr::Super(_) => bases(),
+            // `table[key](x)`, `table.get(key)(x)` and `for hook in hooks: hook(x)` run what was put into that collection.
+            Expr::Op { op: Op::Index, operands } if let &[table, ..] = self.facts.items(operands) => {
+                self.callee_names(table)
+            }
+            Expr::Element(table) | Expr::Item { of: table, .. } => self.callee_names(table),
+            Expr::Call { callee, .. }
+                if let Expr::Member { of: table, name, .. } = self.expr(callee)
+                    && TABLE_READS.contains(&name) =>
+            {
+                self.callee_names(table)
+            }
             // `route("/")(show)` runs a function that `route` has made.
             Expr::Call { callee: factory, .. } | Expr::Or(factory, _) => self.callee_names(factory),
             // `super(Cart, self).__init__(x)` and `Base.__init__(self, x)` go on to a base, and `Cart.new(x)` to `Cart`.
@@ -255,6 +266,7 @@ impl Builder<'_> {
             self.def_mut(run[0].0).inferred = self.union(&values);
         }
         if self.values.are_followed {
+            self.offer_initial_values();
             for at in 0..self.facts.exprs.len() {
                 let (facts, expr) = (&self.facts, self.facts.exprs[at]);
                 let has_param = matches!(expr, Expr::Param { .. }) || facts.any_operand(expr, |it| facts.has_param(it));
@@ -265,6 +277,27 @@ impl Builder<'_> {
         self.facts.flows.sort_by_key(|flow| flow.key);
         self.facts.texts = self.values.texts.drain().collect();
         self.facts.texts.sort_unstable_by_key(|&(name, _)| name);
+    }
+
+    /// After `formatter = Plain` or `HANDLERS = {"open": on_open}`, those are called by the variable's name.
+    fn offer_initial_values(&mut self) {
+        for id in (0..self.facts.defs.len() as u32).map(DefId) {
+            let Def { kind, inferred, .. } = *self.facts.def(id);
+            if !kind.holds_value() || !inferred.is_known() {
+                continue;
+            }
+            let (variable, mut values) = (self.def(id), vec![inferred]);
+            // Shared parts are met again, so the work is bounded.
+            for _ in 0..2 * MAX_RECORD_ITEMS {
+                let Some(value) = values.pop() else { break };
+                match self.facts.sourced(value) {
+                    Expr::Sourced { source, .. } => values.push(source),
+                    Expr::Record(items) => values.extend(self.facts.args(items).iter().map(|item| item.value)),
+                    Expr::Union(items) | Expr::Tuple(items) => values.extend(self.facts.items(items)),
+                    _ => self.offers(variable, value),
+                }
+            }
+        }
     }
 
     /// After `from db import save as store`, a call of `store` must be found under `save`.

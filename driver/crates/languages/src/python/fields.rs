@@ -102,13 +102,12 @@ impl Walker<'_> {
     fn fill_local(&mut self, name: &str, contents: &[ExprId]) {
         let held = self.b.name(name, NAMES);
         let Fact::Instance { of, args } = self.b.expr(held) else { return };
-        let kind =
-            COLLECTIONS.into_iter().find(|kind| args.is_empty() && self.b.expr(of) == Fact::Builtin(Name::of(kind)));
-        if let Some(kind) =
-            kind.filter(|&kind| (kind == "dict") == (contents.len() == 2) && contents.iter().any(|it| it.is_known()))
-        {
-            let filled = self.b.builtin(kind, contents);
-            self.b.assign(name, filled);
-        }
+        let kind = COLLECTIONS.into_iter().find(|kind| self.b.expr(of) == Fact::Builtin(Name::of(kind)));
+        let Some(kind) = kind.filter(|&kind| (kind == "dict") == (contents.len() == 2)) else { return };
+        let before: Vec<_> = self.b.facts().args(args).iter().map(|arg| arg.value).collect();
+        let widen = |(at, &added): (usize, &ExprId)| before.get(at).map_or(added, |&old| self.b.union(&[old, added]));
+        let contents: Vec<_> = contents.iter().enumerate().map(widen).collect();
+        let filled = self.b.builtin(kind, &contents);
+        self.b.assign(name, filled);
     }
 }

@@ -617,3 +617,24 @@ def main(given: Command): given.run(Dog())
         "Voice.__init__ ~> Cat, bark ~> Dog",
     );
 }
+
+#[test]
+fn arguments_reach_what_a_table_holds() {
+    check_speakers(
+        "
+class Loud:
+    def __init__(self, pet): pet.speak()
+def soft(pet): pet.speak()
+STYLES = {'loud': Loud}
+HOOKS = [soft]
+def main(style):
+    STYLES[style](Cat())
+    for hook in HOOKS: hook(Dog())
+def grown():
+    pets = [Cat()]
+    pets.append(Dog())
+    for pet in pets: pet.speak()
+",
+        "Loud.__init__ ~> Cat, soft ~> Dog, grown ~> Cat, grown ~> Dog",
+    );
+}
