@@ -141,6 +141,8 @@ bench() {
   "$python" tests/speed/compare.py --driver "$dist/graphify-driver" --peers codegraph,graphify
   step "Timing larger inputs"
   "$python" tests/speed/scale.py "$dist" "$target/release/examples/parse_only" "$@"
+  step "Timing awkward shapes"
+  "$python" tests/speed/growth.py "$dist/graphify-driver"
 }
 
 case ${1-} in

@@ -52,13 +52,6 @@ def growth(driver: str, work: Path) -> None:
         for copy in range(copies):
             linked_copy("django", tree / f"copy{copy}")
         show(f"django x {copies}", typical([driver, "build", "--full"], tree))
-    for methods in (2_000, 20_000):
-        tree = work / f"namesakes-{methods}"
-        tree.mkdir()
-        for file in range(methods // 20):
-            classes = (f"class C{n}:\n    def run(self, other):\n        other.run()\n" for n in range(20))
-            (tree / f"m{file}.py").write_text("".join(classes))
-        show(f"{methods} methods of one name", typical([driver, "build", "--full"], tree))
 
 
 def through_plugin(driver: str, host: str, work: Path) -> None:

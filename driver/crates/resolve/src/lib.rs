@@ -37,6 +37,7 @@ pub use framework::Framework;
 pub use in_memory::InMemory;
 pub use incremental::reads::ReadKey;
 pub use incremental::staleness::{Change, stale_reads};
+pub use incremental::tables::ReadSet;
 pub use infer::Evaluator;
 pub use infer::calls::Args;
 pub use infer::memo::Value;

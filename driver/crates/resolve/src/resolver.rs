@@ -1,6 +1,7 @@
 //! The entry point: one file's facts in, its edges out.
 
 use crate::incremental::reads::{ReadKey, Reads};
+use crate::incremental::tables::{Purpose, ReadSet, Tables};
 use crate::installed::{self, Shelf};
 use crate::{
     Account, Evaluator, FileId, Files, FormerSignatures, Framework, Lack, Located, LooseName, Misfit, Resolution,
@@ -23,13 +24,14 @@ pub struct Resolver<'w> {
     workspace: &'w dyn Workspace,
     pub(crate) rules: RulesOf,
     pub(crate) frameworks: &'static [&'static dyn Framework],
-    /// The one cache that files share. Locating a module evaluates nothing, so it has no cycles to depend on.
+    /// Files share this cache. Locating a module evaluates nothing, so it has no cycles to depend on.
     imports: RwLock<FxHashMap<Name, Import>>,
+    pub(crate) tables: Tables,
 }
 
 impl<'w> Resolver<'w> {
     pub fn new(workspace: &'w dyn Workspace, rules: RulesOf) -> Self {
-        Self { workspace, rules, frameworks: &[], imports: RwLock::default() }
+        Self { workspace, rules, frameworks: &[], imports: RwLock::default(), tables: Tables::default() }
     }
 
     pub fn with_frameworks(self, frameworks: &'static [&'static dyn Framework]) -> Self {
@@ -102,8 +104,24 @@ impl<'w> Resolver<'w> {
         }
     }
 
+    /// What was read for the tables made since the last call. It must be kept with the resolutions made so far.
+    pub fn take_read_sets(&self) -> Vec<ReadSet> {
+        self.tables.take_read_sets()
+    }
+
     fn evaluate<T: Default>(
         &self,
+        file: FileId,
+        reads: &Reads,
+        shelf: Option<&Shelf>,
+        ask: impl for<'a> FnOnce(&Evaluator<'a>, &'a Unit<'a>) -> T,
+    ) -> T {
+        self.evaluate_for(Purpose::File, file, reads, shelf, ask)
+    }
+
+    pub(crate) fn evaluate_for<T: Default>(
+        &self,
+        purpose: Purpose,
         file: FileId,
         reads: &Reads,
         shelf: Option<&Shelf>,
@@ -112,7 +130,7 @@ impl<'w> Resolver<'w> {
         let (held, arena) = (Arena::new(), Bump::new());
         let mut files = Files::new(self.workspace, reads, &held, file);
         files.shelf = shelf;
-        let evaluator = Evaluator::new(self, files, &arena, file);
+        let evaluator = Evaluator::new(self, purpose, files, &arena, file);
         evaluator.unit(file).map(|unit| ask(&evaluator, unit)).unwrap_or_default()
     }
 

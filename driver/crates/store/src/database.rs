@@ -10,6 +10,9 @@ use std::time::Duration;
 
 use rusqlite::{Connection, OpenFlags};
 
+use crate::lists::Recent;
+use crate::lists::edges::EdgeList;
+use crate::lists::unresolved::UnresolvedList;
 use crate::rows::select;
 use crate::seal::{Condition, Seal};
 use crate::{Draft, Error, OutDir, Result, State};
@@ -21,12 +24,8 @@ pub const SIDE_FILES: [&str; 3] = ["graph.db-journal", "graph.db-wal", "graph.db
 const FORMAT: u32 = 1;
 const TABLES: &str = include_str!("schema.sql");
 /// Made after a first load, which is several times as fast as keeping them up during it.
-const INDEXES: [&str; 4] = [
-    "CREATE INDEX nodes_by_name ON nodes (folded)",
-    "CREATE INDEX edges_by_target ON edges (target)",
-    "CREATE INDEX unresolved_by_name ON unresolved (name)",
-    "CREATE INDEX degrees_by_degree ON degrees (degree)",
-];
+const INDEXES: [&str; 2] =
+    ["CREATE INDEX nodes_by_name ON nodes (folded)", "CREATE INDEX degrees_by_degree ON degrees (degree)"];
 /// How long a reader waits for a commit to finish.
 const READER_PATIENCE: Duration = Duration::from_secs(5);
 /// How long a commit waits for readers to finish.
@@ -36,9 +35,15 @@ const WRITER_PATIENCE: Duration = Duration::from_millis(300);
 pub struct Store {
     pub(crate) db: Connection,
     condition: Condition,
+    pub(crate) recent_edges: Recent<EdgeList>,
+    pub(crate) recent_unresolved: Recent<UnresolvedList>,
 }
 
 impl Store {
+    fn new(db: Connection, condition: Condition) -> Self {
+        Self { db, condition, recent_edges: Recent::default(), recent_unresolved: Recent::default() }
+    }
+
     /// Opens the live database, having checked that it is of this format and that nothing else has written to it.
     pub fn open(out: &OutDir) -> Result<Self> {
         out.metadata(DATABASE)?.ok_or(Error::NoGraph)?;
@@ -58,7 +63,7 @@ impl Store {
         // That first read has applied any journal, which is a write too.
         match seal.condition()? {
             Condition::Written => Err(outside_write()),
-            condition => Ok(Self { db, condition }),
+            condition => Ok(Self::new(db, condition)),
         }
     }
 
@@ -135,7 +140,7 @@ impl Replacement {
         }
         let db = connect(draft.path(), OpenFlags::SQLITE_OPEN_CREATE)?;
         db.execute_batch("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -32000; BEGIN")?;
-        let store = Store { db, condition: Condition::Intact };
+        let store = Store::new(db, Condition::Intact);
         let mut state = if original.is_some() {
             store.state()?
         } else {

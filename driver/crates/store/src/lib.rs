@@ -8,6 +8,7 @@
 mod database;
 mod error;
 mod ids;
+mod lists;
 mod model;
 mod out_dir;
 mod probes;
@@ -42,7 +43,8 @@ pub use seal::SEAL;
 pub use stamp::Stamp;
 pub use state::State;
 pub use words::{NewSegment, SegmentId, Span, TermPostings, WORD_FILES, WordFile, WordSnapshot, WordStore};
-pub use write::degrees::Recount;
 pub use write::edits::Digests;
 pub use write::files::{Parsed, Reading};
 pub use write::ports::StoredPorts;
+pub use write::recount::Recount;
+pub use write::resolutions::Resolved;

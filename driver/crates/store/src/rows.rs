@@ -1,10 +1,10 @@
-//! Running statements, and how nodes, links and enums are laid out in rows.
+//! Running statements, and how nodes and enums are laid out in rows.
 
-use graphify_facts::{Arity, Confidence, Kind, Name, Relation, TestRole, Through, Visibility};
+use graphify_facts::{Arity, Kind, Name, TestRole, Visibility};
 use rusqlite::{Connection, Params, Row, params_from_iter};
 
 use crate::ids::file_of;
-use crate::{CommunityId, Link, Node, Result, Store};
+use crate::{CommunityId, Node, Result, Store};
 
 /// Orders the nodes `n` of the files `f` by path, then as in their file.
 pub(crate) const SOURCE_ORDER: &str = "f.path, n.position";
@@ -44,30 +44,11 @@ pub(crate) fn node(row: &Row) -> rusqlite::Result<Node> {
     })
 }
 
-/// Reads a row that starts with source, target, relation and confidence.
-pub(crate) fn link(row: &Row) -> rusqlite::Result<Link> {
-    Ok(Link {
-        source: row.get(0)?,
-        target: row.get(1)?,
-        relation: variant(row, 2, Relation::ALL)?,
-        confidence: variant(row, 3, Confidence::ALL)?,
-    })
-}
-
 /// Enums are stored as their discriminants, which index the list of all their variants.
 pub(crate) fn variant<T: Copy>(row: &Row, column: usize, all: &[T]) -> rusqlite::Result<T> {
     let code: u8 = row.get(column)?;
     let variant = all.get(usize::from(code)).copied();
     variant.ok_or(rusqlite::Error::IntegralValueOutOfRange(column, code.into()))
-}
-
-/// 0 is a plain call.
-pub(crate) fn through(through: Option<Through>) -> i64 {
-    through.map_or(0, |through| through as i64 + 1)
-}
-
-pub(crate) fn read_through(row: &Row, column: usize) -> rusqlite::Result<Option<Through>> {
-    Ok(usize::from(row.get::<_, u8>(column)?).checked_sub(1).and_then(|at| Through::ALL.get(at).copied()))
 }
 
 pub(crate) fn name(name: Name) -> i64 {

@@ -31,6 +31,9 @@ CREATE TABLE resolutions (
     reads BLOB
 );
 
+-- The same for each table that the resolver made for several files, by the hash of its name.
+CREATE TABLE read_sets (name INTEGER PRIMARY KEY, reads BLOB NOT NULL);
+
 -- `n` is the symbol's key. `position` is its place among the file's symbols, and `folded` its name in lower case.
 CREATE TABLE nodes (
     id INTEGER PRIMARY KEY,
@@ -53,34 +56,20 @@ CREATE TABLE nodes (
     most_arguments INTEGER
 );
 
--- An edge belongs to the file in which it is written, which need not be its source's.
-CREATE TABLE edges (
-    id INTEGER PRIMARY KEY,
-    source INTEGER NOT NULL,
-    target INTEGER NOT NULL,
-    relation INTEGER NOT NULL,
-    confidence INTEGER NOT NULL,
-    line INTEGER NOT NULL,
-    through INTEGER NOT NULL
-);
+-- Tests are few or many to a file, and this finds a file's without reading its nodes.
+CREATE INDEX test_nodes ON nodes (id) WHERE is_test;
+
+-- The edges and the references without a target that are written in each file: see lists/. `n` is the part.
+CREATE TABLE edge_lists (id INTEGER PRIMARY KEY, bytes BLOB NOT NULL);
+CREATE TABLE unresolved_lists (id INTEGER PRIMARY KEY, bytes BLOB NOT NULL);
+
+-- Whose lists to open for a node, besides its own file's, and for the hash of a name.
+CREATE TABLE files_by_target (key INTEGER PRIMARY KEY, files BLOB NOT NULL);
+CREATE TABLE files_by_source (key INTEGER PRIMARY KEY, files BLOB NOT NULL);
+CREATE TABLE files_by_name (key INTEGER PRIMARY KEY, files BLOB NOT NULL);
 
 -- What each file offers to frameworks and asks of them. `joined` is a digest of the rows that joining them added.
 CREATE TABLE ports (file INTEGER PRIMARY KEY, bytes BLOB NOT NULL, joined INTEGER);
-
--- Edges arrive nearly in this order, so this index is cheap to keep up, and is made while the workers still resolve.
-CREATE INDEX edges_by_source ON edges (source, target, relation, confidence, line, through);
-
--- References without a target, by the hash of the name that they use. `arguments` is -1 where it is not known.
-CREATE TABLE unresolved (
-    id INTEGER PRIMARY KEY,
-    caller INTEGER NOT NULL,
-    name INTEGER NOT NULL,
-    line INTEGER NOT NULL,
-    through_receiver INTEGER NOT NULL,
-    why INTEGER NOT NULL,
-    is_call INTEGER NOT NULL,
-    arguments INTEGER NOT NULL
-);
 
 -- The definitions that something outside the repo may call.
 CREATE TABLE entry_points (node INTEGER PRIMARY KEY, why INTEGER NOT NULL);
@@ -88,8 +77,13 @@ CREATE TABLE entry_points (node INTEGER PRIMARY KEY, why INTEGER NOT NULL);
 -- A Bloom filter of the words in which a file may mention a name.
 CREATE TABLE word_filters (file INTEGER PRIMARY KEY, bits BLOB NOT NULL);
 
--- A node without links has no row.
-CREATE TABLE degrees (node INTEGER PRIMARY KEY, degree INTEGER NOT NULL, uses INTEGER NOT NULL);
+-- A node without links has no row. `outside_uses` are those of its `uses` that start in another file.
+CREATE TABLE degrees (
+    node INTEGER PRIMARY KEY,
+    degree INTEGER NOT NULL,
+    uses INTEGER NOT NULL,
+    outside_uses INTEGER NOT NULL
+);
 
 -- How many nodes have each degree, which gives a rank without counting nodes.
 CREATE TABLE degree_counts (degree INTEGER PRIMARY KEY, nodes INTEGER NOT NULL);

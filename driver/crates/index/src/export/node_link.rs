@@ -39,17 +39,33 @@ struct NodeRow<'a> {
     community: Option<u32>,
 }
 
-#[derive(Serialize)]
+/// A link. Its ends and its file are JSON strings already, since each is written many times.
 struct LinkRow<'a> {
     source: &'a str,
     target: &'a str,
-    relation: &'static str,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    through: Option<&'static str>,
-    confidence: &'static str,
-    confidence_score: f32,
+    relation: Relation,
+    through: Option<Through>,
+    confidence: Confidence,
     source_file: &'a str,
-    source_location: Location,
+    line: u32,
+}
+
+impl LinkRow<'_> {
+    fn write(&self, out: &mut impl Write) -> io::Result<()> {
+        let mut put = |pieces: &[&str]| pieces.iter().try_for_each(|piece| out.write_all(piece.as_bytes()));
+        put(&[r#"{"source":"#, self.source, r#","target":"#, self.target, r#","relation":""#, self.relation.as_str()])?;
+        if let Some(through) = self.through {
+            put(&[r#"","through":""#, through.as_str()])?;
+        }
+        put(&[r#"","confidence":""#, self.confidence.as_str(), r#"","confidence_score":"#, score(self.confidence)])?;
+        put(&[r#","source_file":"#, self.source_file, r#","source_location":"L"#])?;
+        serde_json::to_writer(&mut *out, &self.line)?;
+        out.write_all(br#""}"#)
+    }
+}
+
+fn quoted(text: &str) -> String {
+    serde_json::Value::from(text).to_string()
 }
 
 struct Location(u32);
@@ -73,6 +89,7 @@ type Links<'a> = Vec<((Position, Position, Relation), (Confidence, &'a str, u32,
 #[derive(Default)]
 struct Catalogue {
     positions: FxHashMap<NodeId, Position>,
+    /// As JSON strings.
     ids: Vec<String>,
     /// Each list stops growing once it is too long to be used.
     candidates: FxHashMap<CallShape, Vec<Namesake>>,
@@ -107,7 +124,7 @@ pub(super) fn write(store: &Store, draft: &Draft, summary: &Summary, options: &B
         for node in nodes {
             let (id, label) = (node.export_id(), node.label());
             json.row(&node_row(&node, &id, &label)).map_err(failed)?;
-            catalogue.add(&node, id, file.family, decorated.contains(&node.id));
+            catalogue.add(&node, quoted(&id), file.family, decorated.contains(&node.id));
         }
         Ok(())
     })?;
@@ -119,6 +136,7 @@ pub(super) fn write(store: &Store, draft: &Draft, summary: &Summary, options: &B
     let read =
         |file: &SourceFile| step().and_then(|()| Ok((store.sites_from(file.id)?, store.unknown_calls(file.id)?)));
     overlap(&files, read, |file, (sites, unknown)| {
+        let own_path = quoted(&file.path);
         for ((source, target, relation), (confidence, path, line, through)) in
             catalogue.links(file, sites, unknown, &paths, &ties)
         {
@@ -126,14 +144,13 @@ pub(super) fn write(store: &Store, draft: &Draft, summary: &Summary, options: &B
             let row = LinkRow {
                 source: &catalogue.ids[source],
                 target: &catalogue.ids[target],
-                relation: relation.as_str(),
-                through: through.map(Through::as_str),
-                confidence: confidence.as_str(),
-                confidence_score: score(confidence),
-                source_file: path,
-                source_location: Location(line),
+                relation,
+                through,
+                confidence,
+                source_file: if path == file.path { &own_path } else { &quoted(path) },
+                line,
             };
-            json.row(&row).map_err(failed)?;
+            json.next_row().and_then(|out| row.write(out)).map_err(failed)?;
         }
         Ok(())
     })?;
@@ -179,11 +196,11 @@ fn node_row<'a>(node: &'a Node, id: &'a str, label: &'a str) -> NodeRow<'a> {
     }
 }
 
-fn score(confidence: Confidence) -> f32 {
+fn score(confidence: Confidence) -> &'static str {
     match confidence {
-        Confidence::Extracted => 1.0,
-        Confidence::Inferred => 0.85,
-        Confidence::Ambiguous => 0.2,
+        Confidence::Extracted => "1.0",
+        Confidence::Inferred => "0.85",
+        Confidence::Ambiguous => "0.2",
     }
 }
 
@@ -258,8 +275,12 @@ impl JsonLines {
         self.file.write_all(text.as_bytes())
     }
 
-    fn row(&mut self, row: &impl Serialize) -> io::Result<()> {
+    fn next_row(&mut self) -> io::Result<&mut impl Write> {
         self.file.write_all(std::mem::replace(&mut self.separator, ",\n").as_bytes())?;
-        Ok(serde_json::to_writer(&mut self.file, row)?)
+        Ok(&mut self.file)
+    }
+
+    fn row(&mut self, row: &impl Serialize) -> io::Result<()> {
+        Ok(serde_json::to_writer(self.next_row()?, row)?)
     }
 }

@@ -17,14 +17,14 @@ use std::sync::Arc;
 
 use graphify_facts::Facts;
 use graphify_resolve::{Change, FileId, ReadKey, Resolver, Workspace, stale_reads};
-use graphify_store::{Digests, Recount, Store};
+use graphify_store::{Digests, Recount, Resolved, Store};
 use tracing::info_span;
 
 use crate::scan::source::Tree;
 use crate::scan::survey::Survey;
 use crate::upkeep::age;
 use crate::workers::Workers;
-use crate::{BuildOptions, Changes, LinkCounts, NodeId, Phase, Result, Revision, Update};
+use crate::{BuildOptions, Changes, LinkCounts, Phase, Result, Revision, Update};
 use suspects::Suspects;
 use workspace::StoredWorkspace;
 
@@ -105,10 +105,12 @@ impl<'a> Updater<'a> {
             join::join(&store, (!self.first_load).then_some(&mut self.recount))?;
         }
         if self.first_load {
-            info_span!("indexes").in_scope(|| store.create_indexes())?;
-            info_span!("count_links").in_scope(|| self.recount.count_all(&store))?;
+            self.recount.count_all(&store)?;
         }
-        info_span!("degrees").in_scope(|| self.recount.finish(&store, links))?;
+        info_span!("recount").in_scope(|| self.recount.finish(&store, links))?;
+        if self.first_load {
+            info_span!("indexes").in_scope(|| store.create_indexes())?;
+        }
         Ok(Update { changes, files_parsed, files_resolved: stale.len(), since })
     }
 
@@ -128,7 +130,7 @@ impl<'a> Updater<'a> {
     /// Reads and stores the pending files, and returns those that were not skipped, with how many of them are source.
     fn parse(&mut self, survey: &'a Survey, tree: &Tree) -> Result<(Vec<FileId>, usize)> {
         let _span = info_span!("parse", files = survey.pending.len()).entered();
-        let (mut indexed, mut sources) = (Vec::new(), 0);
+        let (mut indexed, mut sources, mut published) = (Vec::new(), 0, Vec::new());
         let suspects = self.suspects;
         self.workers.pipe(
             &survey.pending,
@@ -144,6 +146,7 @@ impl<'a> Updater<'a> {
                 self.workspace.store().add_file(file.id, path, &reading)?;
                 if let Ok(parsed) = reading.parsed {
                     sources += usize::from(!parsed.symbols.is_empty());
+                    published.extend(parsed.facts.published().map(|key| (key, file.id)));
                     self.workspace.add(file.id, path);
                     self.workspace.cache(file.id, Arc::new(parsed.facts), parsed.encoded.len());
                     indexed.push(file.id);
@@ -151,6 +154,7 @@ impl<'a> Updater<'a> {
                 self.options.checkpoint(Phase::Parsing, done, survey.pending.len())
             },
         )?;
+        info_span!("published").in_scope(|| self.workspace.store().add_published(published))?;
         Ok((indexed, sources))
     }
 
@@ -169,26 +173,27 @@ impl<'a> Updater<'a> {
         let workspace = &self.workspace;
         let mut stale = self.workers.run(|| stale_reads(workspace, &changes));
         stale.extend(others);
-        workspace.store().readers(|key| stale.contains(&key))
+        workspace.store().expire_reads(|key| stale.contains(&key))
     }
 
     fn resolve(&mut self, files: &[FileId]) -> Result<()> {
         let _span = info_span!("resolve", files = files.len()).entered();
         let resolver = resolver(&self.workspace);
-        let resolve = |file| catch_unwind(AssertUnwindSafe(|| resolver.resolve(file))).ok();
+        let resolve = |file| catch_unwind(AssertUnwindSafe(|| Resolved::new(file, resolver.resolve(file)))).ok();
         self.workers.pipe(
             files,
             |&file| self.suspects.watch(self.workspace.path(file), || resolve(file)),
             |&file, resolution, done| {
                 let store = self.workspace.store();
                 if !self.first_load {
-                    let edges = resolution.iter().flat_map(|resolution| &resolution.edges);
-                    self.recount.withdraw(&store, file, edges.map(|edge| NodeId::from(edge.source)))?;
+                    let sources = resolution.iter().flat_map(|resolved| &resolved.sources);
+                    self.recount.withdraw(&store, file, sources.copied())?;
                     self.ports_differ |= store.has_ports(file)?;
                     store.delete_resolution(file)?;
                 }
-                self.ports_differ |= resolution.as_ref().is_some_and(|resolution| !resolution.ports.is_empty());
+                self.ports_differ |= resolution.as_ref().is_some_and(Resolved::has_ports);
                 store.add_resolution(file, resolution.as_ref())?;
+                store.add_read_sets(&resolver.take_read_sets())?;
                 drop(store);
                 self.options.checkpoint(Phase::Resolving, done, files.len())
             },

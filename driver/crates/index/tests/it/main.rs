@@ -4,6 +4,7 @@ mod exports;
 mod faults;
 mod installed;
 mod layout;
+mod random_files;
 mod reading;
 mod repo;
 mod reproducible;

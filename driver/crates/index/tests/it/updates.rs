@@ -4,9 +4,9 @@ use std::fs::{self, File};
 use std::os::unix::fs::MetadataExt;
 use std::time::Instant;
 
-use graphify_index::{BuildOptions, Changes, Error, Refresh, RefreshLimits, Staleness, Update};
+use graphify_index::{BuildOptions, Changes, Direction, Error, Refresh, RefreshLimits, Staleness, Update};
 
-use crate::repo::{GREET, MAIN, Repo};
+use crate::repo::{GREET, MAIN, Repo, node};
 
 const BYSTANDER: (&str, &str) = ("other.py", "def other():\n    pass\n");
 
@@ -142,4 +142,28 @@ fn an_update_too_large_to_make_in_place_still_parses_only_what_is_new() {
     let built = repo.build();
     assert_eq!((built.update.files_parsed, built.summary.files), (2_001, 4_102));
     assert_eq!(repo.callers("greet"), ["main main.py:5"]);
+}
+
+#[test]
+fn a_name_added_behind_a_barrel_is_resolved_only_where_it_is_wanted() {
+    let repo = Repo::new(&[("waiting.py", "from barrel import *\ndef wait():\n    late()\n")]);
+    repo.write("barrel.py", (0..40).map(|n| format!("from m{n} import *\n")).collect::<String>());
+    for n in 0..40 {
+        repo.write(&format!("m{n}.py"), format!("def f{n}(): pass\n"));
+        repo.write(&format!("u{n}.py"), format!("from barrel import *\ndef u{n}():\n    f{n}()\n"));
+    }
+    repo.build();
+    assert_eq!(repo.callers("f39"), ["u39 u39.py:3"]);
+
+    repo.write("m20.py", "def f20(): pass\ndef late(): pass\n");
+    assert_eq!(updated(&repo).files_resolved, 2);
+    assert_eq!(repo.callers("late"), ["wait waiting.py:3"]);
+
+    // The barrel's own text stays as it is, and yet it leads further.
+    repo.write("further.py", "def late(): pass\n");
+    repo.write("m39.py", "from further import *\n");
+    updated(&repo);
+    let graph = repo.graph();
+    let callees = graph.links(node(&graph, "wait").id, Direction::Out).unwrap();
+    assert_eq!(callees.iter().map(|link| graph.node(link.target).unwrap().path).collect::<Vec<_>>(), ["further.py"]);
 }

@@ -8,12 +8,16 @@ use super::vocabulary::{FAMILY, Operation};
 use crate::shared::paths;
 use graphify_facts::{Builder, Expr, ExprId, Name, Relation, Space};
 use graphify_resolve::{Evaluator, FileId, Files, Located, Ty, Unit};
+use rustc_hash::FxHashSet;
 use std::cmp::Reverse;
+use std::sync::Arc;
 
 /// Every file is published here under its name.
 const FILES: Name = FAMILY.child(Name::fixed("<files>"));
 /// A file that includes a source file, as opposed to a header, is published here under that one's name.
 const INCLUDERS: Name = FAMILY.child(Name::fixed("<includers>"));
+const INCLUDED: Name = Name::fixed("<included>");
+const SEEN: Name = Name::fixed("<seen>");
 /// How many files are followed from one. Each costs time, and a record of having been read, in every file that sees it.
 const MAX_SEEN: usize = 160;
 /// Among more files than this that an include may mean, lying one folder higher says nothing.
@@ -41,8 +45,8 @@ pub(crate) fn record(b: &mut Builder<'_>, path: &str, includes: &[Include<'_>]) 
             b.publish(INCLUDERS, Name::of(name), Space::ALL, ExprId::UNKNOWN);
         }
     }
-    let seen = b.op(Operation::Seen, &modules);
-    b.typed(seen);
+    let all = b.op(Operation::Includes, &modules);
+    b.typed(all);
 }
 
 /// Where an include leads. It is [`Located::Missing`] when several files suit it equally well.
@@ -84,57 +88,76 @@ fn written<'a>(unit: &'a Unit<'a>) -> &'a [ExprId] {
     }
 }
 
+/// The files that one file includes itself.
+#[derive(Default)]
+struct Included {
+    files: Vec<FileId>,
+    /// No include is of a file that could not be placed.
+    is_whole: bool,
+}
+
+impl Included {
+    fn by(ev: &Evaluator<'_>, file: FileId) -> Arc<Self> {
+        ev.table(file, INCLUDED, |ev, unit| {
+            let mut included = Self { files: Vec::new(), is_whole: true };
+            for &include in written(unit) {
+                ev.next_site();
+                match ev.value(unit, include) {
+                    Ty::Module(root) => included.files.extend(root.unit.file),
+                    found => included.is_whole &= found.is_known(),
+                }
+            }
+            included
+        })
+    }
+}
+
 /// Whether `unit` itself has an `#include` of `other`.
-pub(crate) fn includes<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, other: &'a Unit<'a>) -> bool {
-    written(unit).iter().any(|&include| ev.value(unit, include) == Ty::Module(other.root()))
+pub(crate) fn includes(ev: &Evaluator<'_>, unit: &Unit<'_>, other: &Unit<'_>) -> bool {
+    unit.file.zip(other.file).is_some_and(|(file, other)| Included::by(ev, file).files.contains(&other))
 }
 
-/// The value of [`Operation::Seen`]: a tuple of the files that `unit` sees, nearest first, and an unknown if there may be more.
-///
-/// A source file that is itself included also sees what its includer does.
-pub(crate) fn walk<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>) -> Ty<'a> {
-    let mut seen = vec![unit];
-    let (mut next, mut is_whole) = (0, true);
-    while let Some(&file) = seen.get(next).filter(|_| seen.len() < MAX_SEEN) {
-        next += 1;
-        let mut add = |other: &'a Unit<'a>| {
-            if seen.len() <= MAX_SEEN && !seen.iter().any(|known| known.file == other.file) {
-                seen.push(other);
-            }
-        };
-        for &include in written(file) {
-            match ev.value(file, include) {
-                Ty::Module(root) => add(root.unit),
-                found => is_whole &= found.is_known(),
-            }
-        }
-        if next == 1 && !is_header(file.path) {
-            let includers = ev.files.publishers(INCLUDERS, Name::of(paths::file_name(file.path)));
-            let includers = includers.into_iter().filter_map(|includer| ev.unit(includer));
-            includers.filter(|includer| includes(ev, includer, file)).take(MAX_RIVALS).for_each(add);
-        }
-    }
-    let more = (!is_whole || next < seen.len()).then_some(Ty::Unknown);
-    let files = seen.iter().take(MAX_SEEN).skip(1).map(|file| Ty::Module(file.root()));
-    Ty::Tuple(ev.list(&files.chain(more).collect::<Vec<_>>()))
+/// The files that one file sees. A source file that is itself included also sees what its includer does.
+#[derive(Default)]
+pub(crate) struct Seen {
+    /// The nearest first.
+    pub files: Vec<FileId>,
+    /// Those of them that are no headers.
+    pub sources: Vec<FileId>,
+    /// There may be more.
+    pub is_cut: bool,
 }
 
-/// The files that one file sees.
-#[derive(Clone, Copy)]
-pub(crate) struct Seen<'a>(&'a [Ty<'a>]);
-
-impl<'a> Seen<'a> {
-    pub fn by(ev: &Evaluator<'a>, unit: &'a Unit<'a>) -> Self {
-        Self(ev.value(unit, unit.root().def().ty).parts())
+impl Seen {
+    pub fn by(ev: &Evaluator<'_>, unit: &Unit<'_>) -> Arc<Self> {
+        unit.file.map(|file| ev.table(file, SEEN, |ev, _| Self::walk(ev, file))).unwrap_or_default()
     }
 
-    pub fn files(self) -> impl Iterator<Item = &'a Unit<'a>> {
-        self.0.iter().filter_map(|file| if let Ty::Module(root) = file { Some(root.unit) } else { None })
+    fn walk(ev: &Evaluator<'_>, start: FileId) -> Self {
+        let (mut files, mut known) = (vec![start], FxHashSet::from_iter([start]));
+        let (mut next, mut is_cut) = (0, false);
+        while let Some(&file) = files.get(next).filter(|_| files.len() < MAX_SEEN) {
+            next += 1;
+            let included = Included::by(ev, file);
+            let includers = if file == start { includers(ev, file) } else { Vec::new() };
+            let new = included.files.iter().chain(&includers).filter(|&&other| known.insert(other));
+            files.extend(new.take(MAX_SEEN - files.len()));
+            is_cut |= !included.is_whole;
+        }
+        let seen = files[1..].to_vec();
+        let sources = seen.iter().copied().filter(|&file| !is_header(ev.files.path(file))).collect();
+        Self { files: seen, sources, is_cut: is_cut || next < files.len() }
     }
+}
 
-    pub fn is_whole(self) -> bool {
-        self.0.last() != Some(&Ty::Unknown)
+/// The first few files that include a source file.
+fn includers(ev: &Evaluator<'_>, file: FileId) -> Vec<FileId> {
+    let path = ev.files.path(file);
+    if is_header(path) {
+        return Vec::new();
     }
+    let candidates = ev.files.publishers(INCLUDERS, Name::of(paths::file_name(path))).into_iter();
+    candidates.filter(|&includer| Included::by(ev, includer).files.contains(&file)).take(MAX_RIVALS).collect()
 }
 
 /// Those of `headers` that the file at `from` most likely sees, for when its includes do not tell: the nearest in an

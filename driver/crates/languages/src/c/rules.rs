@@ -64,12 +64,11 @@ impl ValueRules for C {
     fn operate<'a>(&self, ev: &Evaluator<'a>, unit: &'a Unit<'a>, op: Op, operands: &'a [ExprId]) -> Ty<'a> {
         let operand = |at: usize| operands.get(at).copied().unwrap_or(ExprId::UNKNOWN);
         match Operation::of(op) {
-            Some(Operation::Seen) => includes::walk(ev, unit),
             Some(Operation::OrElse) => ev.find(unit, operand(0)).unwrap_or_else(|| {
                 ev.deduce();
                 ev.value(unit, operand(1))
             }),
-            None => Ty::Unknown,
+            Some(Operation::Includes) | None => Ty::Unknown,
         }
     }
 }
@@ -144,13 +143,12 @@ fn search_includes<'a>(
     let mut headers = ev.files.publishers(IN_HEADERS, name);
     headers.retain(|&header| Some(header) != unit.file);
     let seen = Seen::by(ev, unit);
-    for file in seen.files() {
-        if !is_header(file.path) || file.file.is_some_and(|file| headers.contains(&file)) {
-            found.add(ev, file, name, space);
-        }
+    let may_have_name = seen.files.iter().filter(|file| headers.contains(file) || seen.sources.contains(file));
+    for file in may_have_name.filter_map(|&file| ev.unit(file)) {
+        found.add(ev, file, name, space);
     }
     // A header also sees whatever was included before it, and its macros what their users include.
-    if !found.is_empty() || headers.is_empty() || (seen.is_whole() && !is_header(unit.path)) {
+    if !found.is_empty() || headers.is_empty() || (!seen.is_cut && !is_header(unit.path)) {
         return true;
     }
     let likely = includes::likely_seen(ev.files, unit.path, &headers);

@@ -21,8 +21,8 @@ pub const IN_CAPITALS: Name = FAMILY.child(Name::fixed("<capitals>"));
 pub const CALLABLE: Space = Space::VALUE.with(Space::MACRO);
 
 operations! {
-    /// `[include, ...]`: all that a file sees through its includes.
-    Seen,
+    /// `[include, ...]`: a file's includes, which stand as its type.
+    Includes,
     /// What the first operand names if that exists, or else the second, as a deduction.
     OrElse,
 }

@@ -41,7 +41,10 @@ pub fn body(module: Decl<'_>) -> Option<Decl<'_>> {
 fn is_visible<'a>(ev: &Evaluator<'a>, extension: Decl<'a>, ask: Ask<'a>) -> bool {
     let (home, asker) = (libraries::library_of(ev, extension.unit), libraries::library_of(ev, ask.unit));
     let named = extension.parent().filter(|it| it.kind() == Kind::Module && !it.has(Flags::PRIVATE));
-    home == asker || named.is_some_and(|it| libraries::reached(ev, asker, ANY_IMPORT, it.name()).any(|it| it == home))
+    home == asker
+        || named.is_some_and(|it| {
+            libraries::reached(ev, asker, ANY_IMPORT, it.name(), home.unit.file.as_slice()).any(|it| it == home)
+        })
 }
 
 /// How far the type `on` is from that of `value`, if `value` is one.

@@ -4,8 +4,12 @@
 
 use super::vocabulary::{FAMILY, Operation};
 use graphify_facts::{Expr, ExprId, Name};
-use graphify_resolve::{Ask, Decl, Evaluator, Ty, Unit};
-use rustc_hash::FxHashSet;
+use graphify_resolve::{Ask, Decl, Evaluator, FileId, Ty, Unit};
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::collections::{BTreeSet, VecDeque};
+
+/// A library with more exports than this has a table of where they lead.
+const MAX_WALKED: usize = 16;
 
 pub const IMPORT: Name = Name::fixed("<import>");
 /// Every import, with a prefix or without, since each brings its extensions.
@@ -43,23 +47,68 @@ fn target<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, mut directive: ExprId, nam
     }
 }
 
-/// The libraries through which the directives of `scope` under `key` can bring `name`, the nearest first.
-pub fn reached<'a>(ev: &Evaluator<'a>, scope: Decl<'a>, key: Name, name: Name) -> impl Iterator<Item = Decl<'a>> {
-    let mut pending = vec![(scope.unit, scope.entries(key).iter())];
-    let (mut seen, mut at) = (FxHashSet::default(), 0);
+/// The libraries through which the directives of `scope` under `key` can bring `name`, the nearest first. Some are left
+/// out that do not lead to any of the files `wanted`.
+pub fn reached<'a>(
+    ev: &Evaluator<'a>,
+    scope: Decl<'a>,
+    key: Name,
+    name: Name,
+    wanted: &[FileId],
+) -> impl Iterator<Item = Decl<'a>> {
+    let directives = move |scope: Decl<'a>, key| {
+        let all = scope.entries(key);
+        let values = match scope.unit.file {
+            Some(barrel) if key == EXPORT && all.len() > MAX_WALKED => exports_towards(ev, barrel, wanted),
+            _ => all.iter().map(|directive| directive.value).collect(),
+        };
+        values.into_iter().map(move |value| (scope.unit, value))
+    };
+    let (mut pending, mut seen) = (VecDeque::from_iter(directives(scope, key)), FxHashSet::default());
     std::iter::from_fn(move || {
         loop {
-            let (unit, directives) = pending.get_mut(at)?;
-            let Some(directive) = directives.next() else {
-                at += 1;
-                continue;
-            };
-            if let Some(library) = target(ev, unit, directive.value, name).filter(|&library| seen.insert(library)) {
-                pending.push((library.unit, library.entries(EXPORT).iter()));
+            let (unit, directive) = pending.pop_front()?;
+            if let Some(library) = target(ev, unit, directive, name).filter(|&library| seen.insert(library)) {
+                pending.extend(directives(library, EXPORT));
                 return Some(library);
             }
         }
     })
+}
+
+/// The exports of `barrel` that may lead to any of the files `wanted`, in their order.
+fn exports_towards(ev: &Evaluator<'_>, barrel: FileId, wanted: &[FileId]) -> Vec<ExprId> {
+    let exports = ev.table(barrel, EXPORT, exports_by_file);
+    let towards: BTreeSet<ExprId> = wanted.iter().filter_map(|file| exports.get(file)).flatten().copied().collect();
+    towards.into_iter().collect()
+}
+
+/// For each library and part behind a barrel, the exports that lead there, whatever their combinators say.
+fn exports_by_file<'a>(ev: &Evaluator<'a>, barrel: &'a Unit<'a>) -> FxHashMap<FileId, Vec<ExprId>> {
+    let mut exports = FxHashMap::<FileId, Vec<ExprId>>::default();
+    for export in barrel.root().entries(EXPORT) {
+        let (mut pending, mut seen) = (vec![(barrel, export.value)], FxHashSet::from_iter(barrel.file));
+        while let Some((unit, directive)) = pending.pop() {
+            ev.next_site();
+            if let Ty::Module(behind) = ev.value(unit, without_combinators(unit, directive))
+                && let Some(file) = behind.unit.file.filter(|&file| seen.insert(file))
+            {
+                exports.entry(file).or_default().push(export.value);
+                let further = behind.entries(EXPORT).iter().chain(behind.entries(PART));
+                pending.extend(further.map(|entry| (behind.unit, entry.value)));
+            }
+        }
+    }
+    exports
+}
+
+fn without_combinators(unit: &Unit<'_>, mut directive: ExprId) -> ExprId {
+    while let Expr::Op { operands, .. } = unit.expr(directive)
+        && let Some(&inner) = unit.items(operands).first()
+    {
+        directive = inner;
+    }
+    directive
 }
 
 /// What a name means among the top-level names of `own` and its parts, and then of what `scope` has under `key`.
@@ -68,7 +117,7 @@ pub fn find<'a>(ev: &Evaluator<'a>, own: Option<Decl<'a>>, scope: Decl<'a>, key:
     if definers.is_empty() {
         return None;
     }
-    own.into_iter().chain(reached(ev, scope, key, ask.name)).find_map(|library| {
+    own.into_iter().chain(reached(ev, scope, key, ask.name, &definers)).find_map(|library| {
         let parts = library.entries(PART).iter().filter_map(|part| target(ev, library.unit, part.value, ask.name));
         let files = std::iter::once(library).chain(parts);
         let mut files = files.filter(|file| file.unit.file.is_some_and(|file| definers.contains(&file)));

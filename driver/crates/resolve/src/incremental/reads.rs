@@ -34,6 +34,16 @@ impl ReadKey {
         Self::publishers(key.child(Name::EXISTS))
     }
 
+    /// Which scopes, in any file, bind this name?
+    pub(crate) fn any_entry(name: Name) -> Self {
+        Self(EVERY_ENTRY.child(name).0 as u32)
+    }
+
+    /// What is in the table whose [`ReadSet`](crate::ReadSet) has this name?
+    pub fn table(name: Name) -> Self {
+        Self(name.0 as u32)
+    }
+
     pub(crate) fn in_file(path: Name, question: Name) -> Self {
         Self(path.child(question).0 as u32)
     }

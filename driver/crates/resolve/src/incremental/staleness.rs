@@ -63,6 +63,7 @@ fn answers(path: Name, facts: &Facts) -> FxHashSet<(ReadKey, u64)> {
         add(ReadKey::in_def(path, def.key, INFERRED), prints.expr(def.inferred));
     }
     for entry in &facts.entries {
+        add(ReadKey::any_entry(entry.name), prints.key(entry.scope).0.into());
         for question in [entry.name, EVERY_ENTRY] {
             add(ReadKey::in_def(path, prints.key(entry.scope), question), prints.entry(entry));
         }

@@ -9,6 +9,7 @@ pub(crate) mod generics;
 pub(crate) mod memo;
 pub(crate) mod overloads;
 
+use crate::incremental::tables::Purpose;
 use crate::lookup::lineage::LineageKey;
 use crate::lookup::scopes::ScopeQuestion;
 use crate::trace::term::Frame;
@@ -34,7 +35,8 @@ pub(crate) type Tys<'a> = SmallVec<[Ty<'a>; 4]>;
 /// Works out what expressions mean, for the sake of one file's edges.
 pub struct Evaluator<'a> {
     pub files: Files<'a>,
-    resolver: &'a Resolver<'a>,
+    pub(crate) resolver: &'a Resolver<'a>,
+    pub(crate) purpose: Purpose,
     pub(crate) arena: &'a Bump,
     own: FileId,
     units: RefCell<FxHashMap<FileId, Option<&'a Unit<'a>>>>,
@@ -57,10 +59,17 @@ pub struct Evaluator<'a> {
 }
 
 impl<'a> Evaluator<'a> {
-    pub(crate) fn new(resolver: &'a Resolver<'a>, files: Files<'a>, arena: &'a Bump, own: FileId) -> Self {
+    pub(crate) fn new(
+        resolver: &'a Resolver<'a>,
+        purpose: Purpose,
+        files: Files<'a>,
+        arena: &'a Bump,
+        own: FileId,
+    ) -> Self {
         Self {
             files,
             resolver,
+            purpose,
             arena,
             own,
             units: RefCell::default(),
@@ -117,7 +126,9 @@ impl<'a> Evaluator<'a> {
             facts,
             index: in_order.len() as u32,
             path_name: Name::of(path),
-            reads: file.is_some_and(|file| file != self.own).then_some(self.files.reads),
+            reads: file
+                .is_some_and(|file| file != self.own || self.purpose == Purpose::Table)
+                .then_some(self.files.reads),
         });
         in_order.push(unit);
         self.files.shelve(unit);

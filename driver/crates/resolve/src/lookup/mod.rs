@@ -4,6 +4,7 @@
 //! variable `cart`, the evaluator reads its type, `lineage` orders that type's bases, and `members` takes the first
 //! `total` among them.
 
+mod globs;
 pub(crate) mod lineage;
 pub(crate) mod members;
 pub(crate) mod scopes;

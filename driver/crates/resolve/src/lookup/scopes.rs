@@ -1,6 +1,7 @@
 //! Looking a name up in scopes, modules and shared namespaces.
 
 use crate::infer::Tys;
+use crate::lookup::globs::{Globbed, Side};
 use crate::{Ask, Candidate, Decl, Evaluator, Members, Ty, Unit};
 use graphify_facts::{Entry, Expr, Flags, Kind, Name, Reach, Space};
 use rustc_hash::FxHashSet;
@@ -80,7 +81,7 @@ impl<'a> Evaluator<'a> {
             let is_elsewhere_too = is_shared && own.iter().all(|&(unit, entry)| is_incomplete(unit, entry));
             (is_elsewhere_too.then(shared).flatten())
                 .or_else(|| self.merge(&own, space))
-                .or_else(|| self.through_globs(scope, ask, Reach::inside).0)
+                .or_else(|| self.through_globs(scope, ask, Side::Inside).found)
         })
     }
 
@@ -89,38 +90,10 @@ impl<'a> Evaluator<'a> {
         self.memoised(&self.scopes, ScopeQuestion::Outside(module, name, space), None, || {
             self.merge(&own_entries(module, name, space, Reach::outside), space).or_else(|| {
                 let ask = Ask { unit: module.unit, name, space };
-                let (found, leaves_repo) = self.through_globs(module, ask, Reach::outside);
+                let Globbed { found, leaves_repo } = self.through_globs(module, ask, Side::Outside);
                 found.or(leaves_repo.then_some(Ty::External(name, &[])))
             })
         })
-    }
-
-    /// Searches all that a scope imports wholesale. Also says whether any of that lies outside the repo.
-    ///
-    /// Globs may form cycles, so this walks them itself instead of asking each module in turn.
-    fn through_globs(&self, scope: Decl<'a>, ask: Ask<'a>, seen: fn(Reach) -> bool) -> (Option<Ty<'a>>, bool) {
-        let mut pending = own_entries(scope, Name::GLOB, ask.space, seen);
-        let mut visited = FxHashSet::default();
-        let (mut next, mut leaves_repo) = (0, false);
-        while let Some(&(unit, glob)) = pending.get(next) {
-            next += 1;
-            for &source in self.apart(|| self.value(unit, glob.value)).alternatives() {
-                let found = match source {
-                    Ty::Module(module) if module != scope && visited.insert(module) => {
-                        pending.extend(own_entries(module, Name::GLOB, ask.space, Reach::outside));
-                        self.merge(&own_entries(module, ask.name, ask.space, Reach::outside), ask.space)
-                    }
-                    Ty::Namespace(namespace) => self.published(namespace, ask),
-                    Ty::Type(_) | Ty::Instance(..) => self.find_member(source, ask),
-                    _ => None,
-                };
-                if found.is_some() {
-                    return (found, false);
-                }
-                leaves_repo |= matches!(source, Ty::External(..) | Ty::Library(_));
-            }
-        }
-        (None, leaves_repo)
     }
 
     /// A member of a shared namespace, or a namespace inside it.

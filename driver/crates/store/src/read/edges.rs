@@ -2,11 +2,11 @@
 
 use graphify_facts::{Relation, Through};
 use graphify_resolve::FileId;
-use rusqlite::params;
-use rustc_hash::FxHashSet;
+use rusqlite::OptionalExtension;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::ids::{self, file_of};
-use crate::rows::{self, SOURCE_ORDER};
+use crate::ids;
+use crate::lists::postings::{BY_SOURCE, BY_TARGET, Postings};
 use crate::{Direction, Edge, Link, NodeId, Result, Store};
 
 /// An edge, with the file and the line where it is written.
@@ -21,26 +21,23 @@ pub struct Site {
 impl Store {
     /// Every reference to or from a node, ordered by the file and line where it is written.
     pub fn edges(&self, id: NodeId, direction: Direction) -> Result<Vec<Edge>> {
-        let (near, far) = ends(direction);
-        let sql = format!(
-            "SELECT e.source, e.target, e.relation, e.confidence, site.path, e.line, e.through FROM edges e
-             CROSS JOIN files site ON site.id = {} CROSS JOIN nodes n ON n.id = e.{far} CROSS JOIN files f ON f.id = {}
-             WHERE e.{near} = ? ORDER BY site.path, e.line, {SOURCE_ORDER}, e.relation, e.confidence",
-            file_of("e.id"),
-            file_of("n.id")
-        );
-        self.select(&sql, [id], |row| {
-            let Link { source, target, relation, confidence } = rows::link(row)?;
-            Ok(Edge {
-                source,
-                target,
-                relation,
-                confidence,
-                through: rows::read_through(row, 6)?,
-                path: row.get(4)?,
-                line: row.get(5)?,
-            })
-        })
+        let sites = self.sites_of(id, direction)?;
+        let order =
+            SourceOrder::of(self, sites.iter().flat_map(|site| [site.file, site.link.far_end(direction).file_id()]))?;
+        let mut placed = Vec::with_capacity(sites.len());
+        for site in sites {
+            if let Some(((rank, path), far)) =
+                order.files.get(&site.file).zip(order.place(site.link.far_end(direction))?)
+            {
+                placed.push(((*rank, site.line, far, site.link.relation, site.link.confidence), site, path));
+            }
+        }
+        placed.sort_by_key(|&(place, ..)| place);
+        let edges = placed.into_iter().map(|(_, Site { link, line, through, .. }, path)| {
+            let Link { source, target, relation, confidence } = link;
+            Edge { source, target, relation, confidence, through, path: path.clone(), line }
+        });
+        Ok(edges.collect())
     }
 
     /// The links to or from a node, in the source order of their other ends. Cheaper than [`Store::edges`] for a search.
@@ -50,22 +47,25 @@ impl Store {
 
     /// Those of [`Store::links`] that have one of `relations`.
     pub fn links_of(&self, id: NodeId, direction: Direction, relations: &[Relation]) -> Result<Vec<Link>> {
-        let (near, far) = ends(direction);
-        let wanted = relations.iter().fold(0_u32, |bits, &relation| bits | 1 << relation as u8);
-        let sql = format!(
-            "SELECT e.source, e.target, e.relation, min(e.confidence) FROM edges e
-             CROSS JOIN nodes n ON n.id = e.{far} CROSS JOIN files f ON f.id = {}
-             WHERE e.{near} = ? AND ? >> e.relation & 1
-             GROUP BY e.{far}, e.relation ORDER BY {SOURCE_ORDER}, e.relation",
-            file_of("n.id")
-        );
-        self.select(&sql, params![id, wanted], rows::link)
+        self.links_where(id, direction, |link| relations.contains(&link.relation))
+    }
+
+    fn links_where(&self, id: NodeId, direction: Direction, wanted: impl Fn(&Link) -> bool) -> Result<Vec<Link>> {
+        let mut links: Vec<Link> = self.sites_of(id, direction)?.iter().map(|site| site.link).filter(wanted).collect();
+        links.sort_by_key(|link| (link.far_end(direction).0, link.relation, link.confidence));
+        links.dedup_by_key(|link| (link.far_end(direction), link.relation));
+        let order = SourceOrder::of(self, links.iter().map(|link| link.far_end(direction).file_id()))?;
+        let mut placed = Vec::with_capacity(links.len());
+        for link in links {
+            placed.extend(order.place(link.far_end(direction))?.map(|place| (place, link)));
+        }
+        placed.sort_by_key(|&(place, _)| place);
+        Ok(placed.into_iter().map(|(_, link)| link).collect())
     }
 
     /// What leads to a node and how, in no fixed order and with repeats. The cheapest way back through the graph.
     pub fn sources(&self, id: NodeId) -> Result<Vec<(NodeId, Relation)>> {
-        let sql = "SELECT source, target, relation, confidence FROM edges WHERE target = ?";
-        self.select(sql, [id], |row| rows::link(row).map(|link| (link.source, link.relation)))
+        Ok(self.sites_of(id, Direction::In)?.iter().map(|site| (site.link.source, site.link.relation)).collect())
     }
 
     /// The links that have both ends among `ids`, in the order of their sources there.
@@ -73,37 +73,87 @@ impl Store {
         let wanted: FxHashSet<NodeId> = ids.iter().copied().collect();
         let mut links = Vec::new();
         for &id in ids {
-            links.extend(self.links(id, Direction::Out)?.into_iter().filter(|link| wanted.contains(&link.target)));
+            links.extend(self.links_where(id, Direction::Out, |link| wanted.contains(&link.target))?);
         }
         Ok(links)
     }
 
+    /// The edges to or from a node, in no fixed order.
+    pub fn sites_of(&self, id: NodeId, direction: Direction) -> Result<Vec<Site>> {
+        let mut sites = Vec::new();
+        for file in std::iter::once(id.file_id()).chain(elsewhere(direction).files(self, [id.0; 2])?) {
+            sites.extend(self.edge_list(file)?.of_node(id, direction));
+        }
+        Ok(sites)
+    }
+
     /// The edges whose source is defined in a file, in no fixed order.
     pub fn sites_from(&self, file: FileId) -> Result<Vec<Site>> {
-        let sql =
-            "SELECT source, target, relation, confidence, id, line, through FROM edges WHERE source BETWEEN ? AND ?";
-        self.select(sql, ids::range(file), |row| {
-            Ok(Site {
-                link: rows::link(row)?,
-                file: ids::owner(row.get(4)?),
-                line: row.get(5)?,
-                through: rows::read_through(row, 6)?,
-            })
-        })
+        self.sites_of_file(file, Direction::Out)
+    }
+
+    /// The edges to or from any node of a file, in no fixed order.
+    pub fn sites_of_file(&self, file: FileId, direction: Direction) -> Result<Vec<Site>> {
+        let mut sites = self.edges_written_in(file)?;
+        sites.retain(|site| site.link.far_end(direction.opposite()).file_id() == file);
+        for other in elsewhere(direction).files(self, ids::range(file))? {
+            sites.extend(self.edge_list(other)?.of_file(file, direction));
+        }
+        Ok(sites)
+    }
+
+    /// Hands `each` every edge, in no fixed order.
+    pub fn each_site(&self, mut each: impl FnMut(Site)) -> Result<()> {
+        for file in self.resolved_files()? {
+            self.edges_written_in(file)?.into_iter().for_each(&mut each);
+        }
+        Ok(())
     }
 
     /// Hands `each` every edge whose ends are in different files, in no fixed order.
     pub fn each_crossing(&self, mut each: impl FnMut(Link)) -> Result<()> {
-        let (from, to) = (file_of("source"), file_of("target"));
-        let sql = format!("SELECT source, target, relation, confidence FROM edges WHERE {from} != {to}");
-        Ok(self.db.prepare(&sql)?.query_map([], rows::link)?.try_for_each(|link| link.map(&mut each))?)
+        self.each_site(|Site { link, .. }| {
+            if link.source.file_id() != link.target.file_id() {
+                each(link);
+            }
+        })
+    }
+
+    pub(crate) fn resolved_files(&self) -> Result<Vec<FileId>> {
+        self.select("SELECT id FROM files WHERE language IS NOT NULL", [], |row| row.get(0).map(FileId))
     }
 }
 
-/// The edge columns that hold the node asked about and its neighbour.
-pub(super) fn ends(direction: Direction) -> (&'static str, &'static str) {
+/// Where the edges of a node are written, besides its own file.
+fn elsewhere(direction: Direction) -> Postings {
     match direction {
-        Direction::In => ("target", "source"),
-        Direction::Out => ("source", "target"),
+        Direction::In => BY_TARGET,
+        Direction::Out => BY_SOURCE,
+    }
+}
+
+/// Puts the nodes of some files in order: by path, and then as in their file.
+struct SourceOrder<'s> {
+    store: &'s Store,
+    /// Each with its rank and its path.
+    files: FxHashMap<FileId, (usize, String)>,
+}
+
+impl<'s> SourceOrder<'s> {
+    fn of(store: &'s Store, files: impl Iterator<Item = FileId>) -> Result<Self> {
+        let mut paths = Vec::new();
+        for file in FxHashSet::from_iter(files) {
+            paths.extend(store.path_of(file)?.map(|path| (path, file)));
+        }
+        paths.sort_unstable();
+        let files = paths.into_iter().enumerate().map(|(rank, (path, file))| (file, (rank, path))).collect();
+        Ok(Self { store, files })
+    }
+
+    /// `None` if there is no such node.
+    fn place(&self, node: NodeId) -> Result<Option<(usize, u32)>> {
+        let mut read = self.store.db.prepare_cached("SELECT position FROM nodes WHERE id = ?")?;
+        let position = read.query_row([node], |row| row.get(0)).optional()?;
+        Ok(self.files.get(&node.file_id()).map(|&(rank, _)| rank).zip(position))
     }
 }

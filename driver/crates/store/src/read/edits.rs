@@ -3,7 +3,7 @@
 use rusqlite::{OptionalExtension, params};
 
 use crate::rows::SOURCE_ORDER;
-use crate::{Node, Page, Result, Store};
+use crate::{Direction, Node, NodeId, Page, Result, Store};
 
 /// A place in the log. It is a time, so that it keeps its meaning when the database is replaced.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -62,11 +62,23 @@ impl Store {
 
     /// A user that now reaches something else of the same name has followed a move.
     fn left_without(&self, name: &str, users: impl Iterator<Item = i64>) -> Result<Vec<Node>> {
-        let tail = format!(
-            "WHERE n.id IN (SELECT value FROM json_each(?1)) AND NOT EXISTS (
-                 SELECT 1 FROM edges e CROSS JOIN nodes t ON t.id = e.target WHERE e.source = n.id AND t.name = ?2)
-             ORDER BY {SOURCE_ORDER}"
-        );
-        self.nodes(&tail, params![serde_json::Value::from_iter(users).to_string(), name])
+        let mut left = Vec::new();
+        for user in users {
+            if !self.reaches_name(NodeId(user), name)? {
+                left.push(user);
+            }
+        }
+        let tail = format!("WHERE n.id IN (SELECT value FROM json_each(?)) ORDER BY {SOURCE_ORDER}");
+        self.nodes(&tail, [serde_json::Value::from(left).to_string()])
+    }
+
+    fn reaches_name(&self, source: NodeId, name: &str) -> Result<bool> {
+        let mut is_named = self.db.prepare_cached("SELECT 1 FROM nodes WHERE id = ? AND name = ?")?;
+        for site in self.sites_of(source, Direction::Out)? {
+            if is_named.exists(params![site.link.target, name])? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 }

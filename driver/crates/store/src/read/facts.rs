@@ -2,8 +2,12 @@
 
 use graphify_facts::{Facts, Name};
 use graphify_resolve::{FileId, ReadKey};
+use rustc_hash::FxHashSet;
 
 use crate::{Error, Result, Store, rows};
+
+const RESOLUTIONS: &str = "SELECT file, reads FROM resolutions";
+const READ_SETS: &str = "SELECT name, reads FROM read_sets";
 
 impl Store {
     /// A file's facts as [`Facts::to_bytes`] gave them. Decoding is left to the caller, who need not hold the store.
@@ -20,17 +24,38 @@ impl Store {
         self.select("SELECT file FROM published WHERE key = ?", [rows::name(key)], |row| row.get(0).map(FileId))
     }
 
-    /// The files whose last resolution read something that `is_stale`, or failed.
+    /// The files whose last resolution read something that `is_stale`, itself or through a table, or failed.
     pub fn readers(&self, is_stale: impl Fn(ReadKey) -> bool) -> Result<Vec<FileId>> {
-        let mut query = self.db.prepare("SELECT file, reads FROM resolutions")?;
-        let mut resolutions = query.query([])?;
-        let mut files = Vec::new();
-        while let Some(row) = resolutions.next()? {
+        Ok(self.readers_and_tables(is_stale)?.0)
+    }
+
+    /// The same, and the names of the stale tables.
+    pub(crate) fn readers_and_tables(
+        &self,
+        is_stale: impl Fn(ReadKey) -> bool,
+    ) -> Result<(Vec<FileId>, FxHashSet<i64>)> {
+        let (mut tables, mut table_keys) = (FxHashSet::default(), FxHashSet::default());
+        let mut found = self.rows_that_read(READ_SETS, &is_stale)?;
+        // One table may be made from others.
+        while !found.is_empty() {
+            table_keys.extend(found.iter().map(|name| ReadKey::table(Name(name.cast_unsigned()))));
+            tables.extend(found);
+            found = self.rows_that_read(READ_SETS, |key| table_keys.contains(&key))?;
+            found.retain(|name| !tables.contains(name));
+        }
+        let files = self.rows_that_read(RESOLUTIONS, |key| is_stale(key) || table_keys.contains(&key))?;
+        Ok((files.into_iter().map(|file| FileId(file as u32)).collect(), tables))
+    }
+
+    fn rows_that_read(&self, sql: &str, is_stale: impl Fn(ReadKey) -> bool) -> Result<Vec<i64>> {
+        let mut query = self.db.prepare_cached(sql)?;
+        let (mut rows, mut ids) = (query.query([])?, Vec::new());
+        while let Some(row) = rows.next()? {
             let reads = row.get_ref(1)?.as_blob().ok().map(|reads| reads.as_chunks().0);
             if reads.is_none_or(|keys| keys.iter().any(|&key| is_stale(ReadKey(u32::from_le_bytes(key))))) {
-                files.push(FileId(row.get(0)?));
+                ids.push(row.get(0)?);
             }
         }
-        Ok(files)
+        Ok(ids)
     }
 }

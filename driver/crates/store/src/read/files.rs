@@ -69,6 +69,11 @@ impl Store {
         })
     }
 
+    pub fn path_of(&self, file: FileId) -> Result<Option<String>> {
+        let mut read = self.db.prepare_cached("SELECT path FROM files WHERE id = ?")?;
+        Ok(read.query_row([file.0], |row| row.get(0)).optional()?)
+    }
+
     pub fn is_source(&self, path: &str) -> Result<bool> {
         Ok(self.db.prepare_cached("SELECT 1 FROM files WHERE path = ? AND nodes > 0")?.exists([path])?)
     }

@@ -3,6 +3,7 @@
 use graphify_facts::{Kind, SymbolKey};
 use graphify_resolve::FileId;
 use rusqlite::params;
+use rustc_hash::FxHashSet;
 
 use crate::ids::{self, file_node, in_file};
 use crate::rows::{self, SOURCE_ORDER, nodes_query};
@@ -67,6 +68,12 @@ impl Store {
     /// All the nodes of a file, its routes last.
     pub fn nodes_of(&self, file: FileId) -> Result<Vec<Node>> {
         self.nodes("WHERE n.id BETWEEN ? AND ? ORDER BY n.position", ids::range(file))
+    }
+
+    /// The nodes of a file that are tests.
+    pub(crate) fn tests_in(&self, file: FileId) -> Result<FxHashSet<NodeId>> {
+        let sql = "SELECT id FROM nodes INDEXED BY test_nodes WHERE id BETWEEN ? AND ? AND is_test";
+        Ok(self.select(sql, ids::range(file), |row| row.get(0))?.into_iter().collect())
     }
 
     /// The standing of each of a file's definitions, in source order.

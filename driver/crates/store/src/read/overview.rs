@@ -1,7 +1,6 @@
 //! The reads behind a map of the repo, or of one directory or file in it.
 
 use graphify_facts::{Kind, Relation};
-use rusqlite::params;
 
 use crate::ids::{file_of, in_file};
 use crate::rows::{self, SOURCE_ORDER};
@@ -65,15 +64,20 @@ impl Store {
 
     /// The definitions that use a node, counted file by file, fewest first.
     pub fn users_by_file(&self, id: NodeId) -> Result<Vec<Users>> {
-        let (user_file, own_file) = (file_of("e.source"), file_of("?1"));
-        let sql = format!(
-            "SELECT count(DISTINCT e.source), {user_file} = {own_file}, n.is_test FROM edges e
-             CROSS JOIN nodes n ON n.id = e.source WHERE e.target = ?1 AND e.relation NOT IN (?2, ?3)
-             GROUP BY {user_file}, n.is_test ORDER BY 1, 2, 3"
-        );
-        let filter = params![id.0, Relation::Contains as u8, Relation::Method as u8];
-        self.select(&sql, filter, |row| {
-            Ok(Users { count: row.get(0)?, in_own_file: row.get(1)?, are_tests: row.get(2)? })
-        })
+        let uses =
+            self.sources(id)?.into_iter().filter(|(_, how)| !matches!(how, Relation::Contains | Relation::Method));
+        let mut sources: Vec<NodeId> = uses.map(|(source, _)| source).collect();
+        sources.sort_unstable_by_key(|source| source.0);
+        sources.dedup();
+        let mut users = Vec::new();
+        for sources in sources.chunk_by(|a, b| a.file() == b.file()) {
+            let (tests, in_own_file) = (self.tests_in(sources[0].file_id())?, sources[0].file() == id.file());
+            let testing = sources.iter().filter(|source| tests.contains(source)).count();
+            let counts =
+                [(sources.len() - testing, false), (testing, true)].into_iter().filter(|&(count, _)| count > 0);
+            users.extend(counts.map(|(count, are_tests)| Users { count: count as u32, in_own_file, are_tests }));
+        }
+        users.sort_unstable_by_key(|users| (users.count, users.in_own_file, users.are_tests));
+        Ok(users)
     }
 }

@@ -1,11 +1,11 @@
 //! The reads behind a drawing of the graph, level by level.
 
 use graphify_facts::{Confidence, Relation};
+use graphify_resolve::FileId;
 use rusqlite::params;
 
-use super::edges::ends;
-use crate::ids::{self, file_node, file_of};
-use crate::{CommunityId, Direction, NodeId, Result, Store};
+use crate::ids::file_node;
+use crate::{CommunityId, Direction, Link, NodeId, Result, Site, Store};
 
 /// Which edges to count.
 #[derive(Clone, Copy, Debug)]
@@ -22,6 +22,11 @@ impl EdgeFilter {
         let relations = Relation::ALL.iter().map(|&each| u32::from(relation(each)) << each as u8).sum();
         let confidences = Confidence::ALL.iter().map(|&each| u32::from(confidence(each)) << each as u8).sum();
         Self { relations, confidences, tests }
+    }
+
+    /// Leaves tests aside.
+    fn admits(self, link: Link) -> bool {
+        self.relations >> link.relation as u8 & self.confidences >> link.confidence as u8 & 1 == 1
     }
 }
 
@@ -78,17 +83,35 @@ impl Store {
 
     /// The edges to or from the nodes of a file.
     pub fn bundles(&self, file: NodeId, direction: Direction, filter: EdgeFilter) -> Result<Vec<Bundle>> {
-        let (near, far) = ends(direction);
-        let sql = format!(
-            "SELECT e.{near}, e.{far}, f.community, count(*) FROM edges e CROSS JOIN files f ON f.id = {}
-             WHERE e.{near} BETWEEN ? AND ? AND ? >> e.relation & 1 AND ? >> e.confidence & 1
-             AND (? OR NOT EXISTS (SELECT 1 FROM nodes WHERE id IN (e.source, e.target) AND is_test)) GROUP BY 1, 2",
-            file_of(format_args!("e.{far}"))
-        );
-        let [first, last] = ids::range(file.file_id());
-        self.select(&sql, params![first, last, filter.relations, filter.confidences, filter.tests], |row| {
-            let (near, far, community, edges): (_, _, Option<u32>, _) = row.try_into()?;
-            Ok(Bundle { near, far, far_community: community.map(CommunityId), edges })
-        })
+        let mut ends: Vec<(NodeId, NodeId)> = Vec::new();
+        for Site { link, .. } in self.sites_of_file(file.file_id(), direction)? {
+            if filter.admits(link) {
+                ends.push((link.far_end(direction), link.far_end(direction.opposite())));
+            }
+        }
+        ends.sort_unstable_by_key(|(far, near)| (far.0, near.0));
+
+        let tests_in = |file: FileId| if filter.tests { Ok(Default::default()) } else { self.tests_in(file) };
+        let (near_tests, mut bundles) = (tests_in(file.file_id())?, Vec::new());
+        for ends in ends.chunk_by(|a, b| a.0.file() == b.0.file()) {
+            let far_file = ends[0].0.file_id();
+            let sql = "SELECT community FROM files WHERE id = ?";
+            let Some(community) = self.select(sql, [far_file.0], |row| row.get::<_, Option<u32>>(0))?.pop() else {
+                continue;
+            };
+            let far_tests = tests_in(far_file)?;
+            for same in ends.chunk_by(|a, b| a == b) {
+                let (far, near) = same[0];
+                if !far_tests.contains(&far) && !near_tests.contains(&near) {
+                    bundles.push(Bundle {
+                        near,
+                        far,
+                        far_community: community.map(CommunityId),
+                        edges: same.len() as u32,
+                    });
+                }
+            }
+        }
+        Ok(bundles)
     }
 }

@@ -1,12 +1,13 @@
 //! The reads behind the question whether a definition is used.
 
 use graphify_facts::{EntryPoint, Relation};
+use graphify_resolve::FileId;
 use rusqlite::OptionalExtension;
+use rustc_hash::FxHashMap;
 
 use super::overview::BELOW;
-use crate::ids::{file_node, file_of, in_file};
 use crate::rows::{self, SOURCE_ORDER};
-use crate::{Node, NodeId, Result, Store};
+use crate::{Node, NodeId, Result, Site, Store};
 
 /// That one file imports another, or something from it.
 #[derive(Clone, Debug)]
@@ -38,29 +39,31 @@ impl Store {
 
     /// The definitions at or below `path` that no resolved edge from another file uses, in source order.
     pub fn unshared_nodes_below(&self, path: &str) -> Result<Vec<Node>> {
-        let (method, contains) = (Relation::Method as u8, Relation::Contains as u8);
-        let tail = format!(
-            "WHERE (?1 = '' OR {BELOW}) AND n.parent IS NOT NULL AND NOT EXISTS (
-                SELECT 1 FROM edges e WHERE e.target = n.id AND e.relation NOT IN ({method}, {contains})
-                AND NOT {}
-             ) ORDER BY {SOURCE_ORDER}",
-            in_file("e.source", "f.id")
-        );
-        self.nodes(&tail, [path])
+        let unshared = "n.parent IS NOT NULL AND coalesce(d.outside_uses, 0) = 0";
+        self.nodes(&format!("WHERE (?1 = '' OR {BELOW}) AND {unshared} ORDER BY {SOURCE_ORDER}"), [path])
     }
 
-    /// The first import between each two files, by their paths. Scans the edges that start at files.
+    /// The first import between each two files, by their paths. Scans all edges.
     pub fn imports(&self) -> Result<Vec<Import>> {
-        let relations = [Relation::Imports, Relation::ImportsFrom, Relation::ReExports]
-            .map(|relation| (relation as u8).to_string());
-        let sql = format!(
-            "SELECT f.path, imported.path, min(e.line) FROM files f CROSS JOIN edges e ON e.source = {}
-             CROSS JOIN files imported ON imported.id = {}
-             WHERE e.relation IN ({}) AND imported.id != f.id GROUP BY 1, 2 ORDER BY 1, 2",
-            file_node("f.id"),
-            file_of("e.target"),
-            relations.join(", ")
-        );
-        self.select(&sql, [], |row| Ok(Import { importer: row.get(0)?, imported: row.get(1)?, line: row.get(2)? }))
+        let files = self.source_files()?;
+        let ranks: FxHashMap<FileId, usize> = files.iter().map(|file| file.id).zip(0..).collect();
+        let mut imports = Vec::new();
+        self.each_site(|Site { link, line, .. }| {
+            if matches!(link.relation, Relation::Imports | Relation::ImportsFrom | Relation::ReExports)
+                && link.source == link.source.file()
+                && let [Some(&importer), Some(&imported)] =
+                    [link.source, link.target].map(|end| ranks.get(&end.file_id()))
+                && importer != imported
+            {
+                imports.push((importer, imported, line));
+            }
+        })?;
+        imports.sort_unstable();
+        imports.dedup_by_key(|&mut (importer, imported, _)| (importer, imported));
+        let path = |rank: usize| files[rank].path.clone();
+        Ok(imports
+            .into_iter()
+            .map(|(from, to, line)| Import { importer: path(from), imported: path(to), line })
+            .collect())
     }
 }

@@ -1,5 +1,7 @@
 //! The log of which definitions each update changed or removed.
 
+use std::collections::BTreeSet;
+
 use graphify_facts::SymbolKey;
 use graphify_resolve::FileId;
 use rusqlite::params;
@@ -51,8 +53,8 @@ impl Store {
                 Some(&now) if now == digest => continue,
                 Some(_) => None,
                 None => {
-                    let sql = "SELECT DISTINCT source FROM edges WHERE target = ?";
-                    Some(self.select(sql, [node], |row| row.get(0).map(i64::to_le_bytes))?.concat())
+                    let users: BTreeSet<i64> = self.sources(node)?.into_iter().map(|(user, _)| user.0).collect();
+                    Some(users.into_iter().flat_map(i64::to_le_bytes).collect())
                 }
             };
             self.run(&log, params![revision.0, users, node])?;

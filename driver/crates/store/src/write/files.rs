@@ -1,7 +1,7 @@
 //! Writes and deletes the rows that belong to one file.
 
-use graphify_facts::{Facts, Symbol};
-use graphify_resolve::{Edge, FileId, Resolution, Unresolved};
+use graphify_facts::{Facts, Name, Symbol};
+use graphify_resolve::FileId;
 use rusqlite::params;
 
 use crate::rows::{self, insert_rows};
@@ -33,7 +33,7 @@ pub struct Parsed {
 }
 
 impl Store {
-    /// Stores what was read from a file. A file that was stored before keeps its community.
+    /// Stores what was read from a file, but for the keys that it publishes. A file that was stored before keeps its community.
     pub fn add_file(&self, file: FileId, path: &str, reading: &Reading) -> Result<()> {
         let parsed = reading.parsed.as_ref();
         let note = parsed.map_or_else(|skip| Some(skip.clone()), |parsed| parsed.note.clone());
@@ -66,9 +66,15 @@ impl Store {
         self.run("INSERT INTO facts VALUES (?, ?)", params![file.0, parsed.encoded])?;
         self.run("INSERT INTO digests VALUES (?, ?)", params![file.0, parsed.digests.0])?;
         self.run("INSERT INTO word_filters VALUES (?, ?)", params![file.0, parsed.word_filter])?;
-        let keys = parsed.facts.published().map(|key| [rows::name(key), file.0.into()]);
-        insert_rows(&self.db, "INSERT OR IGNORE INTO published", &Vec::from_iter(keys))?;
         self.add_symbols(file, &parsed.symbols, 0)
+    }
+
+    /// Stores the keys that files publish. All of an update's go in at once, since rows in order are several times as
+    /// fast to insert.
+    pub fn add_published(&self, keys: Vec<(Name, FileId)>) -> Result<()> {
+        let mut keys: Vec<_> = keys.into_iter().map(|(key, file)| [rows::name(key), file.0.into()]).collect();
+        keys.sort_unstable();
+        insert_rows(&self.db, "INSERT OR IGNORE INTO published", &keys)
     }
 
     pub(super) fn add_symbols(&self, file: FileId, symbols: &[Symbol], first_position: u32) -> Result<()> {
@@ -103,57 +109,6 @@ impl Store {
         Ok(())
     }
 
-    /// Stores a file's edges and unresolved sites. `None` records that the resolver failed on it.
-    pub fn add_resolution(&self, file: FileId, resolution: Option<&Resolution>) -> Result<()> {
-        let Some(Resolution { edges, unresolved, unresolved_uses, entries, tally, reads, ports, .. }) = resolution
-        else {
-            return self.run("INSERT INTO resolutions VALUES (?, 0, 0, 0, NULL)", [file.0]);
-        };
-        let reads: Vec<u8> = reads.iter().flat_map(|key| key.0.to_le_bytes()).collect();
-        let row = params![file.0, tally.resolved, tally.external, tally.unknown, reads];
-        self.run("INSERT INTO resolutions VALUES (?, ?, ?, ?, ?)", row)?;
-
-        let [first_id, _] = ids::range(file);
-        self.add_ports(file, ports)?;
-        self.add_edges(first_id, edges)?;
-        let entries = entries.iter().map(|&(key, why)| [NodeId::new(file, key).0, why as i64]);
-        insert_rows(&self.db, "INSERT OR IGNORE INTO entry_points", &Vec::from_iter(entries))?;
-        self.add_unresolved(file, first_id, unresolved, unresolved_uses)
-    }
-
-    pub(super) fn add_edges(&self, first_id: i64, edges: &[Edge]) -> Result<()> {
-        let edges = edges.iter().zip(first_id..).map(|(edge, id)| {
-            let (source, target) = (NodeId::from(edge.source).0, NodeId::from(edge.target).0);
-            [
-                id,
-                source,
-                target,
-                edge.relation as i64,
-                edge.confidence as i64,
-                edge.line.into(),
-                rows::through(edge.through),
-            ]
-        });
-        // The whole update is abandoned on a conflict, so `OR FAIL` spares each statement the means to undo itself.
-        insert_rows(&self.db, "INSERT OR FAIL INTO edges", &Vec::from_iter(edges))
-    }
-
-    pub(super) fn add_unresolved(
-        &self,
-        file: FileId,
-        first_id: i64,
-        calls: &[Unresolved],
-        uses: &[Unresolved],
-    ) -> Result<()> {
-        let sites = calls.iter().map(|site| (site, true)).chain(uses.iter().map(|site| (site, false)));
-        let sites = sites.zip(first_id..).map(|((site, is_call), id)| {
-            let (caller, name) = (NodeId::new(file, site.caller).0, rows::name(site.name));
-            let (through_receiver, arguments) = (site.through_receiver.into(), site.arguments.map_or(-1, i64::from));
-            [id, caller, name, site.line.into(), through_receiver, site.why as i64, is_call.into(), arguments]
-        });
-        insert_rows(&self.db, "INSERT OR FAIL INTO unresolved", &Vec::from_iter(sites))
-    }
-
     pub fn set_stamps(&self, stamps: &[(FileId, Stamp)]) -> Result<()> {
         stamps
             .iter()
@@ -169,14 +124,6 @@ impl Store {
         self.run("DELETE FROM word_filters WHERE file = ?", [file.0])?;
         self.run("DELETE FROM facts WHERE file = ?", [file.0])?;
         self.run("DELETE FROM nodes WHERE id BETWEEN ? AND ?", ids::range(file))
-    }
-
-    pub fn delete_resolution(&self, file: FileId) -> Result<()> {
-        self.delete_ports(file)?;
-        self.run("DELETE FROM resolutions WHERE file = ?", [file.0])?;
-        self.run("DELETE FROM entry_points WHERE node BETWEEN ? AND ?", ids::range(file))?;
-        self.run("DELETE FROM edges WHERE id BETWEEN ? AND ?", ids::range(file))?;
-        self.run("DELETE FROM unresolved WHERE id BETWEEN ? AND ?", ids::range(file))
     }
 
     pub fn delete_record(&self, file: FileId) -> Result<()> {

@@ -7,9 +7,10 @@ use graphify_resolve::{FileId, Joined, Port};
 use rusqlite::params;
 use rustc_hash::FxBuildHasher;
 
+use crate::lists::{Part, edges, unresolved};
 use crate::{Error, Result, Store, ids};
 
-/// The rows that a join adds to a file are numbered from here, after all that the file has by itself.
+/// The routes that a join adds to a file have positions from here, after all that the file has by itself.
 const FIRST_JOINED: u32 = 1 << 31;
 
 /// A file's ports.
@@ -66,13 +67,11 @@ impl Store {
 
     /// Replaces what the last join added to a file.
     pub fn replace_joined(&self, file: FileId, joined: &Joined) -> Result<()> {
-        let ([first, last], first_joined) = (ids::range(file), ids::row_id(file, FIRST_JOINED));
+        let [first, last] = ids::range(file);
         self.run("DELETE FROM nodes WHERE id BETWEEN ? AND ? AND kind = ?", params![first, last, Kind::Route as u8])?;
-        self.run("DELETE FROM edges WHERE id BETWEEN ? AND ?", [first_joined, last])?;
-        self.run("DELETE FROM unresolved WHERE id BETWEEN ? AND ?", [first_joined, last])?;
         self.add_symbols(file, &joined.routes, FIRST_JOINED)?;
-        self.add_edges(first_joined, &joined.edges)?;
-        self.add_unresolved(file, first_joined, &joined.possible, &[])?;
+        self.set_list(edges::TABLE, file, Part::Joined, &edges::encode(&joined.edges))?;
+        self.set_list(unresolved::TABLE, file, Part::Joined, &unresolved::encode(&joined.possible, &[]))?;
         let count = "UPDATE files SET nodes = (SELECT count(*) FROM nodes WHERE id BETWEEN ? AND ?) WHERE id = ?";
         self.run(count, params![first, last, file.0])?;
         self.run("UPDATE ports SET joined = ? WHERE file = ?", params![digest(joined), file.0])
