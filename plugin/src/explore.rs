@@ -43,6 +43,22 @@ pub fn impact(query: &Parameters) -> Result<Question, Error> {
     Ok(Question::Blast { base, depth: query.count("depth", DEFAULT_DEPTH, MAX_DEPTH)?, skip: query.skip()? })
 }
 
+pub fn routes(query: &Parameters) -> Result<Question, Error> {
+    Ok(Question::Routes { skip: query.skip()? })
+}
+
+pub fn route(query: &Parameters) -> Result<Question, Error> {
+    Ok(Question::Way { id: query.id("id")?, skip: query.skip()? })
+}
+
+pub fn unused(query: &Parameters) -> Result<Question, Error> {
+    Ok(Question::Unused { folder: query.name("folder")?.unwrap_or_default(), skip: query.skip()? })
+}
+
+pub fn cycles(query: &Parameters) -> Result<Question, Error> {
+    Ok(Question::Cycles { skip: query.skip()? })
+}
+
 /// A query string, as an object of strings.
 pub struct Parameters<'a>(&'a Value);
 

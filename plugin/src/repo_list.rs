@@ -55,7 +55,7 @@ fn named(repos: &[RepoPath], states: impl IntoIterator<Item = RepoState>) -> Rep
 }
 
 fn row(repo: &ListedRepo, enabled: bool) -> Repo {
-    let RepoState { graph, building, error, trouble } = &repo.state;
+    let RepoState { graph, building, summarizing, error, trouble } = &repo.state;
     let graph = graph.as_ref();
     Repo {
         path: repo.path.clone(),
@@ -71,6 +71,7 @@ fn row(repo: &ListedRepo, enabled: bool) -> Repo {
         changed_since_build: graph.is_some_and(|graph| graph.changed_since_build),
         building: building.is_some(),
         progress: building.clone(),
+        summarizing: *summarizing,
         last_error: error.clone(),
         trouble: error.as_ref().map(|_| *trouble),
     }

@@ -96,6 +96,7 @@ pub fn state(folder: &Folder, repo: &RepoPath) -> RepoState {
     let read = || {
         let index = folder.index(repo)?;
         let mut state = job::state(&index)?;
+        state.summarizing = job::deep::is_running(&index)?;
         match index.open() {
             Ok(graph) => state.graph = describe(&index, &graph, &Viewpoint::new(repo.as_str(), index.root()))?,
             Err(Error::NoGraph) => {}

@@ -55,6 +55,8 @@ pub struct Repo {
     pub changed_since_build: bool,
     pub building: bool,
     pub progress: Option<Progress>,
+    /// A deep build is running. `GET deep` says how far it has come.
+    pub summarizing: bool,
     pub last_error: Option<String>,
     /// What `last_error` is about.
     pub trouble: Option<Trouble>,

@@ -1,7 +1,7 @@
 //! The index's terms as the replies give them.
 
 use graphify_api as api;
-use graphify_index::{Confidence, Direction, Kind, LinkCounts, Node, Relation};
+use graphify_index::{Confidence, Direction, Kind, LinkCounts, Node, Relation, Through};
 
 /// The name by which any tool finds `node` again.
 pub(crate) fn symbol(node: &Node) -> String {
@@ -33,6 +33,15 @@ pub(crate) fn confidence(confidence: Confidence) -> api::Confidence {
         Confidence::Extracted => api::Confidence::Extracted,
         Confidence::Inferred => api::Confidence::Inferred,
         Confidence::Ambiguous => api::Confidence::Ambiguous,
+    }
+}
+
+pub(crate) fn through(through: Through) -> api::Through {
+    match through {
+        Through::Http => api::Through::Http,
+        Through::Event => api::Through::Event,
+        Through::Job => api::Through::Job,
+        Through::Injection => api::Through::Injection,
     }
 }
 

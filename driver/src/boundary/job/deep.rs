@@ -49,6 +49,10 @@ pub fn enforce(index: &Index, question: &Question) -> Result<()> {
     stop_jobs(JobFiles::existing(index, Lane::Deep).filter(|_| !question.deep_allowed))
 }
 
+pub fn is_running(index: &Index) -> Result<bool> {
+    JobFiles::existing(index, Lane::Deep).map_or(Ok(false), |files| files.is_running())
+}
+
 /// The report of a job that has ended, or else its `error`.
 fn outcome(files: &JobFiles, error: &mut Option<String>) -> Option<DeepReport> {
     match files.status()?.stage {

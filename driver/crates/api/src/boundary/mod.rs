@@ -173,6 +173,8 @@ pub struct ListedRepo {
 pub struct RepoState {
     pub graph: Option<GraphState>,
     pub building: Option<Progress>,
+    /// A deep build is running.
+    pub summarizing: bool,
     /// Why the last build failed, or why the repo cannot be used.
     pub error: Option<String>,
     /// What `error` is about.

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Id, Placed};
-use crate::{ChangeKind, Relation};
+use crate::{ChangeKind, Problem, Relation};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Blast {
@@ -17,6 +17,8 @@ pub struct Blast {
     pub possible: Vec<PossiblyAffected>,
     /// Changed files whose effect the graph cannot follow.
     pub other_files: Vec<String>,
+    /// The routes whose requests reach the changes, at any depth.
+    pub routes: Vec<Placed>,
     pub reach: BlastReach,
     pub tests: BlastTests,
     pub cut: BlastCut,
@@ -55,6 +57,7 @@ pub struct BlastCut {
     pub broken: usize,
     pub possible: usize,
     pub other_files: usize,
+    pub routes: usize,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -84,9 +87,11 @@ pub struct Affected {
 pub struct PossiblyAffected {
     pub node: Placed,
     pub on: String,
+    /// If it does call that, the changes may have broken it.
+    pub is_at_risk: bool,
 }
 
-/// A line of `node` that still names the `missing` symbol.
+/// A line of `node` that still names the `missing` symbol, or no longer fits it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Broken {
     pub node: Placed,
@@ -95,4 +100,6 @@ pub struct Broken {
     pub missing: String,
     /// The file that held it. A file that was removed is one change, which stands for all that it held.
     pub missing_from: String,
+    /// Absent if the line names what is gone.
+    pub problem: Option<Problem>,
 }

@@ -4,6 +4,8 @@
 
 mod blast;
 mod id;
+mod lists;
+mod routes;
 mod slice;
 mod views;
 
@@ -12,9 +14,11 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::limits::{LINE_CHARS, PARAGRAPH_CHARS};
-use crate::reply::clip;
+use crate::reply::{ModelSummary, clip};
 pub use blast::{Affected, Blast, BlastCut, BlastReach, BlastTests, Broken, Change, PossiblyAffected};
 pub use id::{Id, IdError};
+pub use lists::{Cycle, Cycles, CyclesCut, Unused, UnusedCut, UnusedRow};
+pub use routes::{Leg, RouteRow, Routes, RoutesCut, Tested, Way, WayCut};
 pub use slice::{Filters, LeavingTie, Slice, SliceCut, SliceNode, Tie, Totals};
 pub use views::{Chain, Details, DetailsCut, Match, Matched, Placed, Related, Search};
 
@@ -45,15 +49,35 @@ pub enum Question {
         depth: usize,
         skip: usize,
     },
+    Routes {
+        skip: usize,
+    },
+    /// The way through one route.
+    Way {
+        id: Id,
+        skip: usize,
+    },
+    Unused {
+        /// A folder or a file. Empty for the whole repo.
+        folder: String,
+        skip: usize,
+    },
+    Cycles {
+        skip: usize,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum View {
     Slice(Slice),
     Search(Search),
-    Details(Details),
+    Details(Box<Details>),
     Chain(Chain),
     Blast(Blast),
+    Routes(Routes),
+    Way(Way),
+    Unused(Unused),
+    Cycles(Cycles),
     /// An id in the question names nothing of the kind asked about.
     Gone,
 }
@@ -78,19 +102,31 @@ impl View {
                 *more = true;
                 halve(results, &mut 0)
             }
-            Self::Details(Details { callers, callees, possible_callers, related, cut, .. }) => {
+            Self::Details(details) => {
+                let Details { callers, callees, possible_callers, related, mentions, cut, .. } = details.as_mut();
                 halve(callers, &mut cut.callers)
                     | halve(callees, &mut cut.callees)
                     | halve(possible_callers, &mut cut.possible_callers)
                     | halve(related, &mut cut.related)
+                    | halve(mentions, &mut cut.mentions)
             }
-            Self::Blast(Blast { changed, affected, broken, possible, other_files, cut, .. }) => {
+            Self::Blast(Blast { changed, affected, broken, possible, other_files, routes, cut, .. }) => {
                 halve(changed, &mut cut.changed)
                     | halve(affected, &mut cut.affected)
                     | halve(broken, &mut cut.broken)
                     | halve(possible, &mut cut.possible)
                     | halve(other_files, &mut cut.other_files)
+                    | halve(routes, &mut cut.routes)
             }
+            Self::Routes(Routes { routes, cut }) => halve(routes, &mut cut.routes),
+            Self::Way(Way { clients, possible_clients, tests, possible_tests, cut, .. }) => {
+                halve(clients, &mut cut.clients)
+                    | halve(possible_clients, &mut cut.possible_clients)
+                    | halve(tests, &mut cut.tests)
+                    | halve(possible_tests, &mut cut.possible_tests)
+            }
+            Self::Unused(Unused { unused, cut, .. }) => halve(unused, &mut cut.unused),
+            Self::Cycles(Cycles { cycles, cut }) => halve(cycles, &mut cut.cycles),
             Self::Chain(_) | Self::Gone => false,
         }
     }
@@ -98,14 +134,27 @@ impl View {
     pub(crate) fn shorten(&mut self) {
         let clip_code = |code: &mut Option<String>| code.iter_mut().for_each(|code| clip(code, LINE_CHARS));
         match self {
-            Self::Slice(slice) => slice.split_labels(),
-            Self::Details(Details { signature, doc, callers, callees, possible_callers, .. }) => {
+            Self::Slice(slice) => {
+                slice.split_labels();
+                slice.model_summary.iter_mut().for_each(ModelSummary::shorten);
+            }
+            Self::Details(details) => {
+                let Details { signature, doc, model_summary, callers, callees, possible_callers, mentions, .. } = details.as_mut();
+                model_summary.iter_mut().for_each(ModelSummary::shorten);
+                mentions.iter_mut().for_each(|row| clip_code(&mut row.code));
                 signature.iter_mut().chain(doc).for_each(|text| clip(text, PARAGRAPH_CHARS));
                 callers.iter_mut().chain(callees).chain(possible_callers).for_each(|row| clip_code(&mut row.code));
             }
             Self::Chain(chain) => chain.steps.iter_mut().for_each(|row| clip_code(&mut row.code)),
             Self::Blast(blast) => blast.broken.iter_mut().for_each(|row| clip_code(&mut row.code)),
-            Self::Search(_) | Self::Gone => {}
+            Self::Way(Way { clients, possible_clients, triggers, handlers, calls, models, .. }) => {
+                let legs = triggers.iter_mut().chain(calls).chain(models).map(|leg| &mut leg.link);
+                legs.chain(clients).chain(possible_clients).chain(handlers).for_each(|row| clip_code(&mut row.code));
+            }
+            Self::Cycles(Cycles { cycles, .. }) => {
+                cycles.iter_mut().flat_map(|cycle| &mut cycle.round).for_each(|row| clip_code(&mut row.code));
+            }
+            Self::Search(_) | Self::Routes(_) | Self::Unused(_) | Self::Gone => {}
         }
     }
 
@@ -116,6 +165,10 @@ impl View {
             Self::Details(details) => json!(details),
             Self::Chain(chain) => json!(chain),
             Self::Blast(blast) => json!(blast),
+            Self::Routes(routes) => json!(routes),
+            Self::Way(way) => json!(way),
+            Self::Unused(unused) => json!(unused),
+            Self::Cycles(cycles) => json!(cycles),
             Self::Gone => json!({
                 "error": "That is not in the graph; it may have been edited or rebuilt.",
                 "next_step": "Search for it by name.",

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Id, halve};
-use crate::{Confidence, ConfidenceCounts, Direction, Relation};
+use crate::{Confidence, ConfidenceCounts, Direction, ModelSummary, Relation};
 
 /// Which references count towards ties.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -21,6 +21,8 @@ pub struct Filters {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Slice {
     pub of: Option<Id>,
+    /// Of a community.
+    pub model_summary: Option<ModelSummary>,
     /// Most important first.
     pub nodes: Vec<SliceNode>,
     /// Heaviest first, as is `leaving`.

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::Id;
-use crate::{Confidence, Direction, PathKind, Relation, Through};
+use crate::{Confidence, Direction, Mention, ModelSummary, PathKind, Relation, Through, Usage};
 
 /// A file or a symbol, with the file and the community that hold it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -64,7 +64,16 @@ pub struct Details {
     pub node: Placed,
     pub signature: Option<String>,
     pub doc: Option<String>,
+    pub model_summary: Option<ModelSummary>,
     pub community_name: Option<String>,
+    pub usage: Option<Usage>,
+    /// Why it is possibly used.
+    pub usage_reason: Option<String>,
+    /// Other packages may use it, whatever its `usage` here.
+    pub exported: bool,
+    /// Why a framework or a runtime may call it.
+    pub entry: Option<String>,
+    pub mentions: Vec<Mention>,
     pub callers: Vec<Related>,
     pub callees: Vec<Related>,
     pub possible_callers: Vec<Related>,
@@ -79,6 +88,7 @@ pub struct DetailsCut {
     pub callees: usize,
     pub possible_callers: usize,
     pub related: usize,
+    pub mentions: usize,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::{env, fs};
 
-use graphify_api::{page, route};
+use graphify_api::{boundary, page, route};
 use schemars::generate::SchemaSettings;
 use serde_json::Value;
 
@@ -23,6 +23,12 @@ fn typescript() -> String {
     generator.subschema_for::<page::Details>();
     generator.subschema_for::<page::Chain>();
     generator.subschema_for::<page::Blast>();
+    generator.subschema_for::<page::Routes>();
+    generator.subschema_for::<page::Way>();
+    generator.subschema_for::<page::Unused>();
+    generator.subschema_for::<page::Cycles>();
+    generator.subschema_for::<boundary::ModelStatus>();
+    generator.subschema_for::<boundary::DeepStatus>();
 
     let mut definitions: Vec<_> = generator.definitions().iter().collect();
     definitions.sort_by_key(|(name, _)| *name);

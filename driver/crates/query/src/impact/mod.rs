@@ -34,7 +34,7 @@ pub(crate) struct Findings {
     pub subject: Subject,
     pub rings: Rings,
     pub doubts: Doubts,
-    routes: Vec<Node>,
+    pub routes: Vec<Node>,
     pub tests: TestRuns,
 }
 

@@ -19,7 +19,7 @@ struct Imports<'a> {
 
 impl Query<'_> {
     /// The cycles that have a file in the scope, the largest group first.
-    pub(super) fn import_cycles(&self, scope: &Scope) -> Result<Vec<ImportCycle>> {
+    pub(crate) fn import_cycles(&self, scope: &Scope) -> Result<Vec<ImportCycle>> {
         let mut all = self.graph.imports()?;
         all.retain(|import| !declares_inner_module(import));
         let imports = Imports::new(&all);

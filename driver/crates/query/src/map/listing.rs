@@ -11,6 +11,15 @@ use super::scope::Scope;
 use crate::Query;
 use crate::usage::Verdict;
 
+pub(crate) struct UnusedCode {
+    /// Each with whether other packages may use it.
+    pub nodes: Vec<(bool, Node)>,
+    /// How many others have no resolved use, but may be used.
+    pub doubtful: usize,
+    /// How many there was no time to check.
+    pub unchecked: usize,
+}
+
 impl Query<'_> {
     /// The first `room` rows of the list.
     pub(super) fn listing(
@@ -44,7 +53,7 @@ impl Query<'_> {
     }
 
     /// The outermost unused definitions: first those that no other package can use, then the longest.
-    fn unused(&self, scope: &Scope, notices: &mut Vec<String>) -> Result<Vec<Listed>> {
+    pub(crate) fn unused_code(&self, scope: &Scope) -> Result<UnusedCode> {
         let mut candidates = self.graph.unshared_nodes_below(&scope.path)?;
         candidates.retain(|node| scope.is_product(&node.path, node.is_test) && node.kind != Kind::TypeParam);
         let (mut open, mut doubtful, mut unchecked) = (Vec::new(), 0, 0);
@@ -72,6 +81,12 @@ impl Query<'_> {
                 doubtful += 1;
             }
         }
+        unused.sort_by_key(|(exported, node)| (*exported, Reverse(lines(node))));
+        Ok(UnusedCode { nodes: unused, doubtful, unchecked })
+    }
+
+    fn unused(&self, scope: &Scope, notices: &mut Vec<String>) -> Result<Vec<Listed>> {
+        let UnusedCode { nodes: unused, doubtful, unchecked } = self.unused_code(scope)?;
         if unchecked > 0 {
             notices.push(format!("Time ran out before {unchecked} definitions were checked; narrow path."));
         }
@@ -79,7 +94,6 @@ impl Query<'_> {
             notices.push(format!("{doubtful} more have no resolved use but may be used; explain says why."));
         }
         notices.extend(self.gaps(&[], &[])?);
-        unused.sort_by_key(|(exported, node)| (*exported, Reverse(lines(node))));
         let row = |(exported, node): (bool, Node)| ListedDefinition { exported: Some(exported), ..self.listed(&node) };
         Ok(unused.into_iter().map(row).map(Listed::Definition).collect())
     }

@@ -15,6 +15,7 @@ use rustc_hash::FxHashSet;
 
 use crate::{Query, terms};
 use focus::Focus;
+pub(crate) use listing::UnusedCode;
 use scope::Scope;
 
 /// This many rows stay under a host's cap on output.

@@ -29,7 +29,7 @@ const SIDE_FOLDERS: &[&str] = &[
 ];
 const GENERATED_ENDINGS: &[&str] = &[".min.js", ".pb.go", ".pb.cc", ".pb.h", "_pb2.py", ".g.dart", ".g.cs"];
 
-pub(super) struct Scope {
+pub(crate) struct Scope {
     /// A directory or a file, relative to the repo. Empty for the repo itself.
     pub(super) path: String,
     /// Its files, sorted, each with its number of definitions.
@@ -38,7 +38,7 @@ pub(super) struct Scope {
 
 impl Query<'_> {
     /// The directory or file that `written` means: the one with that path, or else the first whose path ends with it.
-    pub(super) fn map_scope(
+    pub(crate) fn map_scope(
         &self,
         written: &str,
         notices: &mut Vec<String>,

@@ -8,7 +8,7 @@ use graphify_index::{Kind, Node, Result};
 use rustc_hash::FxHashSet;
 
 use super::{node_id, page_of, placed};
-use crate::impact::Findings;
+use crate::impact::{Findings, problem};
 use crate::sources::Sources;
 use crate::{Query, terms};
 
@@ -31,7 +31,7 @@ impl Query<'_> {
         // The subject's other notices tell an agent which arguments to try.
         notices.extend(diff.gaps.iter().cloned());
         let subject = self.subject_of(diff, base)?;
-        let Findings { mut subject, rings, doubts, tests, .. } = self.assess(subject, depth, usize::MAX)?;
+        let Findings { mut subject, rings, doubts, tests, mut routes, .. } = self.assess(subject, depth, usize::MAX)?;
         notices.extend(rings.cut.iter().cloned());
         let (tests, mut possible) = (commands(tests), doubts.possible);
 
@@ -49,8 +49,10 @@ impl Query<'_> {
             broken: page_of(&mut broken, skip, ROWS),
             possible: page_of(&mut possible, skip, ROWS),
             other_files: page_of(&mut subject.other_files, skip, ROWS),
+            routes: page_of(&mut routes, skip, ROWS),
         };
-        let mut blast = Blast { depth, other_files: subject.other_files, reach, tests, cut, ..Blast::default() };
+        let (other_files, routes) = (subject.other_files, routes.iter().map(placed).collect());
+        let mut blast = Blast { depth, other_files, routes, reach, tests, cut, ..Blast::default() };
         for Changed { symbol, at, change, was, .. } in subject.changed {
             let node = if change == Some(ChangeKind::Removed) { None } else { self.node_behind(&symbol, &at)? };
             blast.changed.push(Change { symbol, at, change, was, node: node.as_ref().map(placed) });
@@ -60,7 +62,8 @@ impl Query<'_> {
             blast.affected.push(Affected { node: placed(&row.node), depth, relation, on, on_id: node_id(row.on) });
         }
         for site in possible {
-            blast.possible.push(PossiblyAffected { node: placed(&self.graph.node(site.caller)?), on: site.callee });
+            let node = placed(&self.graph.node(site.caller)?);
+            blast.possible.push(PossiblyAffected { node, on: site.callee, is_at_risk: site.is_at_risk });
         }
         let mut sources = Sources::new(&self.graph);
         blast.broken.extend(broken.into_iter().map(|(holder, line)| Broken {
@@ -69,6 +72,7 @@ impl Query<'_> {
             code: sources.line(&line.path, line.line),
             missing: terms::symbol(&line.target),
             missing_from: line.target.path.clone(),
+            problem: problem(line.breakage),
         }));
         Ok(blast)
     }

@@ -31,7 +31,13 @@ impl Query<'_> {
             node: placed(&node),
             signature: explanation.signature,
             doc: explanation.doc,
+            model_summary: explanation.model_summary,
             community_name: explanation.community_name,
+            usage: explanation.usage,
+            usage_reason: explanation.usage_reason,
+            exported: explanation.exported,
+            entry: explanation.entry.map(|entry| entry.reason().to_owned()),
+            mentions: explanation.mentions.into_iter().skip(skip).collect(),
             callers: self.calls(explanation.callers.unwrap_or_default(), api::Direction::In, skip)?,
             callees: self.calls(explanation.callees.unwrap_or_default(), api::Direction::Out, skip)?,
             possible_callers: self.calls(possible.collect(), api::Direction::In, skip)?,
@@ -41,6 +47,7 @@ impl Query<'_> {
                 callees: cut(List::Callees),
                 possible_callers: cut(List::PossibleCallers),
                 related: related_cut,
+                mentions: cut(List::Mentions),
             },
         })
     }

@@ -2,13 +2,18 @@
 
 mod blast;
 mod details;
+mod links;
+mod lists;
+mod models;
+mod routes;
 mod search;
 mod slice;
 mod ties;
+mod way;
 
 use graphify_api::page::{Id, Placed, Question, View};
 use graphify_api::{Answer, Reply};
-use graphify_index::{CommunityId, Index, Node, NodeId, Result};
+use graphify_index::{CommunityId, Index, Kind, Node, NodeId, Result};
 
 use crate::{Query, terms};
 
@@ -20,7 +25,8 @@ impl Query<'_> {
             Question::Slice { of, filters, skip } => self.slice(*of, filters, *skip, &mut notices)?.map(View::Slice),
             Question::Search { text, limit } => Some(View::Search(self.search(index, text, *limit)?)),
             Question::Details { id, skip } => {
-                self.node(*id)?.map(|node| self.details(node, *skip)).transpose()?.map(View::Details)
+                let details = self.node(*id)?.map(|node| self.details(node, *skip)).transpose()?;
+                details.map(|details| View::Details(Box::new(details)))
             }
             Question::Chain { from, to } => {
                 let ends = self.node(*from)?.zip(self.node(*to)?);
@@ -29,6 +35,13 @@ impl Query<'_> {
             Question::Blast { base, depth, skip } => {
                 Some(View::Blast(self.blast(index.root(), base.as_deref(), *depth, *skip, &mut notices)?))
             }
+            Question::Routes { skip } => Some(View::Routes(self.route_list(*skip, &mut notices)?)),
+            Question::Way { id, skip } => {
+                let route = self.node(*id)?.filter(|node| node.kind == Kind::Route);
+                route.map(|route| self.way(&route, *skip)).transpose()?.map(View::Way)
+            }
+            Question::Unused { folder, skip } => Some(View::Unused(self.unused_list(folder, *skip, &mut notices)?)),
+            Question::Cycles { skip } => Some(View::Cycles(self.cycle_list(*skip, &mut notices)?)),
         };
         Ok(self.reply(Answer::Page(Box::new(view.unwrap_or(View::Gone))), notices))
     }
@@ -44,8 +57,12 @@ impl Query<'_> {
     fn node_behind(&self, symbol: &str, at: &str) -> Result<Option<Node>> {
         let path = at.rsplit_once(':').map_or(at, |(path, _)| path);
         for path in self.viewpoint.readings(path) {
-            let mut nodes = self.graph.nodes_in_file(path)?.into_iter();
-            let found = nodes.find(|node| terms::symbol(node) == symbol && self.viewpoint.definition(node).at == at);
+            let is_it = |node: &Node| terms::symbol(node) == symbol && self.viewpoint.definition(node).at == at;
+            let found = match self.graph.nodes_in_file(path)?.into_iter().find(is_it) {
+                // A route is not among the nodes of its file.
+                None => self.graph.nodes_named(symbol)?.into_iter().find(is_it),
+                found => found,
+            };
             if found.is_some() {
                 return Ok(found);
             }

@@ -48,7 +48,11 @@ impl Query<'_> {
             confidence: terms::confidence_counts(summary.links),
             files: summary.files,
         };
-        Ok(Some(Slice { of, nodes, ties, leaving, cut: SliceCut { nodes: cut_nodes, ties: cut_ties }, totals }))
+        let model_summary = match of {
+            Some(Id::Community(Some(id))) => self.summaries(notices).of_community(&self.graph, CommunityId(id))?,
+            _ => None,
+        };
+        Ok(Some(Slice { of, model_summary, nodes, ties, leaving, cut: SliceCut { nodes: cut_nodes, ties: cut_ties }, totals }))
     }
 
     fn communities(&self, filter: EdgeFilter, skip: usize) -> Result<Level> {

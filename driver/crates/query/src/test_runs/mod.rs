@@ -12,7 +12,7 @@ use graphify_api::{TestCommand, TestRuns};
 use graphify_index::{Kind, Node, NodeId, Result};
 
 use self::cases::Cases;
-use self::reach::{Reach, Stop};
+use self::reach::{Guesses, Reach, Stop};
 use self::runners::{Breadth, Planner};
 use crate::{Query, terms};
 
@@ -36,7 +36,7 @@ pub(crate) struct Seeds<'s> {
 impl Query<'_> {
     /// The tests that reach a change, with at most `limit` of each kind listed, and the routes that do.
     pub(crate) fn test_runs(&self, seeds: &Seeds<'_>, limit: usize) -> Result<(TestRuns, Vec<Node>)> {
-        let reach = Reach::of(&self.graph, &mut Cases::new(&self.graph), seeds, self.deadline)?;
+        let reach = Reach::of(&self.graph, &mut Cases::new(&self.graph), seeds, Guesses::Followed, self.deadline)?;
         let (sure, possible) = reach.tests.split_at(reach.sure);
         let mut planner = Planner::new(&self.graph, self.viewpoint);
         let run = planner.plan(sure, Breadth::Tests, SURE_BYTES);
@@ -63,6 +63,13 @@ impl Query<'_> {
             notes,
         };
         Ok((runs, reach.entries.into_iter().filter(|entry| entry.kind == Kind::Route).collect()))
+    }
+
+    /// The tests that resolved references lead from to any of `nodes`, and whether the search came to its end.
+    pub(crate) fn tests_reaching(&self, nodes: Vec<Node>) -> Result<(Vec<Node>, bool)> {
+        let seeds = Seeds { changed: nodes, at_risk: Vec::new(), other_files: &[] };
+        let reach = Reach::of(&self.graph, &mut Cases::new(&self.graph), &seeds, Guesses::Ignored, self.deadline)?;
+        Ok((reach.tests, reach.stop.is_none()))
     }
 
     /// Why tests other than those found may reach the change.

@@ -36,8 +36,15 @@ pub(super) enum Stop {
     Time,
 }
 
+/// Whether a walk goes on along possible calls, once the resolved ones have run out.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Guesses {
+    Followed,
+    Ignored,
+}
+
 impl Reach {
-    pub fn of(graph: &Graph, cases: &mut Cases<'_>, seeds: &Seeds<'_>, deadline: Deadline) -> Result<Self> {
+    pub fn of(graph: &Graph, cases: &mut Cases<'_>, seeds: &Seeds<'_>, guesses: Guesses, deadline: Deadline) -> Result<Self> {
         let mut walk = Walk {
             graph,
             cases,
@@ -59,7 +66,7 @@ impl Reach {
         }
         let mut stop = walk.drain()?;
         let (sure, entries) = (walk.tests.len(), std::mem::take(&mut walk.entries));
-        while stop.is_none() && walk.follow_doubts()? {
+        while guesses == Guesses::Followed && stop.is_none() && walk.follow_doubts()? {
             stop = walk.drain()?;
         }
         Ok(Self { tests: walk.tests, sure, entries, stop })
