@@ -3,14 +3,10 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import type { FrameLocator } from "@playwright/test";
-import { drawing, explore, names, panel, SHOP, STORE, shows } from "./explorer.ts";
+import { drawing, explore, names, panel, rows, SHOP, STORE, shows, summary, watchLabels } from "./explorer.ts";
 import { expect, test } from "./fixture.ts";
 
 const EDITED = { "shop/store.py": STORE.replace("repr(order)", "str(order)") };
-
-const summary = (frame: FrameLocator) => panel(frame).locator(".summary");
-const rows = (frame: FrameLocator, list: string) =>
-  panel(frame).getByRole("region", { name: list, exact: true }).getByRole("listitem");
 
 async function openBlast(frame: FrameLocator): Promise<void> {
   await frame.getByRole("button", { name: "Blast radius" }).click();
@@ -81,15 +77,8 @@ test("a change with many callers leaves room in the drawing for another's", asyn
     "use.py": ["from core import busy, quiet\n", ...callers, "def the_only_one():\n    quiet()\n"].join("\n"),
   });
   host.write({ "core.py": core(2) }, "shop");
-  const painted = await frame.locator("html").evaluateHandle(() => {
-    const [texts, paint] = [[] as string[], CanvasRenderingContext2D.prototype.fillText];
-    CanvasRenderingContext2D.prototype.fillText = function (text, x, y) {
-      texts.push(text);
-      paint.call(this, text, x, y);
-    };
-    return texts;
-  });
+  const labels = await watchLabels(frame);
   await page.setViewportSize({ width: 1100, height: 600 });
   await openBlast(frame);
-  expect(await painted.jsonValue()).toContain("the_only_one");
+  expect(await labels()).toContain("the_only_one");
 });

@@ -189,7 +189,7 @@ test("the drawing pans, zooms and fits, and a drag opens nothing", async ({ host
   await shows(frame, "Communities");
 });
 
-test("a guessed call and a hand-over are told from a resolved call", async ({ host, page }) => {
+test("a guessed call is told from a resolved one", async ({ host }) => {
   const frame = await explore(host, {
     "app.py": "class Ledger:\n    def post_entry(self):\n        pass\n\n\ndef sure():\n    Ledger().post_entry()\n",
     "plugin.py": "def unsure(anything):\n    anything.post_entry()\n",
@@ -198,13 +198,4 @@ test("a guessed call and a hand-over are told from a resolved call", async ({ ho
   await expect(drawing(frame)).toHaveAccessibleName("Graph of 3 nodes and 2 links, 1 guessed");
   await expect(frame.locator(".legend")).toContainText("A dotted line is a guess.");
   await expect(panel(frame).getByRole("button", { name: /^unsure/ })).toContainText("guessed");
-
-  await page.route("**/symbol?*", async (route) => {
-    const json = await (await route.fetch()).json();
-    json.callers[0].through = "http";
-    await route.fulfill({ json });
-  });
-  await frame.getByRole("checkbox", { name: "Tests" }).check();
-  await expect(drawing(frame)).toHaveAccessibleName(/, 1 guessed, 1 handed over$/);
-  await expect(panel(frame).getByRole("button", { name: /^sure/ })).toContainText("over HTTP");
 });

@@ -51,3 +51,22 @@ export const crumbs = (frame: FrameLocator) =>
 export function names(frame: FrameLocator, list: string): Locator {
   return panel(frame).getByRole("region", { name: list, exact: true }).locator(".name");
 }
+
+export function rows(frame: FrameLocator, list: string): Locator {
+  return panel(frame).getByRole("region", { name: list, exact: true }).getByRole("listitem");
+}
+
+export const summary = (frame: FrameLocator) => panel(frame).locator(".summary");
+
+/** Gives a function that returns all the text that has been painted on the drawing since. */
+export async function watchLabels(frame: FrameLocator): Promise<() => Promise<string[]>> {
+  const painted = await frame.locator("html").evaluateHandle(() => {
+    const [texts, paint] = [[] as string[], CanvasRenderingContext2D.prototype.fillText];
+    CanvasRenderingContext2D.prototype.fillText = function (text, x, y) {
+      texts.push(text);
+      paint.call(this, text, x, y);
+    };
+    return texts;
+  });
+  return () => painted.jsonValue();
+}

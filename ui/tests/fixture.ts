@@ -5,7 +5,16 @@
 
 import { type ChildProcess, execFile, spawn } from "node:child_process";
 import { once } from "node:events";
-import { copyFileSync, existsSync, mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import {
+  copyFileSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  renameSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, dirname, join, resolve } from "node:path";
 import { createInterface } from "node:readline";
@@ -111,9 +120,15 @@ export class Host {
 
   /** Runs the real driver as if the plugin spoke another version of their protocol. */
   mismatchDriver(): void {
-    this.removeDriver();
-    const script = `#!/bin/sh\nexec '${built("GRAPHIFY_DRIVER", `debug/${DRIVER}`)}' "$1" 999999 "$3"\n`;
-    writeFileSync(this.driver, script, { mode: 0o755 });
+    this.wrapDriver("", '"$1" 999999 "$3"');
+  }
+
+  /** Gives the driver these variables from its next run on, as an operator's saved ones do. */
+  setVariables(variables: Record<string, string>): void {
+    const exports = Object.entries({ ...variables, NO_PROXY: "127.0.0.1" }).map(
+      ([name, value]) => `${name}='${value}'`,
+    );
+    this.wrapDriver(`export ${exports.join(" ")}`, '"$@"');
   }
 
   /** Takes the index's writer lock, as another build would, so that a build lasts until the result is called. */
@@ -136,6 +151,13 @@ export class Host {
       if (child.kill()) await once(child, "exit");
     }
     rmSync(this.temporary, { recursive: true, maxRetries: 10 });
+  }
+
+  /** The script takes the driver's place in one step, since the page may be polling. */
+  private wrapDriver(before: string, parameters: string): void {
+    const script = `#!/bin/sh\n${before}\nexec '${built("GRAPHIFY_DRIVER", `debug/${DRIVER}`)}' ${parameters}\n`;
+    writeFileSync(`${this.driver}.new`, script, { mode: 0o755 });
+    renameSync(`${this.driver}.new`, this.driver);
   }
 
   private start(program: string, parameters: string[]): { child: ChildProcess; firstLine: Promise<string> } {

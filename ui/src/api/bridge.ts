@@ -40,6 +40,10 @@ async function request<T>(method: string, route: string, body?: string): Promise
   return value;
 }
 
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
 /** Rejects with the route's message if it fails. Parameters that are undefined are left out. */
 export function get<T>(route: string, query: Query = {}): Promise<T> {
   const parameters = new URLSearchParams();

@@ -45,6 +45,8 @@ export interface Blast {
   other_files: string[];
   possible: PossiblyAffected[];
   reach: BlastReach;
+  /** The routes whose requests reach the changes, at any depth. */
+  routes: Placed[];
   tests: BlastTests;
 }
 
@@ -55,6 +57,7 @@ export interface BlastCut {
   changed: number;
   other_files: number;
   possible: number;
+  routes: number;
 }
 
 /** How many definitions the changes reach, listed or not. None is counted twice. */
@@ -78,11 +81,15 @@ export interface BlastTests {
   run_with_possible: string[];
 }
 
-/** A line of `node` that still names the `missing` symbol. */
+/** A line of `node` that still names the `missing` symbol, or no longer fits it. */
 export interface Broken {
   code: string | null;
   missing: string;
+  /** The file that held it. A file that was removed is one change, which stands for all that it held. */
+  missing_from: string;
   node: Placed;
+  /** Absent if the line names what is gone. */
+  problem: Problem | null;
   site: string;
 }
 
@@ -112,7 +119,7 @@ export interface Change {
 }
 
 /** What a diff did to a definition, in the order in which a reply lists them. */
-export type ChangeKind = "removed" | "renamed" | "signature" | "modified" | "added";
+export type ChangeKind = "removed" | "renamed" | "modified" | "added" | "signature";
 
 /** How an edge's target was found. */
 export type Confidence = "EXTRACTED" | "INFERRED" | "AMBIGUOUS";
@@ -124,22 +131,93 @@ export interface ConfidenceCounts {
   INFERRED: number;
 }
 
+/** A group of files of which each imports all the others, directly or not. */
+export interface Cycle {
+  /** How many files the group has. */
+  files: number;
+  /** One round in it. Each file imports the next at its `site`, and the last the first. */
+  round: Related[];
+}
+
+export interface Cycles {
+  cut: CyclesCut;
+  /** The largest group first. */
+  cycles: Cycle[];
+}
+
+export interface CyclesCut {
+  cycles: number;
+}
+
+export interface DeepEndpoint {
+  host: string;
+  model: string;
+}
+
+/** A deep build in figures. For a dry run they say what it would do, and the tokens are estimates. */
+export interface DeepReport {
+  communities: number;
+  definitions: number;
+  dry_run: boolean;
+  /** The first of the `failed_count` requests that gave too little. The next deep build asks again. */
+  failed: SkippedFile[];
+  failed_count: number;
+  /** The files that are sent, wholly or in part. */
+  files: number;
+  /** Where the code goes. */
+  host: string;
+  input_tokens: number;
+  model: string;
+  output_tokens: number;
+  /** Without retries. */
+  requests: number;
+  /** The summaries that were stored already. */
+  reused: number;
+  /** The summaries that arrived. */
+  written: number;
+}
+
+export interface DeepStatus {
+  /** The operator's setting. */
+  allowed: boolean;
+  endpoint: DeepEndpoint | null;
+  /** Why the last deep build or dry run failed. */
+  error: string | null;
+  /** The last dry run, unless a deep build has started since. */
+  estimate: DeepReport | null;
+  estimating: boolean;
+  last: DeepReport | null;
+  /** Why there is no endpoint. */
+  problem: string | null;
+  running: Progress | null;
+}
+
 export interface Details {
   callees: Related[];
   callers: Related[];
   community_name: string | null;
   cut: DetailsCut;
   doc: string | null;
+  /** Why a framework or a runtime may call it. */
+  entry: string | null;
+  /** Other packages may use it, whatever its `usage` here. */
+  exported: boolean;
+  mentions: Mention[];
+  model_summary: ModelSummary | null;
   node: Placed;
   possible_callers: Related[];
   /** The neighbours by any relation but a call. */
   related: Related[];
   signature: string | null;
+  usage: Usage | null;
+  /** Why it is possibly used. */
+  usage_reason: string | null;
 }
 
 export interface DetailsCut {
   callees: number;
   callers: number;
+  mentions: number;
   possible_callers: number;
   related: number;
 }
@@ -171,6 +249,13 @@ export interface LeavingTie {
   weight: number;
 }
 
+/** A link that leads one step further away from a route. */
+export interface Leg {
+  link: Related;
+  /** Its end that is nearer to the route. */
+  near: Id;
+}
+
 /** A file or a symbol, with the file and the community that hold it. */
 export interface Match {
   community: Id;
@@ -189,6 +274,37 @@ export interface Match {
 }
 
 export type Matched = "exact" | "prefix" | "substring" | "words";
+
+/** A name as a whole word in a file that is not parsed, or in a string. */
+export interface Mention {
+  /** The text of that line. */
+  code?: string | null;
+  /** `path:line`. */
+  site: string;
+}
+
+export type ModelState = "absent" | "installing" | "installed" | "damaged";
+
+export interface ModelStatus {
+  bytes: number;
+  /** While it is being installed, how many of its `bytes` have arrived. */
+  bytes_done: number;
+  /** What is damaged, or why the last installation failed. */
+  error: string | null;
+  name: string;
+  state: ModelState;
+}
+
+/** A language model's description of a definition, a file or a community. It can be wrong, and it is untrusted text. */
+export interface ModelSummary {
+  /** The model that wrote it. */
+  model: string;
+  /** For a community. */
+  name?: string | null;
+  /** The code has changed since. */
+  stale?: boolean;
+  text: string;
+}
 
 export type PathKind = "call_chain" | "reverse_call_chain" | "possible_call_chain" | "connection";
 
@@ -212,9 +328,14 @@ export interface Placed {
 
 /** A caller that agrees with the changed symbol `on` only by name. */
 export interface PossiblyAffected {
+  /** If it does call that, the changes may have broken it. */
+  is_at_risk: boolean;
   node: Placed;
   on: string;
 }
+
+/** How a line no longer fits a definition. */
+export type Problem = "missing_argument" | "extra_argument" | "unknown_label" | "no_longer_overrides";
 
 /** How far a running build has come: `done` of the phase's `total` files, which is 0 where it is not known. */
 export interface Progress {
@@ -277,6 +398,8 @@ export interface Repo {
   /** The first of the `skipped_count` files that were left out or only partly read. */
   skipped: SkippedFile[];
   skipped_count: number;
+  /** A deep build is running. `GET deep` says how far it has come. */
+  summarizing: boolean;
   /** What `last_error` is about. */
   trouble: Trouble | null;
 }
@@ -292,6 +415,27 @@ export interface Repos {
   truncated: boolean;
 }
 
+export interface RouteRow {
+  /** The definitions outside tests that request it. */
+  clients: number;
+  /** The symbols that it calls. Its own handler comes before the guards that it shares with other routes. */
+  handlers: string[];
+  node: Placed;
+  tested: Tested;
+  /** The tests that reach it by resolved calls and requests. */
+  tests: number;
+}
+
+export interface Routes {
+  cut: RoutesCut;
+  /** By path, then by method. */
+  routes: RouteRow[];
+}
+
+export interface RoutesCut {
+  routes: number;
+}
+
 export interface Search {
   more: boolean;
   results: Match[];
@@ -305,6 +449,8 @@ export interface SkippedFile {
 export interface Slice {
   cut: SliceCut;
   leaving: LeavingTie[];
+  /** Of a community. */
+  model_summary: ModelSummary | null;
   /** Most important first. */
   nodes: SliceNode[];
   of: Id | null;
@@ -332,6 +478,9 @@ export interface SliceNode {
   /** The symbols in a community or file; a symbol's degree. */
   size: number;
 }
+
+/** Whether a test reaches a route. */
+export type Tested = "yes" | "possibly" | "no" | "unchecked";
 
 /** What carries a call that is handed over, and not made directly. */
 export type Through = "http" | "event" | "job" | "injection";
@@ -365,4 +514,55 @@ export interface Unavailable {
   next_step: string;
   progress?: Progress | null;
   repo: string;
+}
+
+export interface Unused {
+  cut: UnusedCut;
+  /** How many others have no resolved use, but may be used. */
+  doubtful: number;
+  /** Why there is no answer. */
+  message: string | null;
+  /** How many definitions there was no time to check. */
+  unchecked: number;
+  /** First those that no other package can use, then the longest. */
+  unused: UnusedRow[];
+}
+
+export interface UnusedCut {
+  unused: number;
+}
+
+export interface UnusedRow {
+  /** Other packages may use it. */
+  exported: boolean;
+  node: Placed;
+}
+
+export type Usage = "used" | "possibly_used" | "unused";
+
+/** From the click to the database: what sets a route's clients going, and how its handlers come to the models. */
+export interface Way {
+  /** What the handlers call, and the further calls that lead to a model. Each follows the one that it starts from. */
+  calls: Leg[];
+  clients: Related[];
+  cut: WayCut;
+  handlers: Related[];
+  /** The search for models reached its limit. */
+  may_have_more_models: boolean;
+  /** Each where it is first used, nearest first. */
+  models: Leg[];
+  node: Placed;
+  possible_clients: Related[];
+  possible_tests: Placed[];
+  tested: Tested;
+  tests: Placed[];
+  /** A few of the clients' callers, and of theirs. */
+  triggers: Leg[];
+}
+
+export interface WayCut {
+  clients: number;
+  possible_clients: number;
+  possible_tests: number;
+  tests: number;
 }

@@ -23,7 +23,7 @@ export function toFile(path: string | undefined, id?: Id): Destination {
 }
 
 export function toNode({ id, kind, path, symbol }: Pick<Placed, "id" | "kind" | "path" | "symbol">): Destination {
-  return kind === "file" ? toFile(path, id) : { view: "symbol", id, path, symbol };
+  return kind === "file" ? toFile(path, id) : { view: kind === "route" ? "route" : "symbol", id, path, symbol };
 }
 
 export function toSliceNode({ id, kind, label, detail }: SliceNode): Destination {

@@ -5,6 +5,9 @@ import type { Answered, Details, Id, Placed, Search, Slice, Unavailable } from "
 import type { Reference } from "./destination.ts";
 import type { Filters } from "./filters.ts";
 
+/** A reply whose lists come a page at a time. `cut` counts the rows that follow. */
+type Paged<List extends string> = Record<List, unknown[]> & { cut: Record<List, number> };
+
 /** An id names nothing of the kind that was asked about. */
 class UnknownId extends Error {}
 
@@ -29,15 +32,16 @@ export class Graph {
     throw "gone" in reply ? new UnknownId(reply.error) : new Error(reasonFor(reply as Unavailable));
   }
 
-  /** The same for a route whose `lists` come a page at a time, with `cut` counting the rows that follow. */
-  async list<T extends Record<List, unknown[]> & { cut: Record<List, number> }, List extends string>(
+  /** The same for a route whose `lists` come a page at a time. */
+  async list<T extends Paged<List>, List extends string>(
     route: string,
     query: Query,
     lists: readonly List[],
+    pages = this.pages,
   ): Promise<T & Answered> {
     const reply = await this.ask<T>(route, query);
     const [rows, cut]: [Record<List, unknown[]>, Record<List, number>] = [reply, reply.cut];
-    for (let page = 1; page < this.pages; page++) {
+    for (let page = 1; page < pages; page++) {
       const unfinished = lists.filter((list) => cut[list] > 0);
       if (unfinished.length === 0) break;
       const skip = Math.min(...unfinished.map((list) => rows[list].length));
@@ -57,13 +61,26 @@ export class Graph {
   }
 
   /** Null if the file or symbol is no longer in the graph. */
-  async details({ id, path, symbol = path }: Reference): Promise<(Details & Answered) | null> {
+  details(reference: Reference): Promise<(Details & Answered) | null> {
+    const lists = ["callers", "callees", "possible_callers", "related", "mentions"] as const;
+    return this.about<Details, (typeof lists)[number]>("symbol", reference, lists);
+  }
+
+  /** Asks a route about one node, which is looked for by its names if its id no longer holds. */
+  async about<T extends Paged<List> & { node: Placed }, List extends string>(
+    route: string,
+    { id, path, symbol = path }: Reference,
+    lists: readonly List[],
+  ): Promise<(T & Answered) | null> {
     const isIt = (node: Placed) => node.path === path && node.symbol === symbol;
-    const lists = ["callers", "callees", "possible_callers", "related"] as const;
-    const read = (id: Id) => unlessUnknown(this.list<Details, (typeof lists)[number]>("symbol", { id }, lists));
+    const read = (id: Id) => unlessUnknown(this.list<T, List>(route, { id }, lists));
     const known = id ? await read(id) : null;
     if (known && isIt(known.node)) return known;
-    const { results } = await this.ask<Search>("search", { q: symbol === path ? path : `${path}::${symbol}` });
+    // A route, `GET /items`, is found by its name alone.
+    const isRoute = /^[A-Z]+ \//.test(symbol ?? "");
+    const { results } = await this.ask<Search>("search", {
+      q: symbol === path || isRoute ? symbol : `${path}::${symbol}`,
+    });
     const found = results.find(isIt);
     return found ? read(found.id) : null;
   }

@@ -2,7 +2,7 @@
 // in the drawing. This file holds the user's way through the views, and joins the parts.
 
 import { type Address, writeAddress } from "../address.ts";
-import type { Placed, Totals } from "../api/types.ts";
+import type { Id, Placed, Totals } from "../api/types.ts";
 import { el, fill, onFirstClick } from "../dom.ts";
 import { drawCrumbs, TOP } from "./breadcrumb.ts";
 import { type Destination, OVERVIEW, toNode, toPath } from "./destination.ts";
@@ -68,7 +68,13 @@ export class Explorer implements Controls {
     this.element = el(
       "div",
       { class: "explorer" },
-      el("div", { class: "tools" }, this.#search.element, this.#filters.element, ...this.#tools),
+      el(
+        "div",
+        { class: "tools" },
+        this.#search.element,
+        this.#filters.element,
+        el("div", { class: "views" }, ...this.#tools),
+      ),
       el("nav", { "aria-label": "Breadcrumb" }, this.#back, this.#crumbs),
       this.#banner,
       this.#drawing.element,
@@ -96,8 +102,8 @@ export class Explorer implements Controls {
     this.amend({ pages: String(pagesOf(this.#history.at(-1)?.to) + 1) });
   }
 
-  point(id: string | null): void {
-    this.#drawing.point(id);
+  point(...ids: (Id | undefined)[]): void {
+    this.#drawing.point(...ids);
   }
 
   startPath(node: Placed): void {
@@ -200,6 +206,7 @@ export class Explorer implements Controls {
     this.#crumbs.scrollLeft = this.#crumbs.scrollWidth;
     this.#back.disabled = this.#history.length < 2;
     for (const tool of this.#tools) tool.ariaPressed = String(tool.dataset.view === view.at.view);
+    this.#filters.element.classList.toggle("idle", view.ignoresFilters === true);
     this.#announce(view.notices ?? []);
     this.#panel.show(view.panel(this), place);
     if (moved) this.#panel.catchFocus();

@@ -4,7 +4,7 @@ import type { Id, Placed } from "../api/types.ts";
 import { type Child, el, onFirstClick } from "../dom.ts";
 import { type Destination, toNode } from "./destination.ts";
 import type { Palette } from "./palette.ts";
-import { count, place, title } from "./wording.ts";
+import { count, place, splitRoute, title } from "./wording.ts";
 
 /** What a panel may do to the rest of the explorer. */
 export interface Controls {
@@ -14,12 +14,15 @@ export interface Controls {
   amend(parameters: Record<string, string | undefined>): void;
   /** Adds the next rows to the lists that are cut. */
   showMore(): void;
-  point(id: Id | null): void;
+  /** Lights the first of these nodes that is drawn, or with none everything. */
+  point(...ids: (Id | undefined)[]): void;
   /** Makes `node` the start of a path, whose end is the next symbol chosen. */
   startPath(node: Placed): void;
 }
 
 export interface Row {
+  /** A route's, which stands before its path. */
+  method?: string;
   name: string;
   detail?: string;
   /** A word or figure at the right. */
@@ -36,10 +39,10 @@ export function breakable(text: string): Child[] {
   return text.split(/(?<=[/._])(?=[^/._])/).flatMap((part, index) => (index > 0 ? [el("wbr"), part] : [part]));
 }
 
-export function rowContent({ name, detail, note, tone, code = [], colour }: Row): Child[] {
+export function rowContent({ method, name, detail, note, tone, code = [], colour }: Row): Child[] {
   return [
     el("span", { class: "swatch", style: `background: ${colour}` }),
-    el("span", { class: "name" }, ...breakable(name)),
+    el("span", { class: "name" }, method && el("span", { class: "method" }, `${method} `), ...breakable(name)),
     el("span", { class: "note", "data-tone": tone }, note),
     detail ? el("span", { class: "detail" }, ...breakable(detail)) : null,
     ...code.map((line) => line && el("code", { title: line }, line)),
@@ -47,13 +50,21 @@ export function rowContent({ name, detail, note, tone, code = [], colour }: Row)
 }
 
 export function rowOf(node: Placed, palette: Palette): Row {
-  return { name: title(node), detail: place(node), note: node.kind, colour: palette.colour(node.community) };
+  const { method, path } = node.kind === "route" ? splitRoute(node.name) : { method: undefined, path: title(node) };
+  return { method, name: path, detail: place(node), note: node.kind, colour: palette.colour(node.community) };
 }
 
-/** A row that lights the drawing's node `id` and opens `to`, or with null one that only informs. */
-export function row(controls: Controls, target: { id: Id; to: Destination } | null, content: Row): HTMLElement {
+interface Target {
+  /** The node to light, and the one that stands for it where it is not drawn. */
+  id: Id;
+  otherwise?: Id;
+  to: Destination;
+}
+
+/** A row that lights and opens its target, or with null one that only informs. */
+export function row(controls: Controls, target: Target | null, content: Row): HTMLElement {
   if (!target) return el("li", null, el("div", { class: "row" }, ...rowContent(content)));
-  const [light, dim] = [() => controls.point(target.id), () => controls.point(null)];
+  const [light, dim] = [() => controls.point(target.id, target.otherwise), () => controls.point()];
   const events = { onpointermove: light, onfocus: light, onpointerleave: dim, onblur: dim };
   const button = el("button", { class: "row", ...events }, ...rowContent(content));
   button.onclick = onFirstClick(() => {

@@ -14,6 +14,12 @@ export function title(node: Placed): string {
   return node.kind === "file" ? node.name : node.symbol;
 }
 
+/** `GET /items/{id}` */
+export function splitRoute(name: string): { method: string; path: string } {
+  const space = name.indexOf(" ");
+  return { method: name.slice(0, Math.max(0, space)), path: name.slice(space + 1) };
+}
+
 export function fileName(path: string): string {
   return path.slice(path.lastIndexOf("/") + 1);
 }

@@ -3,6 +3,7 @@
 import type { Repo, Trouble } from "../api/types.ts";
 import { type Child, el } from "../dom.ts";
 import { makeSwitch, redraw, type Switch } from "./controls.ts";
+import { DeepBuild } from "./deep-build.ts";
 import { drawFigures } from "./figures.ts";
 import type { Folder } from "./folder.ts";
 import { icon } from "./icons.ts";
@@ -29,9 +30,10 @@ export class RepoCard {
   private readonly title = el("h2");
   private readonly badge = el("span", { class: "chip shell-badge" });
   private readonly summary = el("p", { class: "muted" });
-  private readonly progress = new BuildProgress();
+  private readonly progress = new BuildProgress("Build");
   private readonly problem = el("div");
   private readonly figures = el("div", { class: "shell-figures" });
+  private readonly deep: DeepBuild;
   private readonly toggle: Switch;
 
   constructor(
@@ -40,6 +42,7 @@ export class RepoCard {
     onExplore: () => void,
   ) {
     this.toggle = makeSwitch(`On for ${titleOf(repo)}`, (on) => folder.switchRepo(repo.path, on));
+    this.deep = new DeepBuild(repo.path);
     this.explore.onclick = onExplore;
     this.build.onclick = () => {
       if (this.canBuild()) void folder.build(this.repo);
@@ -53,6 +56,7 @@ export class RepoCard {
       this.progress.element,
       this.problem,
       this.figures,
+      this.deep.element,
     );
   }
 
@@ -77,11 +81,12 @@ export class RepoCard {
     // Between a job's end and the collection of its result, the bar stays where it was.
     if (repo.progress || this.progress.element.hidden) this.progress.show(repo.progress);
     this.progress.element.hidden = !building;
-    const { progress: _progress, building: _building, enabled: _enabled, ...figures } = repo;
+    const { progress: _progress, building: _building, summarizing: _summarizing, enabled: _enabled, ...figures } = repo;
     redraw(this.summary, [figures, repo.enabled, active, building, this.folder.list?.driver_error], () =>
       this.describe(active, building),
     );
     redraw(this.figures, figures, () => (repo.has_graph ? drawFigures(repo) : []));
+    this.deep.show(repo, active && repo.has_graph);
     const problem = building ? undefined : this.trouble();
     redraw(this.problem, problem, () => [problem && drawNotice(problem)]);
   }

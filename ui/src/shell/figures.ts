@@ -84,8 +84,7 @@ function confidence({ confidence }: Repo): Share[] {
   ];
 }
 
-function counts(repo: Repo): HTMLElement {
-  const figures = { Files: repo.files, Nodes: repo.nodes, Edges: repo.edges, Communities: repo.communities };
+export function drawCounts(figures: Record<string, number>): HTMLElement {
   const figure = ([name, value]: [string, number]) =>
     el("div", null, el("dt", null, name), el("dd", null, number(value)));
   return el("dl", { class: "shell-counts" }, ...Object.entries(figures).map(figure));
@@ -124,7 +123,7 @@ function skipped(repo: Repo): Child {
 
 export function drawFigures(repo: Repo): Child[] {
   return [
-    counts(repo),
+    drawCounts({ Files: repo.files, Nodes: repo.nodes, Edges: repo.edges, Communities: repo.communities }),
     repo.files === 0 && el("p", { class: "muted" }, "This repo has no source file in a language that graphify reads."),
     el(
       "div",

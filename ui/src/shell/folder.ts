@@ -1,6 +1,6 @@
 // What the page knows of the folder, and everything that an operator can do to it. It touches no element.
 
-import { get, post } from "../api/bridge.ts";
+import { get, messageOf, post } from "../api/bridge.ts";
 import type { AgentQuery, Queries, Repo, Repos } from "../api/types.ts";
 
 const BUILD_POLL_MS = 700;
@@ -197,8 +197,4 @@ export class Folder {
     if (document.hidden && this.builds.size === 0) this.schedulePoll();
     else await this.refresh(Date.now() > this.searchedAt + SEARCH_MS);
   }
-}
-
-function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
 }

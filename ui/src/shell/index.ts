@@ -77,7 +77,7 @@ export function mountShell(root: HTMLElement, start: Address): void {
 
     const drawn = repo?.has_graph && folder.isActive(repo) ? repo : undefined;
     overview.element.hidden = drawn !== undefined;
-    overview.show(chosen);
+    if (!drawn) overview.show(chosen);
     stage.hidden = !drawn;
     if (drawn?.path !== explorer?.repo) {
       // A repo that is switched off and on again opens where it was.

@@ -1,4 +1,4 @@
-// The folder's view: notices, a card for each repo, and the latest queries.
+// The folder's view: notices, a card for each repo, the latest queries and the search model.
 
 import { el } from "../dom.ts";
 import { addRepoForm } from "./add-repo.ts";
@@ -7,6 +7,7 @@ import { redraw } from "./controls.ts";
 import type { Folder } from "./folder.ts";
 import { drawNotice, folderNotices } from "./notices.ts";
 import { drawQueries } from "./queries.ts";
+import { SearchModel } from "./search-model.ts";
 import { renewTimes } from "./wording.ts";
 
 export class Overview {
@@ -17,6 +18,7 @@ export class Overview {
   private readonly list = el("div", { class: "shell-repos" });
   private readonly adding = el("div");
   private readonly queries = el("aside", { class: "shell-queries", "aria-label": "Latest queries" });
+  private readonly model = new SearchModel();
   private readonly columns = el(
     "div",
     { class: "shell-columns" },
@@ -27,7 +29,7 @@ export class Overview {
       this.list,
       this.adding,
     ),
-    this.queries,
+    el("div", { class: "shell-side" }, this.queries, this.model.element),
   );
   readonly element = el("div", { class: "shell-overview" }, this.notices, this.loading, this.columns);
 
@@ -70,6 +72,8 @@ export class Overview {
     redraw(this.queries, [queries, list.folder_enabled, queriesError], () =>
       drawQueries(queries, list.folder_enabled, queriesError),
     );
+    this.model.element.hidden = !list.folder_enabled || list.driver_error !== null;
+    if (!this.model.element.hidden) this.model.show();
     renewTimes(this.element);
   }
 

@@ -190,17 +190,31 @@ fn the_routes_are_behind_the_switches_and_the_jail_and_refuse_bad_input() {
         ("slice?tests=no", "`tests`"),
         ("search?q=a&limit=0", "`limit`"),
         ("path?from=n1", "`to`"),
+        ("route", "`id`"),
+        ("unused?skip=-1", "`skip`"),
     ] {
         let (status, reply) = fixture.get(route);
         assert_eq!(status, 400, "{route}");
         assert_says(&reply["error"], words);
     }
-    for route in ["slice?of=c99", "slice?of=nffff", "symbol?id=c0"] {
+    for route in
+        ["slice?of=c99", "slice?of=nffff", "symbol?id=c0", &format!("route?id={}", id(&fixture.placed("main")["id"]))]
+    {
         assert_says(&fixture.get(route).1["error"], "not in the graph");
     }
     fixture.switch("repo", ".", false);
     let execs = fixture.execs();
-    for route in ["slice", "search?q=a", "symbol?id=n1", "path?from=n1&to=n2", "impact"] {
+    for route in [
+        "slice",
+        "search?q=a",
+        "symbol?id=n1",
+        "path?from=n1&to=n2",
+        "impact",
+        "routes",
+        "route?id=n1",
+        "unused",
+        "cycles",
+    ] {
         assert_eq!(fixture.get(route).1["enabled"], false, "{route}");
     }
     assert_eq!(fixture.execs(), execs);

@@ -43,8 +43,8 @@ export class Drawing {
     fill(this.cuts, scene.cuts.length > 0 && `Drawing ${scene.cuts.join(" and ")}`);
   }
 
-  point(id: Id | null): void {
-    this.#stage.point(id);
+  point(...ids: (Id | undefined)[]): void {
+    this.#stage.point(...ids);
   }
 
   close(): void {

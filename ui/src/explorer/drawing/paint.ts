@@ -3,7 +3,7 @@
 import type { Id } from "../../api/types.ts";
 import type { Palette } from "../palette.ts";
 import type { Camera } from "./camera.ts";
-import { dotsOf } from "./dots.ts";
+import { type Dots, dotsOf } from "./dots.ts";
 import type { PlacedNode, Point, SceneLink } from "./scene.ts";
 
 /** The node pointed at, and those tied to it. The rest is dimmed. */
@@ -27,7 +27,8 @@ const GLOW = 0.4;
 
 export class Painter {
   readonly #curves: Curve[];
-  readonly #dots: Path2D[];
+  readonly #dots: Dots[];
+  readonly #warning: string;
   readonly #background: string;
   readonly #font: string;
 
@@ -44,6 +45,7 @@ export class Painter {
       return source && target ? [curveOf(link, source, target, heaviest, palette)] : [];
     });
     this.#dots = nodes.map(dotsOf);
+    this.#warning = palette.theme("warning");
     this.#background = palette.theme("bg");
     this.#font = palette.theme("font");
   }
@@ -102,7 +104,7 @@ export class Painter {
     context.fillText(text, at.x, at.y + 0.5);
   }
 
-  #node({ id, at, radius, colour, look }: PlacedNode, dots: Path2D | undefined, focus: Focus | null): void {
+  #node({ id, at, radius, colour, look }: PlacedNode, dots: Dots | undefined, focus: Focus | null): void {
     const { context } = this;
     const strength = !focus || focus.near.has(id) ? 1 : 0.22;
     const disc = (size: number, ink: string, alpha: number) => {
@@ -116,7 +118,10 @@ export class Painter {
     disc(radius, colour, (look === "ring" ? 0.13 : 1) * strength);
     Object.assign(context, { strokeStyle: colour, lineWidth: 1.5, globalAlpha: strength });
     if (look === "ring") context.stroke();
-    if (dots) context.fill(dots);
+    if (!dots) return;
+    context.fill(dots.plain);
+    context.fillStyle = this.#warning;
+    context.fill(dots.marked);
   }
 }
 
@@ -124,13 +129,15 @@ function curveOf(link: SceneLink, source: PlacedNode, target: PlacedNode, heavie
   const { look, weight } = link;
   const share = Math.sqrt(weight / heaviest);
   // A link has the colour of its more telling end: the one that is outside, or not the centre, or else its source.
-  const own = (target.outside || (look === "flow" && source.look === "lit") ? target : source).colour;
+  const own = (target.outside || (look === "flow" && source.look === "lit") || look === "way" ? target : source).colour;
   const tie = { width: 0.9 + 3.6 * share, opacity: 0.32 + 0.3 * share, colour: own, bow: 0.16 };
   const { bow, ...style } = {
     plain: tie,
     quiet: tie,
     member: { width: 1, opacity: 0.35, colour: palette.theme("muted"), bow: 0 },
     flow: { width: 1.5, opacity: 0.7, colour: own, bow: 0.1 * Math.sign(bend(source, target)) },
+    way: { width: 1.6, opacity: 0.75, colour: own, bow: 0 },
+    round: { width: 1.8, opacity: 0.8, colour: source.colour, bow: -0.3 },
     broken: { width: 1.8, opacity: 0.95, colour: palette.theme("danger"), bow: 0.1 * Math.sign(bend(source, target)) },
     lit: { width: 2.6, opacity: 1, colour: palette.theme("accent"), bow: 0.14 },
   }[look];

@@ -19,8 +19,10 @@ export interface SceneNode {
   colour: string;
   /** A `ring` is hollow: a container, or something outside the view. A `lit` node glows. */
   look: "disc" | "ring" | "lit";
-  /** The dots drawn inside a community, one for each file. */
+  /** The dots drawn inside it, such as one for each file of a community. */
   dots?: number;
+  /** How many of the dots, the outermost, have the colour of a warning. */
+  markedDots?: number;
   /** A neighbour from outside the view, kept to the rim. */
   outside?: boolean;
   /** Where the label goes if there is room. */
@@ -36,8 +38,8 @@ export interface SceneLink {
   source: Id;
   target: Id;
   weight: number;
-  /** A `quiet` link is drawn only while one of its ends is pointed at. A `member` link has no direction. */
-  look: "plain" | "quiet" | "member" | "flow" | "lit" | "broken";
+  /** A `quiet` link is drawn only while one of its ends is pointed at. A `member` link has no direction. A `round` one is an arc of a ring. */
+  look: "plain" | "quiet" | "member" | "flow" | "way" | "round" | "lit" | "broken";
   /** Only a name agrees. It is drawn dotted. */
   guessed?: boolean;
   /** What carries a hand-over, such as `http`. It is drawn double. */

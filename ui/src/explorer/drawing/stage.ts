@@ -57,7 +57,7 @@ export class Stage {
     };
     element.onpointerup = element.onpointercancel = (event) => this.#pointers.delete(event.pointerId);
     element.onpointermove = (event) => (this.#pointers.has(event.pointerId) ? this.#drag(event) : this.#hover(event));
-    element.onpointerleave = () => this.point(null);
+    element.onpointerleave = () => this.point();
     element.onkeydown = (event) => this.#press(event);
     element.onwheel = (event) => {
       event.preventDefault();
@@ -83,12 +83,12 @@ export class Stage {
     this.#paint();
   }
 
-  /** Lights one node and its ties, or with null, or an id that is not drawn, everything. */
-  point(id: Id | null): void {
-    const drawn = this.#nodes.find((node) => node.id === id)?.id;
-    if (drawn === this.#focus?.id) return;
+  /** Lights the first of these nodes that is drawn, and its ties. If there is none, it lights everything. */
+  point(...ids: (Id | undefined)[]): void {
+    const id = ids.find((id) => this.#nodes.some((node) => node.id === id));
+    if (id === this.#focus?.id) return;
     const ends = this.#links.flatMap(({ source, target }) => (source === id || target === id ? [source, target] : []));
-    this.#focus = drawn === undefined ? null : { id: drawn, near: new Set([drawn, ...ends]) };
+    this.#focus = id === undefined ? null : { id, near: new Set([id, ...ends]) };
     this.#schedule();
   }
 
@@ -129,7 +129,7 @@ export class Stage {
     const node = this.#nodeAt(offsetOf(event));
     this.element.classList.toggle("pointing", Boolean(node?.opens));
     this.element.title = node ? [node.label, node.caption ?? ""].join("\n").trim() : "";
-    this.point(node?.id ?? null);
+    this.point(node?.id);
   }
 
   /** One pointer pans. Two pinch, each about the other. */

@@ -7,6 +7,7 @@ import { unlessUnknown } from "../graph.ts";
 import { header } from "../rows.ts";
 import { contents } from "./contents.ts";
 import { insideScene } from "./slice-scene.ts";
+import { modelSummary } from "./usage.ts";
 import type { Loader } from "./view.ts";
 
 export const community: Loader = async (to, { graph, palette }) => {
@@ -29,7 +30,10 @@ export const community: Loader = async (to, { graph, palette }) => {
     reply,
     notices: reply.notices,
     trail: () => [TOP, communityCrumb(id, file, palette)],
-    panel: (controls) => [header("Community", palette.name(id) ?? "Community"), contents(controls, "Files", slice, id)],
+    panel: (controls) => [
+      header("Community", palette.name(id) ?? "Community", null, modelSummary(slice.model_summary)),
+      contents(controls, "Files", slice, id),
+    ],
     scene: (room) => insideScene(slice, id, palette, room),
   };
 };

@@ -1,15 +1,17 @@
 // What the panel says of any file or symbol. These lists ignore the filters, so that a symbol never seems to have
 // fewer callers than it has.
 
-import type { Details, Related } from "../../api/types.ts";
+import type { Details, Placed, Related } from "../../api/types.ts";
 import { type Child, el } from "../../dom.ts";
 import { type Controls, header, nodeRow, type Row, section } from "../rows.ts";
 import { handOver, title, verb } from "../wording.ts";
+import { mentions, modelSummary, usage } from "./usage.ts";
 
 /** A line break inside a sentence, where the source's margin was. */
 const WRAPPED_LINE = /(?<=\S)\n(?=\p{L})/gu;
 
-export function definition(controls: Controls, { node, signature, doc }: Details): HTMLElement {
+export function definition(controls: Controls, details: Details): HTMLElement {
+  const { node, signature, doc, model_summary } = details;
   return header(
     node.is_test ? `${node.kind} · test` : node.kind,
     title(node),
@@ -17,8 +19,14 @@ export function definition(controls: Controls, { node, signature, doc }: Details
     el("p", { class: "place" }, `${node.path}:${node.start_line}-${node.end_line}`),
     signature && el("pre", { class: "signature" }, signature),
     doc && el("p", { class: "doc" }, doc.replace(WRAPPED_LINE, " ")),
-    el("button", { class: "button", onclick: () => controls.startPath(node) }, "Find a path from here"),
+    modelSummary(model_summary),
+    usage(details),
+    pathButton(controls, node),
   );
+}
+
+export function pathButton(controls: Controls, node: Placed): HTMLElement {
+  return el("button", { class: "button", onclick: () => controls.startPath(node) }, "Find a path from here");
 }
 
 /** What sets a link apart from a plain, resolved one. */
@@ -28,12 +36,17 @@ export function caveat({ confidence, through }: Related): Pick<Row, "note" | "to
   return handed ? { note: handed, tone: "info" } : { note: confidence === "INFERRED" ? "inferred" : "" };
 }
 
-export function neighbours(controls: Controls, details: Details): Child[] {
-  const { node, cut } = details;
-  const call = (other: Related) => {
+/** Makes the rows of callers or callees, each with its lines. */
+export function callRow(controls: Controls): (other: Related) => HTMLElement {
+  return (other) => {
     const detail = other.site && [other.site, ...other.other_lines].join(", ");
     return nodeRow(controls, other.node, { ...(detail && { detail }), code: [other.code], ...caveat(other) });
   };
+}
+
+export function neighbours(controls: Controls, details: Details): Child[] {
+  const { node, cut } = details;
+  const call = callRow(controls);
   // A file's own symbols have a list of their own.
   const related = details.related
     .filter((other) => node.kind !== "file" || other.relation !== "contains")
@@ -42,6 +55,7 @@ export function neighbours(controls: Controls, details: Details): Child[] {
   return [
     section(controls, "Callers", details.callers.map(call), { cut: cut.callers, empty }),
     section(controls, "Possible callers", details.possible_callers.map(call), { cut: cut.possible_callers }),
+    mentions(controls, details),
     section(controls, "Callees", details.callees.map(call), { cut: cut.callees }),
     section(controls, "Related", related, { cut: cut.related }),
   ];

@@ -85,7 +85,9 @@ function dependants({ changed, broken, affected }: Blast, tests: boolean): Depen
     byName.get(symbol) ?? (symbol.includes(".") ? changeOf(symbol.slice(0, symbol.lastIndexOf("."))) : undefined);
   return [
     ...breakage(broken).holders.map(({ node, lines }) => {
-      const on = lines.map(({ missing, missing_from }) => changeOf(missing) ?? byName.get(missing_from)).find((id) => id !== undefined);
+      const on = lines
+        .map(({ missing, missing_from }) => changeOf(missing) ?? byName.get(missing_from))
+        .find((id) => id !== undefined);
       return { node, depth: 1, on, isBroken: true };
     }),
     ...affected

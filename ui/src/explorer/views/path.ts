@@ -30,6 +30,7 @@ export const path: Loader = async (to, { graph, palette }) => {
     at,
     reply,
     notices: reply.notices,
+    ignoresFilters: true,
     trail: () => [...trailTo(first, palette), { label: reply.kind ? "Path" : "No path", to: at }],
     panel: (controls) => panel(controls, reply, last),
     scene: (room) => scene(reply, last, palette, room),

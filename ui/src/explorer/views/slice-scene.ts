@@ -79,7 +79,7 @@ export function insideScene(slice: Slice, community: Id, palette: Palette, room:
   );
 }
 
-function capacity(room: Room, areaEach: number): number {
+export function capacity(room: Room, areaEach: number): number {
   return Math.max(8, Math.floor((room.width * room.height) / areaEach));
 }
 

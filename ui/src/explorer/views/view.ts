@@ -25,6 +25,8 @@ export interface View {
   notices?: string[];
   /** The view is fetched again every few seconds, and shown again when `reply` differs. */
   followsEdits?: true;
+  /** The filters change nothing in it, so they are not shown. */
+  ignoresFilters?: true;
   /** The symbol that it is about, which ends a path that has been started. */
   symbol?: Placed;
   trail(): Crumb[];

@@ -139,7 +139,8 @@ impl View {
                 slice.model_summary.iter_mut().for_each(ModelSummary::shorten);
             }
             Self::Details(details) => {
-                let Details { signature, doc, model_summary, callers, callees, possible_callers, mentions, .. } = details.as_mut();
+                let Details { signature, doc, model_summary, callers, callees, possible_callers, mentions, .. } =
+                    details.as_mut();
                 model_summary.iter_mut().for_each(ModelSummary::shorten);
                 mentions.iter_mut().for_each(|row| clip_code(&mut row.code));
                 signature.iter_mut().chain(doc).for_each(|text| clip(text, PARAGRAPH_CHARS));

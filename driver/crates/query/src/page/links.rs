@@ -39,7 +39,12 @@ impl Neighbor {
 
 impl Query<'_> {
     /// The edges of `node` that are `wanted`, by their far ends, in the order in which those are first met.
-    pub(super) fn neighbors_by(&self, node: NodeId, direction: Direction, wanted: impl Fn(&Edge) -> bool) -> Result<Vec<Neighbor>> {
+    pub(super) fn neighbors_by(
+        &self,
+        node: NodeId,
+        direction: Direction,
+        wanted: impl Fn(&Edge) -> bool,
+    ) -> Result<Vec<Neighbor>> {
         let (mut places, mut neighbors) = (FxHashMap::<NodeId, usize>::default(), Vec::<Neighbor>::new());
         for edge in self.graph.edges(node, direction)?.into_iter().filter(wanted) {
             let far = if direction == Direction::In { edge.source } else { edge.target };
@@ -58,7 +63,13 @@ impl Query<'_> {
 }
 
 /// The row of a line of `node` that has no edge of its own to show: a possible call, or one of a cycle's imports.
-pub(super) fn line_row(node: &Node, line: u32, relation: Relation, confidence: Confidence, sources: &mut Sources) -> Related {
+pub(super) fn line_row(
+    node: &Node,
+    line: u32,
+    relation: Relation,
+    confidence: Confidence,
+    sources: &mut Sources,
+) -> Related {
     Related {
         node: placed(node),
         relation,

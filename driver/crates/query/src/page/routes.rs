@@ -27,7 +27,8 @@ impl Query<'_> {
         let routes = nodes.iter().map(|route| self.route_row(route)).collect::<Result<Vec<_>>>()?;
         let unchecked = routes.iter().filter(|row| row.tested == Tested::Unchecked).count();
         if unchecked > 0 {
-            notices.push(format!("The search for tests was cut short for {unchecked} routes. Open one to search again."));
+            notices
+                .push(format!("The search for tests was cut short for {unchecked} routes. Open one to search again."));
         }
         Ok(Routes { routes, cut })
     }

@@ -52,7 +52,15 @@ impl Query<'_> {
             Some(Id::Community(Some(id))) => self.summaries(notices).of_community(&self.graph, CommunityId(id))?,
             _ => None,
         };
-        Ok(Some(Slice { of, model_summary, nodes, ties, leaving, cut: SliceCut { nodes: cut_nodes, ties: cut_ties }, totals }))
+        Ok(Some(Slice {
+            of,
+            model_summary,
+            nodes,
+            ties,
+            leaving,
+            cut: SliceCut { nodes: cut_nodes, ties: cut_ties },
+            totals,
+        }))
     }
 
     fn communities(&self, filter: EdgeFilter, skip: usize) -> Result<Level> {

@@ -51,7 +51,9 @@ impl Query<'_> {
         };
 
         let sources = &mut Sources::new(&self.graph);
-        let guess = |(sender, line): &(Node, u32)| line_row(sender, *line, api::Relation::Calls, Confidence::Ambiguous, sources);
+        let guess = |(sender, line): &(Node, u32)| {
+            line_row(sender, *line, api::Relation::Calls, Confidence::Ambiguous, sources)
+        };
         Ok(Way {
             node: placed(route),
             possible_clients: guesses.iter().map(guess).collect(),

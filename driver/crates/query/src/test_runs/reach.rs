@@ -44,7 +44,13 @@ pub(super) enum Guesses {
 }
 
 impl Reach {
-    pub fn of(graph: &Graph, cases: &mut Cases<'_>, seeds: &Seeds<'_>, guesses: Guesses, deadline: Deadline) -> Result<Self> {
+    pub fn of(
+        graph: &Graph,
+        cases: &mut Cases<'_>,
+        seeds: &Seeds<'_>,
+        guesses: Guesses,
+        deadline: Deadline,
+    ) -> Result<Self> {
         let mut walk = Walk {
             graph,
             cases,
