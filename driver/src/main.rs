@@ -10,6 +10,7 @@ mod cli;
 mod hook;
 mod mcp;
 mod setup;
+mod timing;
 mod trial;
 
 use std::process::ExitCode;
@@ -70,6 +71,7 @@ enum Command {
 }
 
 fn main() -> ExitCode {
+    timing::start();
     let given = Arguments::command().get_matches();
     let Arguments { options, command } = Arguments::from_arg_matches(&given).unwrap_or_else(|error| error.exit());
     let named_repo = (given.value_source("repo") == Some(ValueSource::CommandLine)).then(|| options.repo.clone());

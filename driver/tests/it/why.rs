@@ -27,3 +27,14 @@ fn a_place_without_sites_or_a_bad_one_is_refused() {
     let code = |place| repo.run(&["why", place]).status.code();
     assert_eq!([code("shop.py:2"), code("gone.py:1"), code("shop.py")], [Some(1), Some(1), Some(2)]);
 }
+
+#[test]
+fn a_trace_times_each_phase_on_request() {
+    let repo = Repo::new(&[("a.py", "def f(): pass\n")]);
+    let traced = repo.command(&["build"]).env("GRAPHIFY_TRACE", "1").output().unwrap();
+    let lines = String::from_utf8(traced.stderr).unwrap();
+    for phase in ["parse", "resolve", "export"] {
+        assert!(lines.lines().any(|line| line.contains(phase) && line.contains("time.busy")), "{lines}");
+    }
+    assert!(repo.run(&["build", "--full"]).stderr.is_empty());
+}
