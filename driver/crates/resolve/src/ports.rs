@@ -58,6 +58,7 @@ pub struct Route {
     /// In upper case.
     pub method: String,
     /// Below the router's prefix. `{id}` is one segment, `{#id}` a number, and `{*rest}` all that follows.
+    /// `{*_}` is that too, and is left out of the route's name.
     pub path: String,
     /// What code calls it to get its URL, or nothing.
     pub name: String,

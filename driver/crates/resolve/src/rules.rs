@@ -118,6 +118,11 @@ pub trait ValueRules {
         held
     }
 
+    /// Whether a variable that starts with `initial` has that type for good, whatever is stored in it later.
+    fn keeps_type(&self, _initial: Ty<'_>) -> bool {
+        false
+    }
+
     /// What `collection`, which is no union, is once `element` has been put into it.
     fn filled<'a>(&self, ev: &Evaluator<'a>, _unit: &'a Unit<'a>, collection: Ty<'a>, element: Ty<'a>) -> Ty<'a> {
         ev.filled(collection, element)
@@ -167,6 +172,16 @@ pub trait InheritanceRules {
     /// Whether `method` can stand in for a method of its name in a base.
     fn can_override(&self, _method: Decl<'_>) -> bool {
         true
+    }
+
+    /// Whether `method` stands in for the interface's method `required`, where no base says so.
+    fn satisfies<'a>(&self, _ev: &Evaluator<'a>, _method: Decl<'a>, _required: Decl<'a>) -> bool {
+        false
+    }
+
+    /// Whether `method` may satisfy an interface of a library's, where no base says so.
+    fn may_serve_library<'a>(&self, _ev: &Evaluator<'a>, _method: Decl<'a>) -> bool {
+        false
     }
 
     /// Adds the edges of `decl`, a definition in the file being resolved, that no site or base states.

@@ -27,7 +27,7 @@ pub(super) struct Served {
 impl Served {
     /// `GET /owners/{id}`
     pub fn name(&self) -> String {
-        format!("{} {}", self.method, self.path.replace("{#", "{"))
+        format!("{} {}", self.method, self.path.replace("{#", "{").replace("{*_}", ""))
     }
 
     pub fn symbol(&self) -> Symbol {

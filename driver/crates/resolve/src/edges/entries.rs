@@ -36,6 +36,9 @@ impl<'a> Evaluator<'a> {
     fn may_override_library(&self, member: Decl<'a>) -> bool {
         let Some(owner) = member.parent().filter(|owner| owner.kind().has_members()) else { return false };
         let rules = member.unit.rules;
+        if member.kind() == Kind::Method && rules.may_serve_library(self, member) {
+            return true;
+        }
         let is_virtual = matches!(member.kind(), Kind::Method | Kind::Property) || rules.style().dynamic;
         if !is_virtual || member.has(Flags::PRIVATE) || !rules.can_override(member) {
             return false;

@@ -153,7 +153,8 @@ impl<'a> Evaluator<'a> {
     fn reaching(&self, call: Call<'a>, function: Decl<'a>) -> Option<Candidate<'a>> {
         let overrides = |named: Decl<'a>| match (function.parent(), named.parent()) {
             (Some(heir), Some(base)) if named.kind() == Kind::Method && base.kind().has_members() => {
-                heir.kind().has_members() && self.is_a(self.this(heir), self.this(base)) && !is_super(call)
+                let is_heir = heir.kind().has_members() && self.is_a(self.this(heir), self.this(base));
+                (is_heir && !is_super(call)) || function.unit.rules.satisfies(self, function, named)
             }
             _ => false,
         };

@@ -29,6 +29,9 @@ impl<'a> Evaluator<'a> {
 
     /// What a variable without a written type holds, given that it starts with `initial`.
     pub(crate) fn with_stored(&self, variable: Decl<'a>, initial: Ty<'a>) -> Ty<'a> {
+        if variable.unit.rules.keeps_type(initial) {
+            return initial;
+        }
         let values = |handover| match self.stored(variable, handover) {
             [] => None,
             stored => {

@@ -137,8 +137,13 @@ impl<'a> Evaluator<'a> {
                 None => found.push(Source::Unknown),
             };
         }
-        // Callers offer no texts, so the parameter stands for whatever else they may pass.
-        self.following(|| self.passed(function, index).iter().for_each(|&given| self.follow(given, found)));
+        // Texts are not taken from several callers, since one's method would be paired with another's URL. The
+        // parameter stands for those, and for whatever else may be passed.
+        self.following(|| {
+            let passed = self.passed(function, index);
+            let given = passed.iter().flat_map(|&given| self.sources(given));
+            found.extend(given.filter(|&&source| passed.len() == 1 || !self.is_text(source)));
+        });
         found.push(Source::Param(function, index));
         default.into_iter().for_each(|it| self.follow(it, found));
     }

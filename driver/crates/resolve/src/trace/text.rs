@@ -40,6 +40,14 @@ impl<'a> Evaluator<'a> {
         items.flat_map(|item| self.texts(item)).filter(|text| !text.contains(HOLE)).collect()
     }
 
+    pub(super) fn is_text(&self, source: Source<'a>) -> bool {
+        match source {
+            Source::Text(_) | Source::Concat(_) => true,
+            Source::Call(call) => self.frameworks().iter().any(|framework| framework.text(self, call).is_some()),
+            _ => false,
+        }
+    }
+
     fn texts_of(&self, source: Source<'a>) -> Vec<String> {
         match source {
             Source::Text(text) => vec![text.to_owned()],
