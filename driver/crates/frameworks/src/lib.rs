@@ -28,6 +28,8 @@ mod sqlalchemy;
 // The JVM and .NET
 
 // Go and Rust
+mod go_clients;
+mod go_routers;
 
 pub use join::matching::RouteTable;
 pub use join::{FilePorts, join};
@@ -61,4 +63,8 @@ pub const FRAMEWORKS: &[&dyn Framework] = &[
     // The JVM and .NET
 
     // Go and Rust
+    &go_clients::Clients,
+    &go_routers::gorilla::Gorilla,
+    &go_routers::groups::Groups,
+    &go_routers::net_http::NetHttp,
 ];

@@ -22,3 +22,4 @@ mod templates;
 // The JVM and .NET
 
 // Go and Rust
+mod go;

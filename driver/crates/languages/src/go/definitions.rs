@@ -1,12 +1,14 @@
 //! Functions, methods, types, constants and variables.
 
+use super::fields::layout;
 use super::types::type_name;
-use super::vocabulary::{CALLED, COMPOSITES, EVERY_METHOD, INTERFACES, NAMED, Operation};
+use super::values::is_predeclared;
+use super::vocabulary::{CALLED, COMPOSITES, EVERY_METHOD, INTERFACES, MAKERS, NAMED, Operation};
 use super::walker::{Walker, specs};
 use crate::shared::syntax::Node;
-use graphify_facts::{Arg, ExprId, Flags, Head, Kind, Name, Reach, Space};
+use graphify_facts::{Arg, ExprId, Flags, Head, Kind, Name, Passing, Reach, Space};
 
-const VALUES: Space = CALLED.with(NAMED);
+pub const VALUES: Space = CALLED.with(NAMED);
 
 /// The head of what `whole` declares as `name`. Its signature ends at `signature_end`.
 pub fn head<'t>(kind: Kind, name: Node<'t>, whole: Node<'_>, signature_end: u32) -> Head<'t> {
@@ -36,11 +38,32 @@ impl Walker<'_> {
 
     pub fn function(&mut self, node: Node<'_>) {
         let Some(name) = node.field("name") else { return };
-        self.open(head(Kind::Function, name, node, body_start(node)), node.start());
+        let head = head(Kind::Function, name, node, body_start(node));
+        self.open(head.flags(Flags::ENTRY.when(self.is_entry(name.text(), node))), node.start());
         self.type_params(node);
         self.callable(node, None);
         let function = self.b.close();
         self.publish(name, VALUES, function);
+        self.publish_maker(node, function);
+    }
+
+    /// `init`, a command's `main`, and what `//export` or `//go:linkname` gives to code in another language or package.
+    fn is_entry(&self, name: &str, function: Node<'_>) -> bool {
+        let is_linked = |line: &str| line.strip_prefix("export ") == Some(name) || line.starts_with("go:linkname ");
+        name == "init"
+            || (name == "main" && self.is_command)
+            || (self.has_links && self.b.comment_above(function.start()).lines().any(is_linked))
+    }
+
+    /// `func Open() (*Store, error)` is one of the makers of `Store`.
+    fn publish_maker(&mut self, node: Node<'_>, function: ExprId) {
+        let first = node.field("result").and_then(|result| match result.kind() {
+            "parameter_list" => result.first()?.field("type"),
+            _ => Some(result),
+        });
+        if let Some((made, _)) = first.and_then(type_name).filter(|(made, _)| !is_predeclared(made.text())) {
+            self.b.publish(self.package.child(Name::of(made.text())), MAKERS, Space::ALL, function);
+        }
     }
 
     pub fn method(&mut self, node: Node<'_>) {
@@ -94,7 +117,10 @@ impl Walker<'_> {
         let def = self.b.def(id);
         let args = self.type_params(spec);
         match kind {
-            Kind::Struct => self.fields(ty),
+            Kind::Struct => {
+                self.fields(ty);
+                self.layouts.insert(Name::of(name.text()), layout(ty));
+            }
             Kind::Interface => self.interface_elements(ty),
             _ => {
                 let meant = self.ty(ty);
@@ -130,6 +156,8 @@ impl Walker<'_> {
         self.b.inherit_generics();
         let result = self.b.instance(def, args);
         self.b.typed(result);
+        let converted = self.b.param("", ExprId::UNKNOWN, Passing::Required);
+        self.b.returned(converted);
         self.b.close()
     }
 
@@ -172,7 +200,9 @@ impl Walker<'_> {
     fn spec_values(&mut self, spec: Node<'_>, count: usize) -> Vec<ExprId> {
         let written = spec.field("type").map(|ty| self.ty(ty));
         let given = self.values(spec.field("value"), count);
-        written.map_or(given, |written| vec![written; count])
+        let Some(written) = written else { return given };
+        given.iter().for_each(|&value| self.hand_out(value, written));
+        given.into_iter().map(|value| self.b.sourced(written, value)).collect()
     }
 
     fn package_values(
@@ -200,10 +230,9 @@ impl Walker<'_> {
             }
             let value = values.get(at).copied().unwrap_or_default();
             if is_typed {
-                self.b.typed(value)
-            } else {
-                self.b.returned(value)
+                self.b.typed(self.b.facts().typed(value));
             }
+            self.b.returned(value);
             let variable = self.b.close();
             self.publish(name, VALUES, variable);
         }

@@ -7,7 +7,7 @@ use super::vocabulary::{CALLED, NAMED, Operation};
 use super::walker::Walker;
 use crate::shared::syntax::Node;
 use crate::shared::walk::Walk;
-use graphify_facts::{Arg, Expr, ExprId, Head, Kind, Name, Space};
+use graphify_facts::{Arg, Expr, ExprId, Head, Kind, Name, Relation, Space};
 
 impl Walker<'_> {
     pub fn expr(&mut self, node: Node<'_>) -> ExprId {
@@ -59,14 +59,14 @@ impl Walker<'_> {
             "binary_expression" => self.binary(node),
             "slice_expression" => node.children().map(|part| self.expr(part)).reduce(|sliced, _| sliced)?,
             "type_assertion_expression" => {
-                self.field_expr(node, "operand");
-                self.field_type(node, "type")
+                let (operand, ty) = (self.field_expr(node, "operand"), self.field_type(node, "type"));
+                self.b.sourced(ty, operand)
             }
             "composite_literal" => {
                 let ty = self.field_type(node, "type");
-                self.literal(node.field("body")?, node.field("type"));
-                ty
+                self.literal(node.field("body")?, node.field("type"), ty)
             }
+            "interpreted_string_literal" | "raw_string_literal" => self.string(node),
             "func_literal" => {
                 self.b.open(Head::anonymous(Kind::Function, node.start()));
                 self.callable(node, None);
@@ -127,7 +127,9 @@ impl Walker<'_> {
         if args.len() == 1 {
             self.mark_conversion(named, at);
         }
-        Some(self.b.call(callee, &args, at))
+        let call = self.b.invoke(callee, &args);
+        self.b.site(Relation::Calls, call, at);
+        Some(self.pass_arguments(call, callee, &args))
     }
 
     /// Marks a reference to the type that `callee` names, in case it does name one.
@@ -151,32 +153,25 @@ impl Walker<'_> {
         let mut value = chain.pop().filter(|first| !left(first)).map_or(ExprId::UNKNOWN, |first| self.expr(first));
         for operation in chain.into_iter().rev() {
             let right = self.field_expr(operation, "right");
-            value = match operation.field("operator").map_or("", Node::kind) {
+            let operator = operation.field("operator").map_or("", Node::kind);
+            let ty = match operator {
                 "==" | "!=" | "<" | "<=" | ">" | ">=" => ExprId::NOTHING,
-                "<<" | ">>" => value,
-                _ if right == ExprId::NOTHING => value,
-                _ => self.b.or(value, right),
+                "<<" | ">>" => self.b.facts().typed(value),
+                _ => match [value, right].map(|side| self.b.facts().typed(side)) {
+                    [left, ExprId::NOTHING] => left,
+                    [left, right] => self.b.or(left, right),
+                },
             };
+            value = if operator == "+" { self.b.concat(&[value, right], ty) } else { ty };
         }
         value
     }
 
-    /// Walks the elements of a composite literal. `ty` is its type, where that is written or follows from what is.
-    fn literal(&mut self, body: Node<'_>, ty: Option<Node<'_>>) {
-        let element_type = ty.and_then(|ty| ty.field("element").or_else(|| ty.field("value")));
-        for element in body.children() {
-            let (key, value) = (element.field("key").and_then(Node::first), element.field("value").unwrap_or(element));
-            // In a struct, a key is a field's name.
-            let key = key.filter(|key| element_type.is_some() || key.kind() != "identifier");
-            for (part, ty) in [(key, None), (value.first(), element_type)] {
-                match part {
-                    Some(inner) if inner.kind() == "literal_value" => {
-                        self.nested(inner.start(), |w| w.literal(inner, ty))
-                    }
-                    Some(inner) => _ = self.expr(inner),
-                    None => {}
-                }
-            }
+    fn string(&mut self, literal: Node<'_>) -> ExprId {
+        let text = literal.text().get(1..literal.text().len().saturating_sub(1)).unwrap_or_default();
+        if literal.kind() == "interpreted_string_literal" && text.contains('\\') {
+            return self.b.string(&text.replace(r"\\", r"\").replace(r#"\""#, "\""), ExprId::NOTHING);
         }
+        self.b.string(text, ExprId::NOTHING)
     }
 }

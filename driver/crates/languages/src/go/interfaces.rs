@@ -77,6 +77,13 @@ impl<'a> MethodSet<'a> {
     }
 }
 
+/// Whether the type of `method` satisfies the interface that declares `required`.
+pub fn satisfies<'a>(ev: &Evaluator<'a>, method: Decl<'a>, required: Decl<'a>) -> bool {
+    let interface = required.parent().filter(|parent| parent.kind() == Kind::Interface);
+    let pairs = || MethodSet::of(ev, ev.this(method.parent()?).class()?).satisfy(ev, interface?);
+    interface.is_some() && pairs().is_some_and(|pairs| pairs.contains(&(method, required)))
+}
+
 /// Adds an edge from a type to each interface that it satisfies, and from its methods to those of the interface.
 pub fn implementation_edges<'a>(ev: &Evaluator<'a>, class: Decl<'a>, edges: &mut Edges) {
     let set = MethodSet::of(ev, class);

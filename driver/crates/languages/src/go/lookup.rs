@@ -1,6 +1,7 @@
 //! Selectors: the fields and methods of a type, with those that embedding promotes.
 
-use super::packages::{declared, defined, published};
+use super::packages::{declared, defined, global, published};
+use super::vocabulary::{KEY, NAMED};
 use graphify_facts::{Kind, Name, Relation, Space};
 use graphify_resolve::{Ask, Candidate, Decl, Edges, Evaluator, Ty};
 
@@ -15,6 +16,9 @@ pub fn member<'a>(ev: &Evaluator<'a>, of: Ty<'a>, ask: Ask<'a>) -> Option<Ty<'a>
         Ty::Namespace(_) => declared(ev, of, ask).or(Some(Ty::External(ask.name, &[]))),
         Ty::External(_, args) => Some(Ty::External(ask.name, args)),
         _ if ask.space == Space::TYPE => None,
+        _ if ask.space == KEY && underlying(ev, of).class().is_some_and(Decl::is_stub) => {
+            global(ev, Ask { space: NAMED, ..ask }).or(Some(Ty::OUTSIDE))
+        }
         Ty::Type(_) => selected(ev, ev.instance(of, &[]), ask, true),
         _ => selected(ev, of, ask, false),
     }
@@ -79,8 +83,8 @@ pub fn twin_edges<'a>(ev: &Evaluator<'a>, method: Decl<'a>, edges: &mut Edges) {
 fn in_body<'a>(ev: &Evaluator<'a>, body: Ty<'a>, ask: Ask<'a>, through_type: bool) -> Option<Ty<'a>> {
     let class = body.class()?;
     let entry = class.entries(ask.name).first()?;
-    match defined(class.unit, entry.value).filter(|decl| decl.kind() == Kind::Method) {
-        Some(method) => Some(Ty::Defs(ev.list(&[bound(ev, method, body, through_type)?]))),
+    match defined(class.unit, entry.value).filter(|decl| matches!(decl.kind(), Kind::Method | Kind::Field)) {
+        Some(member) => Some(Ty::Defs(ev.list(&[bound(ev, member, body, through_type)?]))),
         None => Some(ev.substitute(ev.value(class.unit, entry.value), &ev.env_of(class, body))),
     }
 }

@@ -2,7 +2,8 @@
 //!
 //! The front end walks a file once (`walker`) and publishes its declarations in the namespace of its package. The rules
 //! find packages through `go.mod` and `go.work` (`modules`), names in them (`packages`), fields and methods through
-//! embedding (`lookup`), and the interfaces that a type satisfies (`interfaces`).
+//! embedding (`lookup`), the interfaces that a type satisfies (`interfaces`), and the methods that a library may call
+//! (`libraries`).
 //!
 //! Pointers are transparent, arrays are slices, a method is an extension of its receiver's type, and an untyped
 //! constant has no type at all. Every file is read whatever its build constraints, and twins are alternatives.
@@ -11,7 +12,10 @@ mod constraints;
 mod definitions;
 mod exprs;
 mod installed;
+mod fields;
 mod interfaces;
+mod libraries;
+mod literals;
 mod lookup;
 mod manifest;
 mod modules;
@@ -22,6 +26,7 @@ mod rules;
 mod statements;
 mod testing;
 mod types;
+mod values;
 mod vocabulary;
 mod walker;
 

@@ -83,7 +83,7 @@ fn vendored(files: Files<'_>, from: &str, path: &str) -> Option<FileId> {
 }
 
 /// Whether a path starts with a host's name, as none in the standard library does.
-fn is_hosted(path: &str) -> bool {
+pub fn is_hosted(path: &str) -> bool {
     path.split('/').next().is_some_and(|first| first.contains('.'))
 }
 

@@ -1,7 +1,7 @@
 //! Go's answers to the evaluator's questions.
 
 use super::vocabulary::{IMPORT, Operation};
-use super::{interfaces, lookup, modules, operations, packages};
+use super::{interfaces, libraries, lookup, modules, operations, packages};
 use crate::dialect::stubs;
 use graphify_facts::{ExprId, Facts, Kind, Name, Op, Space};
 use graphify_resolve::{
@@ -49,6 +49,11 @@ impl ValueRules for Go {
         operations::opaque(of)
     }
 
+    /// Which function a variable holds is more than its type.
+    fn keeps_type(&self, initial: Ty<'_>) -> bool {
+        !matches!(initial, Ty::Defs(_))
+    }
+
     fn operate<'a>(&self, ev: &Evaluator<'a>, unit: &'a Unit<'a>, op: Op, operands: &'a [ExprId]) -> Ty<'a> {
         Operation::of(op).map_or(Ty::Unknown, |op| operations::operate(ev, unit, op, operands))
     }
@@ -69,6 +74,14 @@ impl InheritanceRules for Go {
     /// A method only hides that of an embedded struct: no call of the one ever runs the other.
     fn can_override(&self, _method: Decl<'_>) -> bool {
         false
+    }
+
+    fn satisfies<'a>(&self, ev: &Evaluator<'a>, method: Decl<'a>, required: Decl<'a>) -> bool {
+        interfaces::satisfies(ev, method, required)
+    }
+
+    fn may_serve_library<'a>(&self, ev: &Evaluator<'a>, method: Decl<'a>) -> bool {
+        libraries::may_call(ev, method)
     }
 
     fn implied_edges<'a>(&self, ev: &Evaluator<'a>, decl: Decl<'a>, edges: &mut Edges) {

@@ -1,4 +1,4 @@
-//! Statements, and the variables that they declare. A variable keeps its type, so assignments change nothing.
+//! Statements, and the variables that they declare.
 
 use super::vocabulary::Operation;
 use super::walker::{Walker, specs};
@@ -32,6 +32,8 @@ impl Walker<'_> {
             "const_declaration" => walker.value_declaration(node, Kind::Constant),
             "var_declaration" => walker.value_declaration(node, Kind::Variable),
             "short_var_declaration" | "receive_statement" | "range_clause" => walker.binding(node),
+            "assignment_statement" => walker.assignment(node),
+            "return_statement" => walker.return_statement(node),
             "if_statement" => walker.scoped(|walker| walker.conditional(node)),
             "type_switch_statement" => walker.scoped(|walker| walker.type_switch(node)),
             "block"
@@ -39,7 +41,7 @@ impl Walker<'_> {
             | "expression_switch_statement"
             | "expression_case"
             | "default_case"
-            | "communication_case" => walker.scoped(|walker| walker.statements(node)),
+            | "communication_case" => walker.maybe(|walker| walker.scoped(|walker| walker.statements(node))),
             "statement_list" | "for_clause" | "expression_list" | "ERROR" => walker.statements(node),
             kind if kind.ends_with("_statement") => walker.statements(node),
             _ => _ = walker.expr(node),
@@ -53,7 +55,12 @@ impl Walker<'_> {
         let values = if node.kind() == "range_clause" {
             let over = self.field_expr(node, "right");
             let pair = self.b.op(Operation::Range, &[over]);
-            (0..count).map(|at| self.b.item(pair, at)).collect()
+            let mut values: Vec<_> = (0..count).map(|at| self.b.item(pair, at)).collect();
+            if let Some(second) = values.get_mut(1) {
+                let element = self.b.element(over);
+                *second = self.b.sourced(*second, element);
+            }
+            values
         } else {
             self.values(right, count)
         };
@@ -79,7 +86,12 @@ impl Walker<'_> {
         if let (&[node], &[results], 2..) = (&nodes[..], &values[..], count)
             && is_call(node)
         {
-            return (0..count).map(|at| self.b.item(results, at)).collect();
+            // A trace follows only the first result, which is the one that counts in `value, err := f()`.
+            let result = |at| {
+                let item = self.b.item(results, at);
+                self.b.sourced(item, if at == 0 { results } else { ExprId::NOTHING })
+            };
+            return (0..count).map(result).collect();
         }
         values.resize(count, ExprId::UNKNOWN);
         values
@@ -103,6 +115,7 @@ impl Walker<'_> {
         let tested = self.field_expr(node, "value");
         let alias = node.field("alias").and_then(Node::first);
         for case in node.children().filter(|case| matches!(case.kind(), "type_case" | "default_case")) {
+            let fork = self.b.fork();
             self.scoped(|walker| {
                 let written = case.children().filter(|ty| ty.role() == "type");
                 let types: Vec<_> = written.map(|ty| if ty.text() == "nil" { tested } else { walker.ty(ty) }).collect();
@@ -111,6 +124,8 @@ impl Walker<'_> {
                 }
                 case.children().filter(|part| part.role() != "type").for_each(|part| walker.statement(part));
             });
+            let arm = self.b.rewind(fork);
+            self.b.join_optional(arm);
         }
     }
 }

@@ -91,20 +91,6 @@ impl Walker<'_> {
         self.b.instance(def, &[])
     }
 
-    pub fn fields(&mut self, structure: Node<'_>) {
-        for field in structure.first().into_iter().flat_map(Node::children) {
-            let Some(written) = field.field("type") else { continue };
-            let ty = self.ty(written);
-            let embedded = type_name(written).filter(|_| field.field("name").is_none()).map(|(name, _)| name);
-            if embedded.is_some() {
-                self.b.base(Relation::Inherits, ty, written.start());
-            }
-            for name in field.fields("name").chain(embedded) {
-                self.b.bind(self.b.entry(Name::of(name.text()), Space::ALL, ty));
-            }
-        }
-    }
-
     pub fn interface_elements(&mut self, interface: Node<'_>) {
         let flags = Flags::ABSTRACT | Flags::RECEIVER;
         let is_anonymous = self.b.facts().def(self.b.current()).name == Name::NONE;
@@ -149,18 +135,21 @@ impl Walker<'_> {
 
     /// Gives the current function its parameters and results. Gives the variables that they declare.
     pub fn signature<'t>(&mut self, node: Node<'t>) -> Vec<(Node<'t>, ExprId)> {
-        let mut variables = Vec::new();
-        for (ty, passing) in
-            node.field("parameters").map(|list| self.parameters(list, &mut variables)).unwrap_or_default()
-        {
-            self.b.param("", ty, passing);
-        }
+        let params = node.field("parameters").map(|list| self.parameters(list)).unwrap_or_default();
         let results = match node.field("result") {
-            Some(list) if list.kind() == "parameter_list" => {
-                self.parameters(list, &mut variables).into_iter().map(|(ty, _)| ty).collect()
-            }
-            result => Vec::from_iter(result.map(|ty| self.ty(ty))),
+            Some(list) if list.kind() == "parameter_list" => self.parameters(list),
+            result => Vec::from_iter(result.map(|ty| (None, self.ty(ty), Passing::Required))),
         };
+        let mut variables: Vec<_> = results.iter().filter_map(|&(name, ty, _)| Some((name?, ty))).collect();
+        for (name, ty, passing) in params {
+            let mut value = self.b.param(name.map_or("", Node::text), ty, passing);
+            if passing == Passing::Rest {
+                let slice = self.b.builtin(SLICE, &[ty]);
+                value = self.b.record(&[value.into()], slice);
+            }
+            variables.extend(name.map(|name| (name, value)));
+        }
+        let results: Vec<_> = results.into_iter().map(|(_, ty, _)| ty).collect();
         let result = match results[..] {
             [] => ExprId::NOTHING,
             [only] => only,
@@ -170,16 +159,14 @@ impl Walker<'_> {
         variables
     }
 
-    fn parameters<'t>(&mut self, list: Node<'t>, variables: &mut Vec<(Node<'t>, ExprId)>) -> Vec<(ExprId, Passing)> {
+    fn parameters<'t>(&mut self, list: Node<'t>) -> Vec<(Option<Node<'t>>, ExprId, Passing)> {
         let mut params = Vec::new();
         for group in list.children() {
             let ty = self.field_type(group, "type");
-            let (held, passing) = match group.kind() {
-                "variadic_parameter_declaration" => (self.b.builtin(SLICE, &[ty]), Passing::Rest),
-                _ => (ty, Passing::Required),
-            };
-            variables.extend(group.fields("name").map(|name| (name, held)));
-            params.extend(std::iter::repeat_n((ty, passing), group.fields("name").count().max(1)));
+            let is_variadic = group.kind() == "variadic_parameter_declaration";
+            let passing = if is_variadic { Passing::Rest } else { Passing::Required };
+            let unnamed = group.field("name").is_none().then_some(None);
+            params.extend(group.fields("name").map(Some).chain(unnamed).map(|name| (name, ty, passing)));
         }
         params
     }

@@ -14,6 +14,8 @@ pub const WORKSPACE_FILE: &str = "go.work";
 pub const CALLED: Space = Space::VALUE;
 /// A name anywhere else in an expression.
 pub const NAMED: Space = Space::FIELD;
+/// A key in a composite literal: a field in a struct, and any other name in a map.
+pub const KEY: Space = NAMED.with(Space::own(0));
 
 /// Under each module's path, its `go.mod`.
 pub const MODULES: Name = FAMILY.child(Name::fixed("<modules>"));
@@ -22,12 +24,18 @@ pub const INTERFACES: Name = FAMILY.child(Name::fixed("<interfaces>"));
 /// Each interface that only embeds others, under the name of each of those.
 pub const COMPOSITES: Name = FAMILY.child(Name::fixed("<composite interfaces>"));
 
+/// Under the name of a type or a function, the values of it that are handed to what may be a library. Each is a tuple
+/// of the value and its taker.
+pub const HANDED_OUT: Name = FAMILY.child(Name::fixed("<handed out>"));
+
 /// In a folder, the files of the package that can be imported. In a package, the files that an import brings in.
 pub const FILES: Name = Name::fixed("<files>");
 /// In a folder, the files of `package main`.
 pub const COMMAND_FILES: Name = Name::fixed("<command files>");
 /// Among a type's methods, all of them.
 pub const EVERY_METHOD: Name = Name::fixed("<every method>");
+/// Beside a type's methods, the functions of its package that return one.
+pub const MAKERS: Name = Name::fixed("<makers>");
 /// In a file, the imports that go by the name in their package's clause.
 pub const UNNAMED_IMPORTS: Name = Name::fixed("<unnamed imports>");
 /// In a file, the packages that it imports with a dot.

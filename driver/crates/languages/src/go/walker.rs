@@ -1,6 +1,7 @@
 //! The state of the walk over one file, its package clause and imports, and how names are declared and found.
 
 use super::constraints::{EVERYWHERE, platforms};
+use super::modules::is_hosted;
 use super::rewrite::rewrite;
 use super::vocabulary::{COMMAND_FILES, DOT_IMPORTS, FILES, IMPORT, UNNAMED_IMPORTS};
 use super::vocabulary::{folder_namespace, likely_name};
@@ -8,7 +9,16 @@ use crate::shared::paths;
 use crate::shared::syntax::{Grammar, Node};
 use crate::shared::walk::Walk;
 use graphify_facts::{Builder, DefId, Expr, ExprId, Extraction, Flags, Head, Kind, Name, Reach, Space};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+/// How the paths of the standard library's packages start. A module of the repo's may name no host either.
+#[rustfmt::skip]
+const STANDARD_ROOTS: &[&str] = &[
+    "archive", "bufio", "bytes", "cmp", "compress", "container", "context", "crypto", "database", "debug", "embed",
+    "encoding", "errors", "expvar", "flag", "fmt", "go", "hash", "html", "image", "io", "iter", "log", "maps", "math",
+    "mime", "net", "os", "path", "reflect", "regexp", "runtime", "slices", "sort", "strconv", "strings", "sync",
+    "syscall", "testing", "text", "time", "unicode", "unsafe",
+];
 
 static GRAMMAR: Grammar = Grammar::new(|| tree_sitter_go::LANGUAGE.into());
 
@@ -23,6 +33,21 @@ pub struct Walker<'s> {
     blocks: u32,
     /// The variables of each block. `:=` assigns to these, and hides only those of other blocks.
     variables: FxHashSet<(u32, Name)>,
+    /// By the name that each most likely goes by.
+    pub imports: FxHashMap<Name, Import>,
+    /// The names of the fields of the file's structs, in order.
+    pub layouts: FxHashMap<Name, Vec<Name>>,
+    /// What is published as handed out already, by its name and its taker's.
+    pub handed_out: FxHashSet<(Name, Name)>,
+    pub is_command: bool,
+    /// Whether a directive in the file may give a function to other code.
+    pub has_links: bool,
+}
+
+#[derive(Clone, Copy)]
+pub struct Import {
+    package: ExprId,
+    pub is_standard: bool,
 }
 
 pub fn read<'s>(mut b: Builder<'s>, path: &'s str, text: &'s str) -> Extraction {
@@ -30,7 +55,23 @@ pub fn read<'s>(mut b: Builder<'s>, path: &'s str, text: &'s str) -> Extraction 
     let Some(tree) = GRAMMAR.parse_repaired(text, rewrite, &mut repaired, &mut b) else { return b.finish() };
     // A file with no package clause is a package of its own.
     let package = folder_namespace(path);
-    let mut walker = Walker { b, path, text, package, block: 0, blocks: 0, variables: FxHashSet::default() };
+    b.follow_values();
+    let has_links = text.contains("//export ") || text.contains("//go:linkname ");
+    let (variables, imports, layouts, handed_out) = Default::default();
+    let mut walker = Walker {
+        b,
+        path,
+        text,
+        package,
+        block: 0,
+        blocks: 0,
+        variables,
+        imports,
+        layouts,
+        handed_out,
+        is_command: false,
+        has_links,
+    };
     walker.statements(tree.root());
     walker.b.finish()
 }
@@ -51,6 +92,7 @@ impl Walker<'_> {
         let Some(name) = clause.first().map(Node::text) else { return };
         let folder = folder_namespace(paths::parent(self.path));
         self.package = folder.child(Name::of(name));
+        self.is_command = name == "main";
         self.b.def_mut(DefId::FILE).name = Name::of(name);
         self.b.def_mut(DefId::FILE).ty = self.b.intern(Expr::Namespace(self.package));
         self.b.doc(&self.b.comment_above(clause.start()));
@@ -72,7 +114,10 @@ impl Walker<'_> {
         self.b.open(head.flags(Flags::HIDDEN | IMPORT).reach(Reach::Nowhere));
         self.b.typed(package);
         let import = self.b.close();
-        match spec.field("name").map(Node::text) {
+        let alias = spec.field("name").map(Node::text);
+        let is_standard = !is_hosted(path) && STANDARD_ROOTS.contains(&path.split('/').next().unwrap_or(path));
+        self.imports.insert(Name::of(alias.unwrap_or(likely_name(path))), Import { package, is_standard });
+        match alias {
             None => {
                 self.b.import(UNNAMED_IMPORTS, import, Reach::Inside);
                 self.b.import(UNNAMED_IMPORTS.child(Name::of(likely_name(path))), import, Reach::Inside);
@@ -97,10 +142,12 @@ impl Walker<'_> {
         self.block = self.blocks;
     }
 
-    /// Declares a local variable, unless the innermost block has it already.
+    /// Declares a local variable, or assigns to it if the innermost block has it already.
     pub fn declare(&mut self, name: &str, value: ExprId) {
-        if name != "_" && self.variables.insert((self.block, Name::of(name))) {
-            self.b.declare_in(name, Space::ALL, value);
+        match name {
+            "_" => {}
+            _ if self.variables.insert((self.block, Name::of(name))) => self.b.declare_in(name, Space::ALL, value),
+            _ => self.reassign(name, value),
         }
     }
 
@@ -109,7 +156,10 @@ impl Walker<'_> {
         if self.b.is_local(text) {
             return self.b.name(text, Space::ALL);
         }
-        self.b.intern(Expr::Name { scope: DefId::FILE, name: Name::of(text), space })
+        let name = Name::of(text);
+        let lookup = self.b.intern(Expr::Name { scope: DefId::FILE, name, space });
+        // A trace needs the whole path of `gin` in `gin.Default()`.
+        self.imports.get(&name).map_or(lookup, |import| self.b.sourced(lookup, import.package))
     }
 
     /// [`Walker::name`], marked as a reference unless it is a local variable.

@@ -1,6 +1,6 @@
 //! Go's rules.
 
-use crate::repo::{Repo, check, check_calls};
+use crate::repo::{Repo, check, check_calls, check_data_uses};
 use graphify_facts::{Kind, Relation};
 
 #[test]
@@ -398,4 +398,84 @@ fn new_takes_a_value_or_a_type() {
         func literal() { (*new([]Cat))[0].Speak() }",
         "value -> Adopt\nvalue ~> Cat.Speak\nnamed ~> Cat.Speak\nliteral ~> Cat.Speak",
     );
+}
+
+#[test]
+fn fields_are_read_and_written_through_their_own_struct() {
+    check_data_uses(
+        "//- a.go
+        package a
+        type Entry struct{ Starred, Read bool }
+        type Filter struct{ Starred bool }
+        type Page struct{ *Entry }
+        type Names map[int]string
+        const First = 1
+        func read(p Page) bool { return p.Starred }
+        func write(f *Filter) { f.Starred = true }
+        func build() { _ = []*Entry{{Read: true}} }
+        func keyed() { _ = Names{First: \"\"} }",
+        "read -> Entry.Starred\nwrite -> Filter.Starred\nbuild -> Entry.Read\nkeyed -> First",
+    );
+}
+
+#[test]
+fn a_call_of_a_function_value_reaches_what_was_stored_or_passed() {
+    check_calls(
+        r#"//- a.go
+        package a
+        type Step func()
+        type Command struct{ Run func(); Undo Step; hooks []func() }
+        func build() {}
+        func revert() {}
+        func notify() {}
+        func visit() {}
+        func copyFile() {}
+        func moveFile() {}
+        var table = map[string]func(){"copy": copyFile}
+        func setUp() { c := &Command{Run: build}; c.Undo = revert; c.hooks = append(c.hooks, notify); table["move"] = moveFile }
+        func (c *Command) run() { c.Run() }
+        func (c *Command) undo() { c.Undo() }
+        func (c *Command) finish() { for _, hook := range c.hooks { hook() } }
+        func each(action func()) { action() }
+        func walk() { each(visit) }
+        func dispatch(name string) { table[name]() }
+        //- a_test.go
+        package a
+        func fake() {}
+        var double = Command{Run: fake}"#,
+        "Command.run ~> build
+        Command.undo ~> revert
+        Command.finish ~> notify
+        walk -> each
+        each ~> visit
+        dispatch ~> copyFile
+        dispatch ~> moveFile",
+    );
+}
+
+#[test]
+fn what_the_runtime_or_a_library_may_call_is_an_entry() {
+    let repo = Repo::new(
+        r#"//- a.go
+        package main
+        import ("encoding/json"; "sync"; "example.test/lib")
+        func init() {}
+        func main() { user, _ := load(); lib.New().Login(user); json.Marshal(Store{}) }
+        //export onTick
+        func onTick() {}
+        type Store struct{ sync.Mutex; ID int `json:"id"`; Size int }
+        func (*Store) String() string
+        func (*Store) Unused()
+        type User struct{}
+        func load() (*User, error)
+        func (User) LoginName()
+        func (User) hidden()
+        type Consumer struct{}
+        var _ lib.Handler = (*Consumer)(nil)
+        func (*Consumer) Consume()
+        type Server struct{ lib.Unimplemented }
+        func (Server) SayHello()"#,
+    );
+    let entries = ["init", "main", "onTick", "Store.ID", "Store.String", "User.LoginName", "Consumer.Consume"];
+    assert_eq!(repo.entry_points(), [&entries[..], &["Server.SayHello"]].concat());
 }

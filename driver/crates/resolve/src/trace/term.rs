@@ -43,6 +43,12 @@ impl<'a> Term<'a> {
         Self { expr, ..self }
     }
 
+    /// The value that it was given, if its type is written or fixed apart from that: `mux` in `var h Handler = mux`.
+    pub fn source(self) -> Option<Self> {
+        let Expr::Sourced { source, .. } = self.unit.facts.sourced(self.expr) else { return None };
+        Some(self.with(source))
+    }
+
     /// The parts of a concatenation, or the alternatives of a union.
     pub fn parts(self) -> impl Iterator<Item = Self> {
         let parts =
