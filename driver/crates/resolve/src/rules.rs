@@ -85,6 +85,11 @@ pub trait NameRules {
         ev.builtin(scope.unit, name, space)
     }
 
+    /// A member that a macro writes into `class`, which has no entry of that name.
+    fn generated_member<'a>(&self, _ev: &Evaluator<'a>, _class: Decl<'a>, _ask: Ask<'a>) -> Option<Ty<'a>> {
+        None
+    }
+
     /// A member of `of`, which is no union. `None` says that it has no such member.
     fn member<'a>(&self, ev: &Evaluator<'a>, of: Ty<'a>, ask: Ask<'a>) -> Option<Ty<'a>> {
         ev.find_member(of, ask).or_else(|| ev.absent_member(of, ask))

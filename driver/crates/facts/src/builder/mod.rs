@@ -147,6 +147,18 @@ impl<'s> Builder<'s> {
         self.nesting -= 1;
     }
 
+    /// Makes every position stand for `place`, the use of a macro whose expansion is read next. `None` ends that.
+    pub fn pin(&mut self, place: Option<std::ops::Range<u32>>) {
+        self.source.pinned = place;
+    }
+
+    /// Drops the sites from the one at `first` on, for code that was read only for its types.
+    pub fn drop_sites(&mut self, first: usize) {
+        for site in self.facts.sites.drain(first..) {
+            self.referenced.remove(&(site.owner, site.expr, site.line));
+        }
+    }
+
     /// Asks to import one more namespace wholesale into `scope`.
     pub fn may_import_all(&mut self, scope: DefId, at: u32) -> bool {
         let count = self.namesakes.entry((scope, Name::GLOB)).or_default();

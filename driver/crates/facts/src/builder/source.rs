@@ -15,21 +15,28 @@ const COMMENT_LINES: usize = 400;
 pub(super) struct Source<'s> {
     text: &'s str,
     line_starts: Vec<u32>,
+    /// The use of a macro, for which every position stands while its expansion is read.
+    pub pinned: Option<Range<u32>>,
 }
 
 impl<'s> Source<'s> {
     pub fn new(text: &'s str) -> Self {
         let after_breaks = text.match_indices('\n').map(|(at, _)| at as u32 + 1);
-        Self { text, line_starts: std::iter::once(0).chain(after_breaks).collect() }
+        Self { text, line_starts: std::iter::once(0).chain(after_breaks).collect(), pinned: None }
     }
 
     pub fn line(&self, at: u32) -> u32 {
+        self.true_line(self.pinned.as_ref().map_or(at, |place| place.start))
+    }
+
+    fn true_line(&self, at: u32) -> u32 {
         self.line_starts.partition_point(|&start| start <= at) as u32
     }
 
     /// The last line of `span` that is not blank.
     pub fn last_line(&self, span: Range<u32>) -> u32 {
-        self.line(span.start + self.slice(span).trim_end().len().saturating_sub(1) as u32)
+        let span = self.pinned.clone().unwrap_or(span);
+        self.true_line(span.start + self.slice(span).trim_end().len().saturating_sub(1) as u32)
     }
 
     /// The text from the start of one line to the end of another.
@@ -44,6 +51,7 @@ impl<'s> Source<'s> {
 
     /// The text of `span` on one line.
     pub fn signature(&self, span: Range<u32>) -> String {
+        let span = self.pinned.clone().unwrap_or(span);
         let text = self.slice(span).trim_end().trim_end_matches(['{', ':', ';', '=']);
         let (text, is_cut) = match text.as_bytes().get(..SIGNATURE_WINDOW) {
             Some(window) => (&text[..window.iter().rposition(|&byte| byte == b'\n').unwrap_or(0)], true),
@@ -66,6 +74,7 @@ impl<'s> Source<'s> {
 
     /// The comment that ends directly above `at`, if `at` starts its line.
     pub fn comment_above(&self, at: u32, language: &Language) -> String {
+        let at = self.pinned.as_ref().map_or(at, |place| place.start);
         let line = self.line(at) as usize - 1;
         let before = &self.text.as_bytes()[self.line_starts[line] as usize..(at as usize).min(self.text.len())];
         if !before.iter().rev().all(u8::is_ascii_whitespace) {

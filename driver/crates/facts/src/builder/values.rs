@@ -55,6 +55,13 @@ impl Builder<'_> {
         name
     }
 
+    /// Keeps a text that the language's own rules need, whether or not values are followed.
+    pub fn keep_text(&mut self, text: &str) -> ExprId {
+        let name = Name::of(text);
+        self.values.texts.entry(name).or_insert_with(|| text.to_owned());
+        self.intern(Expr::Str(name))
+    }
+
     /// The text itself, as an operation's operand or a literal type. Its value is `Ty::Literal`.
     pub fn literal(&mut self, text: &str) -> ExprId {
         let name = if is_worth_keeping(text) { self.spell(text) } else { Name::of(text) };

@@ -11,8 +11,8 @@
 mod constraints;
 mod definitions;
 mod exprs;
-mod installed;
 mod fields;
+mod installed;
 mod interfaces;
 mod libraries;
 mod literals;

@@ -105,7 +105,8 @@ impl<'a> Evaluator<'a> {
         };
         entries.extend(self.extension_entries(owner, ask));
         if entries.is_empty() {
-            return self.associated_type(owner, receiver, ask);
+            let generated = owner.class().and_then(|class| class.unit.rules.generated_member(self, class, ask));
+            return generated.or_else(|| self.associated_type(owner, receiver, ask));
         }
         prefer(&mut entries, |(_, entry)| entry.is_static == receiver.through_type);
         prefer(&mut entries, |(_, entry)| entry.declared);
