@@ -10,6 +10,7 @@ mod cli;
 mod hook;
 mod mcp;
 mod setup;
+mod siblings;
 mod timing;
 mod trial;
 

@@ -15,7 +15,11 @@ const MAX_SECONDS: u64 = 60;
 
 /// The index of a repo, with this program to try its suspects.
 pub fn index(root: &Path) -> graphify_index::Result<Index> {
-    Ok(Index::new(root)?.with_trial(command))
+    Index::new(root).map(equip)
+}
+
+pub fn equip(index: Index) -> Index {
+    index.with_trial(command)
 }
 
 fn command(root: &Path, path: &str) -> io::Result<Command> {

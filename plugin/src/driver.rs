@@ -80,8 +80,17 @@ pub fn ask(question: Question) -> Result<Outcome, Error> {
     run(&Call::Ask(question), LONGEST_RUN_SECS)
 }
 
-pub fn surroundings(repo: RepoPath, worktree: Option<Worktree>, origins: Vec<Origin>) -> Result<Surroundings, Error> {
-    run(&Call::Surroundings { repo, worktree, origins }, LONGEST_RUN_SECS)
+pub fn holds_only_repos() -> Result<bool, Error> {
+    run(&Call::HoldsOnlyRepos, LONGEST_RUN_SECS)
+}
+
+pub fn surroundings(
+    repo: RepoPath,
+    set: Vec<RepoPath>,
+    worktree: Option<Worktree>,
+    origins: Vec<Origin>,
+) -> Result<Surroundings, Error> {
+    run(&Call::Surroundings { repo, set, worktree, origins }, LONGEST_RUN_SECS)
 }
 
 pub fn matches(pattern: String, lines: Vec<String>) -> Result<Vec<bool>, Error> {

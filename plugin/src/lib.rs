@@ -22,6 +22,7 @@ mod repo_list;
 mod routes;
 mod screen;
 mod settings;
+mod siblings;
 mod switches;
 mod tools;
 mod turn;

@@ -31,8 +31,15 @@ pub fn deep(fields: &Value, action: DeepAction) -> Result<Value, Error> {
     if action == DeepAction::Start && !deep_allowed {
         return Err(Error::DeepBuildsOff);
     }
-    let question =
-        Question { repo: repo.clone(), worktree: None, request: Request::Check, build_timeout_secs, deep_allowed };
+    let question = Question {
+        repo: repo.clone(),
+        all: false,
+        siblings: Vec::new(),
+        worktree: None,
+        request: Request::Check,
+        build_timeout_secs,
+        deep_allowed,
+    };
     let status = driver::deep(question, action)?;
     // On a host that runs calls side by side, the switch may have gone off just before the build began.
     if let Some(refusal) = switches::refusal(&repo)? {

@@ -12,20 +12,21 @@ use crate::host;
 use crate::switches::Folder;
 
 const QUERIES: &str = "queries";
+const ALL_REPOS: &str = "*";
 const MOST_ENTRIES: usize = 30;
 const ARGUMENT_CHARS: usize = 120;
 const REASON_CHARS: usize = 200;
 
-/// Notes a call and its `result`, if both of the repo's switches are on.
-pub fn note(tool: Tool, repo: &RepoPath, arguments: &Value, result: &Value) -> Result<(), Error> {
+/// Notes a call and its `result`, if both of the repo's switches are on. No `repo` is all that are on.
+pub fn note(tool: Tool, repo: Option<&RepoPath>, arguments: &Value, result: &Value) -> Result<(), Error> {
     let Some(folder) = Folder::of_caller()? else { return Ok(()) };
-    if !folder.is_on()? || !folder.repo_is_on(repo)? {
+    if !folder.is_on()? || !repo.map_or(Ok(true), |repo| folder.repo_is_on(repo))? {
         return Ok(());
     }
     let entry = AgentQuery {
         tool: tool.name().to_owned(),
         arguments: shortened(arguments),
-        repo: repo.to_string(),
+        repo: repo.map_or(ALL_REPOS, RepoPath::as_str).to_owned(),
         outcome: outcome(result),
         reason: reason(result),
         at: host::now_ms(),
@@ -41,7 +42,7 @@ pub fn note(tool: Tool, repo: &RepoPath, arguments: &Value, result: &Value) -> R
 pub fn list() -> Result<Queries, Error> {
     let mut queries = Folder::of_caller()?.as_ref().map(entries).transpose()?.unwrap_or_default();
     let on = Folder::repos_in_use()?;
-    queries.retain(|entry| on.iter().any(|repo| entry.repo == repo.as_str()));
+    queries.retain(|entry| on.iter().any(|repo| entry.repo == repo.as_str() || entry.repo == ALL_REPOS));
     Ok(Queries { queries })
 }
 

@@ -77,7 +77,8 @@ impl Screen {
     fn surroundings(&self, worktree: Option<&Worktree>, origins: &[Origin]) -> Result<Surroundings, Error> {
         self.ensure_time()?;
         let batch = &origins[..batch(origins.iter().map(|origin| origin.path.len() + 20))];
-        driver::surroundings(self.question.repo.clone(), worktree.cloned(), batch.to_vec())
+        let set = if self.question.all { self.question.siblings.clone() } else { Vec::new() };
+        driver::surroundings(self.question.repo.clone(), set, worktree.cloned(), batch.to_vec())
     }
 
     /// Mode `regex`. The driver's matches are only candidates, since it can see under the mask. What is kept, when to

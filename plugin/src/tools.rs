@@ -8,7 +8,7 @@ use graphify_diagram::Diagram;
 use serde_json::{Value, json};
 
 use crate::error::Error;
-use crate::{driver, query_log, screen, settings, switches};
+use crate::{driver, query_log, screen, settings, siblings, switches};
 
 /// Answers `mcp.tool.invoke`. A failure is an ordinary result, so that the agent reads its message.
 pub fn invoke(payload: &Value) -> Value {
@@ -18,9 +18,11 @@ pub fn invoke(payload: &Value) -> Value {
         let arguments = &payload["arguments"];
         let worktree = payload["context"]["cardId"].as_str().and_then(Worktree::of_card);
         let repo = RepoPath::from_arguments(arguments)?;
-        let result = ask(&repo, worktree, tool.request(arguments).map_err(Error::from)).unwrap_or_else(failure);
+        let (all, request) = (siblings::means_all(arguments, &repo)?, tool.request(arguments).map_err(Error::from));
+        let result =
+            if all { siblings::everywhere(request) } else { ask(&repo, worktree, request) }.unwrap_or_else(failure);
         // The operator's list is not worth an agent's answer.
-        let _ = query_log::note(tool, &repo, arguments, &result);
+        let _ = query_log::note(tool, (!all).then_some(&repo), arguments, &result);
         Ok(result)
     };
     call().unwrap_or_else(failure)
@@ -43,13 +45,30 @@ pub fn ask(repo: &RepoPath, worktree: Option<Worktree>, request: Result<Request,
     }
     // Summaries are the repo's, or each card would pay for its own.
     let worktree = worktree.filter(|_| !matches!(request, Request::Build(BuildRequest { deep: true, .. })));
-    let outcome = screen::ask(Question { repo: repo.clone(), worktree, request, build_timeout_secs, deep_allowed })?;
+    let on = switches::Folder::repos_in_use()?;
+    let outcome = screen::ask(Question {
+        repo: repo.clone(),
+        all: false,
+        siblings: on.clone(),
+        worktree,
+        request,
+        build_timeout_secs,
+        deep_allowed,
+    })?;
 
     // On a host that runs calls side by side, the switch may have gone off just before a build began.
     if let Some(refusal) = switches::refusal(repo)? {
         driver::stop(vec![repo.clone()])?;
         return Ok(json!(refusal));
     }
+    match siblings::withdrawn(repo, &on)? {
+        Some(refusal) => Ok(json!(refusal)),
+        None => deliver(repo, outcome, is_build),
+    }
+}
+
+/// What the caller gets of the driver's `outcome`.
+pub fn deliver(repo: &RepoPath, outcome: Outcome, is_build: bool) -> Result<Value, Error> {
     Ok(match outcome {
         // The driver's echo of `repo` has been through the mask, and the caller's own has no need to.
         Outcome::Answered(reply) => result(Reply { repo: repo.to_string(), ..reply }),

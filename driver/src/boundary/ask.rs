@@ -11,12 +11,13 @@ use super::jail::{Folder, Tree};
 use super::worktree::Edited;
 use super::{job, surroundings};
 use crate::answer::{Effort, answer};
+use crate::siblings;
 
 /// How long a query may spend bringing the graph up to date before it answers from the last one.
 const REFRESH_TIME: Duration = Duration::from_secs(2);
 
 pub fn ask(folder: &Folder, question: &Question) -> Result<Outcome> {
-    let tree = folder.tree(&question.repo, question.worktree.as_ref())?;
+    let tree = folder.tree_for(question)?;
     job::deep::enforce(tree.main.as_ref().unwrap_or(&tree.index), question)?;
     // These start no build, whatever they find.
     if matches!(question.request, Request::Check | Request::Forget { .. }) {
@@ -24,6 +25,12 @@ pub fn ask(folder: &Folder, question: &Question) -> Result<Outcome> {
     }
     let in_root = Question { worktree: None, ..question.clone() };
     let is_build = matches!(question.request, Request::Build(_));
+    if !is_build
+        && siblings::is_due(&tree.location)
+        && let building @ Outcome::Building { .. } = job::build(&tree, question, &BuildRequest::default())?
+    {
+        return Ok(building);
+    }
     match tree.main.as_ref().map(|main| main.open().is_ok()) {
         // The repo has a graph, so a worker need not ask for its worktree's, which starts from that one.
         Some(true) if !is_build && tree.index.open().is_err() => {
@@ -38,7 +45,7 @@ pub fn ask(folder: &Folder, question: &Question) -> Result<Outcome> {
 
     let edited = Edited::in_trees_of(folder, &tree);
     let (tree, question) =
-        if edited == Edited::Root { (folder.tree(&question.repo, None)?, &in_root) } else { (tree, question) };
+        if edited == Edited::Root { (folder.tree_for(&in_root)?, &in_root) } else { (tree, question) };
     let mut reply = match reply_about(&tree, question)? {
         Outcome::Answered(reply) => reply,
         building => return Ok(building),

@@ -16,16 +16,16 @@ use graphify_query::{Viewpoint, summarize};
 use super::jail::Folder;
 use super::job;
 
-const MAX_DEPTH: usize = 8;
+pub const MAX_DEPTH: usize = 8;
 const MAIN_COMMUNITIES: usize = 3;
 /// With this many for each, the longest list of repos still fits in a reply.
 const SKIPPED_FILES: usize = 12;
-const MAX_REPOS: usize = 200;
+pub const MAX_REPOS: usize = 200;
 /// A folder may be a whole home directory.
 const MAX_TIME: Duration = Duration::from_secs(2);
 
 /// Repos below these are dependencies or build output. One of these may be a repo itself.
-const SKIPPED: &[&str] = &[
+pub const SKIPPED: &[&str] = &[
     "node_modules",
     "target",
     "dist",

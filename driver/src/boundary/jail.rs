@@ -5,7 +5,7 @@ use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
 use graphify_api::RepoPath;
-use graphify_api::boundary::Worktree;
+use graphify_api::boundary::{Question, Worktree};
 use graphify_index::Index;
 
 use crate::answer::Location;
@@ -51,9 +51,33 @@ impl Folder {
             None => (self.index(repo)?, None),
         };
         let main_root = main.as_ref().map(|main| main.root().to_owned());
-        let location =
-            Location { root: index.root().to_owned(), repo: repo.to_string(), tree: worktree, main: main_root };
+        let location = Location {
+            tree: worktree,
+            main: main_root,
+            ..Location::of_repo(index.root().to_owned(), repo.to_string())
+        };
         Ok(Tree { location, index, main })
+    }
+
+    /// What a question is about: all the repos that are on, or one of them with the others for its siblings.
+    pub fn tree_for(&self, question: &Question) -> Result<Tree> {
+        if question.all {
+            return self.set(&question.siblings);
+        }
+        let mut tree = self.tree(&question.repo, question.worktree.as_ref())?;
+        if question.siblings.len() > 1 && tree.location.tree.is_none() {
+            tree.location.folder = self.set(&question.siblings).ok().map(|set| Box::new(set.location));
+        }
+        Ok(tree)
+    }
+
+    /// One tree of those of `repos` that exist.
+    pub fn set(&self, repos: &[RepoPath]) -> Result<Tree> {
+        let inside = |repo| Some(self.index(repo).ok()?.root().strip_prefix(&self.0).ok()?.to_str()?.to_owned());
+        let repos: Vec<String> = repos.iter().filter_map(inside).collect();
+        ensure!(!repos.is_empty(), "none of the repos that are switched on is a directory in the folder");
+        let location = Location::of_set(self.0.clone(), ".".to_owned(), repos);
+        Ok(Tree { index: location.index()?, location, main: None })
     }
 
     /// Those of the repos that exist, and their copies in every worktree.

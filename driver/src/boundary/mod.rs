@@ -4,7 +4,7 @@
 //! others are the detached processes of a build and of the model's download.
 
 mod ask;
-mod discovery;
+pub mod discovery;
 mod jail;
 mod job;
 mod pack;
@@ -19,9 +19,10 @@ use graphify_api::boundary::{Call, MISMATCH_EXIT_CODE, PROTOCOL, SUBCOMMAND, Ver
 use graphify_api::wire;
 use serde::Serialize;
 
+use crate::siblings::folder::holds_only_repos;
 pub use discovery::state;
 pub use jail::Folder;
-pub use job::{forget, open_plain};
+pub use job::{forget, open_plain, stop};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -59,9 +60,12 @@ fn serve(call: Call) -> Result<()> {
         Call::States(repos) => {
             print(folder.map(|folder| repos.iter().map(|repo| discovery::state(&folder, repo)).collect::<Vec<_>>()))
         }
+        Call::HoldsOnlyRepos => print(folder.map(|folder| holds_only_repos(folder.root()))),
         Call::Ask(question) => print(folder.and_then(|folder| ask::ask(&folder, &question))),
-        Call::Surroundings { repo, worktree, origins } => {
-            print(folder.and_then(|folder| surroundings::read(&folder.tree(&repo, worktree.as_ref())?, &origins, 0)))
+        Call::Surroundings { repo, set, worktree, origins } => {
+            let tree =
+                folder.and_then(|it| if set.is_empty() { it.tree(&repo, worktree.as_ref()) } else { it.set(&set) });
+            print(tree.and_then(|tree| surroundings::read(&tree, &origins, 0)))
         }
         Call::Matches { pattern, lines } => print(graphify_query::match_masked(&pattern, &lines).map_err(Into::into)),
         Call::Packs(question) => print(folder.map(|folder| pack::gather(&folder, &question))),
@@ -69,7 +73,9 @@ fn serve(call: Call) -> Result<()> {
         Call::Deep(question, action) => {
             print(folder.and_then(|folder| job::deep::control(&folder.tree(&question.repo, None)?, &question, action)))
         }
-        Call::Stop(repos) => print(folder.and_then(|folder| job::stop(&folder.trees_of(&repos)))),
+        Call::Stop(repos) => {
+            print(folder.and_then(|folder| job::stop_sets(folder.root()).and(job::stop(&folder.trees_of(&repos)))))
+        }
     }
 }
 

@@ -20,6 +20,7 @@ use graphify_index::{BuildOptions, RefreshLimits};
 use serde_json::json;
 
 use crate::answer::{Effort, Location, answer};
+use crate::siblings::{self, folder::Caller, folder::widen};
 use progress::Bar;
 
 pub const AFTER_HELP: &str = "\
@@ -30,6 +31,7 @@ Examples:
   graphify-driver explain Flask.wsgi_app --source
   graphify-driver explain src/flask/app.py:1500 --direction in
   graphify-driver impact --base main
+  graphify-driver explain Ledger.post --all
   graphify-driver export wsgi_app --format mermaid
   graphify-driver path wsgi_app save_session --png chain.png
   graphify-driver init --agent claude
@@ -50,6 +52,9 @@ pub struct Options {
     /// The repo's directory
     #[arg(long, global = true, value_name = "DIR", default_value = ".")]
     pub repo: PathBuf,
+    /// Cover every repo in that directory, with the calls and requests between them
+    #[arg(long, global = true)]
+    pub all: bool,
     /// Print what the MCP tool returns, instead of text
     #[arg(long, global = true)]
     pub json: bool,
@@ -118,7 +123,7 @@ pub fn run(command: ToolCommand, options: &Options) -> ExitCode {
         ToolCommand::Find { request, .. } => (Request::Find(request), None),
         ToolCommand::Map(request) => (Request::Map(request), None),
     };
-    let exit = match check(&request).and_then(|()| locate(&options.repo)) {
+    let exit = match check(&request).and_then(|()| locate(options)) {
         Err(error) => report(&error, options, Exit::BadArguments),
         Ok(location) => match ask(&request, &location) {
             Err(error) => report(&error, options, Exit::Failed),
@@ -142,13 +147,20 @@ pub fn check(request: &Request) -> Result<()> {
     }
 }
 
-pub fn locate(repo: &Path) -> Result<Location> {
+/// The repo, or the set of repos, that the options name.
+pub fn locate(options: &Options) -> Result<Location> {
+    let own = locate_repo(&options.repo)?;
+    let here = std::env::current_dir().unwrap_or_else(|_| own.root.clone());
+    widen(own, options.all.then_some(true), Caller { here: &here, is_confined: false })
+}
+
+pub fn locate_repo(repo: &Path) -> Result<Location> {
     let root = repo.canonicalize().with_context(|| format!("cannot open the repo {}", repo.display()))?;
     ensure!(root.is_dir(), "the repo {} is not a directory; give --repo a directory", repo.display());
     let below = std::env::current_dir().ok().and_then(|here| root.strip_prefix(here).ok());
     let tidy: PathBuf = below.unwrap_or(repo).components().filter(|part| *part != Component::CurDir).collect();
     let name = if tidy.as_os_str().is_empty() { ".".into() } else { tidy.to_string_lossy() };
-    Ok(Location { root, repo: name.into_owned(), tree: None, main: None })
+    Ok(Location::of_repo(root, name.into_owned()))
 }
 
 /// A person at a terminal can wait and can interrupt, so nothing here has a deadline.
@@ -165,6 +177,10 @@ pub fn ask_with(request: &Request, location: &Location, build: BuildOptions) -> 
         refresh: RefreshLimits { max_files: usize::MAX, deadline: None },
         whole_lists: true,
     };
+    let is_query = !matches!(request, Request::Build(_) | Request::Check | Request::Forget { .. });
+    if is_query && siblings::is_due(location) {
+        answer(&Request::Build(BuildRequest::default()), location, &effort)?;
+    }
     let mut reply = answer(request, location, &effort)?;
     reply.shorten();
     Ok(reply)

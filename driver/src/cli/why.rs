@@ -7,6 +7,7 @@ use graphify_index::{Account, Error, Graph, RefreshLimits, Why};
 use serde::Serialize;
 
 use super::{Exit, Options, locate, print, report, text};
+use crate::answer::Location;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -36,9 +37,9 @@ struct Step {
 }
 
 pub fn run(arguments: &Arguments, options: &Options) -> ExitCode {
-    let exit = match locate(&options.repo) {
+    let exit = match locate(options) {
         Err(error) => report(&error, options, Exit::BadArguments),
-        Ok(location) => why(arguments, &location.root, options.json).unwrap_or_else(|error| {
+        Ok(location) => why(arguments, &location, options.json).unwrap_or_else(|error| {
             let exit = match error.downcast_ref() {
                 Some(Error::NoGraph) => Exit::NoGraph,
                 Some(Error::Source { .. }) => Exit::NotFound,
@@ -50,8 +51,8 @@ pub fn run(arguments: &Arguments, options: &Options) -> ExitCode {
     ExitCode::from(exit as u8)
 }
 
-fn why(Arguments { place: (path, line) }: &Arguments, root: &std::path::Path, json: bool) -> Result<Exit> {
-    let index = crate::trial::index(root)?;
+fn why(Arguments { place: (path, line) }: &Arguments, location: &Location, json: bool) -> Result<Exit> {
+    let index = location.index()?;
     index.refresh_quietly(RefreshLimits { max_files: usize::MAX, deadline: None })?;
     let (accounts, graph) = (index.accounts_of_line(path, *line)?, index.open()?);
     let sites = accounts.into_iter().map(|account| describe(account, &graph)).collect::<Result<Vec<_>>>()?;

@@ -6,12 +6,13 @@ use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
-use graphify_api::{RepoPath, RepoPathError};
+use graphify_api::{RepoPath, RepoPathError, asks_for_all};
 use graphify_index::Index;
 use serde_json::Value;
 
 use crate::answer::Location;
 use crate::boundary::Folder;
+use crate::siblings::folder::{Caller, widen};
 
 pub struct Project {
     /// Where relative paths start. Like every path here, it has its links resolved.
@@ -63,22 +64,32 @@ impl Project {
             }
         };
         let root = index.root().to_owned();
-        let holds_home =
-            env::home_dir().and_then(|home| home.canonicalize().ok()).is_some_and(|home| home.starts_with(&root));
-        ensure!(
-            self.is_chosen || !holds_home || index.open().is_ok(),
-            "{} is a home directory or holds one, and the client named no project; give the project's path as `repo`, \
-             or start the server with --repo DIR",
-            root.display()
-        );
+        self.spare_home(&index)?;
         let worktree = Worktree::around(&root);
         let main = worktree.as_ref().and_then(|worktree| {
             let main = worktree.repository.parent()?.join(root.strip_prefix(&worktree.top).ok()?);
             Index::new(&main).ok().filter(|main| self.roots().any(|root| main.root().starts_with(root)))
         });
         let tree = worktree.filter(|_| main.is_some()).map(|worktree| worktree.top.to_string_lossy().into_owned());
-        let location = Location { root, repo, tree, main: main.as_ref().map(|main| main.root().to_owned()) };
-        Ok(Target { location, index, main })
+        let own =
+            Location { tree, main: main.as_ref().map(|main| main.root().to_owned()), ..Location::of_repo(root, repo) };
+        let location = widen(own, asks_for_all(arguments)?, Caller { here: &self.base, is_confined: true })?;
+        let index = location.index()?;
+        self.spare_home(&index)?;
+        Ok(Target { main: main.filter(|_| location.set.is_none()), location, index })
+    }
+
+    fn spare_home(&self, index: &Index) -> Result<()> {
+        let root = index.root();
+        let holds_home =
+            env::home_dir().and_then(|home| home.canonicalize().ok()).is_some_and(|home| home.starts_with(root));
+        ensure!(
+            self.is_chosen || !holds_home || index.open().is_ok(),
+            "{} is a home directory or holds one, and the client named no project; give the project's path as `repo`, \
+             or start the server with --repo DIR",
+            root.display()
+        );
+        Ok(())
     }
 
     fn roots(&self) -> impl Iterator<Item = &PathBuf> {

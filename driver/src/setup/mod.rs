@@ -39,7 +39,7 @@ pub enum Command {
 }
 
 pub fn run(command: Command, options: &Options) -> ExitCode {
-    let done = match (command, cli::locate(&options.repo)) {
+    let done = match (command, cli::locate_repo(&options.repo)) {
         (Command::Completions { shell }, _) => completions(shell).and_then(|script| cli::print(&script)),
         (_, Err(error)) => return ExitCode::from(cli::report(&error, options, Exit::BadArguments) as u8),
         (Command::Init { agent, hooks: true, .. }, _) if agent.hooks().is_none() => {

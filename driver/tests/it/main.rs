@@ -24,6 +24,7 @@ mod provider;
 mod repo;
 mod scarcity;
 mod setup;
+mod siblings;
 mod test_runs;
 mod usage;
 mod why;

@@ -23,4 +23,4 @@ pub use request::find::{FindMode, FindRequest};
 pub use request::impact::ImpactRequest;
 pub use request::map::{MapOrder, MapRequest, MapShow};
 pub use request::{BuildRequest, Direction, ExplainRequest, PathRequest, Request};
-pub use tool::{Annotations, ArgumentError, Tool};
+pub use tool::{Annotations, ArgumentError, Tool, asks_for_all};

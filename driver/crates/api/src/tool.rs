@@ -44,6 +44,8 @@ pub enum ArgumentError {
     Blank(&'static str),
     #[error("`{0}` is longer than {ARGUMENT_BYTES} bytes; give one name")]
     TooLong(&'static str),
+    #[error("`all` must be true or false")]
+    All,
     #[error("`query` is blank; give a question, a name or a pattern")]
     BlankQuery,
     #[error("`query` is longer than {0} bytes; send it in parts")]
@@ -156,7 +158,7 @@ impl Tool {
         )
     }
 
-    /// The JSON schema of the arguments, `repo` included.
+    /// The JSON schema of the arguments, `repo` and `all` included.
     pub fn input_schema(self) -> Value {
         let mut schema = match self {
             Self::Build => schema_of::<BuildArguments>(),
@@ -171,18 +173,22 @@ impl Tool {
             "description": "The repo's path, relative to the folder.",
             "default": ".",
         });
+        schema["properties"]["all"] = json!({
+            "type": "boolean",
+            "description": "Cover every repo in the folder, with the calls and requests between them.",
+        });
         schema
     }
 
     /// Reads and checks a call's arguments. A null counts as absent, `"5"` as 5, and `repo` is left to
-    /// [`RepoPath::from_arguments`](crate::RepoPath::from_arguments).
+    /// [`RepoPath::from_arguments`](crate::RepoPath::from_arguments), as `all` is to [`asks_for_all`].
     pub fn request(self, arguments: &Value) -> Result<Request, ArgumentError> {
         let mut given = match arguments {
             Value::Null => Map::new(),
             Value::Object(given) => given.clone(),
             _ => return Err(ArgumentError::NotAnObject),
         };
-        given.retain(|name, value| name != "repo" && !value.is_null());
+        given.retain(|name, value| !matches!(name.as_str(), "repo" | "all") && !value.is_null());
         lenient::conform(&mut given, &self.input_schema());
         let request = match self {
             Self::Build => self.read::<BuildArguments>(given)?.request()?,
@@ -203,6 +209,17 @@ impl Tool {
             crate::reply::clip(&mut problem, crate::limits::PARAGRAPH_CHARS);
             ArgumentError::Invalid { tool: self, problem }
         })
+    }
+}
+
+/// Reads the `all` of a tool call or a route, if it has one.
+pub fn asks_for_all(arguments: &Value) -> Result<Option<bool>, ArgumentError> {
+    match &arguments["all"] {
+        Value::Null => Ok(None),
+        &Value::Bool(all) => Ok(Some(all)),
+        Value::String(text) if text.trim().is_empty() => Ok(None),
+        Value::String(text) => text.trim().to_lowercase().parse().map(Some).map_err(|_| ArgumentError::All),
+        _ => Err(ArgumentError::All),
     }
 }
 

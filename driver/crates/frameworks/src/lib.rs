@@ -32,7 +32,7 @@ mod go_clients;
 mod go_routers;
 
 pub use join::matching::RouteTable;
-pub use join::{FilePorts, join};
+pub use join::{FilePorts, join, join_repos};
 
 use graphify_resolve::Framework;
 

@@ -13,6 +13,7 @@ use crate::scan::source::Tree;
 use crate::scan::survey::Survey;
 use crate::scan::unread::Unread;
 use crate::scan::walk::{Caching, Entry, Listing, walk};
+use crate::siblings::links::{self, Links};
 use crate::update::Updater;
 use crate::update::suspects::Suspects;
 use crate::upkeep::age::{self, head_commit};
@@ -55,6 +56,10 @@ pub(crate) fn build(index: &Index, options: &BuildOptions) -> Result<Built> {
             built => built?,
         }
     };
+    if let Some(links) = &job.links {
+        notices.extend(links.notices.iter().cloned());
+        index.drop_old_sets(&job.out);
+    }
     built.notices = notices;
     Ok(built)
 }
@@ -100,14 +105,18 @@ struct Job<'a> {
     workers: Workers,
     entries: Vec<Entry>,
     unread: Arc<Unread>,
+    /// For a set of repos.
+    links: Option<Links>,
 }
 
 impl<'a> Job<'a> {
     fn start(index: &'a Index, options: &'a BuildOptions) -> Result<Self> {
         options.checkpoint(Phase::Scanning, 0, 0)?;
         let (root, workers) = (index.root(), Workers::new(options.threads)?);
-        let tree = Tree::open(root)?;
-        let Listing { entries, unread } = walk(root, &tree, &workers, Caching::Keep)?;
+        let tree = index.tree()?;
+        let listing = walk(root, &tree, &workers, Caching::Keep)?;
+        let links = links::read(&tree, &listing);
+        let Listing { entries, unread } = listing;
         Ok(Self {
             root,
             trial: index.trial,
@@ -117,6 +126,7 @@ impl<'a> Job<'a> {
             workers,
             entries,
             unread: unread.into(),
+            links,
         })
     }
 
@@ -259,13 +269,20 @@ impl<'a> Job<'a> {
 
     fn survey_of(&self, store: &Store, records: &Records) -> Result<Survey<'_>> {
         let survey = Survey::take(&self.entries, records, &self.tree, &self.workers, self.options)?;
-        Ok(Survey { installed: Recheck::take(store, &self.tree)?, ..survey })
+        let relinked = match &self.links {
+            Some(links) => links.repos.stale_reads(&store.repo_set()?.unwrap_or_default()),
+            None => Vec::new(),
+        };
+        Ok(Survey { installed: Recheck::take(store, &self.tree)?, relinked, ..survey })
     }
 
     fn update(&self, store: &mut Store, survey: &Survey, state: &mut State, first_load: bool) -> Result<Update> {
         survey.store_stamps(store)?;
         if survey.differences() == 0 && !first_load {
             return Ok(Update::default());
+        }
+        if let Some(links) = &self.links {
+            store.set_repo_set(&links.repos)?;
         }
         let mut suspects = Suspects::open(&self.out)?;
         if let Some(trial) = self.trial {

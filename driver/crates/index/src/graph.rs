@@ -2,7 +2,6 @@
 
 use std::cell::OnceCell;
 use std::ops::Deref;
-use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
@@ -22,7 +21,6 @@ pub struct Graph {
     pub(crate) store: Store,
     pub(crate) tree: Tree,
     summary: Summary,
-    root: PathBuf,
     unread: OnceLock<Arc<Unread>>,
     pub(crate) packages: OnceCell<Packages>,
 }
@@ -36,11 +34,11 @@ impl Deref for Graph {
 }
 
 impl Graph {
-    pub(crate) fn new(store: Store, root: &Path, unread: Option<Arc<Unread>>) -> Result<Self> {
+    pub(crate) fn new(store: Store, tree: Tree, unread: Option<Arc<Unread>>) -> Result<Self> {
         store.freeze()?;
         let summary = store.state()?.summary;
         let unread = unread.map(OnceLock::from).unwrap_or_default();
-        Ok(Self { store, tree: Tree::open(root)?, summary, root: root.to_owned(), unread, packages: OnceCell::new() })
+        Ok(Self { store, tree, summary, unread, packages: OnceCell::new() })
     }
 
     pub fn summary(&self) -> &Summary {
@@ -110,7 +108,7 @@ impl Graph {
         if let Some(unread) = self.unread.get() {
             return Ok(unread);
         }
-        let listing = walk(&self.root, &self.tree, &Workers::new(None)?, Caching::ReadOnly)?;
+        let listing = walk(self.tree.root(), &self.tree, &Workers::new(None)?, Caching::ReadOnly)?;
         Ok(self.unread.get_or_init(|| listing.unread.into()))
     }
 

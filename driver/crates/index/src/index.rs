@@ -17,6 +17,8 @@ use crate::{BuildOptions, Built, Error, Graph, Refresh, RefreshLimits, Result, T
 #[derive(Clone, Debug)]
 pub struct Index {
     root: PathBuf,
+    /// For the index of a set of repos, their paths in `root`, sorted.
+    repos: Option<Arc<[String]>>,
     pub(crate) trial: Option<Trial>,
     /// What the last refresh came across, which spares the graph that is opened next a walk of its own.
     unread: Arc<Mutex<Option<Arc<Unread>>>>,
@@ -25,12 +27,30 @@ pub struct Index {
 impl Index {
     /// Names the index of the repo at `root`. Nothing is written.
     pub fn new(root: &Path) -> Result<Self> {
-        Ok(Self { root: root.canonicalize().map_err(Error::at(root))?, trial: None, unread: Arc::default() })
+        Ok(Self {
+            root: root.canonicalize().map_err(Error::at(root))?,
+            repos: None,
+            trial: None,
+            unread: Arc::default(),
+        })
     }
 
     /// Gives the means to try a file that may have killed an earlier build. Without them, no such file is skipped.
     pub fn with_trial(self, trial: Trial) -> Self {
         Self { trial: Some(trial), ..self }
+    }
+
+    pub(crate) fn with_repos(self, repos: Vec<String>) -> Self {
+        Self { repos: Some(repos.into()), ..self }
+    }
+
+    /// See [`Index::of_repos`].
+    pub fn repos(&self) -> Option<&[String]> {
+        self.repos.as_deref()
+    }
+
+    pub(crate) fn tree(&self) -> Result<Tree> {
+        self.repos.as_ref().map_or_else(|| Tree::open(&self.root), |repos| Tree::of_repos(&self.root, repos))
     }
 
     /// Parses and resolves one file by itself, and keeps nothing.
@@ -66,7 +86,7 @@ impl Index {
 
     /// Opens the last whole graph, or fails with [`Error::NoGraph`] or [`Error::Unusable`].
     pub fn open(&self) -> Result<Graph> {
-        Graph::new(Store::open(&self.out_dir()?)?, &self.root, self.swap_unread(None))
+        Graph::new(Store::open(&self.out_dir()?)?, self.tree()?, self.swap_unread(None))
     }
 
     /// Whether a build or a refresh holds the writer lock now.
@@ -88,7 +108,7 @@ impl Index {
             |folder: &Path| OutDir::of(folder).and_then(|out| out.metadata(DATABASE)).is_ok_and(|file| file.is_some());
         let nearest = self.root.ancestors().find(|folder| has_database(folder) || folder.join(".git").exists())?;
         let below = self.root.strip_prefix(nearest).ok()?.to_str().filter(|below| !below.is_empty())?;
-        let index = Self { root: nearest.to_owned(), trial: self.trial, unread: Arc::default() };
+        let index = Self { root: nearest.to_owned(), repos: None, trial: self.trial, unread: Arc::default() };
         let is_in_checkout = nearest.ancestors().any(|folder| folder.join(".git").exists());
         let covers = has_database(nearest)
             && (is_in_checkout || index.open().ok()?.files_below(below).is_ok_and(|files| !files.is_empty()));
@@ -99,7 +119,12 @@ impl Index {
         std::mem::replace(&mut self.unread.lock().unwrap_or_else(PoisonError::into_inner), unread)
     }
 
-    pub(crate) fn out_dir(&self) -> Result<OutDir> {
-        OutDir::of(&self.root)
+    /// Where its files are kept: `graphify-out/`, or for a set of repos a folder in that.
+    pub fn out_dir(&self) -> Result<OutDir> {
+        let out = OutDir::of(&self.root)?;
+        match &self.repos {
+            Some(repos) => out.inner(&crate::siblings::folder_name(repos)),
+            None => Ok(out),
+        }
     }
 }

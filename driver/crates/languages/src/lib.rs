@@ -15,6 +15,7 @@
 //! | `imports.rs`, `definitions.rs`, `classes.rs`, `members.rs`, `functions.rs` | The walk over declarations. |
 //! | `statements.rs`, `exprs.rs`, `calls.rs`, `types.rs`, `narrowing.rs` | The walk over code. |
 //! | `manifest.rs`, `modules.rs` | What a project declares, and where an import leads. |
+//! | `packaging.rs` | The package that a manifest publishes, and those that it needs. |
 //! | `installed.rs` | Where the language's package manager puts a package. |
 //! | `rules.rs` | The answers to the evaluator, with `lookup.rs`, `overloads.rs` and `operations.rs`. |
 //! | `testing.rs` | How the language's runners find tests. |
@@ -25,6 +26,7 @@ mod front_end;
 mod installed;
 mod literals;
 mod notebook;
+mod packaging;
 mod reach;
 mod shared;
 mod shebang;
@@ -51,6 +53,7 @@ pub use dialect::{Dialect, names, rules};
 use front_end::FrontEnd;
 pub use installed::{holds_packages, read_installed};
 pub use literals::Literal;
+pub use packaging::{Declared, Ecosystem};
 
 /// A [`graphify_facts::LanguageId`] is a place in this table.
 #[rustfmt::skip]

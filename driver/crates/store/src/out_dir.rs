@@ -58,7 +58,15 @@ pub(crate) fn wait_for(
 
 impl OutDir {
     pub fn of(root: &Path) -> Result<Self> {
-        let path = root.join(OUT_DIR);
+        Self::at(root.join(OUT_DIR))
+    }
+
+    /// A folder in this one, for another index.
+    pub fn inner(&self, name: &str) -> Result<Self> {
+        Self::at(self.join(name))
+    }
+
+    fn at(path: PathBuf) -> Result<Self> {
         match look_at(&path)? {
             Some(metadata) if !metadata.is_dir() => Err(Error::Escapes(path)),
             _ => Ok(Self(path)),

@@ -11,7 +11,7 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 use anyhow::{Context, Result, bail};
 use graphify_api::boundary::Progress;
 use graphify_api::{BuildRequest, Reply};
-use graphify_index::{Index, OUT_DIR};
+use graphify_index::Index;
 use rustix::fs::{Mode, OFlags};
 use rustix::io::Errno;
 use serde::{Deserialize, Serialize};
@@ -98,7 +98,7 @@ impl JobFiles {
 
     /// Writes nothing.
     pub fn existing(index: &Index, lane: Lane) -> Option<Self> {
-        let directory = index.root().join(OUT_DIR);
+        let directory = index.out_dir().ok()?.path().to_owned();
         directory.symlink_metadata().is_ok_and(|metadata| metadata.is_dir()).then_some(Self { directory, lane })
     }
 

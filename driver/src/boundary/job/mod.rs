@@ -93,6 +93,11 @@ pub fn stop(trees: &[Index]) -> Result<()> {
     stop_jobs(trees.iter().flat_map(lanes))
 }
 
+/// Stops the builds of every set of repos in `folder`. Whoever asks next starts that of the repos which are left.
+pub fn stop_sets(folder: &std::path::Path) -> Result<()> {
+    stop_jobs(Index::set_folders(folder).iter().map(|set| JobFiles::at(set, Lane::Build)))
+}
+
 fn lanes(index: &Index) -> impl Iterator<Item = JobFiles> {
     Lane::OF_A_TREE.into_iter().filter_map(|lane| JobFiles::existing(index, lane))
 }

@@ -36,7 +36,7 @@ pub fn run(question: &str) -> Result<()> {
     // In a session of its own, the job is spared when the host kills its caller's process group.
     rustix::process::setsid().context("cannot detach")?;
     let question: Question = serde_json::from_str(question)?;
-    let tree = Folder::current()?.tree(&question.repo, question.worktree.as_ref())?;
+    let tree = Folder::current()?.tree_for(&question)?;
     let Request::Build(request) = &question.request else { bail!("a job must be a build") };
     let files = JobFiles::create(&tree.index, Lane::of(request))?;
     let mut status = files.status().context("the job has no status file")?;
@@ -86,7 +86,7 @@ fn warm(files: &JobFiles, tree: &Tree, limit: Duration) -> Result<()> {
     let Some(_warming) = files.claim_warming()? else { return Ok(()) };
     File::from(io::stdin().as_fd().try_clone_to_owned()?).unlock()?;
     let begun = Instant::now();
-    let summaries = Summaries::of(tree.main.as_ref().unwrap_or(&tree.index).root());
+    let summaries = Summaries::of(&tree.location.summarized(&tree.index)?);
     Ok(graphify_search::warm(&tree.index, &summaries, &|| files.stop_requested() || begun.elapsed() >= limit)?)
 }
 

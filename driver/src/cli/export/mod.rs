@@ -36,7 +36,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, options: &Options) -> ExitCode {
-    let exit = match check(arguments, options).and_then(|()| locate(&options.repo)) {
+    let exit = match check(arguments, options).and_then(|()| locate(options)) {
         Err(error) => report(&error, options, Exit::BadArguments),
         Ok(location) => export(arguments, &location).unwrap_or_else(|error| report(&error, options, Exit::Failed)),
     };
@@ -54,7 +54,7 @@ fn check(arguments: &Arguments, options: &Options) -> Result<()> {
 }
 
 fn export(arguments: &Arguments, location: &Location) -> Result<Exit> {
-    let index = crate::trial::index(&location.root)?;
+    let index = location.index()?;
     let viewpoint = Viewpoint::new(&location.repo, index.root());
     let query = match Query::look_on(&index, &viewpoint, RefreshLimits { max_files: usize::MAX, deadline: None }) {
         Err(Error::NoGraph) => return Ok(decline(&Reply::new(&location.repo, Answer::NoGraph), Exit::NoGraph)),

@@ -13,6 +13,7 @@ mod masking;
 mod pack;
 mod prompt;
 mod routes;
+mod siblings;
 mod switches;
 mod tools;
 mod worktrees;

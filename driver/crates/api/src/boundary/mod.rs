@@ -22,7 +22,7 @@ pub use quotation::{
 };
 
 /// Raise this with any change to a call, a reply or the wire format that the other side would misread.
-pub const PROTOCOL: u32 = 4;
+pub const PROTOCOL: u32 = 5;
 
 /// The driver's name on the host's PATH.
 pub const DRIVER: &str = "graphify-driver";
@@ -41,15 +41,17 @@ pub enum Call {
     FindRepos { also: Vec<RepoPath> },
     /// Gives a [`RepoState`] for each, in order.
     States(Vec<RepoPath>),
+    /// Gives a `bool`: whether the folder has repos, and no source outside them.
+    HoldsOnlyRepos,
     /// Gives an [`Outcome`].
     Ask(Question),
-    /// Gives the [`Surroundings`] that a [`Quoting`] had no room for.
-    Surroundings { repo: RepoPath, worktree: Option<Worktree>, origins: Vec<Origin> },
+    /// Gives the [`Surroundings`] that a [`Quoting`] had no room for. `set` is empty unless the question was about all.
+    Surroundings { repo: RepoPath, set: Vec<RepoPath>, worktree: Option<Worktree>, origins: Vec<Origin> },
     /// Gives a `bool` for each masked line: whether the pattern matches it whatever lies under the masks.
     Matches { pattern: String, lines: Vec<String> },
     /// Gives an `Option` of a [`Pack`] for each repo, in order.
     Packs(PackQuestion),
-    /// Stops the builds of these repos and of their worktrees. Gives `()`.
+    /// Stops the builds of these repos and of their worktrees, and those of sets of repos. Gives `()`.
     Stop(Vec<RepoPath>),
     /// Gives a [`ModelStatus`].
     Model(ModelAction),
@@ -61,6 +63,10 @@ pub enum Call {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Question {
     pub repo: RepoPath,
+    /// It is about all of `siblings`, and not about `repo`.
+    pub all: bool,
+    /// The folder's repos that are on. No other is read.
+    pub siblings: Vec<RepoPath>,
     /// The caller's worktree, which is used if it exists, unless only the folder root has been edited.
     pub worktree: Option<Worktree>,
     pub request: Request,

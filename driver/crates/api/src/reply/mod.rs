@@ -15,6 +15,7 @@ mod listing;
 mod map;
 mod path;
 mod shorten;
+mod siblings;
 mod terms;
 mod test_runs;
 mod upkeep;
@@ -33,6 +34,7 @@ pub use listing::{ImportCycle, Listed, ListedDefinition, Listing};
 pub use map::{CodeMap, Lift, MapFolder, MapForm, MapRow, OutlineEntry};
 pub use path::{Endpoint, FoundPath, PathKind, Step};
 pub use shorten::clip;
+pub use siblings::SiblingUse;
 pub use terms::{Confidence, Definition, List, Omitted, Relation, Through};
 pub use test_runs::{TestCommand, TestRuns};
 pub use upkeep::{Check, Forgotten};
@@ -49,6 +51,9 @@ pub struct Reply {
     pub stale: bool,
     /// What the caller should know before acting on the answer.
     pub notices: Vec<String>,
+    /// The other repos of the folder that use what an answer about one repo describes.
+    #[serde(default)]
+    pub siblings: Vec<SiblingUse>,
     pub answer: Answer,
 }
 
@@ -83,7 +88,7 @@ pub struct NotFound {
 impl Reply {
     /// A fresh answer about `repo` itself, with nothing to note.
     pub fn new(repo: impl Into<String>, answer: Answer) -> Self {
-        Self { repo: repo.into(), tree: None, stale: false, notices: Vec::new(), answer }
+        Self { repo: repo.into(), tree: None, stale: false, notices: Vec::new(), siblings: Vec::new(), answer }
     }
 
     /// What the tool or route returns: always an object.
@@ -120,6 +125,9 @@ impl Reply {
         }
         if self.stale {
             result["stale"] = true.into();
+        }
+        if !self.siblings.is_empty() {
+            result["siblings"] = json!(self.siblings);
         }
         if !self.notices.is_empty() {
             result["notices"] = json!(self.notices);

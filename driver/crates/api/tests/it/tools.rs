@@ -6,11 +6,15 @@ use serde_json::{Value, json};
 #[test]
 fn each_schema_lists_the_tool_s_arguments() {
     for (name, arguments, required) in [
-        ("graphify_build", &["check", "deep", "dry_run", "forget", "repo", "summaries", "update"][..], Value::Null),
-        ("graphify_path", &["max_hops", "repo", "source", "target"], json!(["source", "target"])),
-        ("graphify_explain", &["direction", "label", "limit", "repo", "source"], json!(["label"])),
-        ("graphify_map", &["budget", "focus", "path", "repo", "sort"], Value::Null),
-        ("graphify_impact", &["base", "depth", "limit", "repo", "symbols"], Value::Null),
+        (
+            "graphify_build",
+            &["all", "check", "deep", "dry_run", "forget", "repo", "summaries", "update"][..],
+            Value::Null,
+        ),
+        ("graphify_path", &["all", "max_hops", "repo", "source", "target"], json!(["source", "target"])),
+        ("graphify_explain", &["all", "direction", "label", "limit", "repo", "source"], json!(["label"])),
+        ("graphify_map", &["all", "budget", "focus", "path", "repo", "sort"], Value::Null),
+        ("graphify_impact", &["all", "base", "depth", "limit", "repo", "symbols"], Value::Null),
     ] {
         let schema = Tool::from_name(name).unwrap().input_schema();
         let properties = schema["properties"].as_object().unwrap();

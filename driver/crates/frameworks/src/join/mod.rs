@@ -5,12 +5,14 @@
 //! gives the calls client -> route -> handler. The result depends on the ports alone, so it is simply made again when
 //! any of them changes.
 
+mod homes;
 pub(crate) mod matching;
 mod routes;
 mod segments;
 
 use graphify_facts::{Confidence, Name, Relation, SymbolKey, Through};
-use graphify_resolve::{Edge, FileId, Joined, Port, Request, SymbolId, Unresolved, Why};
+use graphify_resolve::{Edge, FileId, Joined, Port, Repos, Request, SymbolId, Unresolved, Why};
+use homes::Homes;
 use matching::RouteTable;
 use routes::Served;
 use rustc_hash::FxHashMap;
@@ -27,8 +29,14 @@ pub struct FilePorts<'p> {
 
 /// What each of `files`, which are in the order of their paths, adds to the graph.
 pub fn join(files: &[FilePorts<'_>]) -> Vec<Joined> {
+    join_repos(files, None)
+}
+
+/// The same where the files may be those of several `repos`.
+pub fn join_repos(files: &[FilePorts<'_>], repos: Option<&Repos>) -> Vec<Joined> {
+    let homes = &Homes::new(files, repos);
     let mut joined: Vec<Joined> = files.iter().map(|_| Joined::default()).collect();
-    let served = routes::compose(files);
+    let served = routes::compose(files, homes);
     for route in &served {
         let (out, file) = (&mut joined[route.place], SymbolId { key: SymbolKey::FILE, ..route.id });
         out.routes.push(route.symbol());
@@ -43,15 +51,19 @@ pub fn join(files: &[FilePorts<'_>]) -> Vec<Joined> {
         route.names.iter().for_each(|name| named.entry(name).or_default().push(at));
     }
     let handlers = handlers(files);
-    for (file, out) in files.iter().zip(&mut joined) {
+    for (place, (file, out)) in files.iter().zip(&mut joined).enumerate() {
         for port in file.ports {
             match *port {
                 Port::Request(ref request) => {
-                    Requests { served: &served, table: &table, named: &named, files }.lead(request, file.path, out)
+                    Requests { served: &served, table: &table, named: &named, files, homes }.lead(request, place, out)
                 }
                 Port::Consumes { through, key, owner, line, is_test } => {
                     let handlers = handlers.get(&key).into_iter().flatten();
                     let handlers = handlers.filter(|it| it.through == through && (is_test || !it.is_test));
+                    // A queue joins programs that share no code, unless the sender's own has a handler for it.
+                    let is_near = |handler: &Handler| homes.share_code(place, handler.place);
+                    let is_remote = through == Some(Through::Job) && !handlers.clone().any(is_near);
+                    let handlers = handlers.filter(|it| is_near(it) || (is_remote && !it.is_test));
                     out.edges.extend(handlers.take(MAX_HANDLERS).map(|it| call(owner, through, it.id, line)));
                 }
                 _ => {}
@@ -66,14 +78,18 @@ struct Handler {
     id: SymbolId,
     through: Option<Through>,
     is_test: bool,
+    /// Of its file.
+    place: usize,
 }
 
 /// By their keys.
 fn handlers(files: &[FilePorts<'_>]) -> FxHashMap<Name, Vec<Handler>> {
     let mut handlers = FxHashMap::<Name, Vec<_>>::default();
-    for port in files.iter().flat_map(|file| file.ports) {
+    for (place, port) in
+        files.iter().enumerate().flat_map(|(place, file)| file.ports.iter().map(move |port| (place, port)))
+    {
         if let Port::Provides { through, key, handler, is_test } = *port {
-            handlers.entry(key).or_default().push(Handler { id: handler, through, is_test });
+            handlers.entry(key).or_default().push(Handler { id: handler, through, is_test, place });
         }
     }
     handlers
@@ -91,12 +107,25 @@ struct Requests<'j> {
     table: &'j RouteTable,
     named: &'j FxHashMap<&'j str, Vec<usize>>,
     files: &'j [FilePorts<'j>],
+    homes: &'j Homes<'j>,
 }
 
 impl Requests<'_> {
-    fn lead(&self, request: &Request, from: &str, out: &mut Joined) {
+    /// The routes of other repos, where they fit better than what the asker's own has `found`. That is so only if it has
+    /// none, a guess, or a route for all URLs. A test of a repo that serves routes asks for those.
+    fn or_in_siblings(&self, found: (Vec<usize>, bool), request: &Request, place: usize) -> (Vec<usize>, bool) {
+        let is_settled = found.1 && found.0.iter().any(|&at| !self.served[at].path.contains("{*"));
+        if !self.homes.are_several() || is_settled || (request.is_test && self.homes.serves_routes(place)) {
+            return found;
+        }
+        self.table.find(&request.method, &request.url, |at| !self.served[at].is_test)
+    }
+
+    fn lead(&self, request: &Request, place: usize, out: &mut Joined) {
+        let from = self.files[place].path;
         // A test's own application serves only tests.
-        let admits = |at: usize| request.is_test || !self.served[at].is_test;
+        let admits =
+            |at: usize| (request.is_test || !self.served[at].is_test) && self.homes.sees(place, self.served[at].place);
         let (found, is_certain) = match request.url.split_once(graphify_resolve::NAMED_URL) {
             Some((_, name)) => {
                 let name = name.split(['?', '#', '/', graphify_resolve::HOLE]).next().unwrap_or_default();
@@ -108,7 +137,7 @@ impl Requests<'_> {
                     true,
                 )
             }
-            None => self.table.find(&request.method, &request.url, admits),
+            None => self.or_in_siblings(self.table.find(&request.method, &request.url, admits), request, place),
         };
         let nearness = |&at: &usize| {
             self.files[self.served[at].place].path.split('/').zip(from.split('/')).take_while(|(a, b)| a == b).count()

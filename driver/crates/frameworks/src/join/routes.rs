@@ -1,6 +1,6 @@
 //! Composing each route's whole path from the routers above it.
 
-use super::FilePorts;
+use super::{FilePorts, Homes};
 use crate::shared::url_syntax::below;
 use graphify_facts::{Name, Symbol, SymbolKey};
 use graphify_resolve::{HOLE, Mount, Port, SymbolId};
@@ -44,25 +44,29 @@ struct Position {
 }
 
 struct Routers<'p> {
-    /// By the router that is mounted.
-    mounts: FxHashMap<Name, Vec<&'p Mount>>,
-    positions: FxHashMap<Name, Vec<Position>>,
+    /// By the router that is mounted, each with the place of its file.
+    mounts: FxHashMap<Name, Vec<(&'p Mount, usize)>>,
+    /// By router and repo. A framework's root router has one name in every repo.
+    positions: FxHashMap<(Name, usize), Vec<Position>>,
+    homes: &'p Homes<'p>,
 }
 
 impl Routers<'_> {
-    fn positions(&mut self, router: Name, depth: usize) -> Vec<Position> {
-        if let Some(known) = self.positions.get(&router) {
+    fn positions(&mut self, router: Name, place: usize, depth: usize) -> Vec<Position> {
+        let key = (router, self.homes.repo(place));
+        if let Some(known) = self.positions.get(&key) {
             return known.clone();
         }
         // A router that is mounted in itself adds nothing the second time.
-        self.positions.insert(router, Vec::new());
+        self.positions.insert(key, Vec::new());
         let mut mounts = self.mounts.get(&router).filter(|_| depth < MAX_DEPTH).cloned().unwrap_or_default();
-        if mounts.iter().any(|mount| !mount.is_test) {
-            mounts.retain(|mount| !mount.is_test);
+        mounts.retain(|&(_, mounter)| self.homes.sees(mounter, place));
+        if mounts.iter().any(|(mount, _)| !mount.is_test) {
+            mounts.retain(|(mount, _)| !mount.is_test);
         }
         let mut positions = Vec::new();
-        for mount in mounts {
-            positions.extend(self.positions(mount.parent, depth + 1).into_iter().map(|outer| Position {
+        for (mount, mounter) in mounts {
+            positions.extend(self.positions(mount.parent, mounter, depth + 1).into_iter().map(|outer| Position {
                 prefix: below(&outer.prefix, &mount.prefix),
                 name_prefix: outer.name_prefix + &mount.name_prefix,
                 guards: [outer.guards, mount.guards.clone()].concat(),
@@ -70,17 +74,19 @@ impl Routers<'_> {
             positions.truncate(MAX_PREFIXES);
         }
         positions.extend(positions.is_empty().then(Position::default));
-        self.positions.insert(router, positions.clone());
+        self.positions.insert(key, positions.clone());
         positions
     }
 }
 
 /// Every route at each of its paths, in the order of the source. Those of one name in one file are one.
-pub(super) fn compose(files: &[FilePorts<'_>]) -> Vec<Served> {
-    let mut routers = Routers { mounts: FxHashMap::default(), positions: FxHashMap::default() };
-    for port in files.iter().flat_map(|file| file.ports) {
-        if let Port::Mount(mount) = port {
-            routers.mounts.entry(mount.child).or_default().push(mount);
+pub(super) fn compose(files: &[FilePorts<'_>], homes: &Homes<'_>) -> Vec<Served> {
+    let mut routers = Routers { mounts: FxHashMap::default(), positions: FxHashMap::default(), homes };
+    for (place, file) in files.iter().enumerate() {
+        for port in file.ports {
+            if let Port::Mount(mount) = port {
+                routers.mounts.entry(mount.child).or_default().push((mount, place));
+            }
         }
     }
     let (mut served, mut places) = (Vec::<Served>::new(), FxHashMap::default());
@@ -88,7 +94,7 @@ pub(super) fn compose(files: &[FilePorts<'_>]) -> Vec<Served> {
         let routes =
             file.ports.iter().filter_map(|port| if let Port::Route(route) = port { Some(route) } else { None });
         for route in routes {
-            for Position { prefix, name_prefix, guards } in routers.positions(route.router, 0) {
+            for Position { prefix, name_prefix, guards } in routers.positions(route.router, place, 0) {
                 let path = format!("/{}", below(&prefix, &route.path).trim_start_matches('/')).replace(HOLE, "{}");
                 let (method, line, is_test) = (route.method.clone(), route.line, route.is_test);
                 let id = SymbolId { file: file.file, key: SymbolKey::FILE };

@@ -12,6 +12,7 @@ mod earlier;
 mod edits;
 mod files;
 mod git;
+mod repos;
 mod routes;
 mod signatures;
 mod suspects;
@@ -25,6 +26,7 @@ use graphify_resolve::{FileId, Workspace};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use crate::scan::source::Tree;
 use crate::update::workspace::StoredWorkspace;
 use crate::workers::Workers;
 use crate::{FileNote, Graph, Node, NodeId, Result};
@@ -132,17 +134,36 @@ impl Graph {
         base: Option<&str>,
         deadline: Option<Instant>,
     ) -> Result<std::result::Result<Diff, NoDiff>> {
+        self.diff_of(root, None, base, deadline)
+    }
+
+    /// In the graph of a set of repos: the changes to one of them, and what they broke in any.
+    pub fn diff_of_repo(
+        &mut self,
+        repo: &str,
+        base: Option<&str>,
+        deadline: Option<Instant>,
+    ) -> Result<std::result::Result<Diff, NoDiff>> {
+        let root = self.tree.root().to_owned();
+        self.diff_of(&root, Some(repo), base, deadline)
+    }
+
+    fn diff_of(
+        &mut self,
+        root: &Path,
+        only: Option<&str>,
+        base: Option<&str>,
+        deadline: Option<Instant>,
+    ) -> Result<std::result::Result<Diff, NoDiff>> {
         let indexed = self.indexed_files()?;
-        let compared = Git::open(root).and_then(|git| {
-            let commit = starting_point(&git, base)?;
-            Ok((Comparison::of(root, &self.tree, &indexed, &git, commit.as_deref())?, commit))
-        });
-        let (Comparison { sources, others, unread, .. }, commit) = match compared {
+        let compared = match self.tree.repos() {
+            Some(_) => repos::compare_each(&self.tree, &indexed, base, only),
+            None => compare(root, &self.tree, &indexed, base),
+        };
+        let (sources, mut diff) = match compared {
             Ok(compared) => compared,
             Err(why) => return Ok(Err(why)),
         };
-        let gaps = unread.iter().map(|(folder, why)| format!("The submodule {folder} was left out. {why}.")).collect();
-        let mut diff = Diff { commit, other_files: others, gaps, ..Diff::default() };
         if !sources.is_empty() {
             self.analyse(sources, &indexed, deadline, &mut diff)?;
         }
@@ -194,6 +215,20 @@ impl Graph {
         }
         Ok(())
     }
+}
+
+/// The source files of the repo at `root` that differ, and a diff that has all else.
+fn compare(
+    root: &Path,
+    tree: &Tree,
+    indexed: &FxHashMap<String, FileId>,
+    base: Option<&str>,
+) -> std::result::Result<(Vec<Differing>, Diff), NoDiff> {
+    let git = Git::open(root)?;
+    let commit = starting_point(&git, base)?;
+    let Comparison { sources, others, unread, .. } = Comparison::of(root, tree, indexed, &git, commit.as_deref())?;
+    let gaps = unread.iter().map(|(folder, why)| format!("The submodule {folder} was left out. {why}.")).collect();
+    Ok((sources, Diff { commit, other_files: others, gaps, ..Diff::default() }))
 }
 
 /// What `base` has gained since the two histories parted is not this tree's change.

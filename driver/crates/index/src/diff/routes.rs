@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use graphify_facts::{Relation, Through};
 use graphify_frameworks::FilePorts;
-use graphify_resolve::{FileId, Joined, Port, Workspace};
+use graphify_resolve::{FileId, Joined, Port, Repos, Workspace};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -39,7 +39,7 @@ pub(super) fn compare(now: &StoredWorkspace, files: &[Versions], diff: &mut Diff
     if former == present {
         return Ok(());
     }
-    let (before, after) = (Served::of(&former), Served::of(&present));
+    let (before, after) = (Served::of(&former, now.repos()), Served::of(&present, now.repos()));
     let ids = |served: &Served| served.routes.iter().map(|(route, _)| route.id).collect::<FxHashSet<_>>();
     let (old_ids, new_ids) = (ids(&before), ids(&after));
     let mut gone: Vec<_> = before.routes.iter().filter(|(route, _)| !new_ids.contains(&route.id)).collect();
@@ -111,10 +111,12 @@ fn with_earlier_routes(now: &StoredWorkspace, files: &[Versions], present: &Port
 }
 
 impl Served {
-    fn of(ports: &Ports) -> Self {
+    fn of(ports: &Ports, repos: Option<&Repos>) -> Self {
         let files: Vec<_> = ports.iter().map(|(path, (file, ports))| FilePorts { file: *file, path, ports }).collect();
         let mut served = Self { routes: Vec::new(), requests: Vec::new(), possible: FxHashSet::default() };
-        for (file, Joined { routes, edges, possible }) in files.iter().zip(graphify_frameworks::join(&files)) {
+        for (file, Joined { routes, edges, possible }) in
+            files.iter().zip(graphify_frameworks::join_repos(&files, repos))
+        {
             let mut handlers: FxHashMap<_, Vec<NodeId>> =
                 routes.iter().map(|route| (NodeId::new(file.file, route.key), Vec::new())).collect();
             for edge in edges.iter().filter(|edge| edge.through == Some(Through::Http)) {

@@ -80,7 +80,8 @@ impl Graph {
             sites.retain(|(site, _)| !resolved.contains(&(site.caller, site.line)));
         }
         let mut familiar = FxHashSet::from_iter([home]);
-        if sites.iter().any(|(site, _)| site.caller.file_id() != home) {
+        // A request needs no dependency on what serves it.
+        if node.kind != Kind::Route && sites.iter().any(|(site, _)| site.caller.file_id() != home) {
             familiar.extend(self.files_around(node)?);
             let packages = self.packages()?;
             let mut kept = Vec::new();

@@ -7,7 +7,7 @@
 use std::cell::OnceCell;
 
 use graphify_facts::Name;
-use graphify_resolve::FileId;
+use graphify_resolve::{FileId, Repos};
 use graphify_store::Store;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -18,6 +18,7 @@ pub(crate) struct Packages {
     folders: FxHashMap<(String, Name), usize>,
     /// Read only when a repo has several packages, since it takes a pass over all edges.
     ties: OnceCell<Ties>,
+    repos: Option<Repos>,
 }
 
 pub(crate) struct Ties {
@@ -26,6 +27,7 @@ pub(crate) struct Ties {
     dependencies: Vec<FxHashSet<usize>>,
     /// What these files depend on is not all known.
     unplaced: FxHashSet<FileId>,
+    repos: Option<Repos>,
 }
 
 impl Packages {
@@ -35,11 +37,14 @@ impl Packages {
             let number = folders.len();
             folders.entry((folders_above(&path).next().unwrap_or_default().to_owned(), family)).or_insert(number);
         }
-        Ok(Self { folders, ties: OnceCell::new() })
+        Ok(Self { folders, ties: OnceCell::new(), repos: store.repo_set()? })
     }
 
     /// See [`Ties::relate`].
     pub(crate) fn are_related(&self, store: &Store, owner: &str, user: (FileId, &str)) -> Result<bool> {
+        if are_strangers(self.repos.as_ref(), owner, user.1) {
+            return Ok(false);
+        }
         let holds = |path: &str, folder: &str| path.starts_with(folder);
         if self.folders.keys().all(|(folder, _)| holds(owner, folder) == holds(user.1, folder)) {
             return Ok(true);
@@ -52,8 +57,12 @@ impl Packages {
     }
 
     pub(crate) fn read_ties(&self, store: &Store) -> Result<Ties> {
-        let mut ties =
-            Ties { package_of: FxHashMap::default(), dependencies: Vec::new(), unplaced: FxHashSet::default() };
+        let mut ties = Ties {
+            package_of: FxHashMap::default(),
+            dependencies: Vec::new(),
+            unplaced: FxHashSet::default(),
+            repos: self.repos.clone(),
+        };
         if self.folders.len() < 2 {
             return Ok(ties);
         }
@@ -81,11 +90,21 @@ impl Packages {
 impl Ties {
     /// Whether the file `user` may get hold of what the file at `owner` defines.
     pub(crate) fn relate(&self, owner: &str, (file, user): (FileId, &str)) -> bool {
+        if are_strangers(self.repos.as_ref(), owner, user) {
+            return false;
+        }
         let Some((&owner, &user)) = self.package_of.get(owner).zip(self.package_of.get(user)) else { return true };
         self.dependencies[user].contains(&owner)
             || self.dependencies[owner].contains(&user)
             || self.unplaced.contains(&file)
     }
+}
+
+/// Whether two files are in repos of which neither names the other in a manifest.
+fn are_strangers(repos: Option<&Repos>, one: &str, other: &str) -> bool {
+    let are_linked =
+        |repos: &Repos| repos.of(one).zip(repos.of(other)).is_some_and(|(a, b)| repos.sees(a, b) || repos.sees(b, a));
+    repos.is_some_and(|repos| !are_linked(repos))
 }
 
 fn reached(direct: &[FxHashSet<usize>], start: usize) -> FxHashSet<usize> {

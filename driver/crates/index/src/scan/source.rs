@@ -2,9 +2,10 @@
 
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use cap_std::ambient_authority;
-use cap_std::fs::Dir;
+use cap_std::fs::{Dir, DirEntry};
 use graphify_languages::Dialect;
 
 use crate::{Error, Result};
@@ -53,43 +54,76 @@ impl From<io::Error> for Skip {
     }
 }
 
-/// A repo's folder, opened so that no path or link can lead out of it.
+/// A repo's folder, opened so that no path or link can lead out of it. In the tree of a set of repos, that holds for
+/// each of them, and nothing beside them can be read.
 pub struct Tree {
-    dir: Dir,
     root: PathBuf,
+    /// One for each of `repos`, or else that of the root alone.
+    dirs: Vec<Dir>,
+    /// Sorted.
+    repos: Option<Arc<[String]>>,
 }
 
 impl Tree {
     pub(crate) fn open(root: &Path) -> Result<Self> {
-        let dir = Dir::open_ambient_dir(root, ambient_authority()).map_err(Error::at(root))?;
-        Ok(Self { dir, root: root.to_owned() })
+        Ok(Self { root: root.to_owned(), dirs: vec![open_dir(root)?], repos: None })
+    }
+
+    pub(crate) fn of_repos(root: &Path, repos: &Arc<[String]>) -> Result<Self> {
+        let dirs = repos.iter().map(|repo| open_dir(&root.join(repo))).collect::<Result<_>>()?;
+        Ok(Self { root: root.to_owned(), dirs, repos: Some(Arc::clone(repos)) })
     }
 
     pub(crate) fn root(&self) -> &Path {
         &self.root
     }
 
-    /// Where a path leads through links, unless that is nowhere or out of the folder.
+    pub(crate) fn repos(&self) -> Option<&[String]> {
+        self.repos.as_deref()
+    }
+
+    /// The place among [`Tree::repos`] of the innermost at or around `path`.
+    pub(crate) fn repo_of(&self, path: &str) -> Option<usize> {
+        let repos = self.repos()?;
+        let mut folders =
+            [path].into_iter().chain(path.rmatch_indices('/').map(|(slash, _)| &path[..slash])).chain([""]);
+        folders.find_map(|folder| repos.binary_search_by(|repo| repo.as_str().cmp(folder)).ok())
+    }
+
+    /// The folder that `path` is opened in, and the way from there.
+    fn place<'p>(&self, path: &'p str) -> io::Result<(&Dir, &'p str)> {
+        let Some(repos) = self.repos() else { return Ok((&self.dirs[0], path)) };
+        let repo = self.repo_of(path).ok_or(io::ErrorKind::NotFound)?;
+        Ok((&self.dirs[repo], path[repos[repo].len()..].trim_start_matches('/')))
+    }
+
+    /// Where a path leads through links, unless that is nowhere or out of its repo.
     pub(crate) fn real_path(&self, path: &str) -> Option<String> {
-        self.dir.canonicalize(path).ok()?.into_os_string().into_string().ok()
+        let (dir, inner) = self.place(path).ok()?;
+        Some([path.strip_suffix(inner)?, dir.canonicalize(inner).ok()?.to_str()?].concat())
     }
 
     pub(crate) fn is_folder(&self, path: &str) -> bool {
-        self.dir.is_dir(path)
+        self.place(path).is_ok_and(|(dir, inner)| dir.is_dir(inner))
     }
 
     /// The names of the folders in a folder, sorted. A link is none.
     pub(crate) fn folders_in(&self, folder: &str) -> Vec<String> {
-        let entries = self.dir.read_dir(format!("./{folder}")).into_iter().flatten().flatten();
-        let folders = entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir()));
-        let mut names: Vec<String> = folders.filter_map(|entry| entry.file_name().into_string().ok()).collect();
+        self.entries_in(folder, |entry| entry.file_type().is_ok_and(|kind| kind.is_dir()))
+    }
+
+    fn entries_in(&self, folder: &str, is_wanted: fn(&DirEntry) -> bool) -> Vec<String> {
+        let entries = self.place(folder).and_then(|(dir, inner)| dir.read_dir(format!("./{inner}")));
+        let wanted = entries.into_iter().flatten().flatten().filter(is_wanted);
+        let mut names: Vec<String> = wanted.filter_map(|entry| entry.file_name().into_string().ok()).collect();
         names.sort_unstable();
         names
     }
 
     pub(crate) fn bytes(&self, path: &str) -> std::result::Result<Vec<u8>, Skip> {
+        let (dir, path) = self.place(path)?;
         // Opening a FIFO would block for ever, so look first.
-        let metadata = self.dir.symlink_metadata(path)?;
+        let metadata = dir.symlink_metadata(path)?;
         if !metadata.is_file() {
             return Err(if metadata.is_symlink() { Skip::Link } else { Skip::Special });
         }
@@ -97,15 +131,12 @@ impl Tree {
             return Err(Skip::TooLarge);
         }
         let mut bytes = Vec::with_capacity(metadata.len() as usize + 1);
-        self.dir.open(path)?.take(MAX_FILE_BYTES).read_to_end(&mut bytes)?;
+        dir.open(path)?.take(MAX_FILE_BYTES).read_to_end(&mut bytes)?;
         Ok(bytes)
     }
 
     pub(crate) fn names_in(&self, folder: &str) -> Vec<String> {
-        let entries = self.dir.read_dir(format!("./{folder}")).into_iter().flatten().flatten();
-        let mut names: Vec<String> = entries.filter_map(|entry| entry.file_name().into_string().ok()).collect();
-        names.sort_unstable();
-        names
+        self.entries_in(folder, |_| true)
     }
 
     /// The text of a file, if its bytes are still those that had this `digest`.
@@ -117,20 +148,25 @@ impl Tree {
     /// The dialect of a file, by its name or else by its first line. Only the latter takes a look at the file.
     pub(crate) fn dialect(&self, path: &str) -> Option<Dialect> {
         Dialect::of(path).or_else(|| {
-            let is_file = Dialect::may_be_script(path) && self.dir.symlink_metadata(path).ok()?.is_file();
+            let (dir, inner) = self.place(path).ok()?;
+            let is_file = Dialect::may_be_script(path) && dir.symlink_metadata(inner).ok()?.is_file();
             let mut start = Vec::with_capacity(SHEBANG_BYTES as usize);
-            is_file.then(|| self.dir.open(path))?.ok()?.take(SHEBANG_BYTES).read_to_end(&mut start).ok()?;
+            is_file.then(|| dir.open(inner))?.ok()?.take(SHEBANG_BYTES).read_to_end(&mut start).ok()?;
             Dialect::of_text(path, &Decoded::from(start.as_slice()).text)
         })
     }
 
     pub(crate) fn has(&self, path: &str) -> bool {
-        self.dir.symlink_metadata(path).is_ok()
+        self.place(path).and_then(|(dir, inner)| dir.symlink_metadata(inner)).is_ok()
     }
 
     pub(crate) fn text(&self, path: &str) -> std::result::Result<String, Skip> {
         Ok(Decoded::from(self.bytes(path)?.as_slice()).text)
     }
+}
+
+fn open_dir(root: &Path) -> Result<Dir> {
+    Dir::open_ambient_dir(root, ambient_authority()).map_err(Error::at(root))
 }
 
 /// The text of one of git's own files, which can lie outside the repo's folder.

@@ -49,6 +49,8 @@ pub(crate) struct Survey<'a> {
     /// In path order.
     pub removed: Vec<(String, Record)>,
     pub installed: Recheck,
+    /// About what the repos of a set see of each other.
+    pub relinked: Vec<ReadKey>,
 }
 
 impl<'a> Survey<'a> {
@@ -111,7 +113,8 @@ impl<'a> Survey<'a> {
 
     /// The questions about anything but the entries that have another answer now.
     pub(crate) fn outdated_reads(&self) -> Vec<ReadKey> {
-        self.installed.changed.iter().map(|record| record.probe.key(&record.path)).collect()
+        let probes = self.installed.changed.iter().map(|record| record.probe.key(&record.path));
+        probes.chain(self.relinked.iter().copied()).collect()
     }
 
     pub(crate) fn has_new_stamps(&self) -> bool {

@@ -50,6 +50,9 @@ pub(crate) enum Caching {
 }
 
 pub(crate) fn walk(root: &Path, tree: &Tree, workers: &Workers, caching: Caching) -> Result<Listing> {
+    if tree.repos().is_some() {
+        return crate::siblings::walk(tree, workers, caching);
+    }
     let _span = tracing::info_span!("walk").entered();
     // An unreadable root must not pass for an empty repo.
     fs::read_dir(root).map_err(Error::at(root))?;

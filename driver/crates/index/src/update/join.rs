@@ -9,8 +9,10 @@ use crate::Result;
 pub(super) fn join(store: &Store, mut recount: Option<&mut Recount>) -> Result<()> {
     let stored = store.ports()?;
     let files: Vec<_> = stored.iter().map(|it| FilePorts { file: it.file, path: &it.path, ports: &it.ports }).collect();
-    for (file, joined) in
-        stored.iter().zip(graphify_frameworks::join(&files)).filter(|(file, joined)| !file.has(joined))
+    for (file, joined) in stored
+        .iter()
+        .zip(graphify_frameworks::join_repos(&files, store.repo_set()?.as_ref()))
+        .filter(|(file, joined)| !file.has(joined))
     {
         if let Some(recount) = &mut recount {
             recount.withdraw(store, file.file, joined.edges.iter().map(|edge| NodeId::from(edge.source)))?;

@@ -4,7 +4,6 @@ use std::time::Instant;
 
 use graphify_store::Store;
 
-use crate::scan::source::Tree;
 use crate::scan::survey::Survey;
 use crate::scan::walk::{Caching, walk};
 use crate::workers::Workers;
@@ -26,7 +25,7 @@ impl Index {
         let out = self.out_dir()?;
         let store = Store::open(&out)?;
         let (state, records) = (store.state()?, store.records()?);
-        let (tree, workers) = (Tree::open(self.root())?, Workers::new(None)?);
+        let (tree, workers) = (self.tree()?, Workers::new(None)?);
         let entries = walk(self.root(), &tree, &workers, Caching::ReadOnly)?.entries;
         let options = BuildOptions { deadline, ..BuildOptions::default() };
         let survey = match Survey::take(&entries, &records, &tree, &workers, &options) {

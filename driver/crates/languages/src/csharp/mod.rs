@@ -15,6 +15,7 @@ mod members;
 mod namespaces;
 mod operations;
 mod overloads;
+pub mod packaging;
 mod patterns;
 mod rules;
 mod statements;

@@ -21,6 +21,7 @@ mod manifest;
 mod modules;
 mod operations;
 mod packages;
+pub mod packaging;
 mod rewrite;
 mod rules;
 mod statements;

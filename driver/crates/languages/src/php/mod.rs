@@ -13,6 +13,7 @@ mod functions;
 pub mod installed;
 mod names;
 mod narrowing;
+pub mod packaging;
 mod rules;
 mod statements;
 mod testing;

@@ -14,6 +14,7 @@ mod installed;
 mod loops;
 mod modules;
 mod narrowing;
+pub mod packaging;
 mod rules;
 mod search_path;
 mod statements;

@@ -110,7 +110,10 @@ pub(super) fn locate(files: Files<'_>, from: &str, specifier: &str) -> Located {
     let folder = || roots.iter().find_map(|root| folder_at(files, &below(root, &relative)));
     let is_standard = STANDARD.split(' ').any(|module| module == first);
     let configured = || configured(files, from, dotted).filter(|_| !is_standard);
-    let found = configured().or_else(|| installed(files, from, &relative)).or_else(folder);
+    let found = configured()
+        .or_else(|| in_sibling(files, dotted).filter(|_| !is_standard))
+        .or_else(|| installed(files, from, &relative))
+        .or_else(folder);
     found.unwrap_or_else(|| if !is_standard && may_be_own(files, first) { Located::Missing } else { Located::External })
 }
 
@@ -129,6 +132,18 @@ fn configured(files: Files<'_>, from: &str, dotted: &str) -> Option<Located> {
             .filter(|inner| package.is_empty() || inner.is_empty() || inner.starts_with('.'))?;
         let path = paths::join(&folder, &inner.trim_start_matches('.').replace('.', "/"))?;
         module_at(files, &path).or_else(|| folder_at(files, &path).filter(|_| !package.is_empty()))
+    })
+}
+
+/// Finds a module of a project in a sibling repo that a manifest requires.
+fn in_sibling(files: Files<'_>, dotted: &str) -> Option<Located> {
+    files.sibling_packages(super::packaging::ECOSYSTEM.name).find_map(|project| {
+        let below = |root: &str| {
+            module_at(files, &paths::join(&project.folder, &format!("./{root}/{}", dotted.replace('.', "/")))?)
+        };
+        below("src")
+            .or_else(|| below(""))
+            .or_else(|| configured(files, &paths::join(&project.folder, CONFIGS[0])?, dotted))
     })
 }
 

@@ -12,6 +12,7 @@ mod directives;
 mod exprs;
 mod library;
 mod lookup;
+pub mod packaging;
 mod rails;
 mod rules;
 mod specs;

@@ -18,6 +18,7 @@ mod macros;
 mod manifest;
 mod modules;
 mod operations;
+pub mod packaging;
 mod patterns;
 mod rewrite;
 mod rules;

@@ -15,6 +15,7 @@ pub fn locate(files: Files<'_>, from: &str, specifier: Specifier<'_>) -> Located
     let manifest = |folder: &str| files.file(&paths::join(folder, MANIFEST)?);
     let read = |file| files.manifest::<Manifest>(file);
     let library = |folder: &str| files.file(&read(manifest(folder)?)?.package?.library);
+    let sibling = |name| library(super::packaging::sibling(files, name)?);
     let mut manifests = paths::ancestors(from).filter_map(manifest);
     let is_package = |&file: &FileId| read(file).is_some_and(|manifest| manifest.package.is_some());
     let (found, otherwise) = match specifier {
@@ -22,11 +23,17 @@ pub fn locate(files: Files<'_>, from: &str, specifier: Specifier<'_>) -> Located
         Specifier::Manifest => (manifests.find(is_package), Located::Missing),
         Specifier::Package(folder) => (library(folder), Located::External),
         Specifier::Workspace(name) => (
-            manifests.find_map(|file| read(file)?.shared.remove(name)).and_then(|home| library(&home)),
+            manifests
+                .find_map(|file| read(file)?.shared.remove(name))
+                .and_then(|home| library(&home))
+                .or_else(|| sibling(name)),
             Located::External,
         ),
         Specifier::Patched(name) => (
-            manifests.find_map(|file| read(file)?.patches.remove(name)).and_then(|home| library(&home)),
+            manifests
+                .find_map(|file| read(file)?.patches.remove(name))
+                .and_then(|home| library(&home))
+                .or_else(|| sibling(name)),
             Located::External,
         ),
     };

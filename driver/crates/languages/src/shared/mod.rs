@@ -5,5 +5,6 @@ pub mod jvm;
 pub mod operations;
 pub mod paths;
 pub mod rewrite;
+pub mod scraps;
 pub mod syntax;
 pub mod walk;

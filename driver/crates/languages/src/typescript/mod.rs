@@ -22,6 +22,7 @@ mod narrowing;
 mod objects;
 mod operations;
 mod options;
+pub mod packaging;
 mod parse;
 mod rules;
 mod statements;

@@ -16,7 +16,7 @@ mod terms;
 use std::time::{Duration, Instant};
 
 use graphify_index::{Error, Graph, Index, Node, Result};
-use graphify_store::{OutDir, WordStore};
+use graphify_store::WordStore;
 use rustc_hash::FxHashSet;
 
 use crate::meaning::{self, Reranker};
@@ -108,7 +108,7 @@ pub fn warm(index: &Index, summaries: &Summaries, stop: &dyn Fn() -> bool) -> Re
 /// Runs `work` again on an empty store if the one on disk is damaged or foreign, and on one in memory if none can be
 /// kept, as in a read-only folder.
 fn with_store<T>(index: &Index, work: impl Fn(&WordStore) -> Result<T>) -> Result<T> {
-    let out = OutDir::of(index.root())?;
+    let out = index.out_dir()?;
     let on_disk = || work(&cache::open(&out)?);
     let is_fault = |result: &Result<T>| matches!(result, Err(Error::Unusable(_) | Error::Database(_)));
     let mut result = on_disk();

@@ -4,6 +4,7 @@
 //! all of them, types are in [`Space::TYPE`], methods in [`Space::VALUE`] and fields in [`Space::FIELD`].
 
 pub mod flags;
+pub mod packaging;
 pub mod testing;
 
 use super::casing::capitalised;

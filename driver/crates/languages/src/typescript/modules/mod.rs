@@ -122,7 +122,7 @@ impl<'a> Locator<'a> {
     /// A name that no alias stands for.
     fn bare(&self, specifier: &str) -> Located {
         let (name, rest) = split_package(specifier);
-        if let Some((manifest, package)) = self.package(name) {
+        if let Some((manifest, package)) = self.package(name).or_else(|| self.sibling(name)) {
             return self.exported(manifest, &package, rest).map_or(Located::Missing, Located::File);
         }
         // `npm:chalk`, `https://deno.land/x`, `virtual:icons`.
@@ -134,6 +134,12 @@ impl<'a> Locator<'a> {
             None => self.is_generated(specifier) || !self.may_be_own(specifier),
         };
         if is_outside { outside(specifier) } else { Located::Missing }
+    }
+
+    /// The package of a sibling repo that a dependency from a registry or from git stands for.
+    fn sibling(&self, name: &str) -> Option<(FileId, Package)> {
+        let mut siblings = self.files.sibling_packages(super::packaging::ECOSYSTEM.name);
+        self.packages_in(&siblings.find(|package| package.name == name && self.declares(name))?.folder).next()
     }
 
     /// Whether an alias that was not read could make an undeclared name a module of the repo.
