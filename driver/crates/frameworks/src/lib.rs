@@ -18,8 +18,22 @@ mod python_clients;
 mod sqlalchemy;
 
 // JavaScript in the browser
+mod angular;
+mod javascript;
+mod js_clients;
+mod pinia;
+mod redux;
+mod zustand;
 
 // JavaScript on the server
+mod bullmq;
+mod express;
+mod fastify;
+mod file_routes;
+mod nest;
+mod node_events;
+mod prisma;
+mod typeorm;
 
 // Ruby
 
@@ -53,8 +67,25 @@ pub const FRAMEWORKS: &[&dyn Framework] = &[
     &sqlalchemy::SqlAlchemy,
 
     // JavaScript in the browser
+    &angular::Angular,
+    &js_clients::Libraries,
+    &js_clients::TestClients,
+    &js_clients::Platform,
+    &pinia::Pinia,
+    &redux::Redux,
+    &zustand::Zustand,
 
     // JavaScript on the server
+    &bullmq::BullMq,
+    &express::Express,
+    &fastify::Fastify,
+    &file_routes::Next,
+    &file_routes::Nuxt,
+    &file_routes::SvelteKit,
+    &nest::Nest,
+    &node_events::NodeEvents,
+    &prisma::Prisma,
+    &typeorm::TypeOrm,
 
     // Ruby
 

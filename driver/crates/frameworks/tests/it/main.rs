@@ -12,8 +12,16 @@ mod sqlalchemy;
 mod templates;
 
 // JavaScript in the browser
+mod js_clients;
+mod js_stores;
 
 // JavaScript on the server
+mod express;
+mod fastify;
+mod file_routes;
+mod js_hand_overs;
+mod js_orms;
+mod nest;
 
 // Ruby
 

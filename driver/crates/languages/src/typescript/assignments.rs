@@ -206,7 +206,7 @@ impl Walker<'_, '_> {
         let written = self.commented_type(span.start);
         let value = if scope == DefId::FILE {
             let this = self.b.def(scope);
-            self.property_value(naming, right, this)
+            self.wrapped_function(naming, right).unwrap_or_else(|| self.property_value(naming, right, this))
         } else {
             let this = self.expression(member.object());
             self.within_name_of(member.object(), |walker| walker.property_value(naming, right, this))
@@ -242,7 +242,7 @@ impl Walker<'_, '_> {
         };
         self.expect(value, |_| target);
         match self.member_name(member) {
-            Some(_) => self.b.assigns(target, value),
+            Some((name, _)) => self.store(member.object(), name, target, value),
             None => {
                 let table = self.path(member.object());
                 self.b.fills(table, value);

@@ -295,6 +295,7 @@ impl Walker<'_, '_> {
         }
         let (callee, at) = self.callee(&call.callee);
         let result = self.apply(callee, at, &call.arguments, call.type_arguments.as_deref());
+        self.offer_setting(call, result);
         match self.b.expr(callee) {
             Expr::Member { of, name, .. } if name == Name::fixed("bind") => self.b.op(Operation::Bound, &[of, result]),
             _ => {
@@ -318,6 +319,7 @@ impl Walker<'_, '_> {
         };
         let args: Vec<_> = arguments.iter().map(argument).collect();
         let call = self.b.call_with(callee, &args, &types, at);
+        self.pass_to_module(callee, call);
         for (index, arg) in (0..).zip(args) {
             self.expect(arg.value, |walker| walker.b.intern(Expr::Expected { call, index }));
         }

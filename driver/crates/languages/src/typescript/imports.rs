@@ -84,6 +84,9 @@ impl Walker<'_, '_> {
             if value != module {
                 self.b.site(Relation::ImportsFrom, value, self.at(specifier.span()));
             }
+            if matches!(specifier, ImportDeclarationSpecifier::ImportDefaultSpecifier(_)) {
+                self.note_module(&specifier.local().name, module);
+            }
             self.b.import(Name::of(&specifier.local().name), value, Reach::Inside);
         }
     }
@@ -143,7 +146,9 @@ impl Walker<'_, '_> {
         let id = match value.get_inner_expression() {
             Expression::Identifier(name) => {
                 self.export_name(exported, &name.name);
-                return self.b.name(&name.name, Space::VALUE);
+                let value = self.b.name(&name.name, Space::VALUE);
+                self.offer_as_module(value);
+                return value;
             }
             Expression::ClassExpression(class) => class.id.as_ref(),
             _ => Callable::of(value).and_then(|function| function.id),
@@ -158,9 +163,10 @@ impl Walker<'_, '_> {
                 self.b.def_mut(def).inferred = self.expression(value);
                 self.b.close()
             }
-            _ => self.expression(value),
+            _ => self.wrapped_function(naming, value).unwrap_or_else(|| self.expression(value)),
         });
         self.export(exported, Space::ALL, value);
+        self.offer_as_module(value);
         value
     }
 
@@ -185,6 +191,8 @@ impl Walker<'_, '_> {
             }
         };
         self.export_name(DEFAULT, name);
+        let value = self.b.name(name, Space::VALUE);
+        self.offer_as_module(value);
     }
 
     pub fn namespace(&mut self, namespace: &TSNamespaceDeclaration<'_>, span: Span, reach: Reach) {

@@ -1,4 +1,5 @@
-// As much of the standard library, and of React, Vue and Svelte, as carries a repo's own types from one place to another.
+// As much of the standard library, and of React, Vue, Svelte, TypeORM and Prisma, as carries a repo's own types from one
+// place to another.
 export {};
 
 type Partial<T> = T;
@@ -186,3 +187,133 @@ export { svelteStore as "svelte/store" };
 
 declare function $state<T>(initial?: T): T;
 declare function $derived<T>(value: T): T;
+
+declare namespace typeorm {
+  type DeepPartial<T> = T;
+  type Relation<T> = T;
+  type FindOptionsWhere<T> = T;
+  type FindOptionsSelect<T> = T;
+  type FindOptionsOrder<T> = T;
+  type FindOptionsRelations<T> = T;
+  interface FindOneOptions<T> { where: T | T[]; select: T; order: T; relations: T }
+  type FindManyOptions<T> = FindOneOptions<T>;
+  class Repository<T> {
+    manager: EntityManager;
+    find(options?: FindOneOptions<T>): Promise<T[]>;
+    findBy(where: T | T[]): Promise<T[]>;
+    findOne(options: FindOneOptions<T>): Promise<T>;
+    findOneOrFail(options: FindOneOptions<T>): Promise<T>;
+    findOneBy(where: T | T[]): Promise<T>;
+    findOneByOrFail(where: T | T[]): Promise<T>;
+    findAndCount(options?: FindOneOptions<T>): Promise<[T[], number]>;
+    findAndCountBy(where: T | T[]): Promise<[T[], number]>;
+    count(options?: FindOneOptions<T>): Promise<number>;
+    countBy(where: T): Promise<number>;
+    exists(options?: FindOneOptions<T>): Promise<boolean>;
+    existsBy(where: T): Promise<boolean>;
+    create(values?: T): T;
+    preload(values: T): Promise<T>;
+    merge(entity: T, ...values: T[]): T;
+    save(entity: T, options?): Promise<T>;
+    remove(entity: T, options?): Promise<T>;
+    softRemove(entity: T, options?): Promise<T>;
+    insert(values: T | T[]): Promise<Object>;
+    upsert(values: T | T[], conflict): Promise<Object>;
+    update(where: T, values: T): Promise<Object>;
+    increment(where: T, column, by): Promise<Object>;
+    decrement(where: T, column, by): Promise<Object>;
+    delete(where: T): Promise<Object>;
+    softDelete(where: T): Promise<Object>;
+    restore(where: T): Promise<Object>;
+    createQueryBuilder(alias?): SelectQueryBuilder<T>;
+    extend<U>(methods: U): U & Repository<T>;
+  }
+  type TreeRepository<T> = Repository<T>;
+  type MongoRepository<T> = Repository<T>;
+  class EntityManager {
+    getRepository<T>(entity: new () => T): Repository<T>;
+    withRepository<R>(repository: R): R;
+    transaction<U>(run: (manager: EntityManager) => U | Promise<U>): Promise<U>;
+    transaction<U>(isolation, run: (manager: EntityManager) => U | Promise<U>): Promise<U>;
+    find<T>(entity: new () => T, options?: FindOneOptions<T>): Promise<T[]>;
+    findBy<T>(entity: new () => T, where: T | T[]): Promise<T[]>;
+    findOne<T>(entity: new () => T, options: FindOneOptions<T>): Promise<T>;
+    findOneOrFail<T>(entity: new () => T, options: FindOneOptions<T>): Promise<T>;
+    findOneBy<T>(entity: new () => T, where: T | T[]): Promise<T>;
+    findOneByOrFail<T>(entity: new () => T, where: T | T[]): Promise<T>;
+    create<T>(entity: new () => T, values?: T | T[]): T;
+    save<T>(entity: T): Promise<T>;
+    save<T>(entity: new () => T, values: T | T[]): Promise<T>;
+    insert<T>(entity: new () => T, values: T | T[]): Promise<Object>;
+    update<T>(entity: new () => T, where: T | T[], values: T | T[]): Promise<Object>;
+    delete<T>(entity: new () => T, where: T | T[]): Promise<Object>;
+    createQueryBuilder<T>(entity?: new () => T, alias?): SelectQueryBuilder<T>;
+  }
+  class DataSource extends EntityManager {
+    manager: EntityManager;
+    initialize(): Promise<DataSource>;
+    createQueryRunner(): { manager: EntityManager };
+  }
+  type Connection = DataSource;
+  function getRepository<T>(entity: new () => T): Repository<T>;
+  function getManager(): EntityManager;
+  class SelectQueryBuilder<T> {
+    where(where: T, parameters?): this;
+    andWhere(where: T, parameters?): this;
+    orWhere(where: T, parameters?): this;
+    set(values: T): this;
+    values(values: T | T[]): this;
+    select(...all): this;
+    addSelect(...all): this;
+    leftJoin(...all): this;
+    innerJoin(...all): this;
+    leftJoinAndSelect(...all): this;
+    innerJoinAndSelect(...all): this;
+    orderBy(...all): this;
+    addOrderBy(...all): this;
+    groupBy(...all): this;
+    having(...all): this;
+    whereInIds(...all): this;
+    setParameter(...all): this;
+    setParameters(...all): this;
+    setLock(...all): this;
+    skip(count): this;
+    take(count): this;
+    limit(count): this;
+    offset(count): this;
+    withDeleted(): this;
+    update(entity?): this;
+    insert(): this;
+    delete(): this;
+    from<U>(entity: new () => U, alias?): SelectQueryBuilder<U>;
+    into<U>(entity: new () => U): SelectQueryBuilder<U>;
+    getOne(): Promise<T>;
+    getOneOrFail(): Promise<T>;
+    getMany(): Promise<T[]>;
+    getManyAndCount(): Promise<[T[], number]>;
+  }
+}
+
+// What Prisma's client offers for the model `T`.
+interface PrismaQuery$<T> {
+  where: T; select: T; include: T; omit: T; cursor: T; orderBy: T | T[]; data: T | T[]; create: T; update: T;
+  _count: T; _sum: T; _avg: T; _min: T; _max: T;
+}
+interface PrismaDelegate$<T> {
+  findUnique(query: PrismaQuery$<T>): Promise<T>;
+  findUniqueOrThrow(query: PrismaQuery$<T>): Promise<T>;
+  findFirst(query?: PrismaQuery$<T>): Promise<T>;
+  findFirstOrThrow(query?: PrismaQuery$<T>): Promise<T>;
+  findMany(query?: PrismaQuery$<T>): Promise<T[]>;
+  create(query: PrismaQuery$<T>): Promise<T>;
+  createMany(query: PrismaQuery$<T>): Promise<Object>;
+  createManyAndReturn(query: PrismaQuery$<T>): Promise<T[]>;
+  update(query: PrismaQuery$<T>): Promise<T>;
+  updateMany(query: PrismaQuery$<T>): Promise<Object>;
+  upsert(query: PrismaQuery$<T>): Promise<T>;
+  delete(query: PrismaQuery$<T>): Promise<T>;
+  deleteMany(query?: PrismaQuery$<T>): Promise<Object>;
+  count(query?: PrismaQuery$<T>): Promise<number>;
+  aggregate(query: PrismaQuery$<T>): Promise<PrismaQuery$<T>>;
+  groupBy(query: PrismaQuery$<T>): Promise<T[]>;
+}

@@ -1,8 +1,8 @@
 //! How TypeScript and JavaScript find names and members.
 
-use super::modules;
 use super::operations::Operations;
 use super::vocabulary::{DEFAULT, EXPORTS, GLOBALS, INDEXED, Operation, QUALIFIER};
+use super::{auto_imports, modules};
 use crate::dialect::stubs;
 use graphify_facts::{ExprId, Facts, Flags, Kind, Name, Op, Space};
 use graphify_resolve::{
@@ -33,7 +33,8 @@ impl NameRules for TypeScript {
 
     fn global<'a>(&self, ev: &Evaluator<'a>, scope: Decl<'a>, name: Name, space: Space) -> Option<Ty<'a>> {
         let ask = Ask { unit: scope.unit, name, space };
-        ev.builtin(scope.unit, name, space).or_else(|| ev.published(GLOBALS, ask).filter(|_| !scope.is_library()))
+        let of_repo = || ev.published(GLOBALS, ask).or_else(|| auto_imports::find(ev, ask));
+        ev.builtin(scope.unit, name, space).or_else(|| (!scope.is_library()).then(of_repo).flatten())
     }
 
     fn member<'a>(&self, ev: &Evaluator<'a>, of: Ty<'a>, ask: Ask<'a>) -> Option<Ty<'a>> {

@@ -173,6 +173,7 @@ impl Walker<'_, '_> {
                 if matches!(self.b.expr(value), Expr::Import { .. } | Expr::Member { .. }) {
                     self.b.site(Relation::ImportsFrom, value, id.span.start);
                 }
+                self.note_module(&id.name, value);
                 self.b.import(Name::of(&id.name), value, reach);
             }
             Binding::Definition(kind, span, reach) => {

@@ -46,6 +46,10 @@ pub(super) struct Walker<'w, 's> {
     pub asserter: Option<ExprId>,
     /// The packages that the file loads with `require`.
     pub required: Vec<String>,
+    /// The word by which other files' calls find what this one exports as a whole: see `flows`.
+    pub module_word: Name,
+    /// That word for each name that is bound to all of another module.
+    pub modules: FxHashMap<Name, Name>,
     /// Where the JSDoc type being read stands. Its tree has offsets of its own.
     pub in_comment: Option<u32>,
     /// The object literal that holds the options of the file's Vue component.
@@ -83,7 +87,12 @@ impl<'n> Naming<'n> {
 
 impl<'w, 's> Walker<'w, 's> {
     /// Walks a file. Gives the packages that it loads with `require`.
-    pub fn read(b: &'w mut Builder<'s>, program: &'w Program<'w>, source_type: SourceType) -> Vec<String> {
+    pub fn read(
+        b: &'w mut Builder<'s>,
+        program: &'w Program<'w>,
+        source_type: SourceType,
+        module_word: Name,
+    ) -> Vec<String> {
         let is_ambient = source_type.is_typescript_definition();
         let is_script = !b.facts().def(DefId::FILE).flags.has(COMPONENT) && is_script(program, source_type);
         if is_script {
@@ -110,6 +119,8 @@ impl<'w, 's> Walker<'w, 's> {
             prototypes: FxHashMap::default(),
             asserter: None,
             required: Vec::new(),
+            module_word,
+            modules: FxHashMap::default(),
             in_comment: None,
             vue_options: None,
         };

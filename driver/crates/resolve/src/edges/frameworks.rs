@@ -67,7 +67,8 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    fn request(&self, call: Call<'a>) -> Option<Asked> {
+    /// The request that `call` itself makes, if any framework knows it as one.
+    pub fn request(&self, call: Call<'a>) -> Option<Asked> {
         self.frameworks().iter().find_map(|framework| framework.request(self, call))
     }
 

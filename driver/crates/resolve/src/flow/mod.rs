@@ -22,7 +22,7 @@ const MAX_FLOWS: usize = 160;
 
 impl<'a> Evaluator<'a> {
     /// The flows whose target is written as `name` and may mean something in `home`, each with the file that has it.
-    fn flows(&self, home: &'a Unit<'a>, handover: Handover, name: Name) -> Vec<(Term<'a>, &'a Flow)> {
+    pub fn flows(&self, home: &'a Unit<'a>, handover: Handover, name: Name) -> Vec<(Term<'a>, &'a Flow)> {
         let with_tests = home.root().has(Flags::TEST);
         let keys = [false, true].into_iter().filter(|&is_test| with_tests || !is_test);
         let mut flows = Vec::new();

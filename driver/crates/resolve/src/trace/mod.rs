@@ -103,7 +103,7 @@ impl<'a> Evaluator<'a> {
             Expr::Element(of) => self.trace_elements(term.with(of), found),
             Expr::Item { of, index } => self.trace_item(term.with(of), index as usize, found),
             Expr::Op { op, operands } => match (op, unit.items(operands)) {
-                (Op::Await | Op::Require, &[value, ..]) => self.follow(term.with(value), found),
+                (Op::Await, &[value, ..]) => self.follow(term.with(value), found),
                 (Op::Index, &[of, key, ..]) => self.trace_index(term.with(of), term.with(key), found),
                 _ => self.trace_name(term, found),
             },

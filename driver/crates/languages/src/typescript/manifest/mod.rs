@@ -28,6 +28,9 @@ pub(super) const PACKAGE_JSON: &str = "package.json";
 pub(super) const DENO_JSON: [&str; 2] = ["deno.json", "deno.jsonc"];
 pub(super) const PNPM_WORKSPACE: &str = "pnpm-workspace.yaml";
 pub(super) const LERNA: &str = "lerna.json";
+/// The frameworks that find a project's files by their place, so that no file need import them. A package.json that
+/// has one says that it uses `declared/next`, by which their rules find the project's folder.
+const BY_CONVENTION: &[&str] = &["next", "nuxt", "@sveltejs/kit"];
 
 #[derive(Encode, Decode)]
 pub(super) enum Manifest {
@@ -75,6 +78,10 @@ pub(super) fn read(out: &mut Builder<'_>, path: &str, text: &str) {
     };
     if let Some(Manifest::Package(Package { name: Some(name), .. })) = &manifest {
         out.publish(PACKAGES, Name::of(name), Space::ALL, ExprId::UNKNOWN);
+    }
+    if let Some(Manifest::Package(package)) = &manifest {
+        let declared = BY_CONVENTION.iter().filter(|framework| package.dependency(framework).is_some());
+        declared.for_each(|framework| out.uses(&format!("declared/{framework}")));
     }
     manifest.iter().for_each(|manifest| out.manifest(manifest));
 }

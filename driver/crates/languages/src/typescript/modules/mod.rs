@@ -25,7 +25,7 @@ const FOLDERS: Name = FAMILY.child(Name::fixed("<folders>"));
 /// The namespace in which it publishes the last word of any specifier that could mean it.
 const STEMS: Name = FAMILY.child(Name::fixed("<stems>"));
 /// The modules that the stubs describe.
-const STUBBED: &[&str] = &["react", "svelte/store", "vue"];
+const STUBBED: &[&str] = &["react", "svelte/store", "typeorm", "vue"];
 /// The modules that need no `node:` before them, and Bun's own.
 const BUILT_IN: &str = "assert async_hooks buffer bun child_process cluster console constants crypto dgram \
     diagnostics_channel dns domain events fs http http2 https inspector module net os path perf_hooks process punycode \
