@@ -4,7 +4,7 @@
 use super::collections::Place;
 use super::functions::Callable;
 use super::imports::is_module_exports;
-use super::vocabulary::{ADDS_EXPORTS, EXPORTS, EXPRESSION, INDEXED, Operation, SCRIPTS};
+use super::vocabulary::{ADDS_EXPORTS, EXPORTS, EXPRESSION, INDEXED, Operation, PATCHED, SCRIPTS};
 use super::walker::{Naming, Walker};
 use graphify_facts::{DefId, Entry, Expr, ExprId, Flags, Head, Kind, Name, Reach, Relation, Space};
 use oxc_ast::ast::{
@@ -20,6 +20,8 @@ pub(super) enum Holder {
     Exports,
     /// The prototype of the class of this name.
     Prototype(Rc<str>),
+    /// The class of this name itself, which is declared further down.
+    Statics(Rc<str>),
     /// The entries of an object literal, a class or a function.
     Scope {
         def: DefId,
@@ -39,6 +41,9 @@ fn prototype_owner<'n>(member: &'n MemberExpression<'_>) -> Option<&'n str> {
 pub(super) fn assigned_prototype<'n>(statement: &'n Expression<'_>) -> Option<&'n str> {
     let member = match statement {
         Expression::AssignmentExpression(assignment) => assignment.left.as_member_expression()?,
+        Expression::CallExpression(call) if call.callee_name() == Some("inherits") => {
+            return Some(&call.arguments.first()?.as_expression()?.get_identifier_reference()?.name);
+        }
         Expression::CallExpression(call) => call.arguments.first()?.as_member_expression()?,
         _ => return None,
     };
@@ -83,6 +88,10 @@ impl Walker<'_, '_> {
                 let is_script = self.b.facts().def(DefId::FILE).shared == SCRIPTS;
                 is_script.then_some(Holder::Scope { def: DefId::FILE, is_static: false })
             }
+            // A function can be given members above its declaration.
+            Expression::Identifier(name) if self.is_undeclared_class(&name.name) => {
+                Some(Holder::Statics(name.name.as_str().into()))
+            }
             Expression::Identifier(_) | Expression::ThisExpression(_) => {
                 let value = self.path(object);
                 let aliased = match (object, self.b.expr(value)) {
@@ -97,6 +106,11 @@ impl Walker<'_, '_> {
                 prototype.or(is_module_exports(member).then_some(Holder::Exports))
             }
         }
+    }
+
+    fn is_undeclared_class(&self, name: &str) -> bool {
+        let name = Name::of(name);
+        self.is_top && self.siblings.constructors.contains(&name) && !self.holders.contains_key(&name)
     }
 
     pub fn assignment(&mut self, assignment: &AssignmentExpression<'_>) -> ExprId {
@@ -159,6 +173,9 @@ impl Walker<'_, '_> {
 
     fn member_assignment(&mut self, member: &MemberExpression<'_>, right: &Expression<'_>, span: Span) -> ExprId {
         if is_module_exports(member) {
+            let class = right.get_identifier_reference().map(|it| it.name.as_str());
+            self.exported_class =
+                class.filter(|it| self.siblings.constructors.contains(&Name::of(it))).map(String::from);
             return self.export_value(EXPORTS, right, span);
         }
         if let Some(class) = prototype_owner(member) {
@@ -180,11 +197,25 @@ impl Walker<'_, '_> {
         };
         let naming = Naming::new(Kind::Function, name, at, span).reach(Reach::Nowhere);
         let (scope, is_static) = match holder {
+            Some(Holder::Prototype(class)) if self.is_first_parameter(&class) => {
+                return self.patch(&class, naming, right);
+            }
+            Some(Holder::Statics(class)) => {
+                return self.extend_prototype(&class, span, |walker| {
+                    let this = walker.b.name(&class, Space::VALUE);
+                    let value = walker.property_value(naming, right, this);
+                    walker.bind_member(Name::of(name), value, true, false);
+                    value
+                });
+            }
             Some(Holder::Prototype(class)) => {
                 return self.extend_prototype(&class, span, |walker| {
                     let this = walker.b.this();
                     let value = walker.property_value(Naming { kind: Kind::Method, ..naming }, right, this);
                     walker.bind_member(Name::of(name), value, false, false);
+                    if Callable::of(right).is_none() {
+                        walker.give_receiver(value, this);
+                    }
                     value
                 });
             }
@@ -211,6 +242,12 @@ impl Walker<'_, '_> {
             let this = self.expression(member.object());
             self.within_name_of(member.object(), |walker| walker.property_value(naming, right, this))
         };
+        if let Some(class) = self.exported_class.clone().filter(|_| scope == DefId::FILE) {
+            self.extend_prototype(&class, span, |walker| {
+                walker.bind_member(Name::of(name), value, true, false);
+                value
+            });
+        }
         // `this.run = this.run.bind(this)` leaves the method what it is.
         if self.rebinds(value, Name::of(name)) {
             return value;
@@ -286,6 +323,38 @@ impl Walker<'_, '_> {
         let value = fill(self);
         self.b.close();
         value
+    }
+
+    fn is_first_parameter(&mut self, name: &str) -> bool {
+        let value = self.b.name(name, Space::VALUE);
+        self.b.expr(value) == Expr::Param { def: self.b.current(), index: 0 }
+    }
+
+    /// `Target.prototype.log = ...` in `function addLog(Target)`. The classes that it is called with inherit that.
+    fn patch(&mut self, class: &str, naming: Naming<'_>, value: &Expression<'_>) -> ExprId {
+        let class = self.b.name(class, Space::VALUE);
+        let (this, mut member) = (self.b.instance(class, &[]), ExprId::UNKNOWN);
+        let added = self.anonymous_object(naming.span, |walker| {
+            member = walker.property_value(Naming { kind: Kind::Method, ..naming }, value, this);
+            walker.bind_member(Name::of(naming.name), member, false, false);
+        });
+        self.b.bind(Entry { reach: Reach::Inside, ..self.b.entry(PATCHED, Space::VALUE, added) });
+        member
+    }
+
+    /// Any top-level call with one of the file's classes, such as `addLog(Job)`, may patch it. Only its callee can tell.
+    pub fn patching_call(&mut self, call: &CallExpression<'_>, callee: ExprId) {
+        let first = call.arguments.first().and_then(|first| first.as_expression()?.get_identifier_reference());
+        let is_class = |name: &&str| self.prototypes.contains_key(&Name::of(name));
+        if let Some(class) =
+            first.map(|it| it.name.as_str()).filter(|_| self.is_top && self.is_javascript).filter(is_class)
+        {
+            self.extend_prototype(class, call.span, |walker| {
+                let added = walker.b.op(Operation::Patches, &[callee]);
+                walker.b.bound(added);
+                added
+            });
+        }
     }
 
     /// Gives the current extension the members of a literal, or the base that any other value is.

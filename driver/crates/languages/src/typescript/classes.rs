@@ -56,6 +56,7 @@ impl Walker<'_, '_> {
         self.commented_generics(&tags);
         if let Some(heritage) = &class.heritage {
             let base = self.callee(&heritage.expression).0;
+            self.note_base(base);
             let base = match self.tagged_type(tags.first(&["extends", "augments"])) {
                 ExprId::UNKNOWN => {
                     // What is extended may be any value that `new` works on, not only a class.

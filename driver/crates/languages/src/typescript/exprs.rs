@@ -141,7 +141,7 @@ impl Walker<'_, '_> {
         let string = self.b.builtin("String", &[]);
         match parts[..] {
             [text] if template.expressions.is_empty() => text,
-            _ => self.b.concat(&parts, string),
+            _ => self.concatenation(parts, string),
         }
     }
 
@@ -184,7 +184,15 @@ impl Walker<'_, '_> {
         let operands: Vec<_> =
             std::iter::once(first).chain(rest.into_iter().rev()).map(|it| self.expression(it)).collect();
         let result = self.b.builtin("Object", &[]);
-        if is_sum { self.b.concat(&operands, result) } else { result }
+        if is_sum { self.concatenation(operands, result) } else { result }
+    }
+
+    /// In `base + path` no part need be written as a text, since callers may pass one.
+    fn concatenation(&mut self, mut parts: Vec<ExprId>, ty: ExprId) -> ExprId {
+        if parts.iter().any(|&part| matches!(self.b.expr(part), Expr::Param { .. })) {
+            parts.push(self.b.literal(""));
+        }
+        self.b.concat(&parts, ty)
     }
 
     fn logical(&mut self, last: &LogicalExpression<'_>) -> ExprId {
@@ -294,7 +302,9 @@ impl Walker<'_, '_> {
             return value;
         }
         let (callee, at) = self.callee(&call.callee);
-        let result = self.apply(callee, at, &call.arguments, call.type_arguments.as_deref());
+        let arguments = self.without_receiver(callee, &call.arguments);
+        let result = self.apply(callee, at, arguments, call.type_arguments.as_deref());
+        self.patching_call(call, callee);
         self.offer_setting(call, result);
         match self.b.expr(callee) {
             Expr::Member { of, name, .. } if name == Name::fixed("bind") => self.b.op(Operation::Bound, &[of, result]),
@@ -319,7 +329,7 @@ impl Walker<'_, '_> {
         };
         let args: Vec<_> = arguments.iter().map(argument).collect();
         let call = self.b.call_with(callee, &args, &types, at);
-        self.pass_to_module(callee, call);
+        self.pass_on(callee, call);
         for (index, arg) in (0..).zip(args) {
             self.expect(arg.value, |walker| walker.b.intern(Expr::Expected { call, index }));
         }

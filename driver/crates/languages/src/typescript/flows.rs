@@ -4,12 +4,15 @@
 //! importer may give a default export any name. So such a call is also published under the module's own word, `routes`.
 
 use super::functions::Callable;
-use super::vocabulary::Operation;
+use super::vocabulary::{Operation, THIS};
 use super::walker::{Naming, Walker};
 use crate::shared::paths::{file_name, parent};
 use graphify_facts::{DefId, Expr, ExprId, Kind, Name, Space};
-use oxc_ast::ast::{CallExpression, Expression};
+use oxc_ast::ast::{Argument, CallExpression, Expression};
 use oxc_span::GetSpan;
+
+/// Among how many functions a callee that is a variable is looked for.
+const MAX_CALLEES: usize = 12;
 
 /// The same for `./routes`, `routes.js` and `routes/index.ts`.
 pub(super) fn module_word(path: &str) -> Name {
@@ -41,10 +44,67 @@ impl Walker<'_, '_> {
         self.modules.extend(self.word_of(value).map(|word| (Name::of(name), word)));
     }
 
-    pub fn pass_to_module(&mut self, callee: ExprId, call: ExprId) {
-        let has_arguments = matches!(self.b.expr(call), Expr::Call { args, .. } if !args.is_empty());
-        if let Some(word) = self.word_of(callee).filter(|_| has_arguments) {
-            self.b.passes_to(word, call);
+    /// Says that the current class extends `base`, and may have its constructor.
+    pub fn note_base(&mut self, base: ExprId) {
+        self.bases.insert(self.b.current(), base);
+        self.b.inherits(base);
+    }
+
+    /// Publishes `call` under the further names of its callee: a module's word, a base's name for `super(...)`, and
+    /// each alternative's for `(isQuick ? glance : study)(page)`.
+    pub fn pass_on(&mut self, callee: ExprId, call: ExprId) {
+        if !matches!(self.b.expr(call), Expr::Call { args, .. } if !args.is_empty()) {
+            return;
+        }
+        let mut meant = match self.b.expr(callee) {
+            Expr::Super(class) => Vec::from_iter(self.bases.get(&class).copied()),
+            Expr::Union(_) => vec![callee],
+            _ => return self.word_of(callee).into_iter().for_each(|word| self.b.passes_to(word, call)),
+        };
+        for _ in 0..MAX_CALLEES {
+            let Some(callee) = meant.pop() else { break };
+            let name = match self.b.expr(callee) {
+                Expr::Def(def) => Some(self.b.facts().def(def).name),
+                Expr::Union(alternatives) => {
+                    meant.extend(self.b.facts().items(alternatives));
+                    None
+                }
+                _ => self.b.facts().written_name(callee).map(|(name, _)| name),
+            };
+            name.into_iter().chain(self.word_of(callee)).for_each(|name| self.b.passes_to(name, call));
+        }
+    }
+
+    /// The arguments of `run.call(job, a, b)` are `a` and `b`, and `job` is its `this`. In TypeScript, a method that is
+    /// named `call` is as likely, unless it is given `this` or nothing.
+    pub fn without_receiver<'n, 'a>(&mut self, callee: ExprId, arguments: &'n [Argument<'a>]) -> &'n [Argument<'a>] {
+        let (Expr::Member { of, name, .. }, Some((first, rest))) = (self.b.expr(callee), arguments.split_first())
+        else {
+            return arguments;
+        };
+        let is_call = name == Name::fixed("call");
+        if !is_call && name != Name::fixed("apply") && name != Name::fixed("bind") {
+            return arguments;
+        }
+        let receiver = match first.as_expression() {
+            Some(given @ (Expression::ThisExpression(_) | Expression::NullLiteral(_))) => given,
+            Some(given @ Expression::Identifier(_)) if self.is_javascript => given,
+            _ => return arguments,
+        };
+        let receiver = if is_call { self.expression(receiver) } else { self.path(receiver) };
+        self.give_receiver(of, receiver);
+        if is_call { rest } else { arguments }
+    }
+
+    /// Says that `function` runs with `receiver` as its `this`.
+    pub fn give_receiver(&mut self, function: ExprId, receiver: ExprId) {
+        let name = match self.b.expr(function) {
+            Expr::Def(def) => Some(self.b.facts().def(def).name),
+            _ => self.b.facts().written_name(function).map(|(name, _)| name),
+        };
+        if let Some(name) = name.filter(|&name| self.is_javascript && name != Name::NONE) {
+            let this = self.b.intern(Expr::Member { of: function, name: THIS.child(name), space: Space::VALUE });
+            self.b.assigns(this, receiver);
         }
     }
 

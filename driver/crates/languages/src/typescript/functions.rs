@@ -264,7 +264,9 @@ impl Walker<'_, '_> {
             return given;
         }
         let context = self.b.intern(Expr::Context(self.b.current()));
-        self.b.op(Operation::Receiver, &[context])
+        let is_named = self.b.facts().def(self.b.current()).name != Name::NONE;
+        let itself = if is_named && self.is_javascript { self.b.def(self.b.current()) } else { ExprId::UNKNOWN };
+        self.b.op(Operation::Receiver, &[context, itself])
     }
 
     fn params(&mut self, params: &FormalParameters<'_>, tags: &Tags<'_>) {
@@ -280,7 +282,8 @@ impl Walker<'_, '_> {
             None => {
                 let name = rest.rest.argument.get_binding_identifier().map_or("", |id| id.name.as_str());
                 let one = self.commented_param(tags, name, params.items.len());
-                (self.b.builtin("Array", &[one]), one)
+                let given = self.b.intern(Expr::Param { def: self.b.current(), index: params.items.len() as u32 });
+                (self.b.builtin("Array", &[if one.is_known() { one } else { given }]), one)
             }
         };
         self.b.param("", one, Passing::Rest);
@@ -299,6 +302,13 @@ impl Walker<'_, '_> {
         let default =
             param.initializer.as_ref().map_or(ExprId::UNKNOWN, |default| self.initialiser(Some(default), value));
         self.b.param_details(default, &decorators);
+        // A comment may name a type that the file never imports. Then the callers say what it is.
+        if written.is_known() && param.type_annotation.is_none() && !name.is_empty() && self.is_documented(written) {
+            let given = self.b.intern(Expr::Param { def: self.b.current(), index: index as u32 });
+            let either = self.b.or(written, given);
+            value = self.b.sourced(either, given);
+            self.b.declare_typed(name, either, value);
+        }
         if default.is_known() && !written.is_known() {
             value = self.b.or(value, default);
             self.b.assign(name, value);
@@ -312,6 +322,15 @@ impl Walker<'_, '_> {
             let naming = Naming::new(Kind::Field, name, param.pattern.span().start, param.span);
             let field = self.assign_field(scope, naming.flags(Flags::PRIVATE.when(is_private)), written, value);
             field.into_iter().for_each(|field| self.b.decorate(field, &decorators));
+        }
+    }
+
+    /// Whether `ty` is a type by its name, or a union of such.
+    fn is_documented(&self, ty: ExprId) -> bool {
+        match self.b.expr(ty) {
+            Expr::Instance { of, .. } => self.b.facts().operands(of, Operation::Documented).is_some(),
+            Expr::Union(parts) => self.b.facts().items(parts).iter().all(|&part| self.is_documented(part)),
+            _ => false,
         }
     }
 

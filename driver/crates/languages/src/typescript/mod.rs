@@ -26,6 +26,7 @@ mod operations;
 mod options;
 pub mod packaging;
 mod parse;
+mod patches;
 mod prisma;
 mod rules;
 mod statements;

@@ -1,5 +1,6 @@
 //! The values of the operations that the walk writes.
 
+use super::patches;
 use super::vocabulary::{
     ADDS_EXPORTS, ASSERTING_MODULES, ASSERTS, EXPORTS, FALSE, INDEXED, Operation, SETTER, THIS, TRUE,
 };
@@ -48,7 +49,11 @@ impl<'a> Operations<'_, 'a> {
                 let by_symbol = literal(operand(2)).and_then(|symbol| ev.find_member(of, self.ask(symbol)));
                 by_symbol.unwrap_or_else(|| self.index(of, ev.apart(|| operand(1))))
             }),
-            Operation::Receiver => self.receiver(operand(0)).unwrap_or(Ty::Unknown),
+            Operation::Receiver => match (self.receiver(operand(0)), operand(1)) {
+                (None, Ty::Defs([function])) => patches::receiver(ev, function.decl).unwrap_or(Ty::Unknown),
+                (written, _) => written.unwrap_or(Ty::Unknown),
+            },
+            Operation::Patches => patches::added_by(ev, operand(0)),
             Operation::Documented => ev.find(unit, operands[0]).unwrap_or(Ty::Unknown),
             Operation::Either => self.either(ev.values(unit, operands)),
             Operation::Matching => self.matching(operand(0), ev.apart(|| operand(1)), ev.apart(|| operand(2))),

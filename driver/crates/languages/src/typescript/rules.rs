@@ -2,7 +2,7 @@
 
 use super::operations::Operations;
 use super::vocabulary::{DEFAULT, EXPORTS, GLOBALS, INDEXED, Operation, QUALIFIER};
-use super::{auto_imports, modules};
+use super::{auto_imports, modules, patches};
 use crate::dialect::stubs;
 use graphify_facts::{ExprId, Facts, Flags, Kind, Name, Op, Space};
 use graphify_resolve::{
@@ -55,6 +55,7 @@ impl NameRules for TypeScript {
             Ty::Type(_) if ask.name == Name::fixed("prototype") => Some(ev.instance(of, &[])),
             _ => (ev.find_member(of, ask))
                 .or_else(|| implied_member(ev, of, ask))
+                .or_else(|| patches::member(ev, of, ask))
                 .or_else(|| (of.is_stub("String") || of.is_stub("Number")).then_some(Ty::Opaque))
                 .or_else(|| ev.absent_member(of, ask))
                 .or_else(|| ev.find_member(operations.library_value(Name::fixed("Object"), &[]), ask)),
@@ -74,7 +75,7 @@ impl ValueRules for TypeScript {
 
 impl CallRules for TypeScript {
     fn tolerates(&self, _: Mismatch, caller: &Unit<'_>) -> bool {
-        ![".ts", ".tsx", ".mts", ".cts"].iter().any(|extension| caller.path.ends_with(extension))
+        patches::is_untyped(caller.path)
     }
 
     fn fit<'a>(&self, ev: &Evaluator<'a>, unit: &'a Unit<'a>, param: Ty<'a>, arg: Ty<'a>) -> Fit {

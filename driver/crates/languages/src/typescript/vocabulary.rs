@@ -30,6 +30,9 @@ pub const INDEXED: Name = Name::fixed("<indexed>");
 /// The entry, in a function type, for its `this` parameter.
 pub const THIS: Name = Name::fixed("<this>");
 
+/// The entries, in a function, for what it adds to the prototype of its first parameter.
+pub const PATCHED: Name = Name::fixed("<patched>");
+
 /// The space of the `A` in the type `A.B`. It keeps a namespace apart from the type of the same name.
 pub const QUALIFIER: Space = Space::own(0);
 
@@ -68,8 +71,10 @@ operations! {
     /// `Extract<T, U>` and `Exclude<T, U>`.
     Extract,
     Exclude,
-    /// What `this` is in a closure of the given type.
+    /// What `this` is in a closure of the given type, or else in the function that is the second operand.
     Receiver,
+    /// What a function adds to the prototype of the class that it is called with.
+    Patches,
     /// A type's name in a comment. Comments name types that they never import, so an unbound one may well be the repo's.
     Documented,
     /// A union type. It keeps more alternatives than a value may have, since a test of their tag will leave few.
@@ -85,10 +90,10 @@ operations! {
     /// A value that has passed a guard for some type, or a call that was no guard.
     Guarded,
     /// The second operand if the first is a function that asserts, and else the third.
-Asserted,
-/// The setter that `value.name = ...` runs, if there is one.
-SetterOf,
-/// The alternatives of a value whose member of some name can equal a literal.
+    Asserted,
+    /// The setter that `value.name = ...` runs, if there is one.
+    SetterOf,
+    /// The alternatives of a value whose member of some name can equal a literal.
     Matching,
     /// This and those after it pick the alternatives of their first operand of which they are certainly true.
     Has,

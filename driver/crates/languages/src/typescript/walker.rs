@@ -50,6 +50,10 @@ pub(super) struct Walker<'w, 's> {
     pub module_word: Name,
     /// That word for each name that is bound to all of another module.
     pub modules: FxHashMap<Name, Name>,
+    /// What each class extends, as it is named.
+    pub bases: FxHashMap<DefId, ExprId>,
+    /// The constructor function that `module.exports` is, and to which `exports.name = ...` then adds.
+    pub exported_class: Option<String>,
     /// Where the JSDoc type being read stands. Its tree has offsets of its own.
     pub in_comment: Option<u32>,
     /// The object literal that holds the options of the file's Vue component.
@@ -121,6 +125,8 @@ impl<'w, 's> Walker<'w, 's> {
             required: Vec::new(),
             module_word,
             modules: FxHashMap::default(),
+            bases: FxHashMap::default(),
+            exported_class: None,
             in_comment: None,
             vue_options: None,
         };

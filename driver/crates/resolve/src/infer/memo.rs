@@ -135,7 +135,7 @@ impl Evaluator<'_> {
     }
 
     /// Runs `work`, which follows a value back through one more parameter or store, unless that is too far.
-    pub(crate) fn following<T>(&self, work: impl FnOnce() -> T) -> Option<T> {
+    pub fn following<T>(&self, work: impl FnOnce() -> T) -> Option<T> {
         let progress = &self.progress;
         let depth = progress.flow_depth.get();
         if depth >= MAX_FLOW_DEPTH {

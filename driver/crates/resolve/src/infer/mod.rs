@@ -367,7 +367,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// Any one of the first of `alternatives`, however many there are. For a value that is open anyway.
-    pub(crate) fn capped(&self, alternatives: impl Iterator<Item = Ty<'a>>) -> Ty<'a> {
+    pub fn capped(&self, alternatives: impl Iterator<Item = Ty<'a>>) -> Ty<'a> {
         let mut kept = Tys::new();
         for alternative in alternatives {
             for &ty in alternative.alternatives() {

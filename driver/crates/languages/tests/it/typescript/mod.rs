@@ -3,6 +3,7 @@
 mod configuration;
 mod definitions;
 mod fields;
+mod flow;
 mod imports;
 mod javascript;
 mod types;
