@@ -40,6 +40,10 @@ impl Name {
     pub const MODELS: Self = Self::fixed("<models>");
     /// The same for a model's fields that lead to another model, by that one's name.
     pub const RELATIONS: Self = Self::fixed("<relations>");
+    /// The same for code that a framework finds by a name in a string: a template, or the calls that render it.
+    pub const BY_STRING: Self = Self::fixed("<by string>");
+    /// Labels the key of a record's next item, where that key is no string: `[Paid::class => Notify::class]`.
+    pub const KEY: Self = Self::fixed("<key>");
     const EXTENSIONS: Self = Self::fixed("<extensions>");
 
     pub fn of(text: &str) -> Self {

@@ -62,6 +62,11 @@ impl Builder<'_> {
         self.intern(Expr::Str(name))
     }
 
+    /// The text of a name that was spelled, or of a string that was kept.
+    pub fn spelling(&self, name: Name) -> Option<&str> {
+        self.values.texts.get(&name).map(String::as_str)
+    }
+
     /// The text itself, as an operation's operand or a literal type. Its value is `Ty::Literal`.
     pub fn literal(&mut self, text: &str) -> ExprId {
         let name = if is_worth_keeping(text) { self.spell(text) } else { Name::of(text) };

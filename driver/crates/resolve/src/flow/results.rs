@@ -11,15 +11,23 @@ const MAX_FRAMES: usize = 3;
 impl<'a> Evaluator<'a> {
     /// What `function` returns to a call with these arguments.
     pub fn result_for(&self, function: Candidate<'a>, args: Args<'a>) -> Ty<'a> {
+        if function.decl.def().ty.is_known() { self.result(function) } else { self.returned_for(function, args) }
+    }
+
+    /// What the body of `function` returns to such a call, whatever type is written for that.
+    pub fn returned_for(&self, function: Candidate<'a>, args: Args<'a>) -> Ty<'a> {
         let (decl, caller) = (function.decl, self.frame.get());
         let stack = || caller.into_iter().flat_map(Frame::stack);
-        if decl.def().ty.is_known()
-            || !decl.unit.facts.has_param(decl.inferred())
+        if !decl.unit.facts.has_param(decl.inferred())
             || decl.def().context.is_known()
             || stack().count() >= MAX_FRAMES
             || stack().any(|frame| frame.function.decl == decl)
         {
-            return self.result(function);
+            if !decl.def().ty.is_known() {
+                return self.result(function);
+            }
+            self.deduce();
+            return self.substitute(self.value_of(decl.initialiser()), function.env);
         }
         let term = Term { unit: args.unit, expr: ExprId::UNKNOWN, frame: caller };
         let frame = self.arena.alloc(Frame { function, call: Call { term, callee: term, args }, outer: None });

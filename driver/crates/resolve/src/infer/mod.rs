@@ -322,9 +322,16 @@ impl<'a> Evaluator<'a> {
         }
     }
 
+    /// A member that names `decl` and is read as `value`, as `$post->author` is for the relation `author()`.
+    pub fn read_as(&self, decl: Decl<'a>, value: Ty<'a>) -> Ty<'a> {
+        self.deduce();
+        Ty::Defs(self.list(&[Candidate { decl, env: self.list(&[(decl, value)]), through_type: false }]))
+    }
+
     /// Replaces the variables that a look-up found by what they hold.
     pub fn read(&self, found: Ty<'a>) -> Ty<'a> {
         match found {
+            Ty::Defs(&[Candidate { decl, env: &[(named, value)], .. }]) if named == decl => value,
             Ty::Defs(defs) if defs.iter().any(|bound| self.holds_value(bound.decl)) => {
                 let held = |bound: &'a Candidate<'a>| match self.holds_value(bound.decl) {
                     true => self.result(*bound),
