@@ -12,6 +12,7 @@ mod builder;
 mod def;
 mod expr;
 mod facts;
+pub mod inflection;
 mod name;
 mod symbol;
 

@@ -38,6 +38,7 @@ mod typeorm;
 // Ruby
 
 // PHP
+mod laravel;
 
 // The JVM and .NET
 
@@ -90,6 +91,7 @@ pub const FRAMEWORKS: &[&dyn Framework] = &[
     // Ruby
 
     // PHP
+    &laravel::Laravel,
 
     // The JVM and .NET
 

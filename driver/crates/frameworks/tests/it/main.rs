@@ -26,6 +26,8 @@ mod nest;
 // Ruby
 
 // PHP
+mod laravel;
+mod laravel_routes;
 
 // The JVM and .NET
 

@@ -1,13 +1,14 @@
 //! Calls, `new`, and the files that `require` and `include` name.
 
-use super::exprs::{method_name, plain_string};
-use super::names::{CLASS, FUNCTION, folded};
+use super::blade::{COMPONENT, INCLUDE};
+use super::laravel::migrated_table;
+use super::names::{CLASS, FUNCTION};
+use super::strings::plain_string;
 use super::types::is_name;
-use super::vocabulary::Operation;
 use super::walker::Walker;
 use crate::shared::syntax::Node;
 use crate::shared::walk::Walk;
-use graphify_facts::{Arg, Expr, ExprId, Kind, Name, Relation};
+use graphify_facts::{Arg, Expr, ExprId, Kind, Name, Op, Relation};
 
 impl<'t> Walker<'_, 't> {
     /// What stands before `->` or `::`.
@@ -18,25 +19,28 @@ impl<'t> Walker<'_, 't> {
         }
     }
 
-    /// The method `name` of `of`. It keeps its written name, by which an unresolved call is listed.
-    pub fn method(&mut self, mut of: ExprId, name: &str) -> ExprId {
-        let key = folded(name);
-        if of.is_known() && key != Name::of(name) {
-            let key = self.b.intern(Expr::Str(key));
-            of = self.b.op(Operation::Folded, &[of, key]);
-        }
+    /// The method `name` of `of`. It keeps its written name, which the rules fold.
+    pub fn method(&mut self, of: ExprId, name: &str) -> ExprId {
+        self.b.spell(name);
         self.b.member(of, name, FUNCTION)
     }
 
     pub fn method_call(&mut self, node: Node<'t>) -> Option<ExprId> {
         let (of, name) = (self.receiver(node), node.field("name")?);
-        let callee = if name.kind() == "name" {
-            self.method(of, name.text())
-        } else {
-            self.expr(name);
-            ExprId::UNKNOWN
+        let callee = match name.kind() {
+            "name" => self.method(of, name.text()),
+            _ => match self.written_text(name) {
+                Some(text) => self.method(of, &text),
+                None => ExprId::UNKNOWN,
+            },
         };
-        Some(self.call(callee, node.field("arguments"), name.start()))
+        let table = self.table;
+        self.table = migrated_table(node).or(table);
+        let result = self.call(callee, node.field("arguments"), name.start());
+        self.table = table;
+        self.declare_columns(node);
+        self.publish_call(name.text(), result, node);
+        Some(result)
     }
 
     pub fn function_call(&mut self, node: Node<'t>) -> Option<ExprId> {
@@ -55,23 +59,42 @@ impl<'t> Walker<'_, 't> {
                 let target = self.callable(written, given);
                 Some(self.b.call(target, &[Arg { label: Name::SPREAD, value: ExprId::UNKNOWN }], written.start()))
             }
-            _ => Some(self.call(callee, arguments, function.start())),
+            ("compact", _) => Some(self.compact(callee, arguments, function.start())),
+            ("array_merge" | "array_replace", _) => {
+                let args = self.arguments(arguments);
+                let merged = self.b.call(callee, &args, function.start());
+                let parts: Vec<_> = args.iter().map(|arg| Arg { label: Name::SPREAD, ..*arg }).collect();
+                Some(self.b.record(&parts, merged))
+            }
+            (name @ (INCLUDE | COMPONENT), _) if self.is_template => {
+                let mut args = self.arguments(arguments);
+                args.extend((name == INCLUDE).then(|| self.visible_variables()));
+                let call = self.b.call(callee, &args, function.start());
+                self.publish_call(name, call, node);
+                None
+            }
+            (name, _) => {
+                let call = self.call(callee, arguments, function.start());
+                self.publish_call(name, call, node);
+                Some(call)
+            }
         }
     }
 
     /// What calling `value` runs. It may be `written` as `'function'`, `'Class::method'` or `[$owner, 'method']`.
     fn callable(&mut self, written: Node<'t>, value: ExprId) -> ExprId {
         // No `use` line applies to a name in a string.
-        let full = plain_string(written).map(|name| format!("\\{name}"));
-        let (owner, name) = match (&full, method_name(written)) {
+        match (plain_string(written).map(|name| format!("\\{name}")), self.b.expr(value)) {
             (Some(full), _) => match full.split_once("::") {
-                Some((class, name)) => (self.named(class, CLASS), name),
-                None => return self.named(full, FUNCTION),
+                Some((class, name)) => {
+                    let class = self.named(class, CLASS);
+                    self.method(class, name)
+                }
+                None => self.named(&full, FUNCTION),
             },
-            (None, Some(name)) if written.kind() == "array_creation_expression" => (self.b.item(value, 0), name),
-            _ => return value,
-        };
-        self.method(owner, name)
+            (None, Expr::Op { op: Op::LookUp, operands }) => self.b.facts().items(operands)[0],
+            _ => value,
+        }
     }
 
     /// Calls `callee`, or with `(...)` takes it as a value.
@@ -103,13 +126,19 @@ impl<'t> Walker<'_, 't> {
             _ => self.class_expr(named),
         };
         let made = self.call(class, node.child("arguments").or(named.child("arguments")), named.start());
+        self.publish_call(named.text(), made, node);
         // Calling a library's class gives no known result, but `new` does.
         let instance = self.b.instance(class, &[]);
         Some(self.b.or(made, instance))
     }
 
     pub fn include(&mut self, path: Node<'t>) {
-        self.expr(path);
+        let (given, require) = (self.expr(path), self.named("\\require", FUNCTION));
+        // A framework may run the file in a context of its own, as `Route::group` does.
+        if self.b.in_body() {
+            let call = self.b.call(require, &[given.into()], path.start());
+            self.publish_call("require", call, path);
+        }
         if let Some(specifier) = self.constant_path(path) {
             let file = self.b.module(&specifier.replace('\\', "/"));
             self.b.site(Relation::Imports, file, path.start());

@@ -5,7 +5,7 @@ use super::names::{CLASS, DATA, FUNCTION, folded};
 use super::types::is_name;
 use super::walker::Walker;
 use crate::shared::syntax::Node;
-use graphify_facts::{DefId, Entry, ExprId, Flags, Head, Kind, Name, Reach, Relation};
+use graphify_facts::{ExprId, Flags, Head, Kind, Reach, Relation};
 
 /// The head of a declaration, whose signature runs from after its attributes to its body.
 pub fn head<'t>(kind: Kind, node: Node<'t>, name: Node<'t>) -> Head<'t> {
@@ -16,7 +16,7 @@ pub fn head<'t>(kind: Kind, node: Node<'t>, name: Node<'t>) -> Head<'t> {
         .flags(Flags::PRIVATE.when(has_modifier(node, "private")) | Flags::STATIC.when(has_modifier(node, "static")))
 }
 
-fn has_modifier(declaration: Node<'_>, word: &str) -> bool {
+pub fn has_modifier(declaration: Node<'_>, word: &str) -> bool {
     let is_modifier = |token: &Node<'_>| token.kind() == "attribute_list" || token.kind().ends_with("_modifier");
     declaration.tokens().take_while(is_modifier).any(|modifier| modifier.text().eq_ignore_ascii_case(word))
 }
@@ -31,8 +31,9 @@ impl<'t> Walker<'_, 't> {
         let doc = Docblock::before(self.text, at);
         self.b.open(name.map_or(Head::anonymous(kind, at), |name| head(kind, node, name).reach(Reach::Nowhere)));
         let templates = self.templates.len();
+        let writes = self.writes.len();
         self.declare_templates(doc, at);
-        self.attributes(node);
+        self.decorate(node);
         let parent = names_in(node.child("base_clause")).next();
         let parent = parent.map_or(ExprId::UNKNOWN, |parent| self.named(parent.text(), CLASS));
         let outer = std::mem::replace(&mut self.parent, parent);
@@ -40,6 +41,7 @@ impl<'t> Walker<'_, 't> {
 
         // A trait's methods come before inherited ones, and those before an interface's.
         let uses = members.clone().filter(|member| member.kind() == "use_declaration");
+        let has_traits = uses.clone().next().is_some();
         uses.clone().for_each(|traits| self.bases(Some(traits), Relation::Inherits, doc));
         self.bases(node.child("base_clause"), Relation::Inherits, doc);
         self.bases(node.child("class_interface_clause"), Relation::Implements, doc);
@@ -47,15 +49,13 @@ impl<'t> Walker<'_, 't> {
             let base = self.b.builtin("backedenum", &[]);
             self.b.bound(base);
         }
-        for (ty, property) in doc.typed("property") {
-            let ty = self.doc_type(ty, at);
-            self.declare_property(self.b.current(), property, ty);
-        }
+        self.documented_properties(doc);
         self.declare_magic(doc, at);
         members.for_each(|member| self.member(member));
         let rules = uses.filter_map(|traits| traits.child("use_list")).flat_map(Node::children);
         rules.for_each(|rule| _ = self.trait_rule(rule));
 
+        self.settle_writes(writes, node.child("base_clause").is_some() || has_traits || kind == Kind::Trait);
         self.parent = outer;
         self.templates.truncate(templates);
         let class = self.b.close();
@@ -101,12 +101,20 @@ impl<'t> Walker<'_, 't> {
 
     fn member(&mut self, node: Node<'t>) {
         match node.kind() {
-            "method_declaration" => _ = self.function(node, node.field("name")),
+            "method_declaration" => {
+                self.function(node, node.field("name"));
+                self.cast_columns(node);
+            }
             "const_declaration" => self.constants(node),
             "property_declaration" => self.properties(node),
-            "enum_case" => {
-                let (name, this) = (node.field("name").map_or("", Node::text), self.b.this());
-                self.declare_property(self.b.current(), name, this);
+            "enum_case" if let Some(name) = node.field("name") => {
+                let this = self.b.this();
+                // `Suit::from($text)` and `Suit::cases()` give a case without naming it.
+                self.b.open(head(Kind::Constant, node, name).flags(Flags::STATIC | Flags::ENTRY).space(DATA));
+                self.decorate(node);
+                self.b.typed(this);
+                self.optional_expr(node.field("value"));
+                self.b.close();
             }
             "ERROR" => node.children().for_each(|member| self.member(member)),
             _ => {}
@@ -128,44 +136,20 @@ impl<'t> Walker<'_, 't> {
         }
     }
 
-    fn properties(&mut self, node: Node<'t>) {
-        self.attributes(node);
-        let doc = Docblock::before(self.text, node.start());
-        let ty = self.declared_type(node.field("type"), doc.last("var"), node.start());
-        let (class, hooks) = (self.b.current(), node.child("property_hook_list"));
-        for element in node.children().filter(|element| element.kind() == "property_element") {
-            let Some(name) = element.field("name") else { continue };
-            let kind = if hooks.is_some() { Kind::Property } else { Kind::Variable };
-            let has_node = hooks.is_some() || has_modifier(node, "static");
-            if has_node {
-                self.b.open(head(kind, node, name).space(DATA));
-                self.b.typed(ty);
-            } else {
-                self.declare_property(class, name.text(), ty);
-            }
-            self.optional_expr(element.field("default_value"));
-            for hook in hooks.into_iter().flat_map(Node::children) {
-                self.function(hook, None);
-            }
-            if has_node {
-                self.b.close();
-            }
-        }
+    /// Marks the attributes of a declaration, and what their arguments use. Gives each as a call.
+    pub fn attributes(&mut self, node: Node<'t>) -> Vec<ExprId> {
+        let attributes = node.field("attributes").into_iter().flat_map(Node::children).flat_map(Node::children);
+        let read = |attribute: Node<'t>| {
+            let class = self.class_expr(attribute.first()?);
+            let args = self.arguments(attribute.field("parameters"));
+            Some(self.b.invoke(class, &args))
+        };
+        attributes.filter_map(read).collect()
     }
 
-    /// Gives a property its type, if it has one. Otherwise it holds whatever is assigned to it.
-    pub fn declare_property(&mut self, class: DefId, name: &str, ty: ExprId) {
-        let entry = self.b.entry(Name::of(name.trim_start_matches('$')), DATA, ty);
-        self.b.bind(Entry { scope: class, declared: ty.is_known(), ..entry });
-    }
-
-    /// Marks the attributes of a declaration, and what their arguments use.
-    pub fn attributes(&mut self, node: Node<'t>) {
-        for attribute in node.field("attributes").into_iter().flat_map(Node::children).flat_map(Node::children) {
-            if let Some(name) = attribute.first() {
-                self.class_expr(name);
-            }
-            self.arguments(attribute.field("parameters"));
-        }
+    /// Gives the open definition the attributes of `node`.
+    pub fn decorate(&mut self, node: Node<'t>) {
+        let attributes = self.attributes(node);
+        self.b.decorate(self.b.current(), &attributes);
     }
 }

@@ -1,10 +1,10 @@
 //! The tags of a docblock, and the types that they spell.
 
-use super::names::{FUNCTION, folded};
+use super::names::{DATA, FUNCTION, folded};
 use super::rules::{MAGIC, RECORD};
 use super::walker::Walker;
 use crate::shared::walk::Walk;
-use graphify_facts::{Arg, ExprId, Flags, Head, Kind, Passing};
+use graphify_facts::{Arg, Entry, ExprId, Flags, Head, Kind, Name, Passing};
 
 /// Each level of a type reads its text again, so a longer one is unknown.
 const MAX_TYPE_BYTES: usize = 4_096;
@@ -147,8 +147,10 @@ impl<'t> Walker<'_, 't> {
         if fields.iter().enumerate().all(|(index, (key, _))| key.is_empty() || key.parse() == Ok(index)) {
             return self.b.tuple(&fields.into_iter().map(|(_, ty)| ty).collect::<Vec<_>>());
         }
-        let record = self.b.open(Head::anonymous(RECORD, at));
-        fields.into_iter().for_each(|(key, ty)| self.declare_property(record, key, ty));
+        self.b.open(Head::anonymous(RECORD, at));
+        for (key, ty) in fields {
+            self.b.bind(Entry { declared: ty.is_known(), ..self.b.entry(Name::of(key), DATA, ty) });
+        }
         let record = self.b.close();
         self.b.instance(record, &[])
     }

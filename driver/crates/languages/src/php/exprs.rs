@@ -2,25 +2,11 @@
 
 use super::names::DATA;
 use super::narrowing::operator;
-use super::vocabulary::Operation;
+use super::strings::plain_string;
 use super::walker::Walker;
 use crate::shared::syntax::Node;
 use crate::shared::walk::Walk;
-use graphify_facts::{Entry, Expr, ExprId, Kind, Name};
-
-/// A list with more items than this is described by its elements, not by their positions.
-const MAX_TUPLE: usize = 8;
-
-/// The text of a string without escapes or interpolation.
-pub fn plain_string<'t>(node: Node<'t>) -> Option<&'t str> {
-    let is_plain = matches!(node.kind(), "string" | "encapsed_string") && node.children().nth(1).is_none();
-    node.first().filter(|content| is_plain && content.kind() == "string_content").map(Node::text)
-}
-
-/// The name in an array that may be the callable `[$owner, 'name']`.
-pub fn method_name<'t>(array: Node<'t>) -> Option<&'t str> {
-    array.children().nth(1).and_then(Node::first).and_then(plain_string)
-}
+use graphify_facts::{Arg, Expr, ExprId, Kind, Name};
 
 impl<'t> Walker<'_, 't> {
     pub fn optional_expr(&mut self, node: Option<Node<'t>>) -> ExprId {
@@ -34,7 +20,9 @@ impl<'t> Walker<'_, 't> {
     fn value(&mut self, node: Node<'t>) -> Option<ExprId> {
         Some(match node.kind() {
             "variable_name" => self.variable(node.text()),
-            "null" | "boolean" | "integer" | "float" | "string" | "nowdoc" => ExprId::NOTHING,
+            "null" | "boolean" | "integer" | "float" | "nowdoc" => ExprId::NOTHING,
+            "string" | "encapsed_string" => self.string(node),
+            "name" if matches!(node.text(), "__DIR__" | "__FILE__") => self.own_path(node.text() == "__FILE__"),
             "name" | "qualified_name" | "relative_name" => {
                 let constant = self.named(node.text(), DATA);
                 self.b.reference(constant, node.start());
@@ -42,7 +30,7 @@ impl<'t> Walker<'_, 't> {
             }
             "member_access_expression" | "nullsafe_member_access_expression" | "scoped_property_access_expression" => {
                 let (of, name) = self.property(node)?;
-                self.data_member(of, name, node.start())
+                self.data_member(of, name, node.field("name")?.start())
             }
             "class_constant_access_expression" => {
                 let (class, name) = (self.class_expr(node.first()?), node.tokens().last()?);
@@ -63,6 +51,15 @@ impl<'t> Walker<'_, 't> {
                 self.assign(target, value);
                 value
             }
+            "augmented_assignment_expression" if operator(node) == ".=" => {
+                let (target, end) = (node.field("left")?, self.optional_expr(node.field("right")));
+                let start = self.expr(target);
+                let value = self.b.concat(&[start, end], ExprId::NOTHING);
+                if target.kind() == "variable_name" {
+                    self.set_variable(target.text(), value);
+                }
+                value
+            }
             "binary_expression" => self.test(node).value,
             "conditional_expression" => self.conditional(node),
             "match_expression" => self.matching(node),
@@ -70,6 +67,10 @@ impl<'t> Walker<'_, 't> {
             "subscript_expression" => self.subscript(node)?,
             "parenthesized_expression" | "clone_expression" | "error_suppression_expression" | "by_ref" => {
                 self.expr(node.first()?)
+            }
+            "cast_expression" if node.field("type")?.text() == "string" => {
+                let value = self.optional_expr(node.field("value"));
+                self.b.sourced(ExprId::NOTHING, value)
             }
             "array_element_initializer" => node.children().fold(ExprId::UNKNOWN, |_, part| self.expr(part)),
             "variadic_unpacking" => {
@@ -98,11 +99,11 @@ impl<'t> Walker<'_, 't> {
         })
     }
 
-    fn data_member(&mut self, of: ExprId, name: &str, at: u32) -> ExprId {
+    /// Marks a read or a write of a property or a class constant.
+    pub fn data_member(&mut self, of: ExprId, name: &str, at: u32) -> ExprId {
+        self.b.spell(name);
         let member = self.b.member(of, name, DATA);
-        if matches!(self.b.expr(member), Expr::Member { .. }) {
-            self.b.reference(member, at);
-        }
+        self.b.reference(member, at);
         member
     }
 
@@ -114,37 +115,6 @@ impl<'t> Walker<'_, 't> {
         }
         self.expr(name);
         None
-    }
-
-    fn array(&mut self, node: Node<'t>) -> ExprId {
-        let items: Vec<_> = node.children().map(|item| self.expr(item)).collect();
-        if let (&[owner, _], Some(name)) = (&items[..], method_name(node))
-            && owner != ExprId::NOTHING
-        {
-            let callable = self.method(owner, name);
-            self.b.reference(callable, node.start());
-        }
-        let is_positional = |item: Node<'_>| item.child("=>").is_none() && item.child("variadic_unpacking").is_none();
-        if (1..=MAX_TUPLE).contains(&items.len()) && node.children().all(is_positional) {
-            return self.b.tuple(&items);
-        }
-        let element = self.b.union(&items);
-        if element == ExprId::NOTHING { element } else { self.array_of(element) }
-    }
-
-    fn subscript(&mut self, node: Node<'t>) -> Option<ExprId> {
-        let (of, key) = (self.expr(node.first()?), node.children().nth(1)?);
-        if let Ok(index) = key.text().parse::<u16>() {
-            return Some(self.b.item(of, index.into()));
-        }
-        self.expr(key);
-        of.is_known().then(|| self.at_key(of, key))
-    }
-
-    fn at_key(&mut self, array: ExprId, key: Node<'t>) -> ExprId {
-        let Some(key) = plain_string(key) else { return self.b.op(Operation::Index, &[array]) };
-        let key = self.b.intern(Expr::Str(Name::of(key)));
-        self.b.op(Operation::AtKey, &[array, key])
     }
 
     fn assignment(&mut self, node: Node<'t>) -> Option<ExprId> {
@@ -168,7 +138,7 @@ impl<'t> Walker<'_, 't> {
             "member_access_expression" | "scoped_property_access_expression" => {
                 let (of, name) = self.property(target)?;
                 self.data_member(of, name, target.start());
-                self.add_to_property(of, name, value);
+                self.write_property(of, name, target.start(), value);
                 let declared = self.b.intern(Expr::Member { of, name: Name::of(name), space: DATA });
                 let held = self.b.assigned(declared, value);
                 self.b.refine_member(of, name, DATA, held);
@@ -201,32 +171,31 @@ impl<'t> Walker<'_, 't> {
     /// Notes `$array[key] = value`. An array with written keys is a record, whose values have nothing in common.
     fn fill(&mut self, array: Node<'t>, key: Option<Node<'t>>, value: ExprId) -> Option<()> {
         self.optional_expr(key);
-        let is_element = value.is_known() && value != ExprId::NOTHING && key.and_then(plain_string).is_none();
-        match array.kind() {
-            "variable_name" if is_element => {
+        let is_element = !matches!(self.b.expr(value), Expr::Unknown | Expr::Nothing);
+        match (array.kind(), key.and_then(plain_string)) {
+            ("variable_name", Some(key)) => {
+                let before = self.variable(array.text());
+                let items = [Arg { label: Name::SPREAD, value: before }, Arg { label: self.b.spell(key), value }];
+                let after = self.b.record(&items, before);
+                self.set_variable(array.text(), after);
+            }
+            ("variable_name", None) if is_element => {
                 let (before, filled) = (self.variable(array.text()), self.array_of(value));
                 let after = self.b.union(&[before, filled]);
                 self.set_variable(array.text(), after);
             }
-            "member_access_expression" | "scoped_property_access_expression" if is_element => {
+            ("member_access_expression" | "scoped_property_access_expression", None) if is_element => {
                 let ((of, name), filled) = (self.property(array)?, self.array_of(value));
-                self.add_to_property(of, name, filled);
+                self.data_member(of, name, array.start());
+                self.write_property(of, name, array.start(), filled);
+            }
+            // `$this->hooks[$event][] = $hook` fills it with arrays.
+            ("subscript_expression", None) if is_element => {
+                let filled = self.array_of(value);
+                self.nested(array.start(), |w| w.fill(array.first()?, array.children().nth(1), filled));
             }
             _ => _ = self.expr(array),
         }
         Some(())
-    }
-
-    /// Adds to what a property of the open class may hold.
-    fn add_to_property(&mut self, of: ExprId, name: &str, value: ExprId) {
-        let (scope, is_static) = match self.b.expr(of) {
-            Expr::This(class) => (Some(class), false),
-            Expr::Def(class) => (Some(class), true),
-            Expr::TypeOf(this) if this == self.b.this() => (self.b.enclosing(Kind::is_type), true),
-            _ => return,
-        };
-        if let Some(scope) = scope.filter(|_| value.is_known() && value != ExprId::NOTHING) {
-            self.b.bind(Entry { scope, is_static, ..self.b.entry(Name::of(name), DATA, value) });
-        }
     }
 }

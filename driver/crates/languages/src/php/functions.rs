@@ -2,10 +2,10 @@
 
 use super::classes::head;
 use super::docblocks::Docblock;
-use super::names::{FUNCTION, folded};
+use super::names::{DATA, FUNCTION, folded};
 use super::walker::Walker;
 use crate::shared::syntax::Node;
-use graphify_facts::{DefId, Entry, ExprId, Flags, Head, Kind, Name, Passing, Reach, Space};
+use graphify_facts::{DefId, Entry, Expr, ExprId, Flags, Head, Kind, Name, Passing, Reach, Space};
 use rustc_hash::FxHashMap;
 
 impl<'t> Walker<'_, 't> {
@@ -21,14 +21,15 @@ impl<'t> Walker<'_, 't> {
         let reach = if kind == Kind::Function { Reach::Nowhere } else { Reach::Everywhere };
         let head = name.map_or(Head::anonymous(kind, at), |name| head(kind, node, name).reach(reach));
         let captured = self.captured(node);
-        let def = self.b.open(head.flags(Flags::ABSTRACT.when(body.is_none())));
+        let is_magic = kind == Kind::Method && name.is_some_and(|name| name.text().starts_with("__"));
+        let def = self.b.open(head.flags(Flags::ABSTRACT.when(body.is_none()) | Flags::ENTRY.when(is_magic)));
         let variables = (node.kind() != "arrow_function").then(|| std::mem::take(&mut self.variables));
         let (yields, templates) = (std::mem::take(&mut self.yields), self.templates.len());
         captured.into_iter().for_each(|(variable, value)| self.set_variable(variable, value));
 
         let doc = Docblock::before(self.text, at);
         self.declare_templates(doc, at);
-        self.attributes(node);
+        self.decorate(node);
         let documented = doc.typed("param").map(|(ty, variable)| (variable, ty)).collect();
         for parameter in node.field("parameters").into_iter().flat_map(Node::children) {
             self.parameter(parameter, &documented, outer);
@@ -79,7 +80,7 @@ impl<'t> Walker<'_, 't> {
 
     fn parameter(&mut self, node: Node<'t>, documented: &FxHashMap<&str, &'t str>, class: DefId) {
         let Some(name) = node.field("name").map(variable_name) else { return };
-        self.attributes(node);
+        let attributes = self.attributes(node);
         let documented =
             documented.get(name).copied().or_else(|| Docblock::before(self.text, node.start()).last("var"));
         let ty = self.declared_type(node.field("type"), documented, node.start());
@@ -90,17 +91,22 @@ impl<'t> Walker<'_, 't> {
             _ => Passing::Required,
         };
         let value = self.b.param(name.trim_start_matches('$'), ty, passing);
-        let value = if passing == Passing::Rest { self.array_of(value) } else { value };
+        self.b.param_details(default.unwrap_or_default(), &attributes);
+        let value = if passing == Passing::Rest { self.array_of(value) } else { self.with_rows(value) };
         self.set_variable(name, value);
         if node.kind() == "property_promotion_parameter" {
-            self.declare_property(class, name, ty);
+            self.promoted_property(class, node, ty, value);
         }
     }
 
     pub fn variable(&mut self, name: &str) -> ExprId {
         match name {
             _ if self.variables.contains(name) && self.b.is_local(name) => self.b.name(name, Space::VALUE),
-            "$this" => self.b.this(),
+            "$this" if self.b.enclosing(Kind::is_type).is_some() => self.b.this(),
+            _ if self.is_template || name == "$this" => {
+                let name = self.b.spell(name);
+                self.b.intern(Expr::Name { scope: DefId::FILE, name, space: DATA })
+            }
             _ => ExprId::UNKNOWN,
         }
     }

@@ -25,44 +25,48 @@ fn key(text: &str, space: Space) -> Name {
     if space == DATA { Name::of(text) } else { folded(text) }
 }
 
-fn inside(namespace: Name, path: &str) -> Name {
+pub fn inside(namespace: Name, path: &str) -> Name {
     path.split('\\').filter(|part| !part.is_empty()).fold(namespace, |outer, part| outer.child(folded(part)))
 }
 
-/// The open namespace, and what was imported into it.
-pub struct Names<'t> {
-    namespace: Name,
-    /// Each alias with the namespace and the name that it stands for.
-    aliases: FxHashMap<(Name, Space), (Name, &'t str)>,
+fn below(namespace: &str, path: &str) -> String {
+    [namespace, path].join("\\").trim_matches('\\').to_owned()
 }
 
-impl<'t> Names<'t> {
-    pub fn new(namespace: Name) -> Self {
-        Self { namespace, aliases: FxHashMap::default() }
-    }
+/// The open namespace, and what was imported into it.
+#[derive(Default)]
+pub struct Names<'t> {
+    namespace: &'t str,
+    /// Each alias with the namespace and the name that it stands for.
+    aliases: FxHashMap<(Name, Space), (String, &'t str)>,
+    /// What each spelling has meant since the last `use`.
+    known: FxHashMap<(Name, Space), ExprId>,
+}
 
+impl Names<'_> {
     /// The namespace that the part of a name before its last `\` means.
-    fn qualifier(&self, path: &str) -> Name {
+    fn qualifier(&self, path: &str) -> String {
         let (first, rest) = path.split_once('\\').unwrap_or((path, ""));
         match self.aliases.get(&(folded(first), CLASS)) {
-            _ if first.is_empty() => inside(FAMILY, rest),
-            _ if first.eq_ignore_ascii_case("namespace") => inside(self.namespace, rest),
-            Some(&(namespace, name)) => inside(namespace.child(folded(name)), rest),
-            None => inside(self.namespace, path),
+            _ if first.is_empty() => rest.to_owned(),
+            _ if first.eq_ignore_ascii_case("namespace") => below(self.namespace, rest),
+            Some((namespace, name)) => below(&below(namespace, name), rest),
+            None => below(self.namespace, path),
         }
     }
 }
 
 impl<'t> Walker<'_, 't> {
     pub fn namespace(&mut self, node: Node<'t>) {
-        self.names = Names::new(inside(FAMILY, node.field("name").map_or("", Node::text)));
+        self.names = Names { namespace: node.field("name").map_or("", Node::text), ..Names::default() };
         if let Some(body) = node.field("body") {
             self.statement(body);
         }
     }
 
     pub fn imports(&mut self, node: Node<'t>) {
-        let prefix = inside(FAMILY, node.child("namespace_name").map_or("", Node::text));
+        self.names.known.clear();
+        let prefix = node.child("namespace_name").map_or("", Node::text);
         let clauses = node.field("body").unwrap_or(node).children().filter(|it| it.kind() == "namespace_use_clause");
         // In `use function a, b;` the grammar gives the keyword to the first clause.
         let mut keyword = node.field("type");
@@ -77,36 +81,45 @@ impl<'t> Walker<'_, 't> {
             };
             let Some(path) = clause.first().map(Node::text) else { continue };
             let (qualifier, name) = path.rsplit_once('\\').unwrap_or(("", path));
-            let namespace = inside(prefix, qualifier);
+            let namespace = below(prefix, qualifier);
             let alias = clause.field("alias").map_or(name, Node::text);
+            let imported = self.in_namespace(&namespace, name, space);
             self.names.aliases.insert((key(alias, space), space), (namespace, name));
-            let imported = self.in_namespace(namespace, key(name, space), space);
             self.b.site(Relation::ImportsFrom, imported, clause.start());
         }
     }
 
-    fn in_namespace(&mut self, namespace: Name, name: Name, space: Space) -> ExprId {
-        let of = self.b.intern(Expr::Namespace(namespace));
+    /// A trace knows the namespace as it is spelled, so that a library's class has its whole path.
+    fn in_namespace(&mut self, namespace: &str, name: &str, space: Space) -> ExprId {
+        let spelled = match namespace {
+            _ if namespace.is_empty() || space.meets(OR_GLOBAL) => self.b.intern(Expr::Namespace(FAMILY)),
+            _ => *self.namespaces.entry(Name::of(namespace)).or_insert_with(|| self.b.module(namespace)),
+        };
+        let of = self.b.intern(Expr::Namespace(inside(FAMILY, namespace)));
+        let (of, name) = (self.b.sourced(of, spelled), self.b.spell(name));
         self.b.intern(Expr::Member { of, name, space })
     }
 
     /// The class, function or constant that is written as `text` here.
     pub fn named(&mut self, text: &str, space: Space) -> ExprId {
-        if let Some((qualifier, name)) = text.rsplit_once('\\') {
-            return self.in_namespace(self.names.qualifier(qualifier), key(name, space), space);
+        let spelling = (Name::of(text), space);
+        if let Some(&known) = self.names.known.get(&spelling) {
+            return known;
         }
-        let name = key(text, space);
-        match self.names.aliases.get(&(name, space)) {
-            Some(&(namespace, name)) => self.in_namespace(namespace, key(name, space), space),
-            None if space == CLASS => self.in_namespace(self.names.namespace, name, space),
-            None => self.in_namespace(self.names.namespace, name, space | OR_GLOBAL),
-        }
+        let named = match (text.rsplit_once('\\'), self.names.aliases.get(&(key(text, space), space)).cloned()) {
+            (Some((qualifier, name)), _) => self.in_namespace(&self.names.qualifier(qualifier), name, space),
+            (None, Some((namespace, name))) => self.in_namespace(&namespace, name, space),
+            (None, None) if space == CLASS => self.in_namespace(self.names.namespace, text, space),
+            (None, None) => self.in_namespace(self.names.namespace, text, space | OR_GLOBAL),
+        };
+        self.names.known.insert(spelling, named);
+        named
     }
 
     /// Makes `value` a member of the open namespace.
     pub fn publish(&mut self, text: &str, space: Space, value: ExprId) {
         let name = key(text, space);
-        self.b.publish(self.names.namespace, name, space, value);
+        self.b.publish(inside(FAMILY, self.names.namespace), name, space, value);
         // The stubs are searched through their file's scope.
         self.b.bind(self.b.entry(name, space, value));
     }

@@ -75,7 +75,7 @@ impl<'t> Walker<'_, 't> {
             ("variable_name", _) => (Some(Place::Variable(node.text())), self.variable(node.text())),
             ("member_access_expression", Some(name)) if name.kind() == "name" => {
                 let of = self.optional_expr(node.field("object"));
-                (Some(Place::Property(of, name.text())), self.b.member(of, name.text(), DATA))
+                (Some(Place::Property(of, name.text())), self.data_member(of, name.text(), name.start()))
             }
             _ => (None, self.expr(node)),
         }
@@ -91,7 +91,11 @@ impl<'t> Walker<'_, 't> {
             ("||" | "or", right) => self.both(left.negated(), |w| w.optional_test(right).negated()).negated(),
             (operator, right) => {
                 let right = self.optional_expr(right);
-                let value = if operator == "??" { self.b.union(&[left.value, right]) } else { ExprId::NOTHING };
+                let value = match operator {
+                    "??" => self.b.union(&[left.value, right]),
+                    "." => self.b.concat(&[left.value, right], ExprId::NOTHING),
+                    _ => ExprId::NOTHING,
+                };
                 Learned { value, ..Learned::default() }
             }
         })

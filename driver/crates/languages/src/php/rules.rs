@@ -1,12 +1,13 @@
 //! PHP's answers to the evaluator's questions.
 
-use super::names::{DATA, FUNCTION};
-use super::vocabulary::{FAMILY, Operation};
+use super::laravel::is_query;
+use super::names::{DATA, FUNCTION, folded};
+use super::vocabulary::{ASSIGNED, COLUMN, FAMILY, Operation};
 use crate::dialect::stubs;
 use crate::shared::paths;
 use graphify_facts::{ExprId, Facts, Kind, Name, Op, Space};
 use graphify_resolve::{
-    Args, Ask, CallRules, Decl, Evaluator, Files, InheritanceRules, Located, Mismatch, NameRules, Rules, Style, Ty,
+    Args, Ask, CallRules, Candidate, Decl, Evaluator, Files, InheritanceRules, Located, Mismatch, NameRules, Rules, Style, Ty,
     Unit, ValueRules,
 };
 
@@ -38,16 +39,26 @@ impl Rules for Php {
 
 impl NameRules for Php {
     fn module(&self, files: Files<'_>, from: &str, specifier: &str) -> Located {
+        // A namespace is only spelled out for the sake of traces.
+        if specifier.contains('\\') {
+            return Located::External;
+        }
         // A bare path may also be meant from the folder of the script that was started.
         let folders = paths::ancestors(from).take(if specifier.starts_with('.') { 1 } else { usize::MAX });
         let mut found = folders.filter_map(|folder| files.file(&paths::join(folder, specifier)?));
         found.next().map_or(Located::External, Located::File)
     }
 
+    /// Only a variable that the file never sets is looked up.
+    fn global<'a>(&self, _: &Evaluator<'a>, _: Decl<'a>, _: Name, _: Space) -> Option<Ty<'a>> {
+        Some(Ty::Unknown)
+    }
+
     fn member<'a>(&self, ev: &Evaluator<'a>, of: Ty<'a>, ask: Ask<'a>) -> Option<Ty<'a>> {
+        let spelled = ask.unit.text(ask.name).filter(|_| !ask.space.meets(DATA));
+        let ask = Ask { name: spelled.map_or(ask.name, folded), ..ask };
         match of {
             Ty::Namespace(namespace) => Some(in_namespace(ev, namespace, ask)),
-            Ty::Tuple(&[receiver, Ty::Literal(name)]) => ev.member(receiver, Ask { name, ..ask }),
             _ if ask.space == DATA => property(ev, of, ask),
             _ => ev.find_member(of, ask).or_else(|| magic(ev, of, ask)).or_else(|| ev.absent_member(of, ask)),
         }
@@ -75,13 +86,14 @@ impl ValueRules for Php {
 
     fn operate<'a>(&self, ev: &Evaluator<'a>, unit: &'a Unit<'a>, op: Op, operands: &'a [ExprId]) -> Ty<'a> {
         let (Some(op), Some(&operand)) = (Operation::of(op), operands.first()) else { return Ty::Unknown };
-        let (value, text) =
-            (ev.value(unit, operand), operands.get(1).map_or(Ty::Unknown, |&text| ev.value(unit, text)));
+        let (value, second) =
+            (ev.value(unit, operand), operands.get(1).map_or(Ty::Unknown, |&second| ev.value(unit, second)));
         let element = || ev.each(value, |of| indexed(ev, unit, of));
         match op {
-            Operation::Folded => Ty::Tuple(ev.list(&[value, text])),
+            Operation::Callable if value.alternatives().iter().any(|it| matches!(it, Ty::Defs(_))) => value,
+            Operation::Callable => second,
             Operation::ClassOf => ev.each(value, |of| if matches!(of, Ty::Type(_)) { of } else { ev.type_of(of) }),
-            Operation::AtKey => match text {
+            Operation::AtKey => match second {
                 Ty::Literal(name) if value.alternatives().iter().any(|&of| is_record(of)) => {
                     ev.member(value, Ask { unit, name, space: DATA }).unwrap_or(Ty::Unknown)
                 }
@@ -89,6 +101,30 @@ impl ValueRules for Php {
             },
             Operation::Index => element(),
         }
+    }
+
+    fn read<'a>(&self, ev: &Evaluator<'a>, variable: Candidate<'a>, held: Ty<'a>) -> Ty<'a> {
+        let field = variable.decl;
+        let Some(class) = field.parent().filter(|it| it.kind().is_type() && !field.def().ty.is_known()) else {
+            return held;
+        };
+        // What a subclass assigns to an inherited property says more than what all the subclasses do.
+        let ask = Ask { unit: field.unit, name: field.name(), space: DATA };
+        let receiver = variable.env.last().map(|&(_, it)| it).filter(|it| it.class() != Some(class));
+        let assigned = receiver.and_then(|it| ev.find_member(it, Ask { name: ASSIGNED.child(ask.name), ..ask }));
+        if let Some(assigned) = assigned.map(|it| ev.read(it)).filter(|it| it.is_known()) {
+            ev.leave_open();
+            return assigned;
+        }
+        if held.is_known() {
+            return held;
+        }
+        // A class that only redeclares a property leaves its type to the base that knows it.
+        ev.find_member(Ty::Super(class), ask).map(|it| ev.read(it)).filter(|it| it.is_known()).unwrap_or(held)
+    }
+
+    fn is_plain_data(&self, value: Ty<'_>) -> bool {
+        is_query(value)
     }
 }
 
@@ -118,7 +154,7 @@ fn in_namespace<'a>(ev: &Evaluator<'a>, namespace: Name, ask: Ask<'a>) -> Ty<'a>
     let may_be_global = namespace == FAMILY || ask.space.meets(OR_GLOBAL);
     let global = || ev.published(FAMILY, ask).or_else(|| ev.builtin(ask.unit, ask.name, ask.space));
     (ev.published(namespace, ask).or_else(|| may_be_global.then(global)?))
-        .unwrap_or(Ty::External(namespace.child(ask.name), &[]))
+        .unwrap_or(Ty::External(if may_be_global { FAMILY } else { namespace }.child(ask.name), &[]))
 }
 
 fn is_record(value: Ty<'_>) -> bool {
@@ -136,12 +172,19 @@ fn magic<'a>(ev: &Evaluator<'a>, of: Ty<'a>, ask: Ask<'a>) -> Option<Ty<'a>> {
 
 /// A property or a class constant. One that a library declares may hold one of the repo's objects.
 fn property<'a>(ev: &Evaluator<'a>, of: Ty<'a>, ask: Ask<'a>) -> Option<Ty<'a>> {
-    match ev.find_member(of, ask)? {
-        // A class that only assigns or redeclares a property leaves its type to the base that knows it.
-        Ty::Unknown | Ty::Nothing => {
-            ev.lineage(of).into_iter().skip(1).filter_map(|base| ev.own_member(base, ask)).find(|ty| ty.is_known())
+    match ev.find_member(of, ask) {
+        // A model may list a column that one of its bases documents.
+        Some(column @ Ty::Defs([field])) if field.decl.has(COLUMN) => {
+            let inherited = field.decl.parent().and_then(|model| ev.deeper(|| property(ev, Ty::Super(model), ask))?);
+            Some(ev.union(inherited.into_iter().chain([column])))
         }
-        found => Some(found),
+        None => {
+            let assigned = ev.find_member(of, Ask { name: ASSIGNED.child(ask.name), ..ask })?;
+            ev.deduce();
+            // `$this->repo = $other->repo` holds that value, and does not name the other field.
+            Some(ev.read(assigned))
+        }
+        found => found,
     }
 }
 

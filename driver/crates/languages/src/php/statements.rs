@@ -5,7 +5,7 @@ use super::names::FUNCTION;
 use super::walker::Walker;
 use crate::shared::syntax::Node;
 use crate::shared::walk::Walk;
-use graphify_facts::{ExprId, Kind};
+use graphify_facts::{DefId, ExprId, Kind};
 
 impl<'t> Walker<'_, 't> {
     /// Reads the children of `node`. Says whether control can reach their end.
@@ -44,6 +44,9 @@ impl<'t> Walker<'_, 't> {
             "return_statement" => {
                 let value = node.first().map_or(ExprId::NOTHING, |value| self.expr(value));
                 self.b.returned(value);
+                if self.b.current() == DefId::FILE {
+                    self.b.def_mut(DefId::FILE).inferred = value;
+                }
                 return false;
             }
             "exit_statement" | "continue_statement" => {

@@ -86,7 +86,8 @@ impl<'t> Walker<'_, 't> {
             return self.class_named(node.text(), node.start());
         }
         let value = self.expr(node);
-        self.b.op(Operation::ClassOf, &[value])
+        let class = self.class_in_string(value).unwrap_or(value);
+        self.b.op(Operation::ClassOf, &[class])
     }
 }
 
