@@ -106,9 +106,12 @@ impl Row {
             .zip(&url.parts)
             .map(|(segment, part)| segment.fit(part))
             .collect::<Option<Vec<_>>>()?;
-        fits.extend(has_rest.then_some(Fit::Rest));
         let literals = fits.iter().filter(|&&fit| fit == Fit::Literal).count();
-        if (hidden > 0 || url.is_open) && literals == 0 || (hidden > 0 && has_rest) {
+        // `/` is served by its own route before `/{*rest}`.
+        fits.push(if has_rest { Fit::Rest } else { Fit::Literal });
+        // A catch-all gets what no other route wants, which a URL that is only partly known does not show.
+        let is_vague = url.is_open || (has_rest && url.parts.iter().any(|part| part.contains(HOLE)));
+        if (hidden > 0 || is_vague) && literals == 0 || (hidden > 0 && has_rest) {
             return None;
         }
         let is_base = fixed[..hidden].iter().all(|segment| matches!(segment, Segment::Literal(_)));

@@ -112,3 +112,24 @@ class PhotosTest extends Tests\TestCase {
         PestTest.php -> GET /photos",
     );
 }
+
+#[test]
+fn a_fallback_gets_only_the_known_urls_that_no_route_serves() {
+    let files = r#"//- routes/web.php
+<?php use App\Http\Controllers\Photos;
+Route::get('/', [Photos::class, 'index']);
+Route::fallback(Photos::class);
+//- tests/HomeTest.php
+<?php class HomeTest extends Illuminate\Foundation\Testing\TestCase {
+    function test_home() { $this->get('/'); }
+    function test_lost() { $this->get('/lost'); }
+    function test_vague($part) { $this->get("/a/$part"); }
+}"#;
+    check(
+        &[CONTROLLER, files].concat(),
+        "GET / -> Photos.index
+        GET /{*fallbackPlaceholder} -> Photos.__invoke
+        HomeTest.test_home -> GET /
+        HomeTest.test_lost -> GET /{*fallbackPlaceholder}",
+    );
+}
