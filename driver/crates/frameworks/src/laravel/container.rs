@@ -1,6 +1,8 @@
 //! The container, facades, and the helpers that hand back what they were given.
 
-use super::lookup::{Key, by_string, class_of, classes, closure, defined, derives, entries, helper, is_facade, method, receiver};
+use super::lookup::{
+    Key, by_string, class_of, classes, closure, defined, derives, entries, helper, is_facade, method, receiver,
+};
 use super::texts::setting;
 use graphify_facts::{Expr, Flags, Name, Space, Through};
 use graphify_resolve::{Args, Ask, Call, CallSite, Decl, Edges, Evaluator, Term, Ty};
@@ -19,7 +21,8 @@ fn is_container<'a>(ev: &Evaluator<'a>, term: Term<'a>) -> bool {
         _ => false,
     };
     let is_app = |path: &graphify_resolve::Path<'a>| {
-        path.is("app") || (path.name == Name::fixed("app") && (path.is_within("Illuminate") || path.is_within("Orchestra")))
+        path.is("app")
+            || (path.name == Name::fixed("app") && (path.is_within("Illuminate") || path.is_within("Orchestra")))
     };
     is_given
         || is_facade(ev, term, "App")
@@ -29,7 +32,8 @@ fn is_container<'a>(ev: &Evaluator<'a>, term: Term<'a>) -> bool {
 /// The key in `app(Cart::class)` or `$this->app->make('cart')`.
 fn resolved<'a>(ev: &Evaluator<'a>, call: Call<'a>) -> Option<Term<'a>> {
     let key = call.named(&["app", "resolve", "make", "makeWith"]).and(call.arg_or(0, "abstract"))?;
-    let is_resolved = receiver(call).map_or_else(|| helper(ev, call, &["app", "resolve"]).is_some(), |it| is_container(ev, it));
+    let is_resolved =
+        receiver(call).map_or_else(|| helper(ev, call, &["app", "resolve"]).is_some(), |it| is_container(ev, it));
     is_resolved.then_some(key)
 }
 
@@ -45,7 +49,9 @@ fn bound<'a>(ev: &Evaluator<'a>, key: Term<'a>) -> Vec<Decl<'a>> {
     let mut concretes = Vec::new();
     for (binding, _) in by_string(ev, key.unit, name).into_iter().filter(|(_, around)| !around.has(Flags::TEST)) {
         match (Call::of(binding), defined(binding)) {
-            (Some(call), _) if call.named(BINDERS).is_some() && receiver(call).is_some_and(|it| is_container(ev, it)) => {
+            (Some(call), _)
+                if call.named(BINDERS).is_some() && receiver(call).is_some_and(|it| is_container(ev, it)) =>
+            {
                 concretes.extend(call.arg(1).filter(|_| call.arg(0).is_some_and(|it| is_key(Key::Class(it)))));
             }
             (_, Some(list)) if list.kind().holds_value() => {
@@ -87,8 +93,10 @@ pub fn result<'a>(ev: &Evaluator<'a>, call: Call<'a>) -> Option<Ty<'a>> {
 
 /// `auth()->user()` and `$request->user()` give the models of the providers in `config/auth.php`.
 fn user<'a>(ev: &Evaluator<'a>, call: Call<'a>) -> Option<Ty<'a>> {
-    let owners = ["auth", "request", "Illuminate.Http.Request", "Illuminate.Foundation.Http", "Illuminate.Contracts.Auth"];
-    receiver(call).filter(|_| is_facade(ev, call.callee, "Auth") || owners.iter().any(|it| ev.is_within(call.callee, it)))?;
+    let owners =
+        ["auth", "request", "Illuminate.Http.Request", "Illuminate.Foundation.Http", "Illuminate.Contracts.Auth"];
+    receiver(call)
+        .filter(|_| is_facade(ev, call.callee, "Auth") || owners.iter().any(|it| ev.is_within(call.callee, it)))?;
     let providers = ev.items(setting(ev, call.term.unit, "auth.providers")?);
     let models = providers.into_iter().filter_map(|(_, provider)| ev.field(provider, "model")).flat_map(|model| {
         let named = ev.texts(model).into_iter().filter_map(|name| super::lookup::class_named(ev, model.unit, &name));
@@ -100,7 +108,8 @@ fn user<'a>(ev: &Evaluator<'a>, call: Call<'a>) -> Option<Ty<'a>> {
 /// What stands behind one of the repo's own facades.
 fn behind<'a>(ev: &Evaluator<'a>, facade: Ty<'a>) -> Option<Ty<'a>> {
     let class = class_of(facade).filter(|_| matches!(facade, Ty::Type(_)))?;
-    let accessor = method(ev, class, "getFacadeAccessor").filter(|_| derives(ev, class, &["Illuminate.Support.Facades"]))?;
+    let accessor =
+        method(ev, class, "getFacadeAccessor").filter(|_| derives(ev, class, &["Illuminate.Support.Facades"]))?;
     Some(declared(ev, accessor.initialiser())).filter(|it| it.is_known())
 }
 
@@ -119,7 +128,8 @@ pub fn in_call<'a>(ev: &Evaluator<'a>, site: CallSite<'a>, out: &mut Edges) -> O
         return Some(());
     }
     let is_class = |it: &Term<'a>| matches!(it.unit.expr(it.expr), Expr::Member { space: Space::TYPE, .. });
-    let root = behind(ev, ev.value_of(receiver(site.call).filter(is_class)?)).filter(|_| ev.callees(site.call).is_empty())?;
+    let root =
+        behind(ev, ev.value_of(receiver(site.call).filter(is_class)?)).filter(|_| ev.callees(site.call).is_empty())?;
     let name = site.term.unit.text(site.name())?;
     for method in root.alternatives().iter().filter_map(|&root| method(ev, class_of(root)?, name)) {
         out.hand_over(site.owner, Through::Injection, method, site.line);

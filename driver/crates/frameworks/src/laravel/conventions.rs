@@ -13,19 +13,30 @@ const HOOKS: &[&str] = &[
     "displayName", "shouldQueue", "viaQueue", "viaConnection", "render", "report", "context", "casts", "prunable",
 ];
 /// A class that is named so, or lies in such a folder, has all its public methods called by their names.
-const BY_NAME: &[(&str, &str)] = &[("Policy", "/Policies/"), ("Observer", "/Observers/"), ("Mixin", "/Mixins/"), ("Channel", "/Broadcasting/")];
+const BY_NAME: &[(&str, &str)] =
+    &[("Policy", "/Policies/"), ("Observer", "/Observers/"), ("Mixin", "/Mixins/"), ("Channel", "/Broadcasting/")];
 /// The bases of a controller that call none of its methods but [`HOOKS`] and `callAction`.
 #[rustfmt::skip]
 const CONTROLLER_BASES: &[&str] = &[
     "Illuminate.Routing.Controller", "Illuminate.Foundation.Auth.Access.AuthorizesRequests",
     "Illuminate.Foundation.Bus.DispatchesJobs", "Illuminate.Foundation.Validation.ValidatesRequests",
 ];
-const FORM_HOOKS: &[&str] =
-    &["authorize", "rules", "prepareForValidation", "withValidator", "after", "passedValidation", "messages", "attributes"];
+const FORM_HOOKS: &[&str] = &[
+    "authorize",
+    "rules",
+    "prepareForValidation",
+    "withValidator",
+    "after",
+    "passedValidation",
+    "messages",
+    "attributes",
+];
 
 pub fn is_called<'a>(ev: &Evaluator<'a>, decl: Decl<'a>) -> Option<bool> {
     let (class, name) = (decl.parent().filter(|it| it.kind().is_type())?, decl.text()?);
-    let is_by_name = |&(end, folder): &(&str, &str)| decl.unit.path.contains(folder) || class.text().is_some_and(|it| it.ends_with(end));
+    let is_by_name = |&(end, folder): &(&str, &str)| {
+        decl.unit.path.contains(folder) || class.text().is_some_and(|it| it.ends_with(end))
+    };
     match decl.kind() {
         // The container makes whatever a parameter asks for.
         Kind::Constructor => (!decl.has(Flags::PRIVATE)).then_some(true),
@@ -36,8 +47,17 @@ pub fn is_called<'a>(ev: &Evaluator<'a>, decl: Decl<'a>) -> Option<bool> {
         Kind::Method if class.kind() == Kind::Trait => is_models_hook(name).then_some(true),
         Kind::Method => {
             let bases = ev.outside_bases(class);
-            let is_controller = !bases.is_empty() && bases.iter().all(|base| CONTROLLER_BASES.iter().any(|it| base.is(it)));
-            let is_hook = ["authorize", "validate", "dispatch", "resource", "callAction", "getMiddleware", "getValidationFactory"];
+            let is_controller =
+                !bases.is_empty() && bases.iter().all(|base| CONTROLLER_BASES.iter().any(|it| base.is(it)));
+            let is_hook = [
+                "authorize",
+                "validate",
+                "dispatch",
+                "resource",
+                "callAction",
+                "getMiddleware",
+                "getValidationFactory",
+            ];
             (is_controller && !is_hook.iter().any(|it| name.starts_with(it))).then_some(false)
         }
         _ => None,
@@ -46,13 +66,18 @@ pub fn is_called<'a>(ev: &Evaluator<'a>, decl: Decl<'a>) -> Option<bool> {
 
 /// A trait does not show that models use it, nor that test cases do.
 fn is_models_hook(name: &str) -> bool {
-    ["scope", "boot", "initialize", "setUp", "tearDown"].iter().any(|it| name.starts_with(it)) || name.ends_with("Attribute")
+    ["scope", "boot", "initialize", "setUp", "tearDown"].iter().any(|it| name.starts_with(it))
+        || name.ends_with("Attribute")
 }
 
 pub fn in_definition<'a>(ev: &Evaluator<'a>, decl: Decl<'a>, out: &mut Edges) -> Option<()> {
     let class = decl.parent().filter(|_| decl.kind() == Kind::Method && !decl.has(Flags::PRIVATE))?.text()?;
     if let Some(model) = class.strip_suffix("Policy") {
-        out.provides(decl, Through::Injection, POLICIES.child(Name::of(model)).child(Name::of(&pascal_case(decl.text()?))));
+        out.provides(
+            decl,
+            Through::Injection,
+            POLICIES.child(Name::of(model)).child(Name::of(&pascal_case(decl.text()?))),
+        );
     }
     // An action's form request is validated before the action runs.
     for param in decl.params().iter().filter(|_| class.ends_with("Controller")) {
@@ -69,7 +94,8 @@ pub fn in_definition<'a>(ev: &Evaluator<'a>, decl: Decl<'a>, out: &mut Edges) ->
 pub fn authorisation<'a>(ev: &Evaluator<'a>, site: CallSite<'a>, out: &mut Edges) -> Option<()> {
     site.named(&["authorize", "can", "cannot", "cant", "allows", "denies", "inspect", "__can"])?;
     let (ability, subject) = (site.arg(0)?, site.arg(1)?);
-    let is_gate = receiver(site.call).is_none() || ["Illuminate", "Gate", "auth", "Auth"].iter().any(|it| ev.is_within(site.callee, it));
+    let is_gate = receiver(site.call).is_none()
+        || ["Illuminate", "Gate", "auth", "Auth"].iter().any(|it| ev.is_within(site.callee, it));
     let ability = ev.text(ability).filter(|_| is_gate && ev.callees(site.call).is_empty())?;
     let subject = ev.items(subject).first().map_or(subject, |&(_, first)| first);
     for model in classes(ev, subject) {

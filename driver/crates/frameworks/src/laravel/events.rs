@@ -1,7 +1,9 @@
 //! Events with their listeners and subscribers, and the events of a model with its observers.
 
 use super::eloquent::model_of;
-use super::lookup::{Key, callable, class_of, classes, closure, derives, entries, helper, identity, is_facade, method, receiver};
+use super::lookup::{
+    Key, callable, class_of, classes, closure, derives, entries, helper, identity, is_facade, method, receiver,
+};
 use graphify_facts::{Flags, Kind, Name, Through};
 use graphify_resolve::{Call, CallSite, Decl, Edges, Evaluator, HOLE, Term, Ty};
 
@@ -28,7 +30,9 @@ fn keys<'a>(ev: &Evaluator<'a>, event: Key<'a>) -> Vec<Name> {
         Key::Class(event) => event,
     };
     match ev.value_of(event) {
-        Ty::Nothing => ev.texts(event).iter().filter(|it| !it.contains(HOLE)).map(|it| EVENTS.child(Name::of(it))).collect(),
+        Ty::Nothing => {
+            ev.texts(event).iter().filter(|it| !it.contains(HOLE)).map(|it| EVENTS.child(Name::of(it))).collect()
+        }
         Ty::Tuple(classes) => classes.iter().filter_map(|&it| class_key(ev, it)).collect(),
         value => value.alternatives().iter().filter_map(|&it| class_key(ev, it)).collect(),
     }
@@ -54,7 +58,9 @@ fn listeners<'a>(ev: &Evaluator<'a>, listener: Term<'a>) -> Vec<Decl<'a>> {
 }
 
 pub fn in_definition<'a>(ev: &Evaluator<'a>, decl: Decl<'a>, out: &mut Edges) -> Option<()> {
-    for attribute in decl.decorators().filter(|it| it.named(&["ObservedBy"]).is_some() && ev.is_within(it.callee, "Illuminate")) {
+    for attribute in
+        decl.decorators().filter(|it| it.named(&["ObservedBy"]).is_some() && ev.is_within(it.callee, "Illuminate"))
+    {
         observe(ev, decl, attribute.arg(0)?, out);
     }
     let (name, class) = (decl.text()?, decl.parent().filter(|it| it.kind() == Kind::Class)?);
@@ -85,7 +91,9 @@ pub fn in_definition<'a>(ev: &Evaluator<'a>, decl: Decl<'a>, out: &mut Edges) ->
 
 /// Laravel takes each public `handle...` and `__invoke` in a `Listeners` folder for a listener.
 fn is_discovered(method: Decl<'_>, name: &str) -> bool {
-    (name.starts_with("handle") || name == "__invoke") && !method.has(Flags::PRIVATE) && method.unit.path.contains("/Listeners/")
+    (name.starts_with("handle") || name == "__invoke")
+        && !method.has(Flags::PRIVATE)
+        && method.unit.path.contains("/Listeners/")
 }
 
 fn model_key<'a>(ev: &Evaluator<'a>, model: Decl<'a>, event: &str) -> Name {
@@ -122,7 +130,9 @@ pub fn in_call<'a>(ev: &Evaluator<'a>, site: CallSite<'a>, out: &mut Edges) -> O
 
 /// The `Event` facade, a `Dispatcher`, or whatever a subscriber's `subscribe` is given.
 fn is_dispatcher<'a>(ev: &Evaluator<'a>, site: CallSite<'a>) -> bool {
-    (site.owner.name() == Name::fixed("subscribe") && site.named(&["listen"]).is_some() && ev.callees(site.call).is_empty())
+    (site.owner.name() == Name::fixed("subscribe")
+        && site.named(&["listen"]).is_some()
+        && ev.callees(site.call).is_empty())
         || is_facade(ev, site.callee, "Event")
         || ["Illuminate.Events", "Illuminate.Contracts.Events"].iter().any(|it| ev.is_within(site.callee, it))
 }
@@ -135,7 +145,9 @@ fn fired<'a>(ev: &Evaluator<'a>, site: CallSite<'a>) -> Option<Vec<Name>> {
     };
     let event = match receiver(site.call).filter(is_event) {
         Some(class) => class,
-        None => site.arg(0).filter(|_| helper(ev, site.call, &["event", "broadcast"]).is_some() || is_dispatcher(ev, site))?,
+        None => site
+            .arg(0)
+            .filter(|_| helper(ev, site.call, &["event", "broadcast"]).is_some() || is_dispatcher(ev, site))?,
     };
     let bases = classes(ev, event).into_iter().flat_map(|class| ev.lineage(Ty::Instance(class, &[])));
     let interfaces = bases.filter(|base| base.class().is_some_and(|it| it.kind() == Kind::Interface));
@@ -144,7 +156,20 @@ fn fired<'a>(ev: &Evaluator<'a>, site: CallSite<'a>) -> Option<Vec<Name>> {
 
 /// `$post->save()`, `Post::create(...)`. A query's `update` and `delete` load no model, and fire nothing.
 fn fired_by_model<'a>(ev: &Evaluator<'a>, call: Call<'a>) -> Option<Vec<Name>> {
-    let names = ["save", "saveOrFail", "updateOrCreate", "create", "forceCreate", "firstOrCreate", "update", "delete", "destroy", "forceDelete", "restore", "replicate"];
+    let names = [
+        "save",
+        "saveOrFail",
+        "updateOrCreate",
+        "create",
+        "forceCreate",
+        "firstOrCreate",
+        "update",
+        "delete",
+        "destroy",
+        "forceDelete",
+        "restore",
+        "replicate",
+    ];
     let (name, of) = (call.named(&names)?, ev.value_of(receiver(call)?));
     let events = match name {
         "updateOrCreate" => [CREATING, UPDATING].concat(),
@@ -159,7 +184,8 @@ fn fired_by_model<'a>(ev: &Evaluator<'a>, call: Call<'a>) -> Option<Vec<Name>> {
     };
     // A base or a trait registers its hooks for each class that has it.
     let owners = ev.lineage(Ty::Instance(model_of(ev, of)?, &[])).into_iter().filter_map(class_of);
-    let mut keys: Vec<_> = owners.flat_map(|owner| events.iter().map(move |event| model_key(ev, owner, event))).collect();
+    let mut keys: Vec<_> =
+        owners.flat_map(|owner| events.iter().map(move |event| model_key(ev, owner, event))).collect();
     keys.sort_unstable();
     keys.dedup();
     Some(keys)

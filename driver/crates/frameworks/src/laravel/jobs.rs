@@ -27,13 +27,30 @@ pub fn in_call<'a>(ev: &Evaluator<'a>, site: CallSite<'a>, out: &mut Edges) {
     }
     if site.named(SENDS).is_some() && receiver(site.call).is_some() {
         let messages = site.positional().flat_map(|it| ev.value_of(it).class()).filter(|it| !it.is_library());
-        messages.flat_map(|message| writers(ev, message)).filter(|_| ev.callees(site.call).is_empty()).for_each(&mut run);
+        messages
+            .flat_map(|message| writers(ev, message))
+            .filter(|_| ev.callees(site.call).is_empty())
+            .for_each(&mut run);
     }
-    let Some(command) = site.named(&["call", "callSilently", "callSilent", "queue", "artisan", "command"]).and(site.arg(0)) else { return };
-    let is_console = ["Illuminate.Console", "Illuminate.Foundation.Testing", "Illuminate.Database.Seeder", "Orchestra", "Pest.Laravel"];
-    if ["Artisan", "Schedule"].iter().any(|it| is_facade(ev, site.callee, it)) || is_console.iter().any(|it| ev.is_within(site.callee, it)) {
+    let Some(command) =
+        site.named(&["call", "callSilently", "callSilent", "queue", "artisan", "command"]).and(site.arg(0))
+    else {
+        return;
+    };
+    let is_console = [
+        "Illuminate.Console",
+        "Illuminate.Foundation.Testing",
+        "Illuminate.Database.Seeder",
+        "Orchestra",
+        "Pest.Laravel",
+    ];
+    if ["Artisan", "Schedule"].iter().any(|it| is_facade(ev, site.callee, it))
+        || is_console.iter().any(|it| ev.is_within(site.callee, it))
+    {
         let by_class = listed(ev, command).into_iter();
-        by_class.filter_map(|class| method(ev, class, "handle").or_else(|| method(ev, class, "run"))).for_each(&mut run);
+        by_class
+            .filter_map(|class| method(ev, class, "handle").or_else(|| method(ev, class, "run")))
+            .for_each(&mut run);
         ev.texts(command).iter().for_each(|line| out.consumes(site, Through::Job, command_key(line)));
     }
 }
@@ -50,7 +67,9 @@ fn dispatched<'a>(ev: &Evaluator<'a>, call: Call<'a>) -> Vec<Decl<'a>> {
         return helper(ev, call, DISPATCHES).map(|_| given()).unwrap_or_default();
     };
     let mut jobs = classes(ev, receiver);
-    jobs.retain(|&job| derives(ev, job, &["Illuminate.Foundation.Bus.Dispatchable", "Illuminate.Foundation.Queue.Queueable"]));
+    jobs.retain(|&job| {
+        derives(ev, job, &["Illuminate.Foundation.Bus.Dispatchable", "Illuminate.Foundation.Queue.Queueable"])
+    });
     if !jobs.is_empty() && matches!(ev.value_of(receiver), graphify_resolve::Ty::Type(_)) {
         jobs.extend(call.named(&["withChain"]).map(|_| given()).unwrap_or_default());
         return jobs;
@@ -71,7 +90,8 @@ fn writers<'a>(ev: &Evaluator<'a>, message: Decl<'a>) -> Vec<Decl<'a>> {
         }
         () => return Vec::new(),
     };
-    let names = ev.members(message).filter(|it| it.kind() == Kind::Method).filter_map(Decl::text).filter(|it| is_writer(it));
+    let names =
+        ev.members(message).filter(|it| it.kind() == Kind::Method).filter_map(Decl::text).filter(|it| is_writer(it));
     names.filter_map(|name| method(ev, message, name)).collect()
 }
 

@@ -42,7 +42,8 @@ pub fn is_facade<'a>(ev: &Evaluator<'a>, term: Term<'a>, name: &str) -> bool {
 
 /// Whether one of the repo's classes derives from, or uses, something at or below one of `paths`.
 pub fn derives<'a>(ev: &Evaluator<'a>, class: Decl<'a>, paths: &[&str]) -> bool {
-    !class.def().bases.is_empty() && ev.outside_bases(class).iter().any(|base| paths.iter().any(|it| base.is_within(it)))
+    !class.def().bases.is_empty()
+        && ev.outside_bases(class).iter().any(|base| paths.iter().any(|it| base.is_within(it)))
 }
 
 /// The repo's class that `value` is, or is an object of.

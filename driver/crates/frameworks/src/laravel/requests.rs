@@ -45,24 +45,30 @@ fn is_test_client<'a>(ev: &Evaluator<'a>, call: Call<'a>) -> bool {
 
 /// `get('/')` after `use function Pest\Laravel\get`.
 fn is_pests<'a>(ev: &Evaluator<'a>, call: Call<'a>) -> bool {
-    receiver(call).is_none() && call.named(&["actingAs"]).or(call.named(VERBS)).or(call.named(JSON_VERBS)).is_some()
+    receiver(call).is_none()
+        && call.named(&["actingAs"]).or(call.named(VERBS)).or(call.named(JSON_VERBS)).is_some()
         && ev.is_within(call.callee, "Pest.Laravel")
 }
 
 /// A trait among the tests is taken to be used by test cases.
 fn is_test_case<'a>(ev: &Evaluator<'a>, value: Ty<'a>) -> bool {
-    let is_case = |class: Decl<'a>| derives(ev, class, TEST_CASES) || (class.kind() == Kind::Trait && class.has(Flags::TEST));
+    let is_case =
+        |class: Decl<'a>| derives(ev, class, TEST_CASES) || (class.kind() == Kind::Trait && class.has(Flags::TEST));
     class_of(value).is_some_and(is_case)
 }
 
 fn is_http_client<'a>(ev: &Evaluator<'a>, call: Call<'a>) -> bool {
     // In `Http::get($url)->json('key')`, the second call reads the response.
     let has_response = chain(call).skip(1).any(|it| it.named(VERBS).is_some());
-    let Some(client) = receiver(call).filter(|_| !has_response && call.named(&["call", "json"]).is_none()) else { return false };
+    let Some(client) = receiver(call).filter(|_| !has_response && call.named(&["call", "json"]).is_none()) else {
+        return false;
+    };
     class_of(ev.value_of(client)).is_none()
         && (is_facade(ev, client, "Http")
             || ["GuzzleHttp.Client", "GuzzleHttp.ClientInterface"].iter().any(|it| ev.is(client, it))
-            || ["PendingRequest", "Factory"].iter().any(|it| ev.is_within(client, &format!("Illuminate.Http.Client.{it}"))))
+            || ["PendingRequest", "Factory"]
+                .iter()
+                .any(|it| ev.is_within(client, &format!("Illuminate.Http.Client.{it}"))))
 }
 
 /// `Http::baseUrl($base)`, `new Client(['base_uri' => $base])`
@@ -89,7 +95,8 @@ pub fn result<'a>(ev: &Evaluator<'a>, callee: Ty<'a>, call: Call<'a>) -> Option<
 
 /// In a closure of Pest's, `$this` is the application's test case.
 pub fn pest_case<'a>(ev: &Evaluator<'a>, scope: Decl<'a>, name: Name) -> Option<Ty<'a>> {
-    let case = (name == Name::fixed("$this") && scope.has(Flags::TEST)).then(|| class_named(ev, scope.unit, r"Tests\TestCase"))??;
+    let case = (name == Name::fixed("$this") && scope.has(Flags::TEST))
+        .then(|| class_named(ev, scope.unit, r"Tests\TestCase"))??;
     ev.deduce();
     ev.leave_open();
     Some(Ty::Instance(case, &[]))

@@ -14,7 +14,8 @@ const MAX_VALUES: usize = 12;
 
 pub fn in_call<'a>(ev: &Evaluator<'a>, site: CallSite<'a>, out: &mut Edges) {
     let class = component_class(ev, site.call);
-    let methods = class.into_iter().flat_map(|class| ["__construct", "render"].map(|name| method(ev, class, name))).flatten();
+    let methods =
+        class.into_iter().flat_map(|class| ["__construct", "render"].map(|name| method(ev, class, name))).flatten();
     class.into_iter().for_each(|class| out.add(site.owner, Relation::Instantiates, class, true, site.line));
     let templates = if class.is_some() { Vec::new() } else { rendered(ev, site.call) };
     methods.chain(templates).for_each(|target| out.add(site.owner, Relation::Calls, target, true, site.line));
@@ -31,8 +32,10 @@ fn component_class<'a>(ev: &Evaluator<'a>, call: Call<'a>) -> Option<Decl<'a>> {
 pub fn rendered<'a>(ev: &Evaluator<'a>, call: Call<'a>) -> Vec<Decl<'a>> {
     let Some(view) = view_of(ev, call) else { return Vec::new() };
     let Some(component) = call.named(&["__component"]).and_then(|_| ev.text(view)) else { return templates(ev, view) };
-    let (package, name) = component.split_once("::").map_or((String::new(), &*component), |(it, name)| (format!("{it}::"), name));
-    let names = ["", ".index", &format!(".{}", name.rsplit('.').next().unwrap_or(name))].map(|end| format!("{package}components.{name}{end}"));
+    let (package, name) =
+        component.split_once("::").map_or((String::new(), &*component), |(it, name)| (format!("{it}::"), name));
+    let names = ["", ".index", &format!(".{}", name.rsplit('.').next().unwrap_or(name))]
+        .map(|end| format!("{package}components.{name}{end}"));
     Vec::from_iter(names.iter().find_map(|name| template(ev, view.unit, name)))
 }
 
@@ -45,7 +48,9 @@ fn view_of<'a>(ev: &Evaluator<'a>, call: Call<'a>) -> Option<Term<'a>> {
         }
         "make" => {
             is_facade(ev, call.callee, "View")
-                || ["view", "Illuminate.View", "Illuminate.Contracts.View"].iter().any(|it| ev.is_within(call.callee, it))
+                || ["view", "Illuminate.View", "Illuminate.Contracts.View"]
+                    .iter()
+                    .any(|it| ev.is_within(call.callee, it))
         }
         name if receiver(call).is_none() => helper(ev, call, &[name]).is_some(),
         _ => {
@@ -64,7 +69,8 @@ pub fn templates<'a>(ev: &Evaluator<'a>, names: Term<'a>) -> Vec<Decl<'a>> {
 /// Of several applications in one repo the nearest counts. `shop::cart` is a package's, or overrides that.
 fn template<'a>(ev: &Evaluator<'a>, from: &'a Unit<'a>, name: &str) -> Option<Decl<'a>> {
     let (package, name) = name.split_once("::").unwrap_or(("", name));
-    let nearness = |file: &Decl<'a>| file.unit.path.split('/').zip(from.path.split('/')).take_while(|(a, b)| a == b).count();
+    let nearness =
+        |file: &Decl<'a>| file.unit.path.split('/').zip(from.path.split('/')).take_while(|(a, b)| a == b).count();
     let is_in_package = |file: &Decl<'a>| file.unit.path.split('/').any(|folder| folder.eq_ignore_ascii_case(package));
     let is_applications = |file: &Decl<'a>| file.unit.path.starts_with("resources/");
     let files = by_string(ev, from, Name::of(&name.replace('/', "."))).into_iter().filter_map(|(it, _)| defined(it));
@@ -107,8 +113,14 @@ pub fn variable<'a>(ev: &Evaluator<'a>, template: &'a Unit<'a>, name: Name) -> O
 
 /// The calls that render `template` or add to its data, each with the definition around it.
 fn renderers<'a>(ev: &Evaluator<'a>, template: Decl<'a>) -> Vec<(Call<'a>, Decl<'a>)> {
-    let Some(path) = template.unit.path.strip_suffix(".blade.php").map(|path| format!("/{path}")) else { return Vec::new() };
-    let name = path.split_once("/views/").or(path.split_once("/Views/")).map_or(&path[1..], |(_, name)| name).replace('/', ".");
+    let Some(path) = template.unit.path.strip_suffix(".blade.php").map(|path| format!("/{path}")) else {
+        return Vec::new();
+    };
+    let name = path
+        .split_once("/views/")
+        .or(path.split_once("/Views/"))
+        .map_or(&path[1..], |(_, name)| name)
+        .replace('/', ".");
     let names = [Some(&*name), name.strip_suffix(".index").filter(|it| it.starts_with("components."))];
     let found = names.into_iter().flatten().flat_map(|name| by_string(ev, template.unit, Name::of(name)));
     let calls = found.filter_map(|(call, around)| Some((Call::of(call)?, around)));

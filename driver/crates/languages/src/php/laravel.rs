@@ -80,7 +80,8 @@ impl<'t> Walker<'_, 't> {
             "with" => view_key(rendered_by(node)?),
             "Content" => {
                 let mut given = node.child("arguments")?.children();
-                let view = given.find(|it| it.field("name").is_some_and(|it| matches!(it.text(), "view" | "markdown")))?;
+                let view =
+                    given.find(|it| it.field("name").is_some_and(|it| matches!(it.text(), "view" | "markdown")))?;
                 view_key(plain_string(view.children().last()?)?)
             }
             "bind" | "bindIf" | "singleton" | "singletonIf" | "scoped" | "instance" | "share" => {
@@ -138,7 +139,9 @@ impl<'t> Walker<'_, 't> {
         let keys = array.children().filter_map(Node::first);
         match name {
             "$fillable" | "$casts" | "$dates" | "$attributes" => keys.for_each(|key| self.model_column(key)),
-            "$bindings" | "$singletons" => keys.filter_map(binding_key).for_each(|it| self.publish_by_string(it, property)),
+            "$bindings" | "$singletons" => {
+                keys.filter_map(binding_key).for_each(|it| self.publish_by_string(it, property))
+            }
             _ => {}
         }
     }

@@ -64,7 +64,9 @@ impl<'t> Walker<'_, 't> {
 
     /// `private Mailer $mailer` among a constructor's parameters, which writes it.
     pub fn promoted_property(&mut self, class: DefId, parameter: Node<'t>, ty: ExprId, value: ExprId) {
-        let Some(name) = parameter.field("name").map(|name| name.child("variable_name").unwrap_or(name)) else { return };
+        let Some(name) = parameter.field("name").map(|name| name.child("variable_name").unwrap_or(name)) else {
+            return;
+        };
         if let Some(field) = self.b.assign_field(class, head(Kind::Field, parameter, name).space(DATA), value) {
             self.b.def_mut(field).ty = ty;
             self.fields.insert((class, self.b.facts().def(field).name), field);

@@ -7,8 +7,8 @@ use crate::dialect::stubs;
 use crate::shared::paths;
 use graphify_facts::{ExprId, Facts, Kind, Name, Op, Space};
 use graphify_resolve::{
-    Args, Ask, CallRules, Candidate, Decl, Evaluator, Files, InheritanceRules, Located, Mismatch, NameRules, Rules, Style, Ty,
-    Unit, ValueRules,
+    Args, Ask, CallRules, Candidate, Decl, Evaluator, Files, InheritanceRules, Located, Mismatch, NameRules, Rules,
+    Style, Ty, Unit, ValueRules,
 };
 
 /// Asks for a function or constant that is global unless the namespace has its own.

@@ -265,7 +265,7 @@ function all(A $a) { call_user_func('go'); call_user_func('App\A::make'); call_u
 ",
         "all -> b.php::go
          all -> A.make
-         all ~> A.run",
+         all -> A.run",
     );
 }
 

@@ -60,7 +60,8 @@ pub fn read<'a>(ev: &Evaluator<'a>, row: Ty<'a>, name: &str) -> Option<Ty<'a>> {
 pub fn held<'a>(ev: &Evaluator<'a>, field: Decl<'a>) -> Option<Ty<'a>> {
     let model = field.parent().filter(|it| field.kind() == Kind::Field && !it.def().bases.is_empty())?;
     let (written, name) = (field.def().ty, field.text()?);
-    let is_vague = written == ExprId::NOTHING || Rows::of(ev.value(field.unit, written)).is_some_and(|it| !it.row.is_known());
+    let is_vague =
+        written == ExprId::NOTHING || Rows::of(ev.value(field.unit, written)).is_some_and(|it| !it.row.is_known());
     if !is_vague || !is_model(ev, model) {
         return None;
     }

@@ -84,9 +84,15 @@ impl<'a> Naming<'a, '_> {
         let first = |it: &Self| site.arg(0).map(|arg| it.names(arg)).unwrap_or_default();
         let condition = name.strip_prefix("where").or(name.strip_prefix("orWhere"));
         match name {
-            "factory" => factory_definition(self.ev, self.model).into_iter().for_each(|it| self.refer(Relation::Calls, it)),
+            "factory" => {
+                factory_definition(self.ev, self.model).into_iter().for_each(|it| self.refer(Relation::Calls, it))
+            }
             "scopes" => {
-                for scope in first(self).iter().filter_map(|name| scope(self.ev, Ty::Instance(self.model, &[]), name)).collect::<Vec<_>>() {
+                for scope in first(self)
+                    .iter()
+                    .filter_map(|name| scope(self.ev, Ty::Instance(self.model, &[]), name))
+                    .collect::<Vec<_>>()
+                {
                     self.refer(Relation::Calls, scope.decl);
                 }
             }
@@ -98,7 +104,9 @@ impl<'a> Naming<'a, '_> {
                 columns.iter().for_each(|column| self.column(column));
             }
             // `whereTitle($title)`
-            _ if let Some(column) = condition.filter(|it| !it.is_empty() && !is_operator(it)) => self.column(&snake_case(column)),
+            _ if let Some(column) = condition.filter(|it| !it.is_empty() && !is_operator(it)) => {
+                self.column(&snake_case(column))
+            }
             _ => first(self).iter().for_each(|column| self.column(column)),
         }
     }
@@ -107,8 +115,12 @@ impl<'a> Naming<'a, '_> {
 /// What follows `where` in the names of Eloquent's own methods.
 fn is_operator(word: &str) -> bool {
     let starts = ["Not", "Json", "Integer", "Between", "Morph", "Belongs", "Pivot"];
-    let whole = ["In", "Null", "Date", "Day", "Month", "Year", "Time", "Column", "Like", "Raw", "Any", "All", "Key", "Exists", "FullText", "Strict"];
-    whole.contains(&word) || starts.iter().any(|it| word.strip_prefix(it).is_some_and(|rest| !rest.starts_with(char::is_lowercase)))
+    let whole = [
+        "In", "Null", "Date", "Day", "Month", "Year", "Time", "Column", "Like", "Raw", "Any", "All", "Key", "Exists",
+        "FullText", "Strict",
+    ];
+    whole.contains(&word)
+        || starts.iter().any(|it| word.strip_prefix(it).is_some_and(|rest| !rest.starts_with(char::is_lowercase)))
 }
 
 pub fn in_call<'a>(ev: &Evaluator<'a>, site: CallSite<'a>, out: &mut Edges) -> Option<()> {

@@ -48,7 +48,8 @@ const KEEP_ITEMS: &[&str] = &[
     "collect", "lazy", "getCollection", "items", "appends", "withQueryString", "withPath", "onEachSide", "forPage", "when",
     "unless", "tap", "forget",
 ];
-const GIVE_ITEM: &[&str] = &["first", "firstWhere", "firstOrFail", "last", "find", "get", "pop", "shift", "pull", "sole", "random"];
+const GIVE_ITEM: &[&str] =
+    &["first", "firstWhere", "firstOrFail", "last", "find", "get", "pop", "shift", "pull", "sole", "random"];
 /// The methods whose first argument is a relation, and whose closure is given a query of that.
 #[rustfmt::skip]
 pub const ON_RELATION: &[&str] = &[
@@ -61,7 +62,8 @@ pub fn result<'a>(ev: &Evaluator<'a>, of: Ty<'a>, name: &str, call: Call<'a>) ->
     if let Some(shape) = relation_shape(name) {
         // A trait does not show that it is a model's.
         of.class().filter(|class| class.kind() == Kind::Trait || rows_of(ev, of).is_some())?;
-        let related = call.arg_or(0, "related").filter(|_| name != "morphTo").into_iter().flat_map(|it| classes(ev, it));
+        let related =
+            call.arg_or(0, "related").filter(|_| name != "morphTo").into_iter().flat_map(|it| classes(ev, it));
         let row = Some(ev.union(related.map(|model| Ty::Instance(model, &[])))).filter(|it| it.is_known());
         return Some(Rows { shape, row: row.unwrap_or(Ty::Unknown) }.ty(ev));
     }
@@ -75,7 +77,9 @@ pub fn result<'a>(ev: &Evaluator<'a>, of: Ty<'a>, name: &str, call: Call<'a>) ->
             let is_counted = call.arg(0).is_some_and(|count| !is_given_list() && ev.value_of(count) == Ty::Nothing);
             rows.shaped(if is_counted { Shape::Batch } else { Shape::Factory }).ty(ev)
         }
-        _ if GIVE_LIST.contains(&name) || (name.starts_with("find") && is_given_list()) => rows.shaped(Shape::List).ty(ev),
+        _ if GIVE_LIST.contains(&name) || (name.starts_with("find") && is_given_list()) => {
+            rows.shaped(Shape::List).ty(ev)
+        }
         _ if GIVE_ROW.contains(&name) => rows.row,
         _ if name == "one" => rows.shaped(Shape::One).ty(ev),
         _ if refines(name) => rows.ty(ev),
@@ -132,7 +136,9 @@ pub fn passed<'a>(ev: &Evaluator<'a>, call: Call<'a>, index: usize) -> Option<Ty
                 let related = attributes::along(ev, rows.row, &ev.text(call.arg(0)?)?).pop()?.1;
                 Some(related.shaped(Shape::Query).ty(ev))
             }
-            (_, "where" | "orWhere" | "whereNot" | "orWhereNot" | "when" | "unless" | "tap" | "addGlobalScope", _) => Some(rows.ty(ev)),
+            (_, "where" | "orWhere" | "whereNot" | "orWhereNot" | "when" | "unless" | "tap" | "addGlobalScope", _) => {
+                Some(rows.ty(ev))
+            }
             // `static::creating(fn ($post) => ...)`
             _ => (matches!(of, Ty::Type(_)) && (name.ends_with("ing") || name.ends_with("ed"))).then_some(rows.row),
         }

@@ -49,11 +49,13 @@ pub fn element(of: Ty<'_>) -> Option<Ty<'_>> {
 
 /// `scopePopular`, or `#[Scope] function popular`
 fn scope<'a>(ev: &Evaluator<'a>, row: Ty<'a>, name: &str) -> Option<Candidate<'a>> {
-    bound_method(ev, row, &format!("scope{name}")).or_else(|| bound_method(ev, row, name).filter(|it| is_scope(it.decl)))
+    bound_method(ev, row, &format!("scope{name}"))
+        .or_else(|| bound_method(ev, row, name).filter(|it| is_scope(it.decl)))
 }
 
 fn is_scope(method: Decl<'_>) -> bool {
-    let is_named = method.text().and_then(|it| it.strip_prefix("scope")).is_some_and(|it| it.starts_with(char::is_uppercase));
+    let is_named =
+        method.text().and_then(|it| it.strip_prefix("scope")).is_some_and(|it| it.starts_with(char::is_uppercase));
     method.kind() == Kind::Method && (is_named || method.decorators().any(|it| it.named(&["Scope"]).is_some()))
 }
 
@@ -101,7 +103,10 @@ pub fn result<'a>(ev: &Evaluator<'a>, callee: Ty<'a>, call: Call<'a>) -> Option<
         return Some(Rows { shape: Shape::List, row: ev.element(items.unit, ev.value_of(items)) }.ty(ev));
     };
     // A table's rows are plain objects.
-    if matches!(name, "table" | "select" | "raw") && receiver.name() == Some(Name::fixed("DB")) && is_facade(ev, receiver, "DB") {
+    if matches!(name, "table" | "select" | "raw")
+        && receiver.name() == Some(Name::fixed("DB"))
+        && is_facade(ev, receiver, "DB")
+    {
         return Some(Ty::Opaque);
     }
     let on_one = |of: Ty<'a>| match class_of(of) {
@@ -123,7 +128,8 @@ fn own_result<'a>(ev: &Evaluator<'a>, function: Candidate<'a>, call: Call<'a>) -
         && let Some(rows) = rows_of(ev, of()).filter(|&rows| own_class(ev, rows) == Some(class))
     {
         let given = ev.result_for(function, call.args);
-        let goes_on = given.class() == Some(class) || (rows.shape != Shape::List && !given.is_known() && given != Ty::Nothing);
+        let goes_on =
+            given.class() == Some(class) || (rows.shape != Shape::List && !given.is_known() && given != Ty::Nothing);
         return (goes_on || Rows::of(given).is_some_and(|it| !it.row.is_known())).then(|| rows.ty(ev));
     }
     returned_rows(ev, function, call.args)

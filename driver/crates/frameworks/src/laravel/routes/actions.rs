@@ -35,7 +35,8 @@ impl<'a> Declaration<'a, '_> {
     }
 
     fn controller(&self) -> Option<Decl<'a>> {
-        let around = self.site.scope.outwards().filter_map(group_of).flat_map(|it| group_option(self.ev, it, "controller"));
+        let around =
+            self.site.scope.outwards().filter_map(group_of).flat_map(|it| group_option(self.ev, it, "controller"));
         self.class(self.option(&["controller"]).into_iter().chain(around).next()?)
     }
 
@@ -68,10 +69,12 @@ fn group_option<'a>(ev: &Evaluator<'a>, group: Call<'a>, name: &str) -> Option<T
 fn namespace_around<'a>(ev: &Evaluator<'a>, scope: Decl<'a>, loaders: usize) -> Vec<String> {
     let of_group = |group| Some(path_text(ev, Some(group_option(ev, group, "namespace")?)));
     let file_name = scope.unit.path.rsplit('/').next().unwrap_or_default();
-    let loader = by_string(ev, scope.unit, Name::of(file_name)).into_iter().filter(|_| loaders > 0).find_map(|(call, around)| {
-        let call = Call::of(call)?;
-        super::files(ev, call.positional().last()?).contains(&scope.unit.root()).then_some((call, around))
-    });
+    let loader = by_string(ev, scope.unit, Name::of(file_name)).into_iter().filter(|_| loaders > 0).find_map(
+        |(call, around)| {
+            let call = Call::of(call)?;
+            super::files(ev, call.positional().last()?).contains(&scope.unit.root()).then_some((call, around))
+        },
+    );
     let mut namespaces = Vec::new();
     if let Some((call, around)) = loader {
         namespaces = namespace_around(ev, around, loaders - 1);

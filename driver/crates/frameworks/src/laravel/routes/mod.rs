@@ -68,7 +68,9 @@ fn is_routers<'a>(ev: &Evaluator<'a>, call: Call<'a>, kind: &str) -> bool {
     };
     // `function ($router)` is given the router by its group.
     let is_given = |source: &Source<'a>| matches!(*source, Source::Param(function, 0) if group_of(function).is_some());
-    is_facade(ev, router, "Route") || ROUTERS.iter().any(|it| ev.is(router, it)) || ev.sources(router).iter().any(is_given)
+    is_facade(ev, router, "Route")
+        || ROUTERS.iter().any(|it| ev.is(router, it))
+        || ev.sources(router).iter().any(is_given)
 }
 
 /// The call of `group` whose closure `scope` is.
@@ -155,7 +157,8 @@ impl<'a> Declaration<'a, '_> {
         let (ev, site) = (self.ev, self.site);
         let routes = site.labelled("routes").or(site.positional().last())?;
         let functions = || ev.definitions(routes).into_iter().filter(|it| it.kind().is_callable());
-        let children = closure(routes).map_or_else(|| files(ev, routes).into_iter().chain(functions()).collect(), |it| vec![it]);
+        let children =
+            closure(routes).map_or_else(|| files(ev, routes).into_iter().chain(functions()).collect(), |it| vec![it]);
         for child in children {
             let mount = Mount::new(identity(ev, place(site.scope)), identity(ev, child), self.path(""), site.owner);
             let guards = self.middleware().into_iter().filter_map(Decl::symbol).collect();

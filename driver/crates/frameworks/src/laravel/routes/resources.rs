@@ -2,8 +2,8 @@
 
 use super::super::lookup::method;
 use super::Declaration;
-use graphify_facts::inflection::singular;
 use crate::shared::url_syntax::below;
+use graphify_facts::inflection::singular;
 use graphify_resolve::{Edges, Term};
 
 /// Each action with its methods, whether it is about one member, and what ends its path.
@@ -54,7 +54,8 @@ impl<'a> Declaration<'a, '_> {
     }
 
     fn serves(&self, kind: &str, action: &str) -> bool {
-        let lists = |option| self.option(&[option]).into_iter().flat_map(|it| self.ev.text_list(it)).any(|it| it == action);
+        let lists =
+            |option| self.option(&[option]).into_iter().flat_map(|it| self.ev.text_list(it)).any(|it| it == action);
         let exists = match action {
             "create" | "edit" if kind.starts_with("api") => false,
             _ if !kind.ends_with("ingleton") => true,
@@ -75,8 +76,14 @@ impl<'a> Declaration<'a, '_> {
     fn action_name(&self, resource: &str, action: &str) -> String {
         let (ev, names) = (self.ev, self.option(&["names"]).pop());
         let renames = |call: &&graphify_resolve::Call<'a>| call.named(&["name"]).is_some() && call.arg(1).is_some();
-        let renamed = self.chain.iter().filter(renames).find(|call| call.arg(0).and_then(|it| ev.text(it)).as_deref() == Some(action));
-        if let Some(name) = renamed.and_then(|call| call.arg(1)).or_else(|| ev.field(names?, action)).and_then(|it| ev.text(it)) {
+        let renamed = self
+            .chain
+            .iter()
+            .filter(renames)
+            .find(|call| call.arg(0).and_then(|it| ev.text(it)).as_deref() == Some(action));
+        if let Some(name) =
+            renamed.and_then(|call| call.arg(1)).or_else(|| ev.field(names?, action)).and_then(|it| ev.text(it))
+        {
             return name;
         }
         let chain: Vec<_> = self.chain.iter().filter(|call| !renames(call)).copied().collect();

@@ -14,7 +14,8 @@ const TAKE_CODE: &[&str] = &[
 impl Compiler<'_> {
     pub(super) fn directive(&mut self) {
         let after = &self.rest[1..];
-        let (name, after) = after.split_at(after.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(after.len()));
+        let (name, after) =
+            after.split_at(after.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(after.len()));
         let inside = after.trim_start_matches([' ', '\t']).strip_prefix('(');
         let arguments = inside.and_then(|inside| Some(inside.split_at(length_to(inside, b')')?)));
         match (name, arguments) {
@@ -31,7 +32,8 @@ impl Compiler<'_> {
 
     /// Writes a directive as PHP, and says whether it is one.
     fn with_arguments(&mut self, name: &str, arguments: &str) -> bool {
-        let (first, others) = length_to(arguments, b',').map_or((arguments, ""), |at| (&arguments[..at], &arguments[at + 1..]));
+        let (first, others) =
+            length_to(arguments, b',').map_or((arguments, ""), |at| (&arguments[..at], &arguments[at + 1..]));
         let unquoted = |text: &str| text.trim().trim_matches(['\'', '"']).to_owned();
         let lines = "\n".repeat(arguments.matches('\n').count());
         let code = match name {

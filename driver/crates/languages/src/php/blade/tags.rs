@@ -32,14 +32,17 @@ fn is_name(text: &str) -> bool {
 fn camel(name: &str) -> String {
     let mut words = name.split('-');
     let first = words.next().unwrap_or_default().to_owned();
-    words.fold(first, |name, word| name + &word.get(..1).unwrap_or_default().to_uppercase() + word.get(1..).unwrap_or(word))
+    words.fold(first, |name, word| {
+        name + &word.get(..1).unwrap_or_default().to_uppercase() + word.get(1..).unwrap_or(word)
+    })
 }
 
 impl Compiler<'_> {
     /// `<x-alert :user="$post->author" :$level>`.
     pub(super) fn component(&mut self) {
         let tag = self.rest;
-        let name = tag["<x-".len()..].split(|c: char| c.is_whitespace() || matches!(c, '>' | '/')).next().unwrap_or_default();
+        let name =
+            tag["<x-".len()..].split(|c: char| c.is_whitespace() || matches!(c, '>' | '/')).next().unwrap_or_default();
         if !is_name(name) || name == "slot" || name.starts_with("slot:") {
             return self.skip(1);
         }
@@ -70,8 +73,10 @@ impl Compiler<'_> {
         let attributes = attributes(self.rest);
         let value = |name: &str| attributes.iter().find(|it| it.name == name).map(|it| it.value);
         let body = &self.rest[..self.rest.floor_char_boundary(MAX_LENGTH)];
-        let method = spoofed_method(body.split("</form").next().unwrap_or_default()).or(value("method")).unwrap_or("GET");
-        if let Some(action) = value("action").filter(|it| !it.is_empty() && !it.contains(['\n', '@']) && is_name(method))
+        let method =
+            spoofed_method(body.split("</form").next().unwrap_or_default()).or(value("method")).unwrap_or("GET");
+        if let Some(action) =
+            value("action").filter(|it| !it.is_empty() && !it.contains(['\n', '@']) && is_name(method))
             && let Some(url) = as_expression(action)
         {
             self.php += &format!("{FORM}('{method}', {url});");
