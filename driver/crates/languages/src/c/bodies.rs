@@ -1,6 +1,7 @@
 //! Finds the calls, references and local variables in bodies and initialisers, in one pass from left to right.
 
 use super::declarators::{Brackets, Declarator};
+use super::pointers::Bracket;
 use super::tokens::{Code, Tok};
 use super::vocabulary::{CALLABLE, CAPITALS, FAMILY, Operation, TAGS};
 use super::walker::Walker;
@@ -17,6 +18,7 @@ impl<'s> Walker<'s> {
         // Where the scopes end that `for` loops and blocks have opened, and the names that local prototypes declare.
         let (mut scopes, mut prototypes) = (Vec::new(), Vec::new());
         let (mut at, outermost) = (tokens.start, self.filling);
+        self.brackets.clear();
         while at < tokens.end.min(code.len()) {
             while let Some((_, around)) = scopes.pop_if(|&mut (end, _)| end <= at) {
                 self.filling = around;
@@ -38,6 +40,8 @@ impl<'s> Walker<'s> {
                     if at != tokens.start + 1 || !self.filling.is_known() {
                         self.filling = self.filled_by(code, at);
                     }
+                    let filled = self.filled(code, at);
+                    self.brackets.push(Bracket { at, commas: 0, filled });
                     self.b.open_block();
                 }
                 Tok::Attribute if code.kind(at + 1) == Tok::OPEN && !code.text(at).contains("asm") => {
@@ -50,7 +54,12 @@ impl<'s> Walker<'s> {
                 }
                 Tok::Word if prototypes.contains(&at) => at = code.after(at + 1) - 1,
                 Tok::Word => self.word(code, at),
-                Tok::OPEN if code.before(at) == Tok::INDEX_END => self.call(ExprId::UNKNOWN, code, at, at),
+                Tok::OPEN => {
+                    self.call_of_element(code, at);
+                    self.brackets.push(Bracket { at, commas: 0, filled: None });
+                }
+                Tok::CLOSE | Tok::BLOCK_END => _ = self.brackets.pop(),
+                Tok::COMMA => self.brackets.last_mut().into_iter().for_each(|open| open.commas += 1),
                 _ => {}
             }
             at += 1;
@@ -101,6 +110,7 @@ impl<'s> Walker<'s> {
             Tok::Access if next == Tok::OPEN || wrapped.is_some() => {
                 let field = self.field(code, at);
                 self.call(field, code, at, arguments);
+                self.indirect_call(field, code.offset(at));
             }
             Tok::Access if next != Tok::Paste => {
                 let field = self.field(code, at);
@@ -121,13 +131,39 @@ impl<'s> Walker<'s> {
                 let function = self.look_up(text, Space::VALUE);
                 self.call(function, code, at, arguments);
             }
-            _ if self.b.is_local(text) => {}
+            _ if self.b.is_local(text) => {
+                if !self.callbacks.is_empty() {
+                    self.function_value(code, at);
+                }
+            }
             _ if code.is_capitals(at) && !self.declared.contains_key(text) => {
                 let named = self.look_up(text, CAPITALS);
                 self.use_once(named, code.offset(at));
             }
-            _ => self.mention(code, at, Space::VALUE | Space::TYPE),
+            _ => {
+                self.mention(code, at, Space::VALUE | Space::TYPE);
+                self.function_value(code, at);
+            }
         }
+    }
+
+    /// Marks `table[i](..)` or `(*table[i])(..)`, if the brackets at `open` are the arguments of that.
+    fn call_of_element(&mut self, code: Code<'_, 's>, open: usize) {
+        let last = match (code.before(open), code.before(open.wrapping_sub(1))) {
+            (Tok::INDEX_END, _) => open - 1,
+            // `void (*table[4])(void)` declares one.
+            (Tok::CLOSE, Tok::INDEX_END) if matches!(code.before(code.partner(open - 1)), Tok::Control | Tok::Mark(_))
+                && code.before(code.partner(open - 1)) != Tok::STAR =>
+            {
+                open - 2
+            }
+            _ => return,
+        };
+        let table = self.field(code, last);
+        let is_named = matches!(self.b.expr(table), Expr::Name { .. } | Expr::Member { .. });
+        let table = if is_named { table } else { ExprId::UNKNOWN };
+        self.call(table, code, open, open);
+        self.indirect_call(table, code.offset(open));
     }
 
     pub(super) fn call_by_name(&mut self, code: Code<'_, 's>, at: usize) {
@@ -140,6 +176,7 @@ impl<'s> Walker<'s> {
         } else if self.b.name(text, Space::VALUE) == MACRO_PARAMETER {
             ExprId::UNKNOWN
         } else {
+            self.calls_variable(text);
             // A variable hides a function, but not a macro.
             let namesake = self.look_up(text, Space::MACRO);
             self.b.op(Operation::OrElse, &[namesake, ExprId::UNKNOWN])

@@ -3,7 +3,9 @@
 use super::bodies::MACRO_PARAMETER;
 use super::declarators::{Declarator, Part};
 use super::entries;
+use super::generated::{self, Generated};
 use super::items::{Item, Record, Shape};
+use super::pointers::{Filled, is_callback};
 use super::preprocess::Source;
 use super::tokens::{Code, Tok};
 use super::vocabulary::{CAPITALS, FAMILY, IN_CAPITALS, IN_HEADERS, TAGS};
@@ -21,23 +23,81 @@ pub(super) struct Declared {
 }
 
 impl<'s> Walker<'s> {
-    pub(super) fn file(&mut self, source: &Source<'s>, items: &[Item]) {
+    pub(super) fn file(&mut self, source: &Source<'s>, items: &[Item], generated: &'s [Generated]) {
         let code = source.code();
         for item in items {
             self.survey(code, item);
         }
-        let mut defines = source.defines().peekable();
-        for item in items {
+        for made in generated {
+            made.items.iter().for_each(|item| self.survey(made.expansion.code(), item));
+        }
+        let (mut defines, mut generated) = (source.defines().peekable(), generated.iter().peekable());
+        for (index, item) in items.iter().enumerate() {
             while let Some(line) = defines.next_if(|line| line.offset(0) < code.offset(item.tokens.start)) {
                 self.define(line);
             }
-            match &item.shape {
-                &Shape::Function { declarator, body } => self.function(code, item, declarator, body),
-                Shape::Declaration { record, parts } => self.declaration(code, item, *record, parts),
-                Shape::Loose => self.body(code, item.tokens.clone()),
+            match (generated.next_if(|made| made.item == index), &item.shape) {
+                (Some(made), &Shape::Function { declarator, body }) => {
+                    self.function_with_made_head(code, item, declarator, body, made);
+                }
+                (Some(made), _) => {
+                    self.item(code, item);
+                    self.generated(made.expansion.code(), &made.items, code.span(item.tokens.clone()));
+                }
+                (None, _) => self.item(code, item),
             }
         }
         defines.for_each(|line| self.define(line));
+    }
+
+    pub(super) fn item(&mut self, code: Code<'_, 's>, item: &Item) {
+        match &item.shape {
+            &Shape::Function { declarator, body } => self.function(code, item, declarator, body),
+            Shape::Declaration { record, parts } => self.declaration(code, item, *record, parts),
+            Shape::Loose => self.body(code, item.tokens.clone()),
+        }
+    }
+
+    /// A function whose head one of the file's own macros writes, perhaps after some other declarations.
+    fn function_with_made_head(
+        &mut self,
+        code: Code<'_, 's>,
+        item: &Item,
+        maker: Declarator,
+        body: usize,
+        made: &'s Generated,
+    ) {
+        let Some((last, before)) = made.items.split_last() else { return self.item(code, item) };
+        let Shape::Function { declarator: Declarator::Function { name, parameters }, body: end } = last.shape else {
+            return self.item(code, item);
+        };
+        let (head, written) = (made.expansion.code(), code.span(item.tokens.start..body));
+        self.generated(head, before, written.clone());
+        self.open(Kind::Function, head.text(name), code.offset(maker.name()), code.span(item.tokens.clone()), written.clone());
+        self.b.pin(Some(written));
+        self.signature(head, last.tokens.start..end, name, parameters, false);
+        self.mark_linkage(head, head.text(name), last.tokens.start..end);
+        self.b.pin(None);
+        self.call_by_name(code, maker.name());
+        let function = self.function_body(code, body..item.tokens.end);
+        self.bind_linked(head.text(name), function);
+    }
+
+    /// Reads the result and the parameters of the open function, whose text up to its body is `head`.
+    fn signature(&mut self, code: Code<'_, 's>, head: Range<usize>, name: usize, parameters: usize, is_made: bool) {
+        self.types(code, head.start..name);
+        self.types(code, parameters..head.end);
+        let result = self.named_type(code, head.start..name);
+        self.b.typed(result);
+        code.list(code.inside(parameters)).for_each(|parameter| self.parameter(code, parameter, is_made));
+    }
+
+    /// Reads the body of the open function, and closes it.
+    fn function_body(&mut self, code: Code<'_, 's>, tokens: Range<usize>) -> ExprId {
+        self.body(code, tokens);
+        self.parameters.clear();
+        self.callbacks.clear();
+        self.b.close()
     }
 
     fn survey(&mut self, code: Code<'_, 's>, item: &Item) {
@@ -116,7 +176,12 @@ impl<'s> Walker<'s> {
             let ty = declarator.map_or(ExprId::UNKNOWN, |declarator| {
                 Self::held(code, declarator, self.named_type(code, tokens.start..declarator.name()))
             });
-            let name = lone.or(declarator.map(Declarator::name)).map_or("", |name| code.text(name));
+            let named = lone.or(declarator.map(Declarator::name));
+            let name = named.map_or("", |name| code.text(name));
+            if named.is_some_and(|name| is_callback(code, name)) {
+                self.callbacks.push((name, self.parameters.len() as u32));
+            }
+            self.parameters.push(name);
             self.b.param(name, ty, if is_made { Passing::Rest } else { Passing::Required });
         }
     }
@@ -133,21 +198,19 @@ impl<'s> Walker<'s> {
         let head_end = if code.before(body) == Tok::SEMICOLON { code.after(parameters) } else { body };
         let text = made_name.as_deref().unwrap_or(code.text(name));
         self.open(Kind::Function, text, code.offset(name), code.span(item.tokens.clone()), code.span(start..head_end));
-        self.types(code, start..name);
-        self.types(code, parameters..body);
+        self.signature(code, start..body, name, parameters, made_name.is_some());
         self.mark_linkage(code, code.text(name), start..head_end);
-        let result = self.named_type(code, start..name);
-        self.b.typed(result);
-        code.list(code.inside(parameters)).for_each(|parameter| self.parameter(code, parameter, made_name.is_some()));
         if made_name.is_some() {
             // The macro may register the function anywhere.
             self.b.def_mut(self.b.current()).flags |= Flags::ENTRY;
             self.call_by_name(code, name);
         }
-        self.body(code, body..item.tokens.end);
-        let function = self.b.close();
+        let function = self.function_body(code, body..item.tokens.end);
         match made_name {
-            Some(name) => _ = self.made.insert(name, function),
+            Some(made_name) => {
+                self.bind_made(code, name, Some(function), has(code, start..name, Tok::Static));
+                self.made.insert(made_name, function);
+            }
             None => self.bind_linked(code.text(name), function),
         }
     }
@@ -176,6 +239,9 @@ impl<'s> Walker<'s> {
         for (index, part) in parts.iter().enumerate() {
             let kind = match part.declarator {
                 None | Some(Declarator::Macro { .. }) => {
+                    if let Some(maker) = part.declarator.filter(|_| self.is_header && part.value.is_empty()) {
+                        self.bind_made(code, maker.name(), None, false);
+                    }
                     let start = record.map_or(0, |record| code.after(record.body)).max(part.head.start);
                     // A forward declaration of a tag uses nothing.
                     if code.kind(start) != Tok::Tag || part.value.end > start + 2 {
@@ -221,8 +287,10 @@ impl<'s> Walker<'s> {
             if !is_typedef {
                 self.mark_linkage(code, name, part.head.clone());
             }
+            let dimensions = part.head.clone().filter(|&at| at > declarator.name() && code.kind(at) == Tok::INDEX).count();
+            self.holder = Some(Filled { place: self.b.def(self.b.current()), dimensions: dimensions as i32 });
             self.body(code, part.value.clone());
-            self.filling = ExprId::UNKNOWN;
+            (self.filling, self.holder) = (ExprId::UNKNOWN, None);
             let value = self.b.close();
             if is_typedef { self.bind(name, Space::TYPE, value) } else { self.bind_linked(name, value) }
         }
@@ -273,6 +341,7 @@ impl<'s> Walker<'s> {
         if line.kind(rest.start) == Tok::OPEN && line.touches_next(NAME) {
             let body = line.after(rest.start);
             self.open(Kind::Macro, name, line.offset(NAME), line.span(0..line.len()), line.span(0..body));
+            self.b.def_mut(self.b.current()).flags |= generated::marks(line);
             for parameter in line.list(line.inside(rest.start)).filter(|parameter| !parameter.is_empty()) {
                 let word = (line.kind(parameter.start) == Tok::Word).then(|| line.text(parameter.start));
                 // `...` or `args...`

@@ -2,7 +2,6 @@
 
 use super::declarators::{Brackets, Declarator, Part};
 use super::tokens::{Code, Tok};
-use graphify_facts::Builder;
 use std::ops::Range;
 
 /// How many tokens the declarations of a function's old-style parameters may take.
@@ -35,21 +34,22 @@ pub(super) struct Record {
     pub body: usize,
 }
 
-pub(super) fn split(code: Code<'_, '_>, b: &mut Builder<'_>) -> Vec<Item> {
-    let (mut items, mut start) = (Vec::new(), 0);
+/// Also gives the offsets of the blocks that belong to no definition.
+pub(super) fn split(code: Code<'_, '_>) -> (Vec<Item>, Vec<u32>) {
+    let (mut items, mut lost, mut start) = (Vec::new(), Vec::new(), 0);
     while start < code.len() {
         start = match code.kind(start) {
             Tok::SEMICOLON | Tok::BLOCK_END | Tok::Other => start + 1,
             Tok::Extern if (code.kind(start + 1), code.kind(start + 2)) == (Tok::Literal, Tok::BLOCK) => start + 3,
             _ => {
                 let (end, shape) =
-                    code.lone_macro(start).map_or_else(|| code.item(start, b), |end| (end, Shape::Loose));
+                    code.lone_macro(start).map_or_else(|| code.item(start, &mut lost), |end| (end, Shape::Loose));
                 items.push(Item { tokens: start..end, shape });
                 end.max(start + 1)
             }
         };
     }
-    items
+    (items, lost)
 }
 
 impl Code<'_, '_> {
@@ -69,7 +69,7 @@ impl Code<'_, '_> {
         (is_apart && is_macro).then_some(end)
     }
 
-    fn item(self, start: usize, b: &mut Builder<'_>) -> (usize, Shape) {
+    fn item(self, start: usize, lost: &mut Vec<u32>) -> (usize, Shape) {
         let (mut at, mut keyword, mut record, mut has_value) = (start, None, None, false);
         let function = |head: Range<usize>, body| {
             let declarator =
@@ -92,7 +92,7 @@ impl Code<'_, '_> {
                     Some(found) => record = Some(found),
                     None => {
                         return function(start..at, at).unwrap_or_else(|| {
-                            b.problem(self.offset(at), "this block belongs to no C definition that could be read");
+                            lost.push(self.offset(at));
                             (self.after(at), Shape::Loose)
                         });
                     }

@@ -29,6 +29,12 @@ pub(super) fn linked<'a>(
         return vec![Ty::Unknown];
     }
     let mut definers: Vec<_> = files.into_iter().filter_map(|file| ev.unit(file)).collect();
+    // `SYSCALL(read) { ... }` is published as `read` before it is known what that macro calls the function.
+    let values = |definer: &'a Unit<'a>| {
+        let values = definer.shared(FAMILY, name).iter().filter_map(move |entry| ev.find(definer, entry.value));
+        values.filter(|&value| value != Ty::Nothing)
+    };
+    definers.retain(|definer| values(definer).next().is_some());
     if is_program(unit) {
         definers.retain(|definer| !is_program(definer));
     }
@@ -45,9 +51,6 @@ pub(super) fn linked<'a>(
     if !definers.is_empty() && (is_choice || declarers.is_empty()) {
         ev.deduce();
     }
-    let values = |definer: &'a Unit<'a>| {
-        definer.shared(FAMILY, name).iter().filter_map(move |entry| ev.find(definer, entry.value))
-    };
     definers.into_iter().flat_map(values).collect()
 }
 

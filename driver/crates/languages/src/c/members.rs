@@ -3,8 +3,9 @@
 use super::declarators::Declarator;
 use super::items::Record;
 use super::tokens::{Code, Tok};
+use super::vocabulary::FIELDS;
 use super::walker::Walker;
-use graphify_facts::{ExprId, Head, Kind, Reach, Space};
+use graphify_facts::{Entry, ExprId, Head, Kind, Reach, Space};
 use std::ops::Range;
 
 impl<'s> Walker<'s> {
@@ -58,7 +59,8 @@ impl<'s> Walker<'s> {
                 base = self.unnamed_record(code, record);
             }
             self.b.typed(Self::held(code, declarator, base));
-            self.b.close();
+            let field = self.b.close();
+            self.b.bind(Entry { reach: Reach::Nowhere, ..self.b.entry(FIELDS, Space::FIELD, field) });
         }
     }
 

@@ -4,18 +4,23 @@
 //! none. `preprocess` separates directives from code and pairs the brackets, `items` cuts the code into top-level
 //! declarations by their shape, and `definitions` and `bodies` turn those into facts. What a name means follows
 //! from what the file includes (`includes`, `rules`) and from what it is linked with (`linkage`). Types serve only to find
-//! fields (`types`, `members`), so a pointer or an array is the same as what it holds.
+//! fields (`types`, `members`), so a pointer or an array is the same as what it holds. `pointers` and
+//! `dispatch` follow functions that are values, and `generated` reads what macros declare.
 
 mod bodies;
 mod brackets;
 mod declarators;
 mod definitions;
+pub(crate) mod dispatch;
 pub(crate) mod entries;
+pub(crate) mod expansion;
+mod generated;
 mod headers;
 pub(crate) mod includes;
 mod items;
 mod linkage;
 mod members;
+pub(crate) mod pointers;
 pub(crate) mod preprocess;
 pub(crate) mod rules;
 mod testing;
@@ -52,7 +57,7 @@ pub(crate) fn builder<'s>(id: LanguageId, path: &str, text: &'s str) -> Builder<
 pub(crate) fn directives<'s>(mut b: Builder<'s>, path: &str, source: &preprocess::Source<'s>) -> Builder<'s> {
     includes::record(&mut b, path, &source.includes);
     let mut walker = Walker::new(b, path);
-    walker.file(source, &[]);
+    walker.file(source, &[], &[]);
     walker.b
 }
 
@@ -66,8 +71,10 @@ fn extract(id: LanguageId, path: &str, text: &str) -> Extraction {
         return cpp.extract(path, text);
     }
     includes::record(&mut b, path, &source.includes);
-    let items = items::split(source.code(), &mut b);
+    let (items, lost) = items::split(source.code());
+    lost.into_iter().for_each(|at| b.problem(at, "this block belongs to no C definition that could be read"));
+    let generated = generated::expand_items(source.code(), &items, &expansion::Macros::of(&source));
     let mut walker = Walker::new(b, path);
-    walker.file(&source, &items);
+    walker.file(&source, &items, &generated);
     walker.b.finish()
 }

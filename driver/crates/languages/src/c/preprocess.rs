@@ -1,6 +1,6 @@
 //! Separates a file's directives from its code, and lays the branches of each `#if` one after another.
 //!
-//! Nothing is expanded. Where several branches open or close the same bracket, the first one's bracket counts.
+//! Nothing is expanded here. Where several branches open or close the same bracket, the first one's bracket counts.
 
 use super::brackets::{self, Unpaired};
 use super::tokens::{Code, Lexer, Tok, Token};

@@ -4,11 +4,12 @@
 //! source file publishes nothing that is `static`.
 
 use super::includes::{self, Seen, is_header};
+use super::{dispatch, generated};
 use super::linkage::{MAX_TWINS, linked};
 use super::vocabulary::{CALLABLE, CAPITALS, IN_CAPITALS, IN_HEADERS, Operation};
 use graphify_facts::{Expr, ExprId, Flags, Name, Op, Space};
 use graphify_resolve::{
-    Args, Ask, CallRules, Candidate, Chosen, Decl, Evaluator, Files, InheritanceRules, Located, NameRules, Rules,
+    Args, Ask, CallRules, Candidate, Chosen, Decl, Edges, Evaluator, Files, InheritanceRules, Located, NameRules, Rules,
     Style, Ty, Unit, ValueRules,
 };
 
@@ -68,7 +69,9 @@ impl ValueRules for C {
                 ev.deduce();
                 ev.value(unit, operand(1))
             }),
-            Some(Operation::Includes) | None => Ty::Unknown,
+            Some(Operation::Made) => generated::made(ev, unit, operands, false),
+            Some(Operation::MadeGlobal) => generated::made(ev, unit, operands, true),
+            Some(Operation::Includes | Operation::Argument | Operation::Slot) | None => Ty::Unknown,
         }
     }
 }
@@ -80,7 +83,11 @@ impl CallRules for C {
     }
 }
 
-impl InheritanceRules for C {}
+impl InheritanceRules for C {
+    fn implied_edges<'a>(&self, ev: &Evaluator<'a>, decl: Decl<'a>, edges: &mut Edges) {
+        dispatch::edges(ev, decl, edges);
+    }
+}
 
 /// What some files say of one name.
 #[derive(Default)]
@@ -101,6 +108,11 @@ impl<'a> Sightings<'a> {
                     self.definitions.push(ev.meaning(file.decl(def)));
                     self.declarers.extend((file.decl(def).has(Flags::DECLARATION) && !entry.is_static).then_some(file));
                 }
+                _ if file.operands(entry.value, Operation::Made).is_some() => match ev.value(file, entry.value) {
+                    function @ Ty::Defs(_) => self.definitions.push(function),
+                    Ty::External(..) => self.declarers.push(file),
+                    _ => {}
+                },
                 // A using-declaration or a namespace alias of C++.
                 Expr::Member { .. } | Expr::Op { .. } => self.definitions.extend(ev.find(file, entry.value)),
                 Expr::Name { name, .. } => self.aliases.push(name),

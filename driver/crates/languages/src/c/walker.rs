@@ -1,5 +1,6 @@
 //! The state of the walk over one file.
 
+use super::pointers::{Bracket, Filled};
 use super::{definitions, includes};
 use graphify_facts::{Builder, DefId, ExprId};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -16,6 +17,13 @@ pub struct Walker<'s> {
     pub calls: FxHashMap<(ExprId, Option<usize>), ExprId>,
     /// The record that the innermost braces of an initialiser fill.
     pub filling: ExprId,
+    /// The variable whose initialiser is being read, at the top of the file.
+    pub(super) holder: Option<Filled>,
+    /// The round brackets and braces that are open.
+    pub(super) brackets: Vec<Bracket>,
+    /// The names of the open function's parameters, and those that may hold a function with their positions.
+    pub parameters: Vec<&'s str>,
+    pub callbacks: Vec<(&'s str, u32)>,
     /// What the open macro calls the rest of its arguments.
     pub rest: Option<&'s str>,
     /// The fields and names in capitals that each definition has used. They are so many that only the first use is kept.
@@ -24,13 +32,17 @@ pub struct Walker<'s> {
 
 impl<'s> Walker<'s> {
     pub fn new(b: Builder<'s>, path: &str) -> Self {
-        let (declared, made, calls, used) = Default::default();
+        let (declared, made, calls, used, brackets, parameters, callbacks) = Default::default();
         Self {
             b,
             is_header: includes::is_header(path),
             declared,
             made,
             filling: ExprId::UNKNOWN,
+            holder: None,
+            brackets,
+            parameters,
+            callbacks,
             rest: None,
             calls,
             used,

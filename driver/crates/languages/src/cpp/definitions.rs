@@ -1,10 +1,10 @@
 //! Namespaces, classes, aliases and variables, and who can see each.
 
 use super::types::{Declarator, Path, spelling};
-use super::vocabulary::{FIELDS, INTERNAL, Operation, REFERENCE, USING};
+use super::vocabulary::{INTERNAL, Operation, REFERENCE, UNHIDDEN, USING};
 use super::walker::{Prefix, Walker};
 use crate::c::entries;
-use crate::c::vocabulary::{FAMILY, IN_HEADERS};
+use crate::c::vocabulary::{FAMILY, FIELDS, IN_HEADERS};
 use crate::shared::syntax::Node;
 use crate::shared::walk::Walk;
 use graphify_facts::{DefId, Entry, Expr, ExprId, Flags, Head, Kind, Name, Reach, Relation, Space};
@@ -88,7 +88,7 @@ impl Walker<'_> {
         let Some(body) = node.field("body") else { return };
         let Some(name) = node.field("name") else {
             let outer = std::mem::replace(&mut self.in_anonymous_namespace, true);
-            self.children(body);
+            self.scope_body(body);
             self.in_anonymous_namespace = outer;
             return;
         };
@@ -98,17 +98,21 @@ impl Walker<'_> {
             let around = self.b.intern(Expr::Namespace(around.unwrap_or(FAMILY)));
             let around = self.b.op(Operation::Scope, &[around]);
             self.bind(Name::of(name.text()), Space::TYPE, around, false);
-            return self.children(body);
+            return self.scope_body(body);
         }
         let mut parts = name.text().split("::").map(str::trim).filter(|part| !part.starts_with("inline "));
         self.in_namespaces(&mut parts, name.start(), body);
     }
 
     fn in_namespaces<'t>(&mut self, names: &mut impl Iterator<Item = &'t str>, at: u32, body: Node<'_>) {
-        let Some(name) = names.next() else { return self.children(body) };
+        let Some(name) = names.next() else { return self.scope_body(body) };
         self.b.open(Head::new(Kind::Namespace, name, at, body.span()));
         self.nested(at, |this| this.in_namespaces(names, at, body));
         self.b.close();
+    }
+
+    fn scope_body(&mut self, body: Node<'_>) {
+        self.declarations(body, body.start(), body.end());
     }
 
     pub fn close_to(&mut self, outer: DefId) {
@@ -124,8 +128,11 @@ impl Walker<'_> {
                 let namespace = self.namespace_path(target.text());
                 self.bind(USING, Space::TYPE, namespace, false);
             }
-        } else if !self.b.current_kind().is_type() {
-            // In a class it names members of a base, which are found there.
+        } else if self.b.current_kind().is_type() {
+            // The members of the base are found there, and this keeps the class's own from hiding them.
+            let name = UNHIDDEN.child(Name::of(&spelling(Path::of(target).last)));
+            self.bind(name, Space::VALUE, ExprId::UNKNOWN, true);
+        } else {
             let (value, _) = self.path(target, Space::ALL);
             self.bind(Name::of(&spelling(Path::of(target).last)), Space::ALL, value, true);
         }
@@ -205,7 +212,7 @@ impl Walker<'_> {
             enumerators = self.enumerators(body, value);
         } else {
             let outer = std::mem::replace(&mut self.is_private, kind == Kind::Class);
-            self.children(body);
+            self.scope_body(body);
             self.is_private = outer;
         }
         self.b.close();
@@ -243,7 +250,7 @@ impl Walker<'_> {
         let define = |enumerator: Node<'_>| {
             let name = enumerator.field("name")?;
             let head = Head::new(Kind::Constant, name.text(), name.start(), enumerator.span());
-            self.b.open(head.signature(enumerator.span()).flags(Flags::HIDDEN.when(self.b.in_body())));
+            self.b.open(head.signature(enumerator.span()).flags(Flags::HIDDEN.when(self.b.in_body() || self.hides_definitions)));
             self.b.typed(ty);
             self.field_expr(enumerator, "value");
             Some((Name::of(name.text()), self.b.close()))
@@ -254,6 +261,7 @@ impl Walker<'_> {
     /// Who can use a definition that starts here. A class's friends, and its methods' bodies, may be in any file.
     pub fn visibility(&self, is_static: bool) -> Flags {
         match self.b.current_kind() {
+            _ if self.hides_definitions => Flags::HIDDEN,
             Kind::File | Kind::Namespace => {
                 Flags::PRIVATE.when(!self.is_header && (is_static || self.in_anonymous_namespace))
             }
@@ -279,7 +287,7 @@ impl Walker<'_> {
         let Some(name) = name else { return };
         let span = prefix.start.unwrap_or(node.start())..node.end();
         let head = Head::new(Kind::Alias, name.text(), name.start(), span.clone()).signature(span);
-        self.b.open(head.flags(Flags::HIDDEN.when(self.b.in_body())).reach(Reach::Nowhere));
+        self.b.open(head.flags(Flags::HIDDEN.when(self.b.in_body() || self.hides_definitions)).reach(Reach::Nowhere));
         prefix.templates.iter().for_each(|&list| self.template_parameters(list));
         let ty = meant(self);
         self.b.typed(ty);

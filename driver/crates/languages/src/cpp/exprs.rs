@@ -121,8 +121,9 @@ impl Walker<'_> {
                 if node.text().starts_with('!') { self.b.builtin("bool", &[]) } else { value }
             }
             "assignment_expression" => {
-                self.field_expr(node, "right");
-                self.field_expr(node, "left")
+                let (value, place) = (self.field_expr(node, "right"), self.field_expr(node, "left"));
+                self.store(node, place, value);
+                place
             }
             "conditional_expression" => {
                 self.field_expr(node, "condition");
@@ -142,6 +143,21 @@ impl Walker<'_> {
             "null" => self.pointer(ExprId::UNKNOWN),
             _ => return None,
         })
+    }
+
+    /// `ops.read = &read_file`
+    fn store(&mut self, assignment: Node<'_>, place: ExprId, value: ExprId) {
+        let value = match self.b.expr(value) {
+            Expr::Instance { args, .. } if assignment.field("right").is_some_and(|it| it.text().starts_with('&')) => {
+                self.b.facts().args(args).first().map_or(value, |target| target.value)
+            }
+            _ => value,
+        };
+        let is_named = |expr| matches!(self.b.expr(expr), Expr::Name { .. } | Expr::Member { .. });
+        let is_path = assignment.field("right").is_some_and(|it| it.kind() != "field_expression");
+        if is_path && is_named(place) && is_named(value) && !self.hides_definitions {
+            crate::c::pointers::store(&mut self.b, place, value, assignment.start());
+        }
     }
 
     /// A comparison gives a `bool`, and any other operator the type on its left.
@@ -206,7 +222,10 @@ impl Walker<'_> {
             _ => (self.expr(function), Vec::new(), name),
         };
         let args = self.arguments(list);
-        let result = self.apply(callee, name, &types, &args);
+        let mut result = self.apply(callee, name, &types, &args);
+        if function.kind() == "identifier" {
+            result = self.expanded_value(function, node).unwrap_or(result);
+        }
         let (true, &[ty], [whole]) = (function.text().starts_with("std::get<"), &types[..], &args[..]) else {
             return Some(result);
         };

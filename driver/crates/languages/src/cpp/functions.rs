@@ -39,6 +39,9 @@ impl Walker<'_> {
             true => Kind::Method,
             false => Kind::Function,
         };
+        // `template<> Cat *cast(Pet *)` is no overload, and a call goes by its template.
+        let specialises = kind == Kind::Function && templates.last().is_some_and(|list| list.first().is_none());
+        let is_unnamed = specialises && (body.is_none() || self.text.is_empty());
         let is_pure = node.child("pure_virtual_clause").is_some()
             || declarator.value.or(node.field("default_value")).is_some_and(|value| value.text() == "0");
         let flags = (Flags::HIDDEN | Flags::DECLARATION).when(body.is_none() && !is_pure)
@@ -46,6 +49,7 @@ impl Walker<'_> {
             | VIRTUAL.when(node.child("virtual").or(function.child("virtual_specifier")).is_some())
             | CONST.when(has(function, "const"))
             | self.visibility(has(node, "static"))
+            | Flags::ENTRY.when(specialises)
             | Flags::ENTRY.when(is_implicit(kind, &text, function) || self.is_kept(node.start(), function.end()));
         let start = prefix.start.unwrap_or(node.start());
         let head = Head::new(kind, &text, path.last.start(), start..node.end());
@@ -57,6 +61,9 @@ impl Walker<'_> {
         self.parameters(function);
         node.child("field_initializer_list").into_iter().chain(body).for_each(|part| _ = self.expr(part));
         let value = self.b.close();
+        if is_unnamed {
+            return self.close_to(outer);
+        }
 
         let name = match kind {
             Kind::Constructor => Name::CONSTRUCTOR,

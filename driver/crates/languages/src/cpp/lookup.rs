@@ -51,18 +51,22 @@ pub fn declared_globally<'a>(ev: &Evaluator<'a>, ask: Ask<'a>) -> Option<Ty<'a>>
 
 /// A member of a namespace that is internal to the asking file, or that a using-directive in it brings.
 pub fn beyond_published<'a>(ev: &Evaluator<'a>, namespace: Name, ask: Ask<'a>) -> Option<Ty<'a>> {
-    let internal =
-        ask.unit.shared(namespace.child(INTERNAL), ask.name).iter().filter(|entry| entry.space.meets(ask.space));
-    ev.combine(internal.filter_map(|entry| ev.find(ask.unit, entry.value))).or_else(|| {
+    internal(ev, namespace, ask).or_else(|| {
         let used = ev.published(namespace, Ask { name: USING, space: Space::TYPE, ..ask })?;
         through(ev, used.alternatives().iter().copied(), ask)
     })
 }
 
+fn internal<'a>(ev: &Evaluator<'a>, namespace: Name, ask: Ask<'a>) -> Option<Ty<'a>> {
+    let entries = ask.unit.shared(namespace.child(INTERNAL), ask.name).iter();
+    ev.combine(entries.filter(|entry| entry.space.meets(ask.space)).filter_map(|entry| ev.find(ask.unit, entry.value)))
+}
+
 fn through<'a>(ev: &Evaluator<'a>, namespaces: impl Iterator<Item = Ty<'a>>, ask: Ask<'a>) -> Option<Ty<'a>> {
-    ev.combine(
-        namespaces.filter_map(|used| if let Ty::Namespace(used) = used { ev.in_namespace(used, ask) } else { None }),
-    )
+    ev.combine(namespaces.filter_map(|used| match used {
+        Ty::Namespace(used) => ev.in_namespace(used, ask).or_else(|| internal(ev, used, ask)),
+        _ => None,
+    }))
 }
 
 /// The callee of an unqualified call. Unless it is a member, the namespaces of the arguments' classes add overloads.

@@ -1,6 +1,6 @@
 //! Which overload a call means, and which definition belongs to it.
 
-use super::vocabulary::{CONST, POINTER};
+use super::vocabulary::{CONST, POINTER, UNHIDDEN};
 use graphify_facts::{Arity, Flags, Kind, Name, Passing};
 use graphify_resolve::{Args, Candidate, Chosen, Decl, Evaluator, Fit, Ty, Unit};
 
@@ -28,6 +28,13 @@ pub fn select<'a>(ev: &Evaluator<'a>, candidates: &[Candidate<'a>], args: Args<'
     let owner = |it: Candidate<'a>| {
         it.decl.parent().filter(|parent| parent.kind().has_members()).and_then(|parent| ev.this(parent).class())
     };
+    // A class's methods hide their namesakes in its bases, however well those would fit.
+    if let Some(&nearest) = best.first().filter(|_| best.len() > 1)
+        && let Some(class) = ev.apart(|| owner(nearest))
+        && class.entries(UNHIDDEN.child(nearest.decl.name())).is_empty()
+    {
+        best.retain(|&mut other| ev.apart(|| owner(other)) == Some(class));
+    }
     let is_same = |a: Candidate<'a>, b: Candidate<'a>| {
         let count = a.decl.params().len();
         count == b.decl.params().len() && (0..count).all(|at| is_alike(ev.param_type(a, at), ev.param_type(b, at)))

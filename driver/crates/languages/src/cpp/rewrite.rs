@@ -6,6 +6,7 @@
 use super::respell::rewritten;
 use crate::c::tokens::{Code, Tok};
 use rustc_hash::FxHashMap;
+use std::collections::BTreeMap;
 
 /// How many tokens of a type are read to see whether a name follows it.
 const MAX_TYPE: usize = 60;
@@ -18,13 +19,20 @@ enum Scope {
     Code,
 }
 
-/// Gives the text to parse, and the arguments that were taken from each macro that starts a function.
-pub(super) fn rewrite<'s>(code: Code<'_, 's>) -> (String, FxHashMap<u32, Vec<&'s str>>) {
+pub(super) struct Rewritten<'s> {
+    pub text: String,
+    /// The arguments that were taken from each macro that starts a function, by its offset.
+    pub makers: FxHashMap<u32, Vec<&'s str>>,
+    /// The token of each macro that stood for declarations, by its offset.
+    pub hidden_uses: BTreeMap<u32, usize>,
+}
+
+pub(super) fn rewrite<'s>(code: Code<'_, 's>) -> Rewritten<'s> {
     let (mut text, mut makers) = (String::with_capacity(code.source.len() + 1), FxHashMap::default());
     // `coming` is what the next brace opens, and `last` the last token that was kept.
     let (mut scopes, mut coming, mut has_bases) = (Vec::new(), Scope::Code, false);
     let (mut at, mut last, mut statement_end) = (0, usize::MAX, usize::MAX);
-    let mut brackets = Vec::new();
+    let (mut brackets, mut hidden_uses) = (Vec::new(), BTreeMap::new());
     while at < code.len() {
         let scope = scopes.last().copied().unwrap_or(Scope::Namespace);
         while brackets.pop_if(|open| code.partner(*open) < at).is_some() {}
@@ -43,6 +51,9 @@ pub(super) fn rewrite<'s>(code: Code<'_, 's>) -> (String, FxHashMap<u32, Vec<&'s
             match treatment(code, at, last, starts, scope) {
                 Treatment::Keep => {}
                 Treatment::Blank(end) => {
+                    if starts && scope != Scope::Code && code.is_applied(at) {
+                        hidden_uses.insert(code.offset(at), at);
+                    }
                     at = end;
                     continue;
                 }
@@ -78,7 +89,7 @@ pub(super) fn rewrite<'s>(code: Code<'_, 's>) -> (String, FxHashMap<u32, Vec<&'s
         }
         (last, at) = (at, next);
     }
-    (text, makers)
+    Rewritten { text, makers, hidden_uses }
 }
 
 /// Writes `token` at the offset of the token `at`.

@@ -1,10 +1,10 @@
 //! The rules of C++, and the operations that its front end writes.
 
-use super::lookup;
+use super::{generated, lookup};
 use super::overloads::{self, pointee};
-use super::vocabulary::{FIELDS, Operation, REFERENCE, VIRTUAL};
+use super::vocabulary::{Operation, REFERENCE, VIRTUAL};
 use crate::c::rules::C;
-use crate::c::vocabulary::FAMILY;
+use crate::c::vocabulary::{FAMILY, FIELDS};
 use crate::dialect::stubs;
 use graphify_facts::{ExprId, Facts, Kind, Name, Op, Relation, Space};
 use graphify_resolve::{
@@ -31,6 +31,10 @@ impl NameRules for Cpp {
 
     fn global<'a>(&self, ev: &Evaluator<'a>, scope: Decl<'a>, name: Name, space: Space) -> Option<Ty<'a>> {
         lookup::global(ev, scope, name, space)
+    }
+
+    fn generated_member<'a>(&self, ev: &Evaluator<'a>, class: Decl<'a>, ask: Ask<'a>) -> Option<Ty<'a>> {
+        generated::member(ev, class, ask)
     }
 
     fn member<'a>(&self, ev: &Evaluator<'a>, of: Ty<'a>, ask: Ask<'a>) -> Option<Ty<'a>> {
@@ -81,6 +85,7 @@ impl ValueRules for Cpp {
                 Some(field @ Ty::Defs(_)) => constructed(ev, ev.read(field)),
                 _ => rest.first().map_or(Ty::Unknown, |&class| ev.value(unit, class)),
             },
+            Operation::Expansion => rest.first().map_or(Ty::Unknown, |&texts| generated::names(ev, unit, first, texts)),
             Operation::ByArguments => lookup::by_arguments(ev, unit, first, rest),
         }
     }
@@ -102,6 +107,7 @@ impl CallRules for Cpp {
             {
                 Ty::OUTSIDE
             }
+            Ty::Defs([first, ..]) if let Some(result) = generated::result(ev, first.decl, args) => result,
             _ => ev.call_result(callee, args),
         }
     }
@@ -114,6 +120,7 @@ impl InheritanceRules for Cpp {
     }
 
     fn implied_edges<'a>(&self, ev: &Evaluator<'a>, decl: Decl<'a>, edges: &mut Edges) {
+        C.implied_edges(ev, decl, edges);
         let class = decl.parent().filter(|_| decl.kind() == Kind::Method && decl.symbol().is_some());
         let bases = class.and_then(|class| ev.this(class).class()).map(|class| ev.bases(class)).unwrap_or_default();
         for overridden in bases.into_iter().filter_map(|base| overridden(ev, decl, base)) {

@@ -7,8 +7,14 @@ use graphify_facts::{Flags, Name, Op};
 pub const POINTER: &str = "__pointer";
 /// Names the entries of `using namespace`.
 pub const USING: Name = Name::fixed("<using>");
-/// Names the entries that list a class's fields in order, for structured bindings.
-pub const FIELDS: Name = Name::fixed("<fields>");
+/// In a header, under a macro's name, the template that is made of its body.
+pub const TEMPLATES: Name = Name::fixed("<macro templates>");
+/// The member of such a template that gives the value of a macro that is an expression.
+pub const MACRO_RESULT: &str = "$result";
+/// Names a class's entries for the macros of other files that are used in it. Each is an [`Operation::Expansion`].
+pub const MACRO_USES: Name = Name::fixed("<macro uses>");
+/// In a class, the names that `using Base::name` brings in beside its own.
+pub const UNHIDDEN: Name = Name::fixed("<unhidden>");
 /// The part of a namespace that only one source file sees.
 pub const INTERNAL: Name = Name::fixed("<internal>");
 /// Marks a field that is a reference.
@@ -32,6 +38,8 @@ operations! {
     Constructed,
     /// The class that a member initialiser constructs, given its name as a member and as a type.
     Initialised,
+    /// `[macro, its arguments as texts, its arguments as types]`: the names of the members that a use declares.
+    Expansion,
     /// The callee of an unqualified call, given its name and its arguments.
     ByArguments = Op::LookUp,
 }

@@ -457,3 +457,96 @@ fn loaders_and_runtimes_call_entry_points() {
     assert_eq!(repo.entry_points(), ["main", "luaopen_a", "start"]);
     assert_eq!(repo.visible(Visibility::Private), ["start", "idle"]);
 }
+
+#[test]
+fn a_field_calls_what_is_stored_in_it_and_a_few_functions_are_also_called_directly() {
+    check_calls(
+        "//- a.c
+        struct ops { int size; int (*read)(void); int (*stop)(void); };
+        struct timer { int (*read)(void); };
+        int disk(void) {} int tape(void) {} int net(void) {} int halt(void) {} int tick(void) {}
+        const struct ops all[] = { { 1, disk, halt }, [2] = { .read = &tape } };
+        struct timer clock = { .read = tick };
+        void set_up(struct ops *ops) { ops->read = (reader) net; }
+        int go(struct ops *ops) { return ops->read(); }",
+        "ops.read ~> disk\nops.read ~> tape\nops.read ~> net\nops.stop ~> halt\ntimer.read ~> tick
+        go -> ops.read\ngo ~> disk\ngo ~> tape\ngo ~> net",
+    );
+}
+
+#[test]
+fn a_call_through_a_field_with_many_functions_is_stored_once() {
+    let driver = |n| format!("//- d{n}.c\n#include \"ops.h\"\nstatic int f{n}(void) {{}}\nstruct ops o{n} = {{ .read = f{n} }};\n");
+    let drivers: String = (0..6).map(driver).collect();
+    let repo = Repo::new(&format!(
+        "{drivers}//- ops.h\nstruct ops {{ int (*read)(void); }};\nstatic int go(struct ops *ops) {{ return ops->read(); }}"
+    ));
+    assert_eq!(Vec::from_iter(repo.callees("go")), ["ops.read"]);
+    assert_eq!(repo.callees("ops.read").len(), 6);
+}
+
+#[test]
+fn tables_variables_and_parameters_call_their_functions() {
+    check_calls(
+        "//- a.c
+        void add(void) {} void sub(void) {} void quit(void) {} void show(void) {} void wake(void) {}
+        static void (*const table[])(void) = { add, [4] = sub };
+        void (*hook)(void) = quit;
+        struct irq { handler_fn run; };
+        void each(int count, void (*visit)(void)) { visit(); }
+        void attach(struct irq *irq, handler_fn run) { irq->run = run; }
+        void request(handler_fn run) { attach(0, run); }
+        void step(int op) { (*table[op])(); hook(); each(1, show); request(wake); }",
+        "table ~> add\ntable ~> sub\nhook ~> quit\neach ~> show\nirq.run ~> wake\nrequest -> attach
+        step -> table\nstep ~> add\nstep ~> sub\nstep -> hook\nstep -> each\nstep -> request",
+    );
+}
+
+#[test]
+fn a_files_own_macros_declare_on_the_line_of_their_use() {
+    let files = "//- a.c
+#define GETTER(name) static int get_##name(void) { return load(#name); }
+#define BOTH(a, b) GETTER(a) GETTER(b)
+#define COMMAND(name) int run_##name(struct shell *shell)
+struct shell { int (*echo)(void); };
+int load(const char *key) {}
+BOTH(width, height);
+COMMAND(size) {
+    return get_width() + shell->echo();
+}
+int main(void) { return run_size(0); }";
+    let repo = Repo::new(files);
+    assert_eq!(Vec::from_iter(repo.callees("get_height")), ["load"]);
+    assert_eq!(Vec::from_iter(repo.callees("run_size")), ["COMMAND", "get_width", "shell.echo"]);
+    assert_eq!(Vec::from_iter(repo.callees("main")), ["run_size"]);
+    let lines = |name| (repo.symbol(name).start_line, repo.symbol(name).end_line);
+    assert_eq!((lines("get_height"), lines("run_size")), ((6, 6), (7, 9)));
+}
+
+#[test]
+fn a_headers_macro_names_a_function_only_if_its_body_says_so() {
+    let repo = Repo::new(
+        "//- lib/verbs.h
+        #define VERB(name) int name(int times)
+        #define LOCAL(name) static int name(void)
+        #define SYSCALL(name) long sys_##name(void)
+        VERB(blink);
+        int hide(void); int close(void);
+        //- lib/verbs.c
+        #include \"verbs.h\"
+        VERB(blink) { }
+        LOCAL(hide) { }
+        SYSCALL(close) { }
+        //- app/main.c
+        #include \"../lib/verbs.h\"
+        int main(void) { blink(3); hide(); close(); }",
+    );
+    assert_eq!(Vec::from_iter(repo.callees("main")), ["blink"]);
+}
+
+#[test]
+fn macros_that_grow_without_end_are_left_unexpanded() {
+    let doubling: String = (1..40).map(|n| format!("#define M{n}(x) M{0}(x x x x x x) M{0}(x x x x x x)\n", n - 1)).collect();
+    let repo = Repo::new(&format!("//- a.c\n#define M0(x) M0(x)\n{doubling}M39(a);\nint last(void) {{}}"));
+    assert_eq!(repo.symbol("last").line, 42);
+}

@@ -427,3 +427,92 @@ fn the_language_calls_special_members() {
         (vec!["local"], vec!["Box.hide"])
     );
 }
+
+#[test]
+fn macros_declare_members_and_types_and_give_values() {
+    let repo = Repo::new(
+        "//- macros.hpp
+        #define ADD_PROPERTY(type, name) protected: type name##_; public: type name() const { return name##_; } private:
+        #define ADD_OWNER(name) Owner *get_##name();
+        #define NEW(Class, ...) new Class(__VA_ARGS__)
+        //- pets.hpp
+        #include \"macros.hpp\"
+        namespace zoo {
+        template <class T> struct Ref { T *operator->(); };
+        #define DECLARE_REF(type) typedef Ref<type> type##_Ref
+        struct Cat { void speak() {} }; struct Dog { void speak() {} }; struct Owner { void speak() {} };
+        DECLARE_REF(Cat);
+        int pet() {}
+        class Home {
+            ADD_PROPERTY(Cat_Ref, pet)
+            ADD_PROPERTY(std::vector<Dog *>, guards)
+            ADD_OWNER(owner)
+            void inside() { pet()->speak(); }
+        };
+        }
+        //- use.cpp
+        #include \"pets.hpp\"
+        namespace zoo {
+        template <class T> T *find(int key) {}
+        #define ARG(key, type) find<type>(key)
+        void field(Home &home) { home.guards_[0]->speak(); }
+        void pasted(Home &home) { home.get_owner()->speak(); }
+        void made() { NEW(Dog, 1)->speak(); }
+        void own() { ARG(1, Cat)->speak(); }
+        }",
+    );
+    let callees = |caller| Vec::from_iter(repo.callees(caller));
+    assert_eq!(callees("Home.inside"), ["Cat.speak"]);
+    assert_eq!(callees("field"), ["Dog.speak"]);
+    assert_eq!(callees("pasted"), ["Owner.speak"]);
+    assert_eq!(callees("made"), ["Dog.speak", "NEW"]);
+    assert_eq!(callees("own"), ["ARG", "Cat.speak"]);
+    assert_eq!(repo.symbol("Cat_Ref").line, 6);
+}
+
+#[test]
+fn a_field_calls_the_function_that_is_assigned_to_it() {
+    check_calls(
+        "//- a.cpp
+        struct Button { void (*on_click)(); int size; };
+        int wide = 1;
+        void save() {}
+        void wire(Button &button) { button.on_click = &save; button.size = wide; }
+        void press(Button &button) { button.on_click(); }",
+        "Button.on_click ~> save\npress -> Button.on_click",
+    );
+}
+
+#[test]
+fn a_method_hides_a_template_bases_unless_it_is_brought_in() {
+    let repo = Repo::new(
+        "//- a.cpp
+        struct Cat { void speak() {} };
+        struct Ref { operator Cat *(); };
+        template <class T> struct List { void add(T item) {} T first() {} };
+        struct Cats : List<Ref> { void add(Cat *cat) {} };
+        struct Open : List<Ref> { using List<Ref>::add; void add(Cat *cat) {} };
+        struct Pointers : List<Cat *> { void inside() { this->first()->speak(); } };
+        void hidden(Cats cats, Ref ref) { cats.add(ref); }
+        void shown(Open cats, Ref ref) { cats.add(ref); }",
+    );
+    let callees = |caller| Vec::from_iter(repo.callees(caller));
+    assert_eq!((callees("hidden"), callees("shown")), (vec!["Cats.add".into()], vec!["List.add".into()]));
+    assert_eq!(callees("Pointers.inside"), ["Cat.speak", "List.first"]);
+}
+
+#[test]
+fn a_specialisation_is_no_overload_and_a_directive_shows_a_files_statics() {
+    check_calls(
+        "//- a.cpp
+        namespace zoo {
+        struct Pet {}; struct Cat {}; struct Dog {};
+        template <class T> T *cast(Pet *pet) {}
+        template <> Cat *cast(Pet *pet);
+        static void feed() {}
+        }
+        using namespace zoo;
+        void run(Pet *pet) { cast<Dog>(pet); feed(); }",
+        "run -> cast\nrun -> feed",
+    );
+}
