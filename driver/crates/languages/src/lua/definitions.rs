@@ -2,11 +2,14 @@
 
 use super::luacats::Annotations;
 use super::rules::METATABLE;
-use super::vocabulary::{CELL, FAMILY};
+use super::vocabulary::{CELL, FAMILY, FORWARDS};
 use super::walker::Walker;
 use crate::shared::syntax::Node;
 use graphify_facts::{DefId, Expr, ExprId, Flags, Head, Kind, Name, Passing, Reach, Space};
 use rustc_hash::FxHashMap;
+
+/// The methods that class libraries run when a class is called.
+const CONSTRUCTORS: [&str; 6] = ["__init", "_init", "init", "initialize", "constructor", "new"];
 
 /// The table and the name in `a.b` or `a:b`.
 pub fn owner_and_name<'t>(node: Node<'t>) -> Option<(Node<'t>, Node<'t>)> {
@@ -32,6 +35,14 @@ pub fn owners<'t>(chunk: Node<'t>) -> FxHashMap<&'t str, bool> {
     owners
 }
 
+/// Whether a function takes `(f, ...)` and calls `f`, itself or through `pcall`.
+fn forwards(function: Node<'_>) -> bool {
+    let parameters = function.field("parameters").map_or("", Node::text).trim_matches(['(', ')']);
+    let Some((first, _)) = parameters.split_once(',').filter(|(_, rest)| rest.trim() == "...") else { return false };
+    let body = function.field("body").map_or("", Node::text);
+    [format!(" {first}("), format!("({first}("), format!("pcall({first},")].iter().any(|call| body.contains(call))
+}
+
 fn head<'t>(kind: Kind, name: Node<'t>, statement: Node<'t>) -> Head<'t> {
     Head::new(kind, name.text(), name.start(), statement.span()).reach(Reach::Nowhere)
 }
@@ -49,10 +60,15 @@ impl<'t> Walker<'_, 't> {
         let mut names = names.peekable();
         let has_colon = named.is_some_and(|(name, _)| name.role() == "method");
         let is_method = has_colon || (receiver.is_known() && names.next_if_eq(&"self").is_some());
+        let kind = match named {
+            Some((name, _)) if is_method && self.is_constructor(name.text(), receiver) => Kind::Constructor,
+            _ if is_method => Kind::Method,
+            _ => Kind::Function,
+        };
         self.b.open(named.map_or(Head::anonymous(Kind::Function, at), |(name, statement)| {
-            head(if is_method { Kind::Method } else { Kind::Function }, name, statement)
+            head(kind, name, statement)
                 .signature(at..parameters.unwrap_or(name).end())
-                .flags(Flags::RECEIVER.when(is_method))
+                .flags(Flags::RECEIVER.when(is_method) | FORWARDS.when(forwards(node)))
                 // The runtime calls a metatable's `__index`, `__add` and the like.
                 .flags(Flags::ENTRY.when(name.text().starts_with("__")))
         }));
@@ -64,7 +80,7 @@ impl<'t> Walker<'_, 't> {
         let types = annotations.params();
         for name in names {
             let ty = self.annotated(types.get(name).copied(), at);
-            let value = self.b.param("", ty, Passing::Optional);
+            let value = self.b.param(name, ty, Passing::Optional);
             self.local(name, value);
         }
         let result = self.annotated(annotations.first("return"), at);
@@ -73,6 +89,11 @@ impl<'t> Walker<'_, 't> {
         self.block(node.field("body"));
         self.in_argument = in_argument;
         self.b.close()
+    }
+
+    /// Whether a method of `receiver` is what a class library runs for `Account(...)`.
+    fn is_constructor(&self, name: &str, receiver: ExprId) -> bool {
+        CONSTRUCTORS.contains(&name) && matches!(self.b.expr(receiver), Expr::This(class) if self.made.contains(&class))
     }
 
     /// Reads a function that `statement` stores in `target`.
@@ -88,12 +109,29 @@ impl<'t> Walker<'_, 't> {
         };
         let of = self.path(owner);
         let receiver = self.table_of(of).map_or(of, |table| self.b.intern(Expr::This(table)));
-        let prefix = if owner.text() == "self" { "" } else { owner.text() };
+        let prefix = match (owner.text(), self.b.expr(receiver)) {
+            ("self", _) => "",
+            // `shapes.Circle = class()` defines `Circle`.
+            (path, Expr::This(class)) if self.made.contains(&class) => path.rsplit('.').next().unwrap_or(path),
+            (path, _) => path,
+        };
         self.b.open(Head::new(Kind::Extension, prefix, owner.start(), owner.span()));
         self.b.typed(receiver);
         let value = self.function(function, Some((name, statement)), receiver);
         self.b.close();
         self.store(of, name.text(), value);
+        if let (Expr::This(class), true) = (self.b.expr(receiver), self.is_constructor(name.text(), receiver)) {
+            self.set(class, Name::CONSTRUCTOR, value);
+        }
+    }
+
+    /// Reads `shapes.Circle = source`, where the file goes on to give that table methods.
+    pub fn class_in_table(&mut self, name: Node<'t>, source: Node<'t>, statement: Node<'t>) -> ExprId {
+        let first_line = statement.text().lines().next().map_or(0, str::len) as u32;
+        let signature = statement.start()..statement.start() + first_line;
+        let class = self.b.open(head(Kind::Class, name, statement).signature(signature));
+        self.fill(class, source);
+        self.b.close()
     }
 
     /// Reads `name = source` at the top level, and gives the variable a node unless it is another name for something.
@@ -152,6 +190,7 @@ impl<'t> Walker<'_, 't> {
             // Class libraries derive a class from the receiver or the last argument of the call that makes it.
             Some(callee) => {
                 let made = self.expr(source);
+                self.made.insert(table);
                 let base = callee.field("table").filter(|_| callee.field("method").is_some()).or(arguments.last());
                 let base = base.filter(|base| is_path(*base)).map_or(ExprId::UNKNOWN, |base| self.path(base));
                 self.b.or(base, made)

@@ -98,6 +98,10 @@ impl<'t> Walker<'_, 't> {
         self.in_argument = outer;
         let at = owner_and_name(function).map_or(function, |(_, name)| name).start();
         let result = self.b.call(callee, &args, at);
+        // In Lua `new` is a function like any other.
+        if owner_and_name(function).is_some_and(|(_, name)| name.text() == "new") && !args.is_empty() {
+            self.b.passes_to(Name::fixed("new"), result);
+        }
         Some(match (function.text(), &args[..]) {
             ("require" | "dofile", [_]) => self.require(arguments.first()?)?,
             ("setmetatable", [table, metatable]) => {
@@ -112,9 +116,9 @@ impl<'t> Walker<'_, 't> {
                 let module = self.require(arguments.children().last()?)?;
                 self.b.tuple(&[ExprId::NOTHING, module])
             }
-            ("pcall" | "xpcall", [protected, ..]) => {
-                let passed = [Arg { label: Name::SPREAD, value: ExprId::UNKNOWN }];
-                let result = self.b.call(protected.value, &passed, arguments.first()?.start());
+            (name @ ("pcall" | "xpcall"), [protected, rest @ ..]) => {
+                let passed = rest.get(usize::from(name == "xpcall")..).unwrap_or_default();
+                let result = self.b.call(protected.value, passed, arguments.first()?.start());
                 self.b.tuple(&[ExprId::NOTHING, result])
             }
             ("table.remove", [table, ..]) => self.b.element(table.value),
@@ -122,13 +126,38 @@ impl<'t> Walker<'_, 't> {
                 self.store_element(table.value, element.value);
                 ExprId::NOTHING
             }
+            (_, [first, rest @ ..]) => {
+                self.forwarded(callee, first.value, rest);
+                result
+            }
             _ => result,
         })
     }
 
+    /// Offers `args` to `function`, in case `callee` is a project's own `pcall`, as in `try(save, row)`.
+    fn forwarded(&mut self, callee: ExprId, function: ExprId, args: &[Arg]) {
+        let facts = self.b.facts();
+        let name = match facts.expr(function) {
+            Expr::Def(def) => facts.defs.get(def.0 as usize).filter(|it| it.kind.is_callable()).map(|it| it.name),
+            _ => facts.written_name(function).map(|(name, _)| name),
+        };
+        if let Some(name) = name.filter(|&name| name != Name::NONE && !args.is_empty()) {
+            let forwarded = self.b.op(Operation::Forwarded, &[callee, function]);
+            let call = self.b.invoke(forwarded, args);
+            self.b.passes_to(name, call);
+        }
+    }
+
     fn require(&mut self, name: Node<'t>) -> Option<ExprId> {
-        let module = self.b.module(string_text(name)?);
+        // `require("plugins." .. name)` loads any module of that folder.
+        let folder = || string_text(name.field("left")?).filter(|start| start.ends_with('.') && ends_with_variable(name));
+        let module = self.b.module(&string_text(name).map(str::to_owned).or_else(|| Some(format!("{}*", folder()?)))?);
         self.b.site(Relation::Imports, module, name.start());
         Some(self.b.op(Operation::Require, &[module]))
     }
+}
+
+/// Whether a concatenation ends with a variable, which may be any module's name. A call picks one for reasons of its own.
+fn ends_with_variable(concatenation: Node<'_>) -> bool {
+    concatenation.field("right").is_some_and(is_path)
 }

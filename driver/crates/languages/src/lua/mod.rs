@@ -54,6 +54,7 @@ fn extract(id: LanguageId, path: &str, text: &str) -> Extraction {
         tables: FxHashMap::default(),
         instances: FxHashMap::default(),
         fields: FxHashMap::default(),
+        made: Default::default(),
         in_argument: false,
     };
     walker.statements(tree.root());

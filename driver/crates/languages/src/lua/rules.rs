@@ -1,6 +1,6 @@
 //! How Lua finds a field: in the table itself, then through `__index`.
 
-use super::vocabulary::{FAMILY, Operation};
+use super::vocabulary::{FAMILY, FORWARDS, Operation};
 use super::{library, modules};
 use graphify_facts::{Expr, ExprId, Kind, Name, Op, Relation, Space};
 use graphify_resolve::{
@@ -21,6 +21,8 @@ pub const ADDED: Name = FAMILY.child(Name::fixed("<added>"));
 const INDEX: Name = Name::fixed("__index");
 /// How many tables one look-up passes through. A class that is its own `__index` is met twice.
 const MAX_CHAIN: usize = 32;
+/// How many stores into a field of one name are examined.
+const MAX_ADDED: usize = 256;
 
 pub struct Lua;
 
@@ -52,11 +54,15 @@ impl ValueRules for Lua {
     }
 
     fn operate<'a>(&self, ev: &Evaluator<'a>, unit: &'a Unit<'a>, op: Op, operands: &'a [ExprId]) -> Ty<'a> {
+        if let (Some(Operation::Forwarded), &[callee, function]) = (Operation::of(op), operands) {
+            let forwards = matches!(ev.value(unit, callee), Ty::Defs([only]) if only.decl.has(FORWARDS));
+            return if forwards { ev.value(unit, function) } else { Ty::Unknown };
+        }
         let (Some(Operation::Require), &[module]) = (Operation::of(op), operands) else { return Ty::Unknown };
-        match ev.value(unit, module) {
+        ev.each(ev.value(unit, module), |module| match module {
             Ty::Module(file) => held(ev, file, EXPORT).unwrap_or(Ty::Unknown),
             outside => outside,
-        }
+        })
     }
 
     fn is_plain_data(&self, value: Ty<'_>) -> bool {
@@ -87,7 +93,7 @@ impl InheritanceRules for Lua {
     fn implied_edges<'a>(&self, ev: &Evaluator<'a>, decl: Decl<'a>, edges: &mut Edges) {
         let class = match decl.kind() {
             Kind::Class if decl.symbol().is_some() => Some(decl),
-            Kind::Method => decl.parent().and_then(|owner| table_of(ev.this(owner))),
+            Kind::Method | Kind::Constructor => decl.parent().and_then(|owner| table_of(ev.this(owner))),
             _ => None,
         };
         let Some(class) = class else { return };
@@ -180,9 +186,15 @@ fn with_self<'a>(ev: &Evaluator<'a>, found: Ty<'a>, table: Decl<'a>, receiver: T
 fn added<'a>(ev: &Evaluator<'a>, owner: Ty<'a>, ask: Ask<'a>) -> Option<Ty<'a>> {
     let is_owner =
         |other: Ty<'a>| other.is_known() && table_of(other).map_or(other == owner, |it| Some(it) == table_of(owner));
-    ev.combine(ev.shared_entries(ADDED, ask).into_iter().filter_map(|(unit, entry)| {
+    ev.combine(ev.shared_entries(ADDED, ask).into_iter().take(MAX_ADDED).filter_map(|(unit, entry)| {
         let Expr::Tuple(pair) = unit.expr(entry.value) else { return None };
         let &[of, value] = unit.items(pair) else { return None };
-        is_owner(ev.apart(|| ev.value(unit, of))).then(|| ev.find(unit, value))?
+        ev.apart(|| ev.value(unit, of)).alternatives().iter().copied().find(|&other| is_owner(other))?;
+        // What a function stores is only one of the things that the field may hold.
+        if unit.decl(entry.scope).outwards().any(|around| around.kind().is_callable()) {
+            ev.deduce();
+            ev.leave_open();
+        }
+        ev.find(unit, value)
     }))
 }

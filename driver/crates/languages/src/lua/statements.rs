@@ -101,6 +101,9 @@ impl<'t> Walker<'_, 't> {
             (&[target], Some(source)) if self.is_definition(target, is_local) => {
                 vec![self.variable(target, source, statement)]
             }
+            (&[target], Some(source)) if let Some(name) = self.class_name(target, source) => {
+                vec![self.class_in_table(name, source, statement)]
+            }
             (&[_], Some(source)) => {
                 let annotations = Annotations::above(self.text, statement.start());
                 let (written, value) = (self.annotated(annotations.first("type"), source.start()), self.expr(source));
@@ -118,6 +121,13 @@ impl<'t> Walker<'_, 't> {
     fn is_definition(&self, target: Node<'t>, is_local: bool) -> bool {
         let is_new = is_local || !self.b.is_local(target.text()) || self.owners.contains_key(target.text());
         target.kind() == "identifier" && is_new && self.b.current() == DefId::FILE
+    }
+
+    /// `Circle`, if `shapes.Circle = class()` makes a class at the top of the file.
+    fn class_name(&self, target: Node<'t>, source: Node<'t>) -> Option<Node<'t>> {
+        let is_made = source.field("name").is_some_and(|callee| !matches!(callee.text(), "require" | "setmetatable"));
+        let is_class = source.kind() == "function_call" && is_made && self.owners.get(target.text()) == Some(&true);
+        owner_and_name(target).filter(|_| is_class && self.b.current() == DefId::FILE).map(|(_, name)| name)
     }
 
     fn assign(&mut self, target: Node<'t>, value: ExprId, is_local: bool) {

@@ -4,7 +4,7 @@ use super::rules::{ADDED, ELEMENTS, INSTANCES, METATABLE};
 use super::vocabulary::FAMILY;
 use super::walker::Walker;
 use crate::shared::syntax::Node;
-use graphify_facts::{DefId, Entry, Expr, ExprId, Head, Kind, Name, Reach, Space};
+use graphify_facts::{DefId, Entry, Expr, ExprId, Flags, Head, Kind, Name, Reach, Space};
 
 /// How many alternatives and metatables deep a table is looked for.
 const MAX_WRAPPERS: usize = 8;
@@ -74,19 +74,25 @@ impl<'t> Walker<'_, 't> {
         self.b.intern(Expr::Member { of, name, space: Space::VALUE })
     }
 
-    /// Notes `of.name = value`. Other files learn of it if this one knows the table, or does it at the top level.
+    /// Notes `of.name = value`. In a function, only what may be an object is worth telling other files of.
     pub fn store(&mut self, of: ExprId, name: &str, value: ExprId) {
         if matches!(self.b.expr(of), Expr::Name { name, .. } if name == Name::fixed("_G")) {
             return self.b.publish(FAMILY, Name::of(name), Space::VALUE, value);
         }
         match self.table_of(of) {
             Some(table) => self.set_field(table, name, value),
-            None if !self.b.in_body() && of.is_known() => {
+            None if of.is_known() && (!self.b.in_body() || self.may_be_object(value)) => {
                 let pair = self.b.tuple(&[of, value]);
                 self.b.publish(ADDED, Name::of(name), Space::VALUE, pair);
             }
             None => {}
         }
+    }
+
+    /// A test's double does not count.
+    fn may_be_object(&self, value: ExprId) -> bool {
+        let is_test = self.b.facts().def(DefId::FILE).flags.has(Flags::TEST);
+        !is_test && matches!(self.b.expr(value), Expr::Call { .. } | Expr::This(_) | Expr::Intersection(_))
     }
 
     /// Makes `self.name = value`, in a function of a class, a store to a field that has a node. Says whether it is one.

@@ -2,7 +2,7 @@
 
 use crate::shared::walk::Walk;
 use graphify_facts::{Builder, DefId, ExprId};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub struct Walker<'s, 't> {
     pub b: Builder<'s>,
@@ -15,6 +15,8 @@ pub struct Walker<'s, 't> {
     pub instances: FxHashMap<DefId, DefId>,
     /// For each field of a table that has a node, the definition in which that node was made.
     pub fields: FxHashMap<(DefId, &'t str), DefId>,
+    /// The classes that a class library has made, as in `local Account = class()`.
+    pub made: FxHashSet<DefId>,
     /// Whether this is an argument of a call, where a table's functions are callbacks without nodes.
     pub in_argument: bool,
 }

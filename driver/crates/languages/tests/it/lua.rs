@@ -251,3 +251,54 @@ fn metamethods_are_entry_points() {
     let repo = Repo::new("//- a.lua\nlocal V = {} function V.__add(a, b) end function V.plain() end");
     assert_eq!(repo.entry_points(), ["V.__add"]);
 }
+
+#[test]
+fn arguments_flow_through_constructors_and_into_modules_loaded_by_folder() {
+    let repo = crate::repo::Repo::new(
+        r#"//- app/kit.lua
+        local class = require "middleclass"
+        local kit = {}
+        kit.Stack = class()
+        function kit.Stack:push() end
+        local Job = class()
+        function Job:__init(stack) self.stack = stack end
+        function Job:run() self.stack:push() end
+        function kit.new(stack) return Job(stack) end
+        return kit
+        //- app/main.lua
+        local kit = require "app.kit"
+        local function start(name)
+            require("app.steps." .. name).run(kit.new(kit.Stack()))
+        end
+        //- app/steps/first.lua
+        local kit, step = require "app.kit", {}
+        function step.run(job) job.log = kit.Stack(); job:run() end
+        return step
+        //- app/steps/second.lua
+        local last = {}
+        function last.run(job) job.log:push() end
+        return last"#,
+    );
+    let callees = |caller| Vec::from_iter(repo.callees(caller));
+    assert_eq!(callees("kit.new"), ["Job", "Job.__init"]);
+    assert_eq!(callees("Job.run"), ["Stack.push"]);
+    assert_eq!(callees("start"), ["Stack", "kit.new", "last.run", "step.run"]);
+    assert_eq!(callees("step.run"), ["Job.run", "Stack"]);
+    assert_eq!(callees("last.run"), ["Stack.push"]);
+}
+
+#[test]
+fn arguments_flow_through_pcall_and_a_projects_own() {
+    let repo = crate::repo::Repo::new(
+        "//- a.lua
+        local Cat = {}
+        function Cat:speak() end
+        local function try(f, ...) local ok = pcall(f, ...) return ok end
+        local function keep(f, ...) return f end
+        local function guarded(pet) pet:speak() end
+        local function tried(pet) pet:speak() end
+        local function kept(pet) pet:speak() end
+        pcall(guarded, Cat); try(tried, Cat); keep(kept, Cat)",
+    );
+    assert_eq!(["guarded", "tried", "kept"].map(|caller| repo.callees(caller).contains("Cat.speak")), [true, true, false]);
+}
