@@ -43,8 +43,11 @@ mod laravel;
 // The JVM and .NET
 
 // Go and Rust
+mod actix;
+mod axum;
 mod go_clients;
 mod go_routers;
+mod rust_clients;
 
 pub use join::matching::RouteTable;
 pub use join::{FilePorts, join, join_repos};
@@ -96,8 +99,11 @@ pub const FRAMEWORKS: &[&dyn Framework] = &[
     // The JVM and .NET
 
     // Go and Rust
+    &actix::Actix,
+    &axum::Axum,
     &go_clients::Clients,
     &go_routers::gorilla::Gorilla,
     &go_routers::groups::Groups,
     &go_routers::net_http::NetHttp,
+    &rust_clients::Clients,
 ];

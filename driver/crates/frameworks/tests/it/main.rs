@@ -33,3 +33,4 @@ mod laravel_routes;
 
 // Go and Rust
 mod go;
+mod rust;

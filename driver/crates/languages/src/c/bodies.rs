@@ -152,8 +152,9 @@ impl<'s> Walker<'s> {
         let last = match (code.before(open), code.before(open.wrapping_sub(1))) {
             (Tok::INDEX_END, _) => open - 1,
             // `void (*table[4])(void)` declares one.
-            (Tok::CLOSE, Tok::INDEX_END) if matches!(code.before(code.partner(open - 1)), Tok::Control | Tok::Mark(_))
-                && code.before(code.partner(open - 1)) != Tok::STAR =>
+            (Tok::CLOSE, Tok::INDEX_END)
+                if matches!(code.before(code.partner(open - 1)), Tok::Control | Tok::Mark(_))
+                    && code.before(code.partner(open - 1)) != Tok::STAR =>
             {
                 open - 2
             }

@@ -73,7 +73,13 @@ impl<'s> Walker<'s> {
         };
         let (head, written) = (made.expansion.code(), code.span(item.tokens.start..body));
         self.generated(head, before, written.clone());
-        self.open(Kind::Function, head.text(name), code.offset(maker.name()), code.span(item.tokens.clone()), written.clone());
+        self.open(
+            Kind::Function,
+            head.text(name),
+            code.offset(maker.name()),
+            code.span(item.tokens.clone()),
+            written.clone(),
+        );
         self.b.pin(Some(written));
         self.signature(head, last.tokens.start..end, name, parameters, false);
         self.mark_linkage(head, head.text(name), last.tokens.start..end);
@@ -287,7 +293,8 @@ impl<'s> Walker<'s> {
             if !is_typedef {
                 self.mark_linkage(code, name, part.head.clone());
             }
-            let dimensions = part.head.clone().filter(|&at| at > declarator.name() && code.kind(at) == Tok::INDEX).count();
+            let dimensions =
+                part.head.clone().filter(|&at| at > declarator.name() && code.kind(at) == Tok::INDEX).count();
             self.holder = Some(Filled { place: self.b.def(self.b.current()), dimensions: dimensions as i32 });
             self.body(code, part.value.clone());
             (self.filling, self.holder) = (ExprId::UNKNOWN, None);

@@ -51,7 +51,8 @@ fn sinks<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, sink: ExprId, handovers: u3
     let index = |operand| if let Expr::Str(index) = unit.expr(operand) { index.0 as u32 } else { u32::MAX };
     if let Some(&[callee, argument]) = unit.operands(sink, Operation::Argument) {
         let takers = named(ev, unit, callee).filter(|_| handovers < MAX_HANDOVERS);
-        let uses = takers.flat_map(|it| it.entries(SINKS.child(position(index(argument)))).iter().map(move |to| (it, to)));
+        let uses =
+            takers.flat_map(|it| it.entries(SINKS.child(position(index(argument)))).iter().map(move |to| (it, to)));
         return uses.flat_map(|(it, to)| ev.deeper(|| sinks(ev, it.unit, to.value, handovers + 1))).flatten().collect();
     }
     let Some(&[place, record, field]) = unit.operands(sink, Operation::Slot) else {

@@ -30,7 +30,8 @@ pub(super) struct Filled {
 /// Whether the parameter that is declared by `name`, after its type, may hold a function.
 pub(super) fn is_callback(code: Code<'_, '_>, name: usize) -> bool {
     let ty = code.text(name.wrapping_sub(1)).trim_end_matches("_t").as_bytes();
-    let ends_with = |end: &&str| ty.len() >= end.len() && ty[ty.len() - end.len()..].eq_ignore_ascii_case(end.as_bytes());
+    let ends_with =
+        |end: &&str| ty.len() >= end.len() && ty[ty.len() - end.len()..].eq_ignore_ascii_case(end.as_bytes());
     (code.kind(name + 1), code.kind(name + 2)) == (Tok::CLOSE, Tok::OPEN) || CALLBACK_TYPES.iter().any(ends_with)
 }
 
@@ -105,12 +106,14 @@ impl<'s> Walker<'s> {
                 if code.kind(name) != Tok::Word || code.before(name) == Tok::Access || code.is_capitals(name) {
                     return None;
                 }
-                let operands = [self.look_up(code.text(name), CALLABLE), self.b.intern(Expr::Str(position(open?.commas)))];
+                let operands =
+                    [self.look_up(code.text(name), CALLABLE), self.b.intern(Expr::Str(position(open?.commas)))];
                 self.b.op(Operation::Argument, &operands)
             }
             _ => return None,
         };
-        matches!(self.b.expr(sink), Expr::Name { .. } | Expr::Member { .. } | Expr::Def(_) | Expr::Op { .. }).then_some(sink)
+        matches!(self.b.expr(sink), Expr::Name { .. } | Expr::Member { .. } | Expr::Def(_) | Expr::Op { .. })
+            .then_some(sink)
     }
 
     /// Where an element without a designator goes: to a table, or to the field at its position.

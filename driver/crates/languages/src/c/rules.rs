@@ -4,13 +4,13 @@
 //! source file publishes nothing that is `static`.
 
 use super::includes::{self, Seen, is_header};
-use super::{dispatch, generated};
 use super::linkage::{MAX_TWINS, linked};
 use super::vocabulary::{CALLABLE, CAPITALS, IN_CAPITALS, IN_HEADERS, Operation};
+use super::{dispatch, generated};
 use graphify_facts::{Expr, ExprId, Flags, Name, Op, Space};
 use graphify_resolve::{
-    Args, Ask, CallRules, Candidate, Chosen, Decl, Edges, Evaluator, Files, InheritanceRules, Located, NameRules, Rules,
-    Style, Ty, Unit, ValueRules,
+    Args, Ask, CallRules, Candidate, Chosen, Decl, Edges, Evaluator, Files, InheritanceRules, Located, NameRules,
+    Rules, Style, Ty, Unit, ValueRules,
 };
 
 /// How many names one look-up tries by way of `#define a b`.

@@ -250,7 +250,9 @@ impl Walker<'_> {
         let define = |enumerator: Node<'_>| {
             let name = enumerator.field("name")?;
             let head = Head::new(Kind::Constant, name.text(), name.start(), enumerator.span());
-            self.b.open(head.signature(enumerator.span()).flags(Flags::HIDDEN.when(self.b.in_body() || self.hides_definitions)));
+            self.b.open(
+                head.signature(enumerator.span()).flags(Flags::HIDDEN.when(self.b.in_body() || self.hides_definitions)),
+            );
             self.b.typed(ty);
             self.field_expr(enumerator, "value");
             Some((Name::of(name.text()), self.b.close()))

@@ -31,7 +31,9 @@ fn spelled<'a>(template: Decl<'a>, name: Name, unit: &'a Unit<'a>, texts: ExprId
     let Some(pattern) = template.unit.text(name) else { return name };
     let text = |&given: &ExprId| if let Expr::Str(text) = unit.expr(given) { unit.text(text) } else { None };
     let texts = items(unit, texts).iter().map(text).enumerate();
-    Name::of(&texts.fold(pattern.to_owned(), |name, (index, text)| name.replace(&placeholder(index), text.unwrap_or(""))))
+    Name::of(
+        &texts.fold(pattern.to_owned(), |name, (index, text)| name.replace(&placeholder(index), text.unwrap_or(""))),
+    )
 }
 
 /// The value of [`Operation::Expansion`]: the name that each entry of the macro's template gets at this use.

@@ -38,7 +38,8 @@ impl<'s> Walker<'s> {
             let tokens = at..self.code.after(at + 1);
             let is_own = self.macros.find(self.code.text(at), offset).is_some();
             let expansion = is_own.then(|| self.macros.expand(self.code, tokens.clone(), offset)).flatten();
-            let is_read = expansion.is_some_and(|it| self.expanded_declarations(it.code().source, self.code.span(tokens)));
+            let is_read =
+                expansion.is_some_and(|it| self.expanded_declarations(it.code().source, self.code.span(tokens)));
             if !is_read && self.b.current_kind().is_type() {
                 self.keep_use(at);
             }
@@ -59,7 +60,8 @@ impl<'s> Walker<'s> {
         let tree = super::GRAMMAR.parse(&rewritten, 0).filter(|tree| tree.errors().next().is_none())?;
         let first = tree.root().first()?;
         // These go by offsets into the file.
-        let outer = (std::mem::take(&mut self.text), std::mem::take(&mut self.makers), std::mem::take(&mut self.hidden_uses));
+        let outer =
+            (std::mem::take(&mut self.text), std::mem::take(&mut self.makers), std::mem::take(&mut self.hidden_uses));
         self.b.pin(Some(place));
         let result = walk(self, first);
         self.b.pin(None);
@@ -170,7 +172,8 @@ fn is_word(text: &str) -> bool {
 fn is_expression(defined: Macro<'_>) -> bool {
     let (code, body) = defined.body();
     let is_declaration = code.kind(body.start).is_specifier()
-        || (code.kind(body.start), code.kind(body.start + 1)) == (Tok::Word, Tok::Word) && code.text(body.start) != "new";
+        || (code.kind(body.start), code.kind(body.start + 1)) == (Tok::Word, Tok::Word)
+            && code.text(body.start) != "new";
     !body.is_empty()
         && !is_declaration
         && !code.kind(body.start).is_statement_keyword()

@@ -52,7 +52,18 @@ fn extract(id: LanguageId, path: &str, text: &str) -> Extraction {
     let b = c::directives(b, path, &source);
     let is_header =
         includes::is_header(path) || path.rsplit('.').next().is_some_and(|it| MODULE_INTERFACES.contains(&it));
-    let mut walker = Walker { b, text, is_header, is_private: false, in_anonymous_namespace: false, makers, hidden_uses, code: source.code(), macros: Macros::of(&source), hides_definitions: false };
+    let mut walker = Walker {
+        b,
+        text,
+        is_header,
+        is_private: false,
+        in_anonymous_namespace: false,
+        makers,
+        hidden_uses,
+        code: source.code(),
+        macros: Macros::of(&source),
+        hides_definitions: false,
+    };
     for line in source.defines().filter(|_| is_header) {
         Macro::of(line).into_iter().for_each(|defined| walker.template(defined, line.offset(0)));
     }

@@ -1,8 +1,8 @@
 //! The rules of C++, and the operations that its front end writes.
 
-use super::{generated, lookup};
 use super::overloads::{self, pointee};
 use super::vocabulary::{Operation, REFERENCE, VIRTUAL};
+use super::{generated, lookup};
 use crate::c::rules::C;
 use crate::c::vocabulary::{FAMILY, FIELDS};
 use crate::dialect::stubs;

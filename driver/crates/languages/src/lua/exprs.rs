@@ -150,7 +150,8 @@ impl<'t> Walker<'_, 't> {
 
     fn require(&mut self, name: Node<'t>) -> Option<ExprId> {
         // `require("plugins." .. name)` loads any module of that folder.
-        let folder = || string_text(name.field("left")?).filter(|start| start.ends_with('.') && ends_with_variable(name));
+        let folder =
+            || string_text(name.field("left")?).filter(|start| start.ends_with('.') && ends_with_variable(name));
         let module = self.b.module(&string_text(name).map(str::to_owned).or_else(|| Some(format!("{}*", folder()?)))?);
         self.b.site(Relation::Imports, module, name.start());
         Some(self.b.op(Operation::Require, &[module]))

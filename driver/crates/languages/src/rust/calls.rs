@@ -22,7 +22,8 @@ impl Walker<'_> {
         };
         if self.source.as_bytes().get(written.end() as usize) == Some(&b'!') {
             let args = self.arguments(arguments);
-            return self.macro_call(written, &args);
+            let result = self.macro_call(written, &args);
+            return if written.text() == "format" { self.formatted(arguments, &args, result) } else { result };
         }
         let (function, types) = match written.kind() {
             "generic_function" => (written.field("function").unwrap_or(written), self.type_arguments(written)),
@@ -49,11 +50,16 @@ impl Walker<'_> {
                 let first = args.first().filter(|_| !makes_self).map_or(ExprId::UNKNOWN, |first| first.value);
                 let mut owner = self.prefix(owner);
                 if own_type.is_known() || first.is_known() {
-                    owner = self.b.op(Operation::Qualified, &[owner, own_type, first]);
+                    let qualified = self.b.op(Operation::Qualified, &[owner, own_type, first]);
+                    owner = self.b.sourced(qualified, owner);
                 }
                 self.segment(owner, name, Space::VALUE)
             }
-            _ if matches!(function.kind(), "identifier" | "scoped_identifier") => self.path(function, Space::VALUE),
+            // A parameter that is called is known by its type. Whoever passes a function refers to it.
+            _ if matches!(function.kind(), "identifier" | "scoped_identifier") => {
+                let named = self.path(function, Space::VALUE);
+                self.b.facts().typed(named)
+            }
             _ => self.expr(function),
         }
     }
@@ -109,6 +115,13 @@ impl Walker<'_> {
         call
     }
 
+    /// Marks the use of a field in a literal or a pattern of `named`, which is written as `path`. A variant's are no nodes.
+    pub fn named_field(&mut self, path: Node<'_>, named: ExprId, name: Node<'_>) -> Option<ExprId> {
+        let is_variant = path.field("path").is_some_and(|owner| is_capitalised(last_segment(owner).text()));
+        let value = self.b.instance(named, &[]);
+        (!is_variant).then(|| self.field(value, name))
+    }
+
     pub fn struct_literal(&mut self, node: Node<'_>) -> ExprId {
         let Some(path) = node.field("name") else { return ExprId::UNKNOWN };
         let named = self.path(path, Space::TYPE);
@@ -123,7 +136,11 @@ impl Walker<'_> {
             let name = identifier(field.field("field").unwrap_or(written));
             let needs_type = written.kind() == "closure_expression" || written.text().starts_with("Default::");
             let want = if needs_type { self.field_of(named, ExprId::UNKNOWN, name) } else { ExprId::UNKNOWN };
-            args.push(Arg { label: Name::of(name), value: self.expr_as(written, want) });
+            let value = self.expr_as(written, want);
+            if let Some(field) = self.named_field(path, named, field.field("field").unwrap_or(written)) {
+                self.store(field, value);
+            }
+            args.push(Arg { label: Name::of(name), value });
         }
         self.call_path(named, last_segment(path), &args, &[])
     }

@@ -6,11 +6,14 @@ use super::walker::{Item, Walker, identifier};
 use crate::shared::syntax::Node;
 use graphify_facts::{Arg, DefId, Entry, ExprId, Flags, Head, Kind, Name, Passing, Reach, Space};
 
-struct Field {
+struct Field<'t> {
     /// Those of a tuple are named by their position.
     name: String,
     ty: ExprId,
     is_pinned: bool,
+    /// Its name and its declaration, unless it is a tuple's.
+    written: Option<(Node<'t>, Node<'t>)>,
+    attributes: Vec<Node<'t>>,
 }
 
 impl Walker<'_> {
@@ -26,7 +29,9 @@ impl Walker<'_> {
             | PINNED.when(receiver_type.is_some_and(|ty| ty.text().contains("Pin<")));
         let kind = if owner.has_members() { Kind::Method } else { Kind::Function };
         // A function that a macro's caller names has no name here.
-        let flags = flags | Flags::HIDDEN.when(name.kind() == "metavariable");
+        let flags = flags
+            | Flags::HIDDEN.when(name.kind() == "metavariable")
+            | Flags::ENTRY.when(owner == Kind::File && name.text() == "main");
         self.open_item(item, item.head(kind, identifier(name), name.start()).flags(flags));
         self.generics(node);
         for param in params.children().filter(|param| param.kind() != "attribute_item") {
@@ -42,7 +47,8 @@ impl Walker<'_> {
         let result = if is_async { self.b.builtin("Future", &[written]) } else { written };
         self.b.typed(result);
         if let Some(body) = body {
-            self.expr_as(body, written);
+            let value = self.expr_as(body, written);
+            self.b.returned(value);
         }
         let function = self.b.close();
         if owner == Kind::Trait {
@@ -68,7 +74,7 @@ impl Walker<'_> {
         let generics = self.generics(item.node);
         self.derives(item);
         let fields = self.fields(body);
-        fields.iter().for_each(|field| self.bind_field(&field.name, field.ty));
+        fields.iter().for_each(|field| self.struct_field(field, item.is_derived_by_library()));
         if !generics.is_empty() {
             // A literal's type arguments follow from its fields, as a call's do from its arguments.
             self.b.open(Head::anonymous(Kind::Constructor, name.start()).reach(Reach::Everywhere));
@@ -101,18 +107,23 @@ impl Walker<'_> {
         let args: Vec<Arg> = generics.into_iter().map(|param| self.b.instance(param, &[]).into()).collect();
         let value = self.b.instance(def, &args);
         self.derives(item);
+        let mut attributes = Vec::new();
         for variant in item.node.field("body").into_iter().flat_map(Node::children) {
-            let Some(name) = variant.field("name") else { continue };
+            let Some(name) = variant.field("name") else {
+                attributes.push(variant);
+                continue;
+            };
             let body = variant.field("body");
             let (kind, space) = match body.map(Node::kind) {
                 None => (Kind::Constant, Space::VALUE),
                 Some("field_declaration_list") => (Kind::Variant, Space::TYPE),
                 Some(_) => (Kind::Variant, Space::VALUE),
             };
-            let head = Head::new(kind, identifier(name), name.start(), variant.span());
-            self.b.open(head.space(space).flags(Flags::HIDDEN | Flags::STATIC));
+            let (own, fields) = (Item { node: variant, attributes: &attributes }, self.fields(body));
+            let head = own.head(kind, identifier(name), name.start()).space(space).flags(Flags::STATIC);
+            self.open_member(own, head, item.is_derived_by_library());
+            attributes.clear();
             self.b.typed(value);
-            let fields = self.fields(body);
             self.fields_as_parameters(&fields);
             self.field_expr(variant, "value");
             self.b.close();
@@ -120,9 +131,9 @@ impl Walker<'_> {
         self.b.close();
     }
 
-    fn fields(&mut self, body: Option<Node<'_>>) -> Vec<Field> {
+    fn fields<'t>(&mut self, body: Option<Node<'t>>) -> Vec<Field<'t>> {
         let (mut fields, mut positions) = (Vec::new(), 0_usize);
-        let (mut is_pinned, mut is_twin) = (false, false);
+        let (mut is_pinned, mut is_twin, mut attributes) = (false, false, Vec::new());
         for part in body.into_iter().flat_map(Node::children) {
             let (name, ty) = match part.field("name") {
                 Some(name) if part.role() != "type" => (identifier(name).to_owned(), self.field_type(part, "type")),
@@ -134,27 +145,48 @@ impl Walker<'_> {
                 _ => {
                     is_pinned |= part.text() == "#[pin]";
                     is_twin |= part.text().starts_with("#[cfg(not(");
+                    attributes.extend((part.kind() == "attribute_item").then_some(part));
                     continue;
                 }
             };
-            fields.push(Field { name, ty, is_pinned });
+            let written = part.field("name").filter(|_| part.role() != "type").map(|name| (name, part));
+            fields.push(Field { name, ty, is_pinned, written, attributes: std::mem::take(&mut attributes) });
             (is_pinned, is_twin) = (false, false);
         }
         fields
+    }
+
+    /// Opens a field or a variant. `is_derived` says that a library's derive on its type may use it.
+    fn open_member(&mut self, item: Item<'_, '_>, head: Head<'_>, is_derived: bool) {
+        self.open_item(item, head);
+        if is_derived {
+            self.b.decorate(self.b.current(), &[ExprId::UNKNOWN]);
+        }
+    }
+
+    /// A field with a name is a node, and one of a tuple only an entry.
+    fn struct_field(&mut self, field: &Field<'_>, is_derived: bool) {
+        let Some((name, node)) = field.written else { return self.bind_field(&field.name, field.ty) };
+        let item = Item { node, attributes: &field.attributes };
+        let is_public = node.child("visibility_modifier").is_some_and(|it| it.text() == "pub");
+        let head = item.head(Kind::Field, &field.name, name.start()).space(Space::FIELD);
+        self.open_member(item, head.flags(Flags::INTERNAL.when(!is_public)), is_derived);
+        self.b.typed(field.ty);
+        self.b.close();
     }
 
     fn bind_field(&mut self, name: &str, ty: ExprId) {
         self.b.bind(Entry { declared: true, ..self.b.entry(Name::of(name), Space::FIELD, ty) });
     }
 
-    fn fields_as_parameters(&mut self, fields: &[Field]) {
+    fn fields_as_parameters(&mut self, fields: &[Field<'_>]) {
         for field in fields {
             self.b.param(&field.name, field.ty, Passing::Required);
         }
     }
 
     /// Adds the method that `pin_project` generates. Its result has the struct's fields, the marked ones in a `Pin`.
-    fn projection(&mut self, name: Node<'_>, fields: &[Field]) {
+    fn projection(&mut self, name: Node<'_>, fields: &[Field<'_>]) {
         self.b.open(Head::anonymous(Kind::Struct, name.start()));
         self.b.inherit_generics();
         for field in fields {
@@ -168,8 +200,7 @@ impl Walker<'_> {
 
     /// A derived trait is a base without an edge. A derive macro need not be named after a trait of the repo.
     fn derives(&mut self, item: Item<'_, '_>) {
-        let lists = item.attribute_texts().filter_map(|text| text.split_once("derive(")?.1.split(')').next());
-        for path in lists.flat_map(|list| list.split(',')) {
+        for path in item.derived() {
             if let Some(name) = path.rsplit(':').next().map(str::trim).filter(|name| !name.is_empty()) {
                 let named = self.b.name(name, Space::TYPE);
                 let base = self.b.instance(named, &[]);
@@ -202,7 +233,8 @@ impl Walker<'_> {
         let ty = if self.in_thread_local { self.b.builtin("LocalKey", &[written]) } else { written };
         self.b.typed(ty);
         if let Some(value) = item.node.field("value") {
-            self.expr_as(value, written);
+            let value = self.expr_as(value, written);
+            self.b.returned(value);
         }
         self.b.close();
     }

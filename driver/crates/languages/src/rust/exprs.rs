@@ -4,7 +4,7 @@ use super::vocabulary::Operation;
 use super::walker::{Walker, identifier};
 use crate::shared::syntax::Node;
 use crate::shared::walk::Walk;
-use graphify_facts::{Arg, ExprId, Head, Kind, Name, Space};
+use graphify_facts::{Arg, Expr, ExprId, Head, Kind, Name, Space};
 
 /// Operators with their methods. Outside the repo the first kind may give any type, and the second keeps its operand's.
 const ARITHMETIC: [(&str, &str); 4] = [("+", "add"), ("-", "sub"), ("*", "mul"), ("/", "div")];
@@ -37,7 +37,7 @@ impl Walker<'_> {
             }
             "field_expression" => {
                 let of = self.field_expr(node, "value");
-                node.field("field").map_or(ExprId::UNKNOWN, |name| self.b.member(of, identifier(name), Space::FIELD))
+                node.field("field").map_or(ExprId::UNKNOWN, |name| self.field(of, name))
             }
             "call_expression" => self.call(node, want),
             "struct_expression" => self.struct_literal(node),
@@ -48,7 +48,7 @@ impl Walker<'_> {
                 self.b.expect(closure, want);
                 closure
             }
-            "string_literal" | "raw_string_literal" => self.b.builtin("str", &[]),
+            "string_literal" | "raw_string_literal" => self.string(node.text()),
             "boolean_literal" => self.b.builtin("bool", &[]),
             "char_literal" => self.b.builtin("char", &[]),
             "integer_literal" => self.number(node, &['i', 'u'], "{integer}"),
@@ -113,6 +113,15 @@ impl Walker<'_> {
                 ExprId::UNKNOWN
             }
         }
+    }
+
+    /// The field `name` of `of`, marked as used unless it is a tuple's.
+    pub fn field(&mut self, of: ExprId, name: Node<'_>) -> ExprId {
+        let field = self.b.member(of, identifier(name), Space::FIELD);
+        if name.kind() != "integer_literal" {
+            self.b.reference(field, name.start());
+        }
+        field
     }
 
     /// The values of the expressions directly inside `node`.
@@ -233,9 +242,17 @@ impl Walker<'_> {
                     self.assign(place, item);
                 }
             }
+            Some(place) if place.kind() == "field_expression" => self.store(before, value),
             place => place.into_iter().for_each(|place| self.assign(place, value)),
         }
         ExprId::NOTHING
+    }
+
+    /// Writes `value` to a field, if it is a path, which may name a function.
+    pub fn store(&mut self, field: ExprId, value: ExprId) {
+        if matches!(self.b.expr(value), Expr::Name { .. } | Expr::Member { space: Space::VALUE, .. } | Expr::Def(_)) {
+            self.b.assigns(field, value);
+        }
     }
 
     fn assign(&mut self, place: Node<'_>, value: ExprId) {
@@ -281,7 +298,9 @@ impl Walker<'_> {
 
     fn return_expression(&mut self, node: Node<'_>) -> ExprId {
         let want = self.b.facts().def(self.b.current()).ty;
-        node.first().into_iter().for_each(|value| _ = self.expr_as(value, want));
+        let value = node.first().map(|value| self.expr_as(value, want));
+        // A closure's type follows from its body alone.
+        value.filter(|_| want.is_known()).into_iter().for_each(|value| self.b.returned(value));
         ExprId::NOTHING
     }
 

@@ -118,6 +118,7 @@ impl Walker<'_> {
                 Some(of) => self.segment(of, name, Space::TYPE),
                 None => {
                     prefix.first = identifier(name);
+                    self.uses(prefix.first);
                     self.path(segment, Space::TYPE)
                 }
             };

@@ -92,7 +92,9 @@ fn field<'a>(ev: &Evaluator<'a>, of: Ty<'a>, ask: Ask<'a>) -> Option<Ty<'a>> {
         }
         _ => None,
     });
-    found.or(Some(operations::opaque(of)))
+    let is_repos = |last: Ty<'a>| last.class().is_some_and(|class| !class.is_library() && class.kind() == Kind::Struct);
+    let is_absent = || ev.apart(|| autoderef(ev, ask.unit, of).last()).is_some_and(is_repos);
+    found.or_else(|| (!is_absent()).then(|| operations::opaque(of)))
 }
 
 fn method<'a>(ev: &Evaluator<'a>, of: Ty<'a>, ask: Ask<'a>) -> Option<Ty<'a>> {

@@ -1,8 +1,10 @@
 //! Macros: their definitions, and the arguments that the parse of the file left as bare tokens.
 //!
-//! Nothing is expanded. Arguments are read as code where they parse as code. A `macro_rules!` is read as a function
-//! that is generic in its fragments, which gives its calls and the type of its result.
+//! Arguments are read as code where they parse as code. A `macro_rules!` is read as a function that is generic in its
+//! fragments, which gives its calls and the type of its result. Where its own file uses it in place of items, it is
+//! also expanded, and those items stand on the lines of the use.
 
+use super::expansion::expand;
 use super::rewrite::{declares_local_keys, starts_item};
 use super::types::last_segment;
 use super::vocabulary::{MACROS, Operation};
@@ -63,6 +65,10 @@ impl Walker<'_> {
             self.b.close_block();
         }
         let defined = self.b.close();
+        let written = self.source.get(name.end() as usize..item.node.end() as usize).unwrap_or_default();
+        if let Some(rules) = inside_brackets(written.trim_end_matches(';').trim()) {
+            self.macros.insert(Name::of(identifier(name)), rules);
+        }
         if !is_local {
             self.b.publish(MACROS, Name::of(identifier(name)), Space::MACRO, defined);
         }
@@ -94,6 +100,9 @@ impl Walker<'_> {
             return ExprId::UNKNOWN;
         };
         let name = last_segment(path).text();
+        if path.kind() == "identifier" && !self.b.in_body() {
+            self.expand_items(name, node, tokens);
+        }
         let args = match name {
             // Their arguments are not code that runs here.
             "stringify" | "quote" | "quote_spanned" | "parse_quote" | "parse_quote_spanned" | "cfg" => Vec::new(),
@@ -115,6 +124,31 @@ impl Walker<'_> {
         let outputs: Vec<_> = args.iter().map(|future| self.b.op(Operation::Await, &[future.value])).collect();
         let outputs = self.b.tuple(&outputs);
         self.b.or(result, outputs)
+    }
+
+    /// Reads the items that a use of one of the file's own macros stands for.
+    fn expand_items(&mut self, name: &str, node: Node<'_>, tokens: Node<'_>) -> Option<()> {
+        let rules = self.macros.get(&Name::of(name)).copied()?;
+        if self.expansion_left == 0 || self.macro_depth >= MAX_MACRO_DEPTH / 2 {
+            return None;
+        }
+        // Items that are written in the arguments are read there, at their true lines.
+        if tokens.tokens().any(|token| matches!(token.text(), "fn" | "struct" | "enum" | "impl" | "trait" | "mod")) {
+            return None;
+        }
+        let written = self.source.get(tokens.start() as usize..tokens.end() as usize).unwrap_or(tokens.text());
+        let text = expand(rules, inside_brackets(written)?)?;
+        self.expansion_left = self.expansion_left.saturating_sub(text.len().max(rules.len()));
+        let source = std::mem::take(&mut self.source);
+        if !source.is_empty() {
+            self.b.pin(Some(node.span()));
+        }
+        let read = self.parsed(["", ""], Snippet { text: &text, at: 0 }, Self::macro_body);
+        if !source.is_empty() {
+            self.b.pin(None);
+        }
+        self.source = source;
+        read.map(drop)
     }
 
     /// `pin!(a, b)` hides each of these variables behind a `Pin` of itself.
@@ -236,6 +270,10 @@ impl Walker<'_> {
         self.macro_depth -= 1;
         Some(result)
     }
+}
+
+fn inside_brackets(group: &str) -> Option<&str> {
+    group.strip_prefix(['(', '[', '{'])?.strip_suffix([')', ']', '}'])
 }
 
 /// How many of `tokens` form one chain such as `a::b(c).d()?`, or a declaration's `fn name(..)`. At least one does.

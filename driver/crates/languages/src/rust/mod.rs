@@ -8,8 +8,10 @@
 //! type parameters. Conditional compilation is not evaluated: every branch is read, and twins are alternatives.
 
 mod arms;
+mod attributes;
 mod calls;
 mod definitions;
+mod expansion;
 mod exprs;
 mod impls;
 mod imports;
@@ -23,8 +25,10 @@ mod patterns;
 mod rewrite;
 mod rules;
 mod testing;
+mod tokens;
 mod traits;
 mod types;
+mod values;
 mod visibility;
 mod vocabulary;
 mod walker;

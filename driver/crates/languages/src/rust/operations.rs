@@ -202,7 +202,7 @@ fn field<'a>(ev: &Evaluator<'a>, path: Ty<'a>, matched: impl Fn() -> Ty<'a>, ask
         Ty::Type(_) => {
             let named = ev.instance(path, &[]);
             let value = complete(ev, named, || named.class().and_then(|of| step_of(of, matched())).unwrap_or(named));
-            ev.member(value, ask).unwrap_or(Ty::Unknown)
+            ev.member(value, ask).map_or(Ty::Unknown, |field| ev.read(field))
         }
         // Another crate's `Wrapper(inner): Wrapper<T>` is taken to hold its one type argument.
         _ => match (path, matched()) {

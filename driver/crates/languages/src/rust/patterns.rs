@@ -19,7 +19,7 @@ impl Walker<'_> {
         self.field_expr(node, "alternative");
         let value = match node.field("type") {
             Some(ty) if ty.text().contains('_') => self.same(&[written, given]),
-            Some(_) => written,
+            Some(_) => self.b.sourced(written, given),
             None => given,
         };
         if let Some(pattern) = node.field("pattern") {
@@ -38,7 +38,10 @@ impl Walker<'_> {
             [] if values.contains(&ExprId::UNKNOWN) => ExprId::UNKNOWN,
             [] => ExprId::NOTHING,
             [only] => only,
-            _ => self.b.op(Operation::Same, &telling),
+            _ => {
+                let (ty, any) = (self.b.op(Operation::Same, &telling), self.b.union(&telling));
+                self.b.sourced(ty, any)
+            }
         }
     }
 
@@ -108,6 +111,7 @@ impl Walker<'_> {
         let path = self.pattern_path(node, Space::TYPE);
         for field in node.children().filter(|field| field.kind() == "field_pattern") {
             let Some(name) = field.field("name") else { continue };
+            node.field("type").into_iter().for_each(|written| _ = self.named_field(written, path, name));
             let value = self.field_of(path, value, identifier(name));
             match field.field("pattern") {
                 Some(pattern) => self.pattern(pattern, value),

@@ -61,6 +61,9 @@ impl Walker<'_> {
                 return meaning;
             }
         }
+        if prefix.kind() == "identifier" {
+            self.uses(prefix.text());
+        }
         let of = self.prefix(prefix);
         self.segment(of, name, space)
     }

@@ -4,14 +4,19 @@ use super::rewrite::rewrite;
 use super::vocabulary::Operation;
 use crate::shared::syntax::{Grammar, Node};
 use crate::shared::walk::Walk;
-use graphify_facts::{Builder, Expr, ExprId, Extraction, Flags, Head, Kind, Name, Reach};
+use graphify_facts::{Builder, Expr, ExprId, Extraction, Flags, Head, Kind, Name, Reach, Symbol};
+use rustc_hash::FxHashMap;
+
+/// How long all expansions in a file may grow: this, and some bytes for each of its own.
+const EXPANSION_BYTES: usize = 64 << 10;
+const EXPANSION_PER_BYTE: usize = 4;
 
 pub static GRAMMAR: Grammar = Grammar::new(|| tree_sitter_rust::LANGUAGE.into());
 
 pub struct Walker<'s> {
     pub b: Builder<'s>,
     pub path: &'s str,
-    /// The text as it was written. Nodes hold the simplified one.
+    /// The text as it was written. Nodes hold the simplified one. It is empty while an expansion is read.
     pub source: &'s str,
     /// The folders that the open inline modules stand for.
     pub folders: Vec<String>,
@@ -24,6 +29,10 @@ pub struct Walker<'s> {
     pub macro_depth: u32,
     /// Statics here are declared by `thread_local!`.
     pub in_thread_local: bool,
+    /// The rules of the macros that the file has defined so far.
+    pub macros: FxHashMap<Name, &'s str>,
+    /// How many more bytes the file's macros may expand to.
+    pub expansion_left: usize,
 }
 
 pub fn read<'s>(mut b: Builder<'s>, path: &'s str, source: &'s str) -> Extraction {
@@ -31,13 +40,38 @@ pub fn read<'s>(mut b: Builder<'s>, path: &'s str, source: &'s str) -> Extractio
     // A macro may take other arguments than it seemed to. The file as it was written says whether it is broken.
     let tree = GRAMMAR.parse(&simplified, 0).filter(|tree| tree.errors().next().is_none());
     let Some(tree) = tree.or_else(|| GRAMMAR.parse_file(source, &mut b)) else { return b.finish() };
+    b.follow_values();
     let crate_root = b.op(Operation::Crate, &[]);
-    let (folders, associated, breaks) = Default::default();
-    let mut walker =
-        Walker { b, path, source, folders, associated, crate_root, breaks, macro_depth: 0, in_thread_local: false };
+    let (folders, associated, breaks, macros) = Default::default();
+    let expansion_left = EXPANSION_BYTES + EXPANSION_PER_BYTE * source.len();
+    let mut walker = Walker {
+        b,
+        path,
+        source,
+        folders,
+        associated,
+        crate_root,
+        breaks,
+        macro_depth: 0,
+        in_thread_local: false,
+        macros,
+        expansion_left,
+    };
     walker.module_doc(0);
     walker.statements(tree.root(), ExprId::UNKNOWN);
-    walker.b.finish()
+    let mut extraction = walker.b.finish();
+    number_fields_last(&mut extraction.symbols);
+    extraction
+}
+
+/// A method is often named after a field above it. The plain id `Command.name` is the method's.
+fn number_fields_last(symbols: &mut [Symbol]) {
+    let (fields, others): (Vec<_>, Vec<_>) = symbols.iter_mut().skip(1).partition(|symbol| symbol.kind == Kind::Field);
+    let mut counts = FxHashMap::<Name, u32>::default();
+    for symbol in others.into_iter().chain(fields) {
+        let count = counts.entry(Name::of(&symbol.qualified)).or_default();
+        symbol.overload = std::mem::replace(count, *count + 1);
+    }
 }
 
 /// An item with the attributes before it.
@@ -148,7 +182,10 @@ impl Walker<'_> {
     /// Opens the definition of `item`. Its doc may stand before, between or after its attributes.
     pub fn open_item(&mut self, item: Item<'_, '_>, head: Head<'_>) -> ExprId {
         let is_hidden_from_others = self.reach(item.node) == Reach::Inside && item.node.kind() != "impl_item";
+        // What a macro's body defines is used wherever the macro is.
+        let head = head.flags(Flags::ENTRY.when(self.b.enclosing(|kind| kind == Kind::Macro).is_some()));
         let id = self.b.open(if is_hidden_from_others { head.reach(Reach::Inside) } else { head });
+        self.attributes(id, item);
         if !item.attributes.is_empty() {
             let parts = item.attributes.iter().chain([&item.node]).map(|part| self.b.comment_above(part.start()));
             let doc = parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n");

@@ -476,7 +476,9 @@ fn a_field_calls_what_is_stored_in_it_and_a_few_functions_are_also_called_direct
 
 #[test]
 fn a_call_through_a_field_with_many_functions_is_stored_once() {
-    let driver = |n| format!("//- d{n}.c\n#include \"ops.h\"\nstatic int f{n}(void) {{}}\nstruct ops o{n} = {{ .read = f{n} }};\n");
+    let driver = |n| {
+        format!("//- d{n}.c\n#include \"ops.h\"\nstatic int f{n}(void) {{}}\nstruct ops o{n} = {{ .read = f{n} }};\n")
+    };
     let drivers: String = (0..6).map(driver).collect();
     let repo = Repo::new(&format!(
         "{drivers}//- ops.h\nstruct ops {{ int (*read)(void); }};\nstatic int go(struct ops *ops) {{ return ops->read(); }}"
@@ -546,7 +548,8 @@ fn a_headers_macro_names_a_function_only_if_its_body_says_so() {
 
 #[test]
 fn macros_that_grow_without_end_are_left_unexpanded() {
-    let doubling: String = (1..40).map(|n| format!("#define M{n}(x) M{0}(x x x x x x) M{0}(x x x x x x)\n", n - 1)).collect();
+    let doubling: String =
+        (1..40).map(|n| format!("#define M{n}(x) M{0}(x x x x x x) M{0}(x x x x x x)\n", n - 1)).collect();
     let repo = Repo::new(&format!("//- a.c\n#define M0(x) M0(x)\n{doubling}M39(a);\nint last(void) {{}}"));
     assert_eq!(repo.symbol("last").line, 42);
 }

@@ -300,5 +300,8 @@ fn arguments_flow_through_pcall_and_a_projects_own() {
         local function kept(pet) pet:speak() end
         pcall(guarded, Cat); try(tried, Cat); keep(kept, Cat)",
     );
-    assert_eq!(["guarded", "tried", "kept"].map(|caller| repo.callees(caller).contains("Cat.speak")), [true, true, false]);
+    assert_eq!(
+        ["guarded", "tried", "kept"].map(|caller| repo.callees(caller).contains("Cat.speak")),
+        [true, true, false]
+    );
 }

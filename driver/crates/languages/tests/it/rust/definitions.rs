@@ -78,7 +78,9 @@ fn uses_that_are_no_calls_are_references() {
         run references LIMIT
         run references double
         run references Unit
-        run references Mode",
+        run references Mode
+        run references Mode.Fast
+        Point.origin references Point.x",
     );
 }
 
@@ -118,4 +120,48 @@ fn deep_nesting_is_reported_and_long_chains_are_read() {
 fn a_broken_manifest_is_reported() {
     let repo = Repo::new("//- Cargo.toml\n[package]\nname = \n");
     assert_eq!(repo.problems()[0].line, 2);
+}
+
+#[test]
+fn fields_and_variants_are_used_in_expressions_literals_and_patterns() {
+    crate::repo::check_data_uses(
+        "//- src/lib.rs
+        struct Entry { starred: bool, read: bool }
+        struct Filter { starred: bool }
+        enum State { Open, Closed(u8), Moved { to: u8 } }
+        fn read(entry: &Entry) -> bool { entry.starred }
+        fn write(filter: &mut Filter) { filter.starred = true; }
+        fn build(read: bool, old: Entry) -> Entry { Entry { read, ..old } }
+        fn unpack(Filter { starred }: Filter) {}
+        fn test(state: State) { match state { State::Open => {} State::Closed(_) => {} State::Moved { to } => {} } }",
+        "read -> Entry.starred\nwrite -> Filter.starred\nbuild -> Entry.read\nunpack -> Filter.starred
+        test -> State.Open\ntest -> State.Closed\ntest -> State.Moved",
+    );
+}
+
+#[test]
+fn attributes_and_derives_that_hand_an_item_on_make_it_an_entry() {
+    let files = r#"//- src/main.rs
+        fn main() {}
+        #[unsafe(no_mangle)] extern "C" fn exported() {}
+        #[tauri::command] fn greet() {}
+        #[inline] #[allow(dead_code)] fn idle() {}
+        #[derive(Debug, serde::Deserialize)] struct Settings { #[serde(default = "one")] size: u8, name: String }
+        #[derive(Debug, Clone)] struct Plain { size: u8 }
+        fn one() -> u8 { 1 }"#;
+    let repo = crate::repo::Repo::new(files);
+    assert_eq!(repo.entry_points(), ["main", "exported", "greet", "Settings.size", "Settings.name"]);
+    assert!(repo.edges(&[graphify_facts::Relation::References]).contains("Settings.size references one"));
+}
+
+#[test]
+fn a_call_of_a_field_reaches_the_function_that_was_stored() {
+    crate::repo::check_calls(
+        "//- src/lib.rs
+        struct Command { run: fn() }
+        fn build() {}
+        fn make() -> Command { Command { run: build } }
+        fn start(command: Command) { (command.run)() }",
+        "make -> Command\nstart ~> build",
+    );
 }

@@ -126,3 +126,33 @@ fn lines_for_the_macro_do_not_hide_the_items_that_it_wraps() {
         "run -> Home.pet\nrun ~> Cat.speak",
     );
 }
+
+#[test]
+fn a_files_own_macro_defines_items_on_the_lines_of_its_use() {
+    let repo = Repo::new(&format!(
+        "//- src/lib.rs
+        macro_rules! shop {{
+            (@sell $shop:ident, $method:ident, $pet:ty) => {{ impl $shop {{ fn $method(&self) -> $pet {{ $crate::stock() }} }} }};
+            ($(#[$meta:meta])* $vis:vis $shop:ident {{ $($method:ident => $pet:ty),* $(,)? }}) => {{
+                $(#[$meta])* $vis struct $shop;
+                $(shop!(@sell $shop, $method, $pet);)*
+            }};
+        }}
+        shop!(#[derive(Debug)] pub Corner {{ cat => Cat, dogs => Result<Vec<Dog>, Cat>, }});
+        fn stock<T>() -> T {{}}
+        fn buy() {{ Corner.dogs().unwrap()[0].speak() }}
+        {}",
+        super::PETS
+    ));
+    assert_eq!(Vec::from_iter(repo.callees("buy")), ["Corner.dogs", "Dog.speak"]);
+    assert_eq!(Vec::from_iter(repo.callees("Corner.cat")), ["stock"]);
+    assert_eq!((repo.symbol("Corner").line, repo.symbol("Corner.cat").line), (8, 8));
+}
+
+#[test]
+fn a_macro_that_never_ends_is_cut_short() {
+    let repo = Repo::new(
+        "//- src/lib.rs\nmacro_rules! more { ($($t:tt)*) => { more!($($t)* $($t)*); more!($($t)*); } }\nmore!(a);\nfn last() {}",
+    );
+    assert_eq!(repo.symbol("last").line, 3);
+}
