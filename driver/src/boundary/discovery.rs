@@ -146,7 +146,7 @@ fn coverage(summary: &Summary, mut skipped: Vec<SkippedFile>) -> Coverage {
 
 fn orientation(graph: &Graph) -> Result<Orientation> {
     let built = graph.built_summary()?;
-    let communities = graph.communities()?.into_iter().take(MAIN_COMMUNITIES);
+    let communities = graph.communities_by_role()?.into_iter().take(MAIN_COMMUNITIES);
     Ok(Orientation {
         files: built.files,
         definitions: built.nodes.saturating_sub(built.files),

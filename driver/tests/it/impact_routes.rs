@@ -54,3 +54,12 @@ fn a_moved_route_breaks_its_requests_until_they_follow() {
     repo.replace("app.py", "\"/shop\"", "\"/store\"");
     assert_eq!(column(&repo.json(&["impact"])["broken"], "missing"), ["GET /shop/help"]);
 }
+
+#[test]
+fn a_changed_template_picks_the_tests_of_the_views_that_show_it() {
+    let repo = shop();
+    repo.write("templates/shop/row.html", "b");
+    let impact = repo.json(&["impact"]);
+    assert_eq!(column(&impact["routes"], "symbol"), ["GET /shop/cart"]);
+    assert_eq!(column(&impact["tests"]["nearest"], "symbol"), ["test_page"]);
+}

@@ -79,3 +79,26 @@ fn what_a_language_allows_is_not_broken() {
     check("a.c", "void f(int a) {}\nvoid g(void) { f(1); }\n", ("int a", "int a, ..."), &[], &[]);
     check("A.java", "class A { void f(int a) {}\nvoid g() { f(1); } }\n", ("void f", "void f() {} void f"), &[], &[]);
 }
+
+#[test]
+fn what_is_called_without_an_edge_is_never_said_to_be_unbroken() {
+    let money = "class Money:\n    def __add__(self, other): pass\ndef sum(a: Money):\n    return a + a\n";
+    let script = "fn load_all() {}\nmacro_rules! wire { ($($t:tt)*) => {} }\nwire! { start => load_all }\n";
+    for (path, text, old, new, notice) in [
+        ("m.py", money, "__add__", "add", "The language calls Money.__add__"),
+        (
+            "m.cpp",
+            "struct V { int operator+(V o) { return 1; } };\nint f(V v) { return v + v; }\n",
+            "operator+",
+            "plus",
+            "The language calls",
+        ),
+        ("m.rs", script, "fn load_all", "fn load_each", "load_all"),
+    ] {
+        let repo = Repo::committed(&[(path, text)]);
+        repo.replace(path, old, new);
+        let impact = repo.json(&["impact"]);
+        let is_doubted = impact["may_be_broken"] == true && impact["notices"].to_string().contains(notice);
+        assert!(is_doubted || impact["broken"] != serde_json::json!([]), "{impact}");
+    }
+}

@@ -188,3 +188,9 @@ fn a_map_lists_the_cycles_of_imports() {
     assert_eq!(repo.json(&["map", "--show", "cycles"])["cycles"], cycles);
     assert_eq!(repo.json(&["map", "web", "--show", "cycles"])["cycles"], json!([cycles[1]]));
 }
+
+#[test]
+fn a_name_that_a_macro_pastes_together_may_be_used() {
+    let repo = Repo::built(&[("a.c", "static void cmd_stop(void) {}\n"), ("b.h", "#define RUN(name) cmd_##name()\n")]);
+    assert_usage(&repo, "possibly_used", &["cmd_stop"]);
+}

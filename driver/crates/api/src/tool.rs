@@ -93,19 +93,20 @@ impl Tool {
                 "Use it first in unfamiliar code, instead of listing directories and skimming files: it names the \
                  types and functions that the rest depends on, without tests or vendored code, within `budget` \
                  tokens. Give a file as `path` for its signatures and line spans, then read only the lines you need. \
-                 `focus` centres it on the names that you are working on. `show` lists entry points, unused definitions \
-                 or import cycles instead."
+                 `focus` centres it on the names that you are working on. `show` lists routes, entry points, unused \
+                 definitions or import cycles instead."
             }
             Self::Path => {
                 "Use it for \"how does A reach B?\": one call replaces a grep and a file read for every hop, and it \
-                 follows interface and base methods to their overrides. Each hop has its call site. With no chain \
+                 follows overrides, requests, events and jobs. An end may be a route, as in \"GET /items/7\". Each hop \
+                 has its call site. With no chain \
                  from source to target it tries the reverse, then a chain with AMBIGUOUS guesses, then any \
                  connection; `kind` says which you got."
             }
             Self::Find => {
                 "Use it instead of grep when you do not know what the code is called: ask \"where are retries \
-                 delayed?\" and get the best definitions with their lines. Mode `name` lists a name's definitions \
-                 without its uses. `regex` is grep with each line under its definition, most depended-on first. \
+                 delayed?\" and get the best definitions with their lines, or \"POST /owners/7\" for its handler. Mode \
+                 `name` lists a name's definitions without its uses. `regex` is grep with each line under its definition, most depended-on first. \
                  `verify` checks that the names in a plan or a doc exist. It reads source files only: for docs and \
                  config, use grep."
             }
@@ -113,8 +114,8 @@ impl Tool {
                 "Before an edit, give `symbols` to get their dependants ring by ring, through overrides and \
                  interfaces, which would take a grep for every caller of every caller. After an edit, call it with no \
                  arguments, or with `base` for a whole branch: it reads the git diff and lists as `broken` the calls \
-                 and imports that still name something renamed or deleted. `tests.run` is the command that runs the \
-                 tests which reach the change."
+                 and imports that still name something renamed or deleted, or no longer fit a signature or a route. \
+                 `tests.run` is the command that runs the tests which reach the change."
             }
             Self::Explain => {
                 "Use it instead of grep for \"who calls this?\" and before changing a function: calls are resolved \

@@ -131,7 +131,7 @@ impl<'a> Job<'a> {
     }
 
     fn build_on_own_graph(&self, notices: &mut Vec<String>) -> Result<Built> {
-        let (mut store, mut state) = open_trusted(&self.out)?;
+        let (mut store, mut state) = self.open_trusted(&self.out)?;
         let survey = self.survey(&store)?;
         if survey.differences() > MAX_FILES_IN_PLACE {
             let mostly_kept = survey.differences() < survey.unchanged.len();
@@ -175,7 +175,7 @@ impl<'a> Job<'a> {
 
     /// A seed only saves time, so one that cannot be used is passed over.
     fn build_on_seed(&self, notices: &mut Vec<String>) -> Result<Built> {
-        let seed = self.options.seed.and_then(|seed| open_trusted(&seed.out_dir().ok()?).ok());
+        let seed = self.options.seed.and_then(|seed| self.open_trusted(&seed.out_dir().ok()?).ok());
         let Some((seed, _)) = seed else { return self.replace(None, notices) };
         match self.replace(Some(&seed), notices) {
             Err(Error::Unusable(_) | Error::Busy) => self.replace(None, notices),
@@ -185,7 +185,7 @@ impl<'a> Job<'a> {
 
     /// Builds a new database, from a copy of `original` or from nothing.
     fn replace(&self, original: Option<&Store>, notices: &mut Vec<String>) -> Result<Built> {
-        let (replacement, mut store, mut state) = Replacement::begin(&self.out, original, FINGERPRINT)?;
+        let (replacement, mut store, mut state) = Replacement::begin(&self.out, original, &self.fingerprint())?;
         let survey = self.survey(&store)?;
         let update = self.update(&mut store, &survey, &mut state, original.is_none())?;
         self.finish(&store, &mut state, head_commit(self.root), notices)?;
@@ -202,7 +202,7 @@ impl<'a> Job<'a> {
         let _lock = self.out.lock(lock_wait)?;
         // The writer that held the lock may have done this already.
         let is_current = |(store, _): (Store, State)| Ok::<_, Error>(self.survey(&store)?.differences() == 0);
-        if open_trusted(&self.out).and_then(is_current).unwrap_or(false) {
+        if self.open_trusted(&self.out).and_then(is_current).unwrap_or(false) {
             return Ok(Refresh::Unchanged);
         }
         Ok(Refresh::Updated(self.replace(None, &mut Vec::new())?.update))
@@ -215,10 +215,10 @@ impl<'a> Job<'a> {
     /// Takes the lock only if there is something to write, so that queries do not get in each other's way.
     fn refresh(&self, store: Store, state: &State, limits: RefreshLimits, reporting: Reporting) -> Result<Refresh> {
         let owes_report = |state: &State| reporting == Reporting::Now && state.unreported_since.is_some();
-        if distrust(&store, state).is_some() {
+        if self.distrust(&store, state).is_some() {
             // Making a folder read-only shows in the seal, and then the graph that is there has to do.
             let is_read_only = matches!(self.out.lock(Duration::ZERO), Err(Error::Io { .. }));
-            if !(is_read_only && state.is_made_by(FINGERPRINT)) {
+            if !(is_read_only && state.is_made_by(&self.fingerprint())) {
                 return self.rebuild(limits, Duration::ZERO);
             }
         }
@@ -239,7 +239,7 @@ impl<'a> Job<'a> {
 
         // Another writer may have come and gone before the lock was ours.
         drop(store);
-        let (mut store, mut state) = open_trusted(&self.out)?;
+        let (mut store, mut state) = self.open_trusted(&self.out)?;
         let latest = store.records()?;
         let is_current = latest == records && survey.outdated_reads().is_empty();
         let survey = if is_current { survey } else { self.survey_of(&store, &latest)? };
@@ -328,20 +328,27 @@ impl<'a> Job<'a> {
             let _ = store.begin().and_then(|()| survey.store_stamps(store)).and_then(|()| store.commit(&self.out));
         }
     }
-}
 
-/// Opens a database whose facts can be built upon.
-fn open_trusted(out: &OutDir) -> Result<(Store, State)> {
-    let store = Store::open(out)?;
-    let state = store.state()?;
-    distrust(&store, &state).map_or(Ok((store, state)), |why| Err(Error::Unusable(why.into())))
-}
+    /// What decides a graph besides its files: the driver, and the folder's name if that is a package's.
+    fn fingerprint(&self) -> String {
+        format!("{FINGERPRINT}{}", self.tree.package_name())
+    }
 
-/// Why the stored facts cannot be built upon, though the graph can be read.
-fn distrust(store: &Store, state: &State) -> Option<&'static str> {
-    if !state.is_made_by(FINGERPRINT) {
-        Some("it was made by another version of graphify")
-    } else {
-        (!store.is_as_sealed()).then_some("it was copied or touched after it was made")
+    /// Opens a database whose facts can be built upon.
+    fn open_trusted(&self, out: &OutDir) -> Result<(Store, State)> {
+        let store = Store::open(out)?;
+        let state = store.state()?;
+        self.distrust(&store, &state).map_or(Ok((store, state)), |why| Err(Error::Unusable(why.into())))
+    }
+
+    /// Why the stored facts cannot be built upon, though the graph can be read.
+    fn distrust(&self, store: &Store, state: &State) -> Option<&'static str> {
+        if state.is_made_by(&self.fingerprint()) {
+            (!store.is_as_sealed()).then_some("it was copied or touched after it was made")
+        } else if self.tree.package_name().is_empty() {
+            Some("it was made by another version of graphify")
+        } else {
+            Some("it was made by another version of graphify, or for a package of another name")
+        }
     }
 }

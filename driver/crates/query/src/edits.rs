@@ -2,6 +2,7 @@
 
 use graphify_index::{Edit, Graph, Kind, Node, Result, Revision};
 
+use crate::deadline::Deadline;
 use crate::impact::rings::rings;
 use crate::{Viewpoint, terms};
 
@@ -11,13 +12,18 @@ const USERS_SHOWN: usize = 2;
 const CLAUSE_BYTES: usize = 300;
 
 /// One sentence on the most used of the definitions edited after `since`, if any were.
-pub(crate) fn note(graph: &Graph, viewpoint: &Viewpoint, since: Revision) -> Result<Option<String>> {
+pub(crate) fn note(
+    graph: &Graph,
+    viewpoint: &Viewpoint,
+    since: Revision,
+    deadline: Deadline,
+) -> Result<Option<String>> {
     let edits = graph.edits_since(since, EDITS_SHOWN)?;
     let mut clauses = Vec::new();
     for edit in edits.rows {
         clauses.push(match edit {
             Edit::Changed(node) => {
-                let found = rings(graph, &[node.id], 1)?;
+                let found = rings(graph, &[node.id], 1, deadline)?;
                 let users: Vec<_> = found.rings.into_iter().flatten().map(|reached| reached.node).collect();
                 let users = names("used by", &users, found.cut.is_some());
                 format!("`{}` changed ({}){users}", node.qualified, viewpoint.definition(&node).at)

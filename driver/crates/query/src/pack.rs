@@ -7,6 +7,7 @@ use graphify_api::{Answer, Definition, FindMode, FindRequest};
 use graphify_index::{Edit, Index, Kind, Result, Revision};
 
 use crate::Query;
+use crate::deadline::Deadline;
 use crate::impact::rings::rings;
 
 const EDITS: usize = 10;
@@ -42,7 +43,8 @@ impl Query<'_> {
                 }
             }
         }
-        let further = rings(graph, &starts, DEPTH)?.rings.into_iter().flatten().map(|reached| reached.node);
+        let further =
+            rings(graph, &starts, DEPTH, Deadline(deadline))?.rings.into_iter().flatten().map(|reached| reached.node);
         affected.extend(further);
         affected.sort_by_key(|node| node.is_test);
         pack.affected = affected.iter().take(AFFECTED).map(|node| viewpoint.definition(node)).collect();

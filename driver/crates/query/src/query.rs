@@ -10,6 +10,7 @@ use crate::{Viewpoint, edits};
 /// holds up the next refresh.
 pub struct Query<'a> {
     pub(crate) graph: Graph,
+    pub(crate) index: Index,
     pub(crate) viewpoint: &'a Viewpoint,
     pub(crate) staleness: Option<Staleness>,
     /// What the edits that the refresh picked up affect.
@@ -28,18 +29,28 @@ impl<'a> Query<'a> {
             Refresh::Updated(update) => (None, Some(update)),
         };
         let graph = index.open()?;
-        let edits = update.as_ref().map(|update| edits::note(&graph, viewpoint, update.since)).transpose()?.flatten();
+        let deadline = Deadline::starting_now(limits.deadline);
+        let edits =
+            update.as_ref().map(|update| edits::note(&graph, viewpoint, update.since, deadline)).transpose()?.flatten();
         let mut just_edited =
             update.map_or_else(Vec::new, |update| [update.changes.added, update.changes.changed].concat());
         just_edited.sort_unstable();
-        Ok(Self { graph, viewpoint, staleness, edits, just_edited, deadline: Deadline::starting_now(limits.deadline) })
+        Ok(Self { graph, index: index.clone(), viewpoint, staleness, edits, just_edited, deadline })
     }
 
     /// The same for an operator who looks on. The note on the latest edits is left for the next agent that asks.
     pub fn look_on(index: &Index, viewpoint: &'a Viewpoint, limits: RefreshLimits) -> Result<Self> {
         let staleness = if let Refresh::Stale(reason) = index.refresh_quietly(limits)? { Some(reason) } else { None };
         let deadline = Deadline::starting_now(limits.deadline);
-        Ok(Self { graph: index.open()?, viewpoint, staleness, edits: None, just_edited: Vec::new(), deadline })
+        Ok(Self {
+            graph: index.open()?,
+            index: index.clone(),
+            viewpoint,
+            staleness,
+            edits: None,
+            just_edited: Vec::new(),
+            deadline,
+        })
     }
 
     pub(crate) fn reply(&self, answer: Answer, notices: Vec<String>) -> Reply {

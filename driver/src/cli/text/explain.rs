@@ -18,14 +18,21 @@ pub fn write(page: &mut Page, explanation: &Explanation) {
     deep::summary(page, 2, explanation.community_summary.as_ref());
 
     usage(page, explanation);
+    page.definitions("Routes", &explanation.routes, cut(List::Routes));
     calls(page, "Callers", explanation.callers.as_deref(), cut(List::Callers));
-    page.section("Possible callers", &explanation.possible_callers, cut(List::PossibleCallers), possible_call);
-    page.section("Mentions", &explanation.mentions, cut(List::Mentions), |page, mention| {
-        page.line(format!("  {}: {}", mention.site, mention.code.as_deref().unwrap_or_default()).trim_end());
+    page.section("References", &explanation.references, cut(List::References), |page, row| {
+        page.line(format!("  {}", row.symbol));
+        site(page, &row.site, row.code.as_deref());
     });
+    page.section("Possible callers", &explanation.possible_callers, cut(List::PossibleCallers), possible_call);
+    page.mentions(&explanation.mentions, cut(List::Mentions));
     calls(page, "Callees", explanation.callees.as_deref(), cut(List::Callees));
     if let Some(Omitted { count, next_step, .. }) = cut(List::OtherLines) {
         page.line(format!("  … {count} more lines of these calls: {next_step}"));
+    }
+    if !explanation.external_calls.is_empty() {
+        page.line(format!("  Outside the repo: {}", explanation.external_calls.join(", ")));
+        page.omitted(cut(List::ExternalCalls));
     }
     if !explanation.unresolved_lines.is_empty() {
         page.line(format!("  Unresolved calls on {}", line_list(&explanation.unresolved_lines)));
@@ -77,6 +84,9 @@ fn calls(page: &mut Page, title: &str, rows: Option<&[Call]>, cut: Option<&Omitt
         let mut heading = format!("  {}  {}", call.symbol, call.at);
         if let Some(base) = &call.via {
             heading += &format!("  via {base}");
+        }
+        if let Some(through) = call.through {
+            heading += &format!("  through {}", through.as_str());
         }
         if call.confidence != Confidence::Extracted {
             heading += &format!("  [{}]", call.confidence.as_str());

@@ -26,6 +26,7 @@ pub fn write(page: &mut Page, impact: &Impact) {
             page.line(format!("      {}: {}", row.site, row.code.as_deref().unwrap_or_default()).trim_end());
         });
     }
+    page.mentions(&impact.mentions, cut(List::Mentions));
     none_if(page, impact.rings.is_empty(), "Dependants: none resolved");
     for ring in &impact.rings {
         let (count, files) = (counted(ring.count, "dependant", "dependants"), counted(ring.files, "file", "files"));

@@ -29,6 +29,7 @@ pub fn write(page: &mut Page, map: &CodeMap) {
 
 pub fn listing(page: &mut Page, listing: &Listing) {
     page.line(match listing.show {
+        MapShow::Routes => counted(listing.count, "route", "routes"),
         MapShow::Entries => counted(listing.count, "entry", "entries"),
         MapShow::Unused => counted(listing.count, "unused definition", "unused definitions"),
         MapShow::Cycles => counted(listing.count, "cycle of imports", "cycles of imports"),
@@ -39,6 +40,11 @@ pub fn listing(page: &mut Page, listing: &Listing) {
                 let exported = row.exported.filter(|&exported| exported).map(|_| "[exported]");
                 let remark = row.entry.map(|entry| entry.reason()).or(exported).unwrap_or_default();
                 page.line(format!("  {} ({})  {}  {remark}", row.symbol, row.kind, row.at).trim_end());
+            }
+            Listed::Route(row) => {
+                page.line(
+                    format!("  {}  {}  {}", row.symbol, row.at, row.handler.as_deref().unwrap_or_default()).trim_end(),
+                );
             }
             Listed::Cycle(cycle) => page.line(format!("  {} files: {}", cycle.files, cycle.imports.join(" → "))),
         }

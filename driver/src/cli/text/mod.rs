@@ -9,7 +9,7 @@ mod map;
 mod path;
 mod upkeep;
 
-use graphify_api::{Answer, Definition, List, Omitted, Reply};
+use graphify_api::{Answer, Definition, List, Mention, Omitted, Reply};
 
 pub fn render(reply: &Reply) -> String {
     let mut page = Page::default();
@@ -81,6 +81,12 @@ impl Page {
 
     fn definitions(&mut self, title: &str, rows: &[Definition], cut: Option<&Omitted>) {
         self.section(title, rows, cut, |page, row| page.line(format!("  {}  {}", row.symbol, row.at)));
+    }
+
+    fn mentions(&mut self, rows: &[Mention], cut: Option<&Omitted>) {
+        self.section("Mentions", rows, cut, |page, row| {
+            page.line(format!("  {}: {}", row.site, row.code.as_deref().unwrap_or_default()).trim_end());
+        });
     }
 
     fn omitted(&mut self, cut: Option<&Omitted>) {

@@ -17,7 +17,8 @@ pub fn write(page: &mut Page, path: &FoundPath) {
     for step in &path.steps {
         let (relation, reversed) = step.reading(path.kind);
         let arrow = if reversed { '↑' } else { '↓' };
-        page.line(format!("  {arrow} {relation} [{}] at {}", step.confidence.as_str(), step.site));
+        let through = step.through.map(|through| format!(" through {}", through.as_str())).unwrap_or_default();
+        page.line(format!("  {arrow} {relation}{through} [{}] at {}", step.confidence.as_str(), step.site));
         if let Some(code) = &step.code {
             page.line(format!("      {code}"));
         }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Confidence, Definition, Entry, Mention, ModelSummary, Omitted, Relation, Usage};
+use super::{Confidence, Definition, Entry, Mention, ModelSummary, Omitted, Relation, Through, Usage};
 use crate::Direction;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -48,12 +48,21 @@ pub struct Explanation {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub entry: Option<Entry>,
 
+    /// The routes that it handles or guards.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub routes: Vec<Definition>,
     /// Absent when `direction` is `out`, since an empty list says that nothing calls it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub callers: Option<Vec<Call>>,
     /// Absent when `direction` is `in`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub callees: Option<Vec<Call>>,
+    /// What it calls outside the repo, in the order of the source.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub external_calls: Vec<String>,
+    /// For a field, a variable or an enum's member, each line that reads or writes it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub references: Vec<Reference>,
     /// Calls of this name whose target is unknown.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub possible_callers: Vec<PossibleCall>,
@@ -107,6 +116,18 @@ pub struct Call {
     /// The base or interface method that the call names, when it arrives by dispatch.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub via: Option<String>,
+    /// What carries the call, if a framework makes it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub through: Option<Through>,
+}
+
+/// A line that is known to use a value, with the definition that holds it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Reference {
+    pub symbol: String,
+    pub site: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub code: Option<String>,
 }
 
 /// A caller that agrees only by name.
@@ -127,7 +148,7 @@ pub struct Neighbor {
     pub source_file: String,
     /// `in` when the neighbour is the edge's source, else `out`.
     pub direction: Direction,
-    /// Left out, with `at`, for calls and overrides, which have lists of their own.
+    /// Left out, with `at`, for calls, overrides and the uses of a field, which have lists of their own.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub symbol: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]

@@ -121,9 +121,12 @@ impl Explanation {
         let repeats = self.neighbors.last().is_some_and(|row| row.symbol.is_none());
         let (mut no_callers, mut no_callees) = (Vec::new(), Vec::new());
         // A list with twice the weight gets half the bytes.
-        let lists: [(List, &mut dyn Rows, usize); 10] = [
+        let lists: [(List, &mut dyn Rows, usize); 13] = [
             (List::Callers, self.callers.as_mut().unwrap_or(&mut no_callers), 2),
             (List::Callees, self.callees.as_mut().unwrap_or(&mut no_callees), 2),
+            (List::References, &mut self.references, 2),
+            (List::Routes, &mut self.routes, 4),
+            (List::ExternalCalls, &mut self.external_calls, 8),
             (List::PossibleCallers, &mut self.possible_callers, 4),
             (List::Mentions, &mut self.mentions, 4),
             (List::UnresolvedLines, &mut self.unresolved_lines, 4),

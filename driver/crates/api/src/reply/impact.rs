@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Definition, Omitted, Relation, TestRuns};
+use super::{Definition, Mention, Omitted, Relation, TestRuns};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Impact {
@@ -21,6 +21,10 @@ pub struct Impact {
     /// Possible sites, mentions or unread files remain, so `broken` may not be all. A notice counts them.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub may_be_broken: bool,
+    /// The templates, configuration and strings that hold a name which was given, renamed, removed or given another
+    /// signature.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub mentions: Vec<Mention>,
     /// Nearest first.
     pub rings: Vec<Ring>,
     /// How many more dependants lie past the last ring.

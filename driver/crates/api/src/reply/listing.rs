@@ -20,7 +20,18 @@ pub struct Listing {
 #[serde(rename_all = "snake_case")]
 pub enum Listed {
     Definition(ListedDefinition),
+    Route(ListedRoute),
     Cycle(ImportCycle),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ListedRoute {
+    pub symbol: String,
+    /// Where it is declared.
+    pub at: String,
+    /// Absent if it is written in place, or is a library's.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub handler: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -48,6 +59,7 @@ pub struct ImportCycle {
 impl Listing {
     pub fn omitted(&self) -> Option<Omitted> {
         let list = match self.show {
+            MapShow::Routes => List::Routes,
             MapShow::Entries => List::Entries,
             MapShow::Unused => List::Unused,
             MapShow::Cycles => List::Cycles,
@@ -60,6 +72,7 @@ impl Listing {
     pub(super) fn to_json(&self) -> Value {
         let rows = self.rows.iter().map(|row| match row {
             Listed::Definition(definition) => json!(definition),
+            Listed::Route(route) => json!(route),
             Listed::Cycle(cycle) => json!(cycle),
         });
         let mut fields = json!({"count": self.count});

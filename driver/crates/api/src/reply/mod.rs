@@ -26,11 +26,11 @@ use serde_json::{Value, json};
 
 pub use build::{BuildSummary, ConfidenceCounts, Hub, SkippedFile};
 pub use deep::{DeepReport, ModelSummary};
-pub use explain::{Call, Explanation, Neighbor, PossibleCall};
+pub use explain::{Call, Explanation, Neighbor, PossibleCall, Reference};
 pub use find::{Finding, Findings, MatchingLine, MissingName};
 pub use graph::{GraphStats, GraphView, ViewCommunity, ViewEdge, ViewNode};
 pub use impact::{BrokenReference, ChangeKind, Changed, Dependant, Impact, Problem, Ring};
-pub use listing::{ImportCycle, Listed, ListedDefinition, Listing};
+pub use listing::{ImportCycle, Listed, ListedDefinition, ListedRoute, Listing};
 pub use map::{CodeMap, Lift, MapFolder, MapForm, MapRow, OutlineEntry};
 pub use path::{Endpoint, FoundPath, PathKind, Step};
 pub use shorten::clip;

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Confidence, Definition, Relation};
+use super::{Confidence, Definition, Relation, Through};
 
 /// A chain of edges. Whatever its kind, the steps lead from `source` to `target`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -60,6 +60,9 @@ pub struct Step {
     pub to: String,
     pub relation: Relation,
     pub confidence: Confidence,
+    /// What carries the call, if a framework makes it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub through: Option<Through>,
     /// The edge points from `to` to `from`: it is `to` that calls, or overrides, `from`.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub reversed: bool,

@@ -22,6 +22,7 @@ impl Reply {
             Answer::Explain(explanation) => shorten_explanation(explanation),
             Answer::Impact(impact) => {
                 clip_each(impact.broken.iter_mut().flatten().map(|row| &mut row.code), LINE_CHARS);
+                clip_each(impact.mentions.iter_mut().map(|row| &mut row.code), LINE_CHARS);
             }
             Answer::Build(_) | Answer::Graph(_) | Answer::NotFound(_) | Answer::NoGraph => {}
         }
@@ -31,9 +32,11 @@ impl Reply {
 
 fn shorten_explanation(explanation: &mut Explanation) {
     explanation.model_summary.iter_mut().chain(&mut explanation.community_summary).for_each(ModelSummary::shorten);
-    let Explanation { signature, doc, source, callers, callees, possible_callers, mentions, .. } = explanation;
+    let Explanation { signature, doc, source, callers, callees, references, possible_callers, mentions, .. } =
+        explanation;
     clip_each([signature, doc], PARAGRAPH_CHARS);
     clip_each(callers.iter_mut().chain(callees).flatten().map(|call| &mut call.code), LINE_CHARS);
+    clip_each(references.iter_mut().map(|row| &mut row.code), LINE_CHARS);
     clip_each(possible_callers.iter_mut().map(|call| &mut call.code), LINE_CHARS);
     clip_each(mentions.iter_mut().map(|mention| &mut mention.code), LINE_CHARS);
     if let Some(source) = source {

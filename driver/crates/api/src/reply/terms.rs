@@ -84,6 +84,17 @@ pub enum Through {
     Injection,
 }
 
+impl Through {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Http => "http",
+            Self::Event => "event",
+            Self::Job => "job",
+            Self::Injection => "injection",
+        }
+    }
+}
+
 /// What was cut from one of a reply's lists.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Omitted {
@@ -99,6 +110,8 @@ pub struct Omitted {
 pub enum List {
     Callers,
     Callees,
+    References,
+    ExternalCalls,
     PossibleCallers,
     UnresolvedLines,
     OtherLines,

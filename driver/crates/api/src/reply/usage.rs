@@ -19,6 +19,7 @@ pub enum Usage {
 #[serde(rename_all = "snake_case")]
 pub enum Entry {
     Runtime,
+    Route,
     Decorated,
     Convention,
     LibraryOverride,
@@ -28,6 +29,7 @@ impl Entry {
     pub fn reason(self) -> &'static str {
         match self {
             Self::Runtime => "The language's runtime may call it.",
+            Self::Route => "A request from outside the repo may reach it.",
             Self::Decorated => "A decorator or an annotation may hand it to a library.",
             Self::Convention => "A framework may find it by its name or its place.",
             Self::LibraryOverride => "A library's base type may declare it, and call it.",

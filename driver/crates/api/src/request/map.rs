@@ -21,7 +21,7 @@ pub struct MapRequest {
     /// "rank" puts the most central definitions first, "size" the longest.
     #[cfg_attr(feature = "clap", arg(long, value_enum, default_value_t))]
     pub sort: MapOrder,
-    /// A list instead of the map: "entries" that a framework or runtime may call, "unused" definitions, or "cycles" of imports.
+    /// A list instead of the map: "routes" with their handlers, "entries" that a framework or runtime may call, "unused" definitions, or "cycles" of imports.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(with = "MapShow")]
     #[cfg_attr(feature = "clap", arg(long, value_enum))]
@@ -61,6 +61,7 @@ impl MapRequest {
 #[serde(rename_all = "snake_case")]
 #[schemars(inline)]
 pub enum MapShow {
+    Routes,
     Entries,
     Unused,
     Cycles,

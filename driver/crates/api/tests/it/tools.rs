@@ -13,7 +13,7 @@ fn each_schema_lists_the_tool_s_arguments() {
         ),
         ("graphify_path", &["all", "max_hops", "repo", "source", "target"], json!(["source", "target"])),
         ("graphify_explain", &["all", "direction", "label", "limit", "repo", "source"], json!(["label"])),
-        ("graphify_map", &["all", "budget", "focus", "path", "repo", "sort"], Value::Null),
+        ("graphify_map", &["all", "budget", "focus", "path", "repo", "show", "sort"], Value::Null),
         ("graphify_impact", &["all", "base", "depth", "limit", "repo", "symbols"], Value::Null),
     ] {
         let schema = Tool::from_name(name).unwrap().input_schema();

@@ -1,4 +1,7 @@
-//! Groups files into communities with the Leiden algorithm, and names each after its main folder and its hubs.
+//! Groups files into communities with the Leiden algorithm.
+//!
+//! Files of different roles are never grouped: every test uses the test framework, which would make one community of
+//! them all. What is kept aside, such as vendored code, forms one community for each role and top folder.
 //!
 //! Files are numbered in path order and the algorithm is seeded, so one tree always gives the same communities.
 
@@ -6,14 +9,12 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use graphify_resolve::FileId;
-use graphify_store::{SourceFile, Store};
+use graphify_store::{Role, SourceFile, Store};
 use leiden_rs::{GraphDataBuilder, Leiden, LeidenConfig, LeidenError};
 use rustc_hash::FxHashMap;
 
-use crate::{Community, CommunityId, Error, NodeId, Result};
-
-const STORED_MEMBERS: usize = 100;
-const HUBS_IN_LABEL: usize = 2;
+use super::labels::{Labels, folders};
+use crate::{Community, CommunityId, Error, Result};
 
 /// How many references run between two files, by the files' numbers, the lower first.
 type Ties = BTreeMap<(usize, usize), u32>;
@@ -22,17 +23,19 @@ type Ties = BTreeMap<(usize, usize), u32>;
 pub(crate) fn detect(store: &Store) -> Result<u64> {
     let files = store.source_files()?;
     let numbers: FxHashMap<FileId, usize> = files.iter().map(|file| file.id).zip(0..).collect();
-    let ties = ties(store, &numbers)?;
+    let mut ties = ties(store, &numbers)?;
+    ties.retain(|&(a, b), _| files[a].role == files[b].role && files[a].role.aside().is_none());
     let mut groups = cluster(files.len(), &ties).map_err(|error| Error::Clustering(error.to_string()))?;
     adopt_loners(&files, &mut groups);
     let size = |group: &[usize]| group.iter().map(|&file| files[file].nodes).sum::<u32>();
     groups.sort_by_cached_key(|group| (Reverse(size(group)), group.iter().min().copied()));
 
+    let mut labels = Labels::default();
     store.clear_communities()?;
     for (group, id) in groups.iter().zip(0_u32..) {
         let own: Vec<&SourceFile> = group.iter().map(|&file| &files[file]).collect();
         let ids: Vec<FileId> = own.iter().map(|file| file.id).collect();
-        let (label, members) = describe(store, own)?;
+        let (label, members) = labels.describe(store, own)?;
         let community = Community { id: CommunityId(id), label, files: ids.len() as u32, nodes: size(group) };
         store.add_community(&community, &ids, &members)?;
     }
@@ -86,70 +89,24 @@ fn cluster(files: usize, ties: &Ties) -> std::result::Result<Vec<Vec<usize>>, Le
     Ok(groups)
 }
 
-/// Moves each file that is alone in its group to the largest group in its nearest folder. Files with no group in any
+/// Moves each file that is alone in its group to the largest group of its role in its nearest folder. Files with no group in any
 /// of their folders form one for each top folder. Without this, every empty `__init__.py` would be a community.
 fn adopt_loners(files: &[SourceFile], groups: &mut Vec<Vec<usize>>) {
     let loners: Vec<usize> = groups.extract_if(.., |group| group.len() == 1).flatten().collect();
-    let mut presence = FxHashMap::<&str, BTreeMap<usize, u32>>::default();
+    let mut presence = FxHashMap::<(Role, &str), BTreeMap<usize, u32>>::default();
     for (number, group) in groups.iter().enumerate() {
         for folder in group.iter().flat_map(|&file| folders(&files[file].path)) {
-            *presence.entry(folder).or_default().entry(number).or_default() += 1;
+            *presence.entry((files[group[0]].role, folder)).or_default().entry(number).or_default() += 1;
         }
     }
-    let mut leftovers = BTreeMap::<Option<&str>, Vec<usize>>::new();
+    let mut leftovers = BTreeMap::<(Role, Option<&str>), Vec<usize>>::new();
     for loner in loners {
-        let path = &files[loner].path;
-        let nearest = folders(path).rev().find_map(|folder| presence.get(folder));
+        let (path, role) = (&files[loner].path, files[loner].role);
+        let nearest = folders(path).rev().find_map(|folder| presence.get(&(role, folder)));
         match nearest.and_then(|counts| counts.iter().min_by_key(|&(_, &files)| Reverse(files))) {
             Some((&group, _)) => groups[group].push(loner),
-            None => leftovers.entry(folders(path).next()).or_default().push(loner),
+            None => leftovers.entry((role, folders(path).next())).or_default().push(loner),
         }
     }
     groups.extend(leftovers.into_values());
-}
-
-/// `a/` and `a/b/` for `a/b/c.py`.
-fn folders(path: &str) -> impl DoubleEndedIterator<Item = &str> {
-    path.match_indices('/').map(|(slash, _)| &path[..=slash])
-}
-
-/// A community's label, and its best-connected definitions.
-fn describe(store: &Store, mut files: Vec<&SourceFile>) -> Result<(String, Vec<NodeId>)> {
-    files.sort_unstable_by_key(|file| &file.path);
-    let (mut members, mut weights) = (Vec::new(), Vec::new());
-    for file in &files {
-        let own = store.standings(file.id)?;
-        // Each definition has one link from what contains it, so a folder of unused constants weighs little.
-        let links: u64 = own.iter().map(|member| u64::from(member.degree.saturating_sub(1))).sum();
-        weights.push((file.path.as_str(), 1 + links));
-        members.extend(own);
-    }
-    members.sort_by_key(|member| (member.is_test, Reverse(member.degree)));
-    let members: Vec<NodeId> = members.iter().take(STORED_MEMBERS).map(|member| member.node).collect();
-
-    let mut hubs: Vec<String> = Vec::new();
-    for &member in &members {
-        if hubs.len() < HUBS_IN_LABEL {
-            let name = store.node(member)?.qualified;
-            hubs.extend((!hubs.contains(&name)).then_some(name));
-        }
-    }
-    let place = main_place(&weights);
-    Ok((if hubs.is_empty() { place.to_owned() } else { format!("{place}: {}", hubs.join(", ")) }, members))
-}
-
-/// The deepest folder that holds at least a third of the weight, else the heaviest file.
-fn main_place<'a>(files: &[(&'a str, u64)]) -> &'a str {
-    let total: u64 = files.iter().map(|&(_, weight)| weight).sum();
-    let mut shares = BTreeMap::<&str, u64>::new();
-    for &(path, weight) in files {
-        for folder in folders(path) {
-            *shares.entry(folder).or_default() += weight;
-        }
-    }
-    let large = shares.into_iter().filter(|&(_, weight)| weight * 3 >= total);
-    match large.max_by_key(|&(folder, weight)| (folders(folder).count(), weight)) {
-        Some((folder, _)) => folder.trim_end_matches('/'),
-        None => files.iter().min_by_key(|&&(_, weight)| Reverse(weight)).map_or("", |&(path, _)| path),
-    }
 }

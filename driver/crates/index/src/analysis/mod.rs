@@ -5,4 +5,13 @@
 //! `billing/tax.py` is counted at once and has no community yet.
 
 pub(crate) mod communities;
+mod labels;
+pub(crate) mod parts;
 pub(crate) mod summary;
+
+use graphify_facts::Kind;
+
+/// Whether a definition of this kind can stand for the code around it. A field, a route or a namespace cannot.
+fn is_landmark(kind: Kind) -> bool {
+    !matches!(kind, Kind::File | Kind::Namespace | Kind::Field | Kind::Variant | Kind::TypeParam | Kind::Route)
+}

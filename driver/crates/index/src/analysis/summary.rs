@@ -1,11 +1,16 @@
 //! Works out the figures of a [`Summary`] that follow from the tables.
 
-use graphify_facts::Kind;
-use graphify_store::Store;
+use std::cmp::Reverse;
 
+use graphify_store::{Role, Store};
+
+use super::is_landmark;
+use super::parts::Parts;
 use crate::{Hub, Node, Result, Summary};
 
 const HUBS: usize = 10;
+/// The hubs are chosen among this many of the best-connected definitions, and ten times as many if there are several parts.
+const CANDIDATES: usize = 30;
 const STORED_NOTES: usize = 50;
 
 pub(crate) fn recompute(store: &Store, summary: &mut Summary) -> Result<()> {
@@ -14,8 +19,7 @@ pub(crate) fn recompute(store: &Store, summary: &mut Summary) -> Result<()> {
     summary.nodes = summary.languages.iter().map(|language| language.nodes).sum();
     summary.call_sites = store.call_sites()?;
 
-    let hubs = store.best_connected(HUBS, |node| node.kind != Kind::File && !node.is_test)?;
-    summary.hubs = hubs.into_iter().map(hub).collect();
+    summary.hubs = hubs(store)?.into_iter().map(hub).collect();
 
     let mut notes = store.file_notes()?;
     summary.skipped = notes.iter().filter(|note| note.skipped).count() as u64;
@@ -23,6 +27,28 @@ pub(crate) fn recompute(store: &Store, summary: &mut Summary) -> Result<()> {
     notes.truncate(STORED_NOTES);
     summary.notes = notes;
     Ok(())
+}
+
+/// The product's best-connected definitions, with a share for each part. A type's links to its own fields do not count.
+fn hubs(store: &Store) -> Result<Vec<Node>> {
+    let parts = Parts::of(store)?;
+    let limit = if parts.are_several() { 10 * CANDIDATES } else { CANDIDATES };
+    let is_eligible = |node: &Node| is_landmark(node.kind) && !node.is_test;
+    let mut candidates =
+        store.best_connected(limit, |node| is_eligible(node) && parts.role(&node.path) == Role::Product)?;
+    if candidates.is_empty() {
+        candidates = store.best_connected(limit, is_eligible)?;
+    }
+    let mut scored = Vec::new();
+    for node in candidates {
+        let fields = if node.kind.is_type() { store.count_fields(node.id)? } else { 0 };
+        scored.push((node.degree.saturating_sub(fields), node));
+    }
+    scored.sort_by_key(|&(links, _)| Reverse(links));
+    let mut hubs = parts.share_out(scored.into_iter().map(|(_, node)| node).collect());
+    hubs.truncate(HUBS);
+    hubs.sort_by_key(|node| Reverse(node.degree));
+    Ok(hubs)
 }
 
 fn hub(node: Node) -> Hub {

@@ -45,6 +45,10 @@ impl Workspace for Earlier<'_> {
         self.now.repos()
     }
 
+    fn root_name(&self) -> &str {
+        self.now.root_name()
+    }
+
     fn facts(&self, file: FileId) -> Option<Arc<Facts>> {
         self.changed.get(&file).map_or_else(|| self.now.facts(file), |file| file.old_facts.clone())
     }

@@ -10,10 +10,10 @@ const LISTED_COMMUNITIES: usize = 50;
 const LISTED_EXTENSIONS: usize = 30;
 
 pub(super) fn render(store: &Store, summary: &Summary) -> Result<String> {
-    let communities = store.communities()?;
+    let communities = store.communities_by_role()?;
     let mut listed: Vec<String> = communities.iter().take(LISTED_COMMUNITIES).map(community).collect();
     if communities.len() > listed.len() {
-        listed.push(format!("and {} smaller ones", communities.len() - listed.len()));
+        listed.push(format!("and {} more", communities.len() - listed.len()));
     }
     let languages = summary.languages.iter();
     let languages =

@@ -16,8 +16,11 @@ use crate::workers::Workers;
 use crate::{Graph, Result};
 pub(crate) use filter::word_filter;
 
+/// A C macro makes a name with this: `cmd_##name`.
+const PASTE: &str = "##";
 /// What follows the fixed start of a name that a program completes: `"visit_%s"`, `"on_#{event}"`, `"get" + field`.
-const COMPLETIONS: &[&str] = &["{", "$", "#{", "%s", "\" +", "\"+", "' +", "'+", "\" .", "\".$", "' .", "'.$"];
+const COMPLETIONS: &[&str] =
+    &[PASTE, " ##", "{", "$", "#{", "%s", "\" +", "\"+", "' +", "'+", "\" .", "\".$", "' .", "'.$"];
 
 /// What to search for.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -156,6 +159,7 @@ impl Search<'_> {
             let (before, rest) = text.split_at(start);
             let is_pointed = match &self.spellings[spelling] {
                 Spelling::Word(word) => is_pointed(before, &rest[word.len()..]),
+                Spelling::Start(start) if rest[start.len()..].trim_start().starts_with(PASTE) => true,
                 Spelling::Start(_) if setting == Setting::String => is_reflective(before),
                 Spelling::Start(_) => return None,
             };

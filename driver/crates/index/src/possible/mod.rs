@@ -14,7 +14,7 @@ use graphify_store::UnknownSite;
 use rustc_hash::FxHashSet;
 
 use crate::{Direction, Graph, Node, NodeId, Page, Result};
-pub(crate) use packages::{Packages, Ties};
+pub(crate) use packages::{Packages, Ties, folders_above};
 
 /// A site whose target is unknown, and which could mean a given definition.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -68,7 +68,9 @@ impl Graph {
     /// The first `limit` sites that could mean `node`, the likeliest first.
     pub fn possible_callers(&self, node: &Node, limit: usize) -> Result<Page<PossibleCall>> {
         let home = node.id.file_id();
-        let mut sites = self.unknown_sites_named(&node.name, home)?;
+        // A request may come from any language and any package.
+        let is_route = node.kind == Kind::Route;
+        let mut sites = self.unknown_sites_named(&node.name, (!is_route).then_some(home))?;
         if sites.is_empty() {
             return Ok(Page { rows: Vec::new(), total: 0 });
         }
@@ -80,8 +82,7 @@ impl Graph {
             sites.retain(|(site, _)| !resolved.contains(&(site.caller, site.line)));
         }
         let mut familiar = FxHashSet::from_iter([home]);
-        // A request needs no dependency on what serves it.
-        if node.kind != Kind::Route && sites.iter().any(|(site, _)| site.caller.file_id() != home) {
+        if !is_route && sites.iter().any(|(site, _)| site.caller.file_id() != home) {
             familiar.extend(self.files_around(node)?);
             let packages = self.packages()?;
             let mut kept = Vec::new();

@@ -116,6 +116,6 @@ fn reached(direct: &[FxHashSet<usize>], start: usize) -> FxHashSet<usize> {
 }
 
 /// `a/b/`, `a/` and the empty root for `a/b/c.rs`.
-fn folders_above(path: &str) -> impl Iterator<Item = &str> {
+pub(crate) fn folders_above(path: &str) -> impl Iterator<Item = &str> {
     path.rmatch_indices('/').map(|(slash, _)| &path[..=slash]).chain([""])
 }

@@ -7,6 +7,7 @@
 //! After `touch a.py; echo >> b.py`, both are hashed: `a.py` gets a new stamp, and only `b.py` is parsed.
 
 pub(crate) mod checkouts;
+mod embedded;
 mod rules;
 pub(crate) mod source;
 pub(crate) mod survey;

@@ -10,6 +10,8 @@ use graphify_languages::Dialect;
 
 use crate::{Error, Result};
 
+/// With one of these at its top, a repo in `shop/` is itself what `import shop` means.
+const PACKAGE_MARKERS: [&str; 2] = ["__init__.py", "__init__.pyi"];
 const MAX_FILE_MIB: u64 = 10;
 pub(crate) const MAX_FILE_BYTES: u64 = MAX_FILE_MIB << 20;
 /// The kernel reads no more of a `#!` line.
@@ -95,6 +97,12 @@ impl Tree {
         let Some(repos) = self.repos() else { return Ok((&self.dirs[0], path)) };
         let repo = self.repo_of(path).ok_or(io::ErrorKind::NotFound)?;
         Ok((&self.dirs[repo], path[repos[repo].len()..].trim_start_matches('/')))
+    }
+
+    /// The folder's own name if code may import it by that, and else nothing, so that no other graph depends on it.
+    pub(crate) fn package_name(&self) -> &str {
+        let is_package = PACKAGE_MARKERS.iter().any(|marker| self.has(marker));
+        self.root.file_name().filter(|_| is_package).and_then(|name| name.to_str()).unwrap_or_default()
     }
 
     /// Where a path leads through links, unless that is nowhere or out of its repo.

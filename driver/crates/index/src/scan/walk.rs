@@ -78,6 +78,7 @@ pub(crate) fn walk(root: &Path, tree: &Tree, workers: &Workers, caching: Caching
     entries.sort_unstable_by(|a, b| a.path.cmp(&b.path));
     // Two names that are not UTF-8 can print alike.
     entries.dedup_by(|a, b| a.path == b.path);
+    super::embedded::mark(&mut entries, &unread.paths);
     Ok(Listing { entries, unread })
 }
 

@@ -20,6 +20,7 @@ const CACHE_BYTES: usize = 192 << 20;
 /// transaction in progress.
 pub(crate) struct StoredWorkspace<'a> {
     store: Mutex<&'a mut Store>,
+    root_name: &'a str,
     ids: FxHashMap<&'a str, FileId>,
     slots: FxHashMap<FileId, Slot<'a>>,
     cached: Mutex<Cached>,
@@ -51,6 +52,7 @@ impl<'a> StoredWorkspace<'a> {
             installed: Reader::new(tree),
             repos: repos.as_ref().ok().cloned().flatten(),
             store: Mutex::new(store),
+            root_name: tree.package_name(),
             ids: FxHashMap::default(),
             slots: FxHashMap::default(),
             cached: Mutex::default(),
@@ -126,6 +128,10 @@ impl Workspace for StoredWorkspace<'_> {
 
     fn repos(&self) -> Option<&Repos> {
         self.repos.as_ref()
+    }
+
+    fn root_name(&self) -> &str {
+        self.root_name
     }
 
     fn facts(&self, file: FileId) -> Option<Arc<Facts>> {

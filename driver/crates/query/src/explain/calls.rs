@@ -83,6 +83,7 @@ impl Explainer<'_> {
             code: self.sources.line(&first.path, first.line),
             other_lines,
             via: None,
+            through: first.through.map(terms::through),
         }
     }
 }

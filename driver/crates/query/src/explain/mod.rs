@@ -3,6 +3,7 @@
 mod calls;
 mod neighbors;
 mod usage;
+mod uses;
 
 use graphify_api::{self as api, Answer, Definition, ExplainRequest, Explanation, List, Reply};
 use graphify_index::{Direction, Edge, Node, NodeId, Relation, Result};
@@ -72,6 +73,8 @@ impl Explainer<'_> {
         let overrides = reachable(graph, node.id, Direction::In, &[Relation::Overrides])?;
 
         let callers = incoming.as_deref().map(|edges| self.callers(edges, &bases)).transpose()?;
+        let routes = self.routes(incoming.as_deref().unwrap_or_default())?;
+        let references = self.references(incoming.as_deref().unwrap_or_default())?;
         let possible = if incoming.is_some() { graph.possible_callers(node, usize::MAX)?.rows } else { Vec::new() };
         let (verdict, mentions) = incoming.as_deref().map(|edges| self.usage(edges)).transpose()?.unzip();
         let (usage, usage_reason) = verdict.map(Verdict::into_parts).unzip();
@@ -80,6 +83,7 @@ impl Explainer<'_> {
         self.notices.extend(query.gaps(&names, &paths)?);
         let possible_callers = self.possible_callers(possible, request.byte_limit().is_some())?;
         let callees = outgoing.as_deref().map(|edges| self.callees(edges)).transpose()?;
+        let external_calls = if outgoing.is_some() { self.external_calls()? } else { Vec::new() };
         let unresolved_lines = if outgoing.is_some() { graph.unresolved_lines(node.id)? } else { Vec::new() };
         let (neighbors, neighbor_count) =
             self.neighbors(&incoming.unwrap_or_default(), &outgoing.unwrap_or_default())?;
@@ -109,8 +113,11 @@ impl Explainer<'_> {
             usage_reason: usage_reason.flatten(),
             exported: query.is_exported(node)?,
             entry: query.entry(node)?,
+            routes,
             callers,
             callees,
+            external_calls,
+            references,
             possible_callers,
             mentions: mentions.unwrap_or_default(),
             unresolved_lines: self.cuts.first(List::UnresolvedLines, unresolved_lines),

@@ -1,7 +1,7 @@
 //! An explanation's neighbours: one row for each node and relation.
 
 use graphify_api::{self as api, List, Neighbor, Relation};
-use graphify_index::{Edge, NodeId, Result};
+use graphify_index::{Edge, Kind, NodeId, Result};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Explainer;
@@ -17,8 +17,9 @@ struct Tie {
 
 impl Tie {
     /// Whether the reply has a list of its own for this relation.
-    fn is_listed(self) -> bool {
-        self.relation.is_call() || self.relation == Relation::Overrides
+    fn is_listed(self, explained: Kind) -> bool {
+        let is_use = self.relation == Relation::References && self.direction == api::Direction::In;
+        self.relation.is_call() || self.relation == Relation::Overrides || (is_use && explained == Kind::Field)
     }
 }
 
@@ -31,12 +32,12 @@ impl Explainer<'_> {
         let total = ties.len();
         self.cuts.note(List::Neighbors, total);
 
-        let (graph, limit) = (&self.query.graph, self.cuts.limit);
-        let (listed, others) = ties.into_iter().partition(|(_, tie)| tie.is_listed());
+        let (graph, limit, kind) = (&self.query.graph, self.cuts.limit, self.node.kind);
+        let (listed, others) = ties.into_iter().partition(|(_, tie)| tie.is_listed(kind));
         let mut rows = tests_last(graph, in_turns(others), limit)?;
         rows.extend(tests_last(graph, listed, limit - rows.len())?);
         let neighbors = rows.into_iter().map(|(node, tie)| {
-            let definition = (!tie.is_listed()).then(|| self.query.viewpoint.definition(&node));
+            let definition = (!tie.is_listed(kind)).then(|| self.query.viewpoint.definition(&node));
             let (symbol, at) = definition.map(|definition| (definition.symbol, definition.at)).unzip();
             let Tie { relation, confidence, direction } = tie;
             Neighbor { label: node.label(), relation, confidence, source_file: node.path, direction, symbol, at }

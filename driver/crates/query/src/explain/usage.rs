@@ -12,13 +12,15 @@ impl Explainer<'_> {
     pub(super) fn usage(&mut self, incoming: &[Edge]) -> Result<(Verdict, Vec<Mention>)> {
         let (query, node) = (self.query, self.node);
         let verdict = query.usage_by_edges(node)?;
+        let resolved: FxHashSet<_> = incoming.iter().map(|edge| (edge.path.as_str(), edge.line)).collect();
         let coverage = if verdict.is_some() { Coverage::Strings } else { Coverage::StringsAndCode };
         let writings = query.writings(std::slice::from_ref(node), coverage)?;
         let verdict = verdict.map_or_else(|| query.usage_by_text(node, &writings), Ok)?;
 
-        let resolved: FxHashSet<_> = incoming.iter().map(|edge| (edge.path.as_str(), edge.line)).collect();
-        let is_mention = writings.is_mention(node);
-        let is_new = |path: &str, row: &_| is_mention(row) && !resolved.contains(&(path, row.line));
-        Ok((verdict, query.list_mentions(&writings.found, is_new, &mut self.cuts, &mut self.notices)))
+        let is_known = |path: &str, line| resolved.contains(&(path, line));
+        Ok((
+            verdict,
+            query.mentions(std::slice::from_ref(node), &writings, is_known, &mut self.cuts, &mut self.notices),
+        ))
     }
 }

@@ -1,5 +1,6 @@
 //! The names that a text mentions: each word of a plain list, or a note's `backticked` names and `[[wikilinks]]`.
 
+use graphify_index::RouteName;
 use rustc_hash::FxHashSet;
 
 pub(super) struct Mentions<'a> {
@@ -70,6 +71,9 @@ fn spans(mut rest: &str) -> Vec<&str> {
 /// The name in a span, without a decorator's `@`, call arguments or type arguments.
 fn name(span: &str) -> Option<&str> {
     let span = span.trim().trim_start_matches('@');
+    if RouteName::parse(span).is_some_and(|route| route.method.is_some()) {
+        return Some(span);
+    }
     let name = if span.ends_with([')', '>']) { span.split(['(', '<']).next()? } else { span };
     // Ruby's setters end in `=`, and PHP's namespaces are joined by `\`.
     let is_part = |character: char| character.is_alphanumeric() || "_$.:/\\-!?#~".contains(character);

@@ -4,6 +4,7 @@ mod candidates;
 mod mentions;
 mod name;
 mod pattern;
+mod request;
 mod scope;
 mod verify;
 mod words;
@@ -43,6 +44,7 @@ impl Query<'_> {
             Ok(scope) => scope,
             Err(message) => return Ok(self.refusal(message)),
         };
+        let deadline = deadline.or(Some(self.deadline.0));
         let cuts = Cuts::new(request.row_limit());
         let mut finder = Finder { query: self, scope, deadline, cuts, notices: Vec::new() };
         let findings = match request.mode {

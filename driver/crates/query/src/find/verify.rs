@@ -43,8 +43,8 @@ impl Finder<'_> {
     /// Where `name` is defined, if it is spelled out in the right letter case. A path need not be a source file's.
     fn resolve(&self, name: &str) -> Result<Option<Finding>> {
         let (graph, viewpoint) = (&self.query.graph, self.query.viewpoint);
-        let (mut nodes, _) = self.query.read_whole_name(name)?;
-        nodes.retain(|node| self.scope.admits(&node.path) && has_case_of(name, node));
+        let (mut nodes, fit) = self.query.read_whole_name(name)?;
+        nodes.retain(|node| fit != Fit::Partial && self.scope.admits(&node.path) && has_case_of(name, node));
         if let Some(best) = nodes.first() {
             let definitions = Some(nodes.len()).filter(|&count| count > 1);
             return Ok(Some(Finding { definitions, ..viewpoint.definition(best).into() }));

@@ -9,6 +9,9 @@ use super::{Finder, unless_empty};
 
 impl Finder<'_> {
     pub(super) fn words(&mut self, index: &Index, text: &str, model: Option<&Model>) -> Result<Findings> {
+        if let Some(findings) = self.request(text)? {
+            return Ok(findings);
+        }
         let summaries = &self.query.summaries(&mut self.notices);
         let admits = &|path: &str| self.scope.admits(path);
         let search = Search { text, admits, summaries, model, deadline: self.deadline };

@@ -1,8 +1,10 @@
 //! `impact`: what depends on some definitions or on a diff, and what the diff broke.
 
 mod doubts;
+mod readers;
 pub(crate) mod rings;
 mod subject;
+mod unseen;
 
 use std::path::Path;
 
@@ -19,6 +21,7 @@ use crate::sources::Sources;
 use crate::test_runs::Seeds;
 use crate::{Query, terms};
 use doubts::Doubts;
+use readers::is_template;
 use rings::{Reached, Rings};
 use subject::Subject;
 
@@ -71,8 +74,14 @@ impl Query<'_> {
         let nodes = |ids: &[_]| ids.iter().map(|&id| self.graph.node(id)).collect::<Result<Vec<Node>>>();
         let rings = rings::of_subject(&self.graph, &subject, depth, self.deadline)?;
         let mut starts = nodes(&subject.starts)?;
-        let doubts = self.doubts(&subject, &starts, rings.rings.first().map_or(&[], Vec::as_slice))?;
+        let direct = rings.rings.first().map_or(&[][..], Vec::as_slice);
+        let doubts =
+            self.doubts(&subject, &starts, direct, listed_tests.clamp(DEFAULT_ROWS as usize, MAX_ROWS as usize))?;
         starts.extend(nodes(&self.holders(subject.broken.as_deref().unwrap_or_default())?)?);
+        let texts =
+            subject.other_paths.iter().chain(starts.iter().map(|node| &node.path).filter(|path| is_template(path)));
+        let readers = self.readers_of(texts)?;
+        starts.extend(readers);
         let seeds = Seeds {
             changed: starts,
             at_risk: doubts.possible.iter().filter(|site| site.is_at_risk).map(|site| site.caller).collect(),
@@ -109,6 +118,13 @@ impl Query<'_> {
         });
         cuts.limit = rows(0).max(FEW_ROWS.min(limit));
         let other_files = cuts.first(List::OtherFiles, subject.other_files.iter().collect());
+        let (all_mentions, unlisted) = &doubts.mentions;
+        let mentions: Vec<_> = all_mentions.iter().take(cuts.limit).cloned().collect();
+        let left_out = all_mentions.len() - mentions.len();
+        match unlisted {
+            Some(cut) => cuts.note_with(List::Mentions, cut.count + left_out, cut.next_step.clone()),
+            None => cuts.note(List::Mentions, all_mentions.len()),
+        }
         cuts.limit = rows(1).max(FEW_ROWS.min(limit));
         let routes = cuts.first(List::Routes, routes.iter().collect());
 
@@ -144,6 +160,7 @@ impl Query<'_> {
             other_files: other_files.into_iter().cloned().collect(),
             broken: broken.transpose()?,
             may_be_broken: subject.has_gaps || !doubts.notices.is_empty(),
+            mentions,
             rings: listed,
             beyond_depth: Some(rings.beyond).filter(|&count| count > 0),
             routes: routes.into_iter().map(|route| self.viewpoint.definition(route)).collect(),

@@ -34,8 +34,8 @@ pub(crate) struct Reached {
 ///
 /// An import or an override has to follow a change of name or signature, but it does not run the changed code. So those
 /// count only in the first ring, and the walk does not go on from them. Nor does it from a file's top-level code.
-pub(crate) fn rings(graph: &Graph, starts: &[NodeId], depth: usize) -> Result<Rings> {
-    Walk::new(graph, starts, Deadline::starting_now(None)).rings(Vec::new(), depth)
+pub(crate) fn rings(graph: &Graph, starts: &[NodeId], depth: usize, deadline: Deadline) -> Result<Rings> {
+    Walk::new(graph, starts, deadline).rings(Vec::new(), depth)
 }
 
 /// The same, with what holds a broken line in the first ring, and a count of what lies past the last.

@@ -22,6 +22,8 @@ pub(crate) struct Subject {
     pub(crate) changed: Vec<Changed>,
     /// Where the walk starts.
     pub(crate) starts: Vec<NodeId>,
+    /// The definitions that were asked about, if it is no diff.
+    pub(super) named: Vec<Node>,
     /// Definitions that are no longer in the graph.
     pub(super) removed: Vec<Node>,
     /// What the diff renamed, removed or gave another signature, as it was named. Members that went with their owner are
@@ -70,6 +72,7 @@ impl Query<'_> {
             for node in matches.all().take(taken).filter(|node| seen.insert(node.id)) {
                 subject.changed.push(self.changed(node, None, None));
                 subject.starts.extend(self.with_members(node)?);
+                subject.named.push(node.clone());
             }
         }
         if subject.changed.is_empty() && !misses.is_empty() {
@@ -80,6 +83,7 @@ impl Query<'_> {
             Some(nearest) => format!("{} The nearest spelling is {}.", miss.message, nearest.symbol),
             None => miss.message,
         }));
+        subject.notices.extend(self.gaps_of(&subject.named)?);
         Ok(Ok(subject.without_repeats()))
     }
 
@@ -132,9 +136,19 @@ impl Query<'_> {
                 }
             }
         }
+        let unread = self.gaps_of(&Vec::from_iter(subject.breaking.iter().map(|(node, _)| node.clone())))?;
+        subject.has_gaps |= !unread.is_empty() && !subject.breaking.is_empty();
+        subject.notices.extend(unread);
         let (certain, doubtful) = broken.into_iter().partition(|reference| reference.is_certain);
         (subject.broken, subject.doubtful) = (Some(certain), doubtful);
         Ok(subject.without_repeats())
+    }
+
+    /// What the graph has not read of the files that may name one of `nodes`.
+    fn gaps_of(&self, nodes: &[Node]) -> Result<Vec<String>> {
+        let (names, paths): (Vec<_>, Vec<_>) =
+            nodes.iter().map(|node| (node.name.as_str(), node.path.as_str())).unzip();
+        self.gaps(&names, &paths)
     }
 
     /// The definitions that hold broken lines. A file counts only if none of its definitions does, since its import is
@@ -155,7 +169,7 @@ impl Query<'_> {
     /// A file or a type stands for all that it holds.
     fn with_members(&self, node: &Node) -> Result<Vec<NodeId>> {
         if node.kind == Kind::File {
-            return Ok(self.graph.nodes_in_file(&node.path)?.iter().map(|node| node.id).collect());
+            return Ok(self.graph.nodes_of(node.id.file_id())?.iter().map(|node| node.id).collect());
         }
         let members = reachable(&self.graph, node.id, Direction::Out, &[Relation::Contains, Relation::Method])?;
         Ok([node.id].into_iter().chain(members).collect())

@@ -1,10 +1,11 @@
 //! From a name, as an agent or a person writes it, to the definitions that it can mean.
 //!
-//! The readings are tried from the most exact to the least: a place, a file, a symbol in a file, a symbol, an
+//! The readings are tried from the most exact to the least: a route, a place, a file, a symbol in a file, a symbol, an
 //! inherited member, a frame of a stack trace, and last a part of a name.
 
 mod frame;
 mod place;
+mod route;
 mod spelling;
 mod symbol;
 mod trace;
@@ -13,7 +14,7 @@ use std::cmp::Reverse;
 use std::iter;
 
 use graphify_api::NotFound;
-use graphify_index::{Kind, Node, Result};
+use graphify_index::{Kind, Node, Result, RouteName};
 
 use crate::{Query, terms};
 
@@ -55,11 +56,17 @@ impl Matches {
     pub(crate) fn notice(&self, chosen: &Node) -> Option<String> {
         let (name, symbol, count) = (&self.name, terms::symbol(chosen), self.count());
         Some(match (self.fit, count) {
+            (Fit::Exact, 1) if chosen.kind == Kind::Route && *name != symbol => {
+                format!("`{name}` is the route {symbol}.")
+            }
             (Fit::Exact, 1) => return None,
             (Fit::Inherited, 1) => format!("`{name}` is inherited: it is defined as {symbol}."),
             (Fit::Partial, 1) => format!("Nothing is named `{name}`; {symbol} is a partial match."),
             (Fit::Partial, _) => format!("Nothing is named `{name}`; {symbol} is one of {count} partial matches."),
             _ if chosen.kind == Kind::File => format!("`{name}` names {count} files; this is {symbol}."),
+            _ if chosen.kind == Kind::Route => {
+                format!("`{name}` fits {count} routes; this is {symbol} in {}.", chosen.path)
+            }
             _ => format!(
                 "`{name}` has {count} definitions; this is {symbol} in {}. Name another by its `at`.",
                 chosen.path
@@ -86,6 +93,9 @@ impl Query<'_> {
         if let Some(best) = nodes.next() {
             return Ok(Ok(Matches { name: name.to_owned(), best, others: nodes.collect(), fit }));
         }
+        if let Some(route) = RouteName::parse(name).filter(|route| route.method.is_some() || name.contains("://")) {
+            return self.missing_route(name, &route).map(Err);
+        }
         let nearest = self.nearest(name)?;
         let last_word = name.rsplit(|c: char| !c.is_alphanumeric() && c != '_').find(|word| !word.is_empty());
         let gaps = self.gaps(last_word.as_slice(), &[name])?;
@@ -101,7 +111,9 @@ impl Query<'_> {
     }
 
     fn read_name(&self, name: &str) -> Result<(Vec<Node>, Fit)> {
+        let is_request = RouteName::parse(name).is_some_and(|route| route.method.is_some());
         match self.read_whole_name(name)? {
+            whole if is_request => Ok(whole),
             (nodes, _) if nodes.is_empty() && self.at_place(name)?.is_none() => {
                 let nodes = symbol::below_package(&self.graph, name)?;
                 Ok((if nodes.is_empty() { spelling::partial(&self.graph, name)? } else { nodes }, Fit::Partial))
@@ -112,6 +124,10 @@ impl Query<'_> {
 
     /// Every reading but that of a part of a name, so nothing is scanned.
     pub(crate) fn read_whole_name(&self, name: &str) -> Result<(Vec<Node>, Fit)> {
+        let route = RouteName::parse(name);
+        if let Some(request) = route.as_ref().filter(|route| route.method.is_some()) {
+            return self.routes_named(request);
+        }
         if let Some(nodes) = self.at_place(name)? {
             return Ok((nodes, Fit::Exact));
         }
@@ -127,14 +143,23 @@ impl Query<'_> {
                 return Ok((nodes, fit));
             }
         }
+        // `/login` may be a path on disk, so without a method it has to fit a route well.
+        if let Some((routes, Fit::Exact)) = route.map(|route| self.routes_named(&route)).transpose()?
+            && routes.first().is_some_and(|route| !route.name.contains("{*") || !name.contains('.'))
+        {
+            return Ok((routes, Fit::Exact));
+        }
         let is_plain = name.chars().all(|character| character.is_alphanumeric() || character == '_');
         if is_plain { Ok((Vec::new(), Fit::Exact)) } else { self.in_frame(name) }
     }
 }
 
-/// Sorts the likeliest meaning first: outside tests, then the closest, then the most used. Ties keep their order.
+/// Sorts the likeliest meaning first: outside tests, then the closest, then what is no field, then the most used. Ties keep their order.
 fn rank<T: Ord>(nodes: &mut [Node], closeness: impl Fn(&Node) -> T) {
-    nodes.sort_by_cached_key(|node| (node.is_test, Reverse(closeness(node)), Reverse(node.uses), Reverse(node.degree)));
+    nodes.sort_by_cached_key(|node| {
+        let is_field = matches!(node.kind, Kind::Field | Kind::Variant);
+        (node.is_test, Reverse(closeness(node)), is_field, Reverse(node.uses), Reverse(node.degree))
+    });
 }
 
 /// Keeps only the `preferred` nodes, if there are any.

@@ -37,6 +37,12 @@ impl Query<'_> {
             let mut around = self.graph.nodes_in_file(&file.path)?;
             around.retain(|node| node.start_line <= start && end.min(file.end_line).max(start) <= node.end_line);
             narrow(&mut around, |node| node.kind != Kind::File);
+            // A route owns no lines, so only its very `at` means it: `routes.rb:12-12`.
+            if name.ends_with(&format!(":{start}-{start}")) && around.iter().all(|node| node.start_line < node.end_line)
+            {
+                let routes = self.graph.nodes_of(file.id.file_id())?.into_iter();
+                around.extend(routes.filter(|node| node.kind == Kind::Route && node.line == start));
+            }
             // Several definitions can share their lines, and then the place means each of them.
             let shortest = around.iter().map(|node| node.end_line - node.start_line).min();
             found.extend(around.into_iter().filter(|node| Some(node.end_line - node.start_line) == shortest));
@@ -51,7 +57,10 @@ impl Query<'_> {
         };
         let mut nodes = Vec::new();
         for file in self.files(path)? {
-            nodes.extend(self.graph.nodes_in_file(&file.path)?);
+            nodes.extend(self.graph.nodes_of(file.id.file_id())?);
+        }
+        if let Some(route) = nodes.iter().find(|node| node.kind == Kind::Route && node.name == symbol) {
+            return Ok(vec![route.clone()]);
         }
         // An overload's id means that overload alone.
         if let Some(overload) = nodes.iter().find(|node| node.overload > 0 && node.export_id() == name) {

@@ -1,6 +1,6 @@
 //! Names that are not spelled out: parts of names, and misspellings. Both scan the graph's names.
 
-use graphify_index::{Graph, Node, Result};
+use graphify_index::{Graph, Kind, Node, Result};
 
 use super::rank;
 
@@ -26,6 +26,7 @@ pub(super) fn partial(graph: &Graph, name: &str) -> Result<Vec<Node>> {
         others.iter().all(|word| qualified.contains(word))
     });
     let joined = words.concat().replace('_', "");
+    super::narrow(&mut nodes, |node| node.kind != Kind::Route);
     rank(&mut nodes, |node| {
         let stem = node.name.split('.').next().unwrap_or_default().to_lowercase();
         if stem == *last || stem.replace('_', "") == joined { 2 } else { u8::from(stem.starts_with(last)) }

@@ -46,7 +46,7 @@ impl Query<'_> {
         let (form, rows) = match request.sort {
             MapOrder::Size => (MapForm::Largest, self.largest(&scope, focus, room)?),
             MapOrder::Rank if scope.is_file() => (MapForm::Outline, self.outline(&scope, &focus, room)?),
-            MapOrder::Rank => (MapForm::Overview, self.overview(&scope, focus, room)?),
+            MapOrder::Rank => (MapForm::Overview, self.overview(&scope, focus, room, &mut notices)?),
         };
         let mut map = CodeMap {
             form,
@@ -62,13 +62,17 @@ impl Query<'_> {
         Ok(self.reply(Answer::Map(map), notices))
     }
 
-    fn overview(&self, scope: &Scope, mut focus: Focus, room: usize) -> Result<Vec<MapRow>> {
+    fn overview(&self, scope: &Scope, mut focus: Focus, room: usize, notices: &mut Vec<String>) -> Result<Vec<MapRow>> {
         let candidates = CANDIDATES.max(room);
         focus.neighbors.sort_by_key(|node| Reverse(node.degree));
         focus.neighbors.truncate(candidates);
-        focus.neighbors = rank::by_importance(&self.graph, focus.neighbors)?;
-        let others = rank::by_importance(&self.graph, scope.leading(&self.graph, Measure::Degree, candidates)?)?;
-        Ok(self.map_rows(focus, others, room))
+        focus.neighbors = rank::by_importance(&self.graph, focus.neighbors, self.deadline)?;
+        let others =
+            rank::by_importance(&self.graph, scope.leading(&self.graph, Measure::Degree, candidates)?, self.deadline)?;
+        if self.deadline.has_passed() {
+            notices.push("Time ran out, so some definitions are ranked by their number of links alone.".to_owned());
+        }
+        Ok(self.map_rows(focus, scope.parts.share_out(others), room))
     }
 
     fn largest(&self, scope: &Scope, mut focus: Focus, room: usize) -> Result<Vec<MapRow>> {

@@ -5,12 +5,16 @@
 use graphify_index::{Direction, Graph, Kind, Node, Relation, Result, Users};
 use rustc_hash::FxHashMap;
 
+use crate::deadline::Deadline;
+
 /// A function shorter than this counts for less, in proportion.
 const SUBSTANTIAL_LINES: f64 = 12.0;
 /// How much each better definition of the same file holds one back, so that no file fills the map.
 const CROWDING: f64 = 0.08;
 /// The same for each better definition of the same name, which a reader could not tell from it in a list of names.
 const REPETITION: f64 = 1.0;
+/// What a field counts for beside a method, so that a record of settings does not lead.
+const FIELD_WEIGHT: f64 = 0.2;
 /// A doc of this many bytes doubles a definition's weight. A longer one adds no more.
 const THOROUGH_DOC: f64 = 600.0;
 /// The users of a definition with more uses than this are not read, so that a map of a huge repo stays quick. Each use
@@ -19,8 +23,8 @@ const MOST_USES_READ: u32 = 1_000;
 const REACH_OF_A_USE: f64 = 0.5;
 
 /// The most important first. Ties keep their order.
-pub(super) fn by_importance(graph: &Graph, nodes: Vec<Node>) -> Result<Vec<Node>> {
-    let scored = nodes.into_iter().map(|node| Ok((importance(graph, &node)?, node)));
+pub(super) fn by_importance(graph: &Graph, nodes: Vec<Node>, deadline: Deadline) -> Result<Vec<Node>> {
+    let scored = nodes.into_iter().map(|node| Ok((importance(graph, &node, deadline)?, node)));
     let mut scored = scored.collect::<Result<Vec<(f64, Node)>>>()?;
     scored.sort_by(|a, b| b.0.total_cmp(&a.0));
     let (mut in_file, mut of_name) = (FxHashMap::<&str, f64>::default(), FxHashMap::<&str, f64>::default());
@@ -39,14 +43,15 @@ pub(super) fn lines(node: &Node) -> u32 {
     (node.end_line + 1).saturating_sub(node.start_line)
 }
 
-fn importance(graph: &Graph, node: &Node) -> Result<f64> {
+fn importance(graph: &Graph, node: &Node, deadline: Deadline) -> Result<f64> {
     let is_ubiquitous = node.uses > MOST_USES_READ;
-    let reach: f64 = match is_ubiquitous {
+    let reach: f64 = match is_ubiquitous || deadline.has_passed() {
         true => f64::from(node.uses) * REACH_OF_A_USE,
         false => graph.users_by_file(node.id)?.into_iter().map(reach).sum(),
     };
     // Its members and what it uses, and the one link from the definition around it.
-    let substance = f64::from(node.degree.saturating_sub(node.uses).max(1));
+    let fields = if node.kind.is_type() { f64::from(graph.count_fields(node.id)?) } else { 0.0 };
+    let substance = (f64::from(node.degree.saturating_sub(node.uses)) - (1.0 - FIELD_WEIGHT) * fields).max(1.0);
     let length = (f64::from(lines(node)) / SUBSTANTIAL_LINES).min(1.0);
     let shape = match node.kind {
         kind if kind.is_type() => 1.0,

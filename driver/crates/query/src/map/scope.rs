@@ -4,36 +4,18 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use graphify_api::{MapFolder, NotFound};
-use graphify_index::{Graph, Kind, Measure, Node, Result};
+use graphify_index::{Graph, Kind, Measure, Node, Parts, Result, Role};
 
 use crate::{Query, Viewpoint};
-
-/// Folders that by convention hold other people's code, or code that only shows and measures the product.
-const SIDE_FOLDERS: &[&str] = &[
-    "vendor",
-    "vendored",
-    "third_party",
-    "third-party",
-    "thirdparty",
-    "3rdparty",
-    "node_modules",
-    "site-packages",
-    "generated",
-    "examples",
-    "samples",
-    "benches",
-    "benchmarks",
-    "docs",
-    "fixtures",
-    "mocks",
-];
-const GENERATED_ENDINGS: &[&str] = &[".min.js", ".pb.go", ".pb.cc", ".pb.h", "_pb2.py", ".g.dart", ".g.cs"];
 
 pub(crate) struct Scope {
     /// A directory or a file, relative to the repo. Empty for the repo itself.
     pub(super) path: String,
     /// Its files, sorted, each with its number of definitions.
     pub(super) files: Vec<(String, u32)>,
+    pub(super) parts: Parts,
+    /// The role of the code that is shown: the product's, unless the scope has none.
+    role: Role,
 }
 
 impl Query<'_> {
@@ -48,7 +30,7 @@ impl Query<'_> {
         for path in self.viewpoint.readings(&slashed).map(tidy) {
             let files = self.graph.files_below(&path)?;
             if path.is_empty() || !files.is_empty() {
-                return Ok(Ok(Scope { path, files }));
+                return Scope::new(&self.graph, path, files).map(Ok);
             }
         }
         let ending = format!("/{}/", tidy(&slashed));
@@ -66,11 +48,19 @@ impl Query<'_> {
         if places.len() > 1 {
             notices.push(format!("`{written}` names {} places; this is {path}.", places.len()));
         }
-        Ok(Ok(Scope { files: self.graph.files_below(&path)?, path }))
+        let files = self.graph.files_below(&path)?;
+        Scope::new(&self.graph, path, files).map(Ok)
     }
 }
 
 impl Scope {
+    fn new(graph: &Graph, path: String, files: Vec<(String, u32)>) -> Result<Self> {
+        let parts = Parts::of(graph)?;
+        let roles = files.iter().filter(|(_, definitions)| *definitions > 0).map(|(path, _)| parts.role(path));
+        let role = roles.filter(|&role| role != Role::Test).min().unwrap_or(Role::Product);
+        Ok(Self { path, files, parts, role })
+    }
+
     pub(super) fn is_file(&self) -> bool {
         matches!(self.files.as_slice(), [(only, _)] if *only == self.path)
     }
@@ -83,11 +73,9 @@ impl Scope {
         self.files.binary_search_by(|(own, _)| own.as_str().cmp(path)).is_ok()
     }
 
-    /// Whether a file's code is the product's own. Folders above the scope do not count: they were asked for.
+    /// Whether code is worth a row. A scope inside `vendor/` was asked for, and so shows what is there.
     pub(super) fn is_product(&self, path: &str, is_test: bool) -> bool {
-        let below = path.strip_prefix(&self.path).unwrap_or(path);
-        let is_side = |folder: &str| SIDE_FOLDERS.contains(&folder.trim_matches('_').to_lowercase().as_str());
-        !is_test && !below.split('/').any(is_side) && !GENERATED_ENDINGS.iter().any(|end| below.ends_with(end))
+        !is_test && self.parts.role(path) == self.role
     }
 
     /// The greatest definitions of the product, or of any code where the scope has no other.
@@ -133,6 +121,6 @@ impl Scope {
 
 /// Whether a definition means something apart from the one around it, and is more than a wrapper of others.
 pub(super) fn stands_alone(kind: Kind) -> bool {
-    use Kind::{Extension, Field, File, Module, Namespace, TypeParam, Variant};
-    !matches!(kind, File | Module | Namespace | Extension | TypeParam | Field | Variant)
+    use Kind::{Extension, Field, File, Module, Namespace, Route, TypeParam, Variant};
+    !matches!(kind, File | Module | Namespace | Extension | TypeParam | Field | Variant | Route)
 }

@@ -25,6 +25,7 @@ impl Query<'_> {
             code,
             other_lines: Vec::new(),
             via: None,
+            through: None,
         });
         let (related, related_cut) = self.related(&node, skip)?;
         Ok(Details {

@@ -9,7 +9,7 @@ mod search;
 
 use graphify_api::limits::MAX_HOPS;
 use graphify_api::{Answer, Definition, FoundPath, NotFound, PathKind, PathRequest, Reply, Step};
-use graphify_index::{Confidence, Direction, Link, Node, NodeId, Relation, Result};
+use graphify_index::{Confidence, Direction, Kind, Link, Node, NodeId, Relation, Result, Through};
 
 use crate::lookup::Matches;
 use crate::sources::Sources;
@@ -145,7 +145,7 @@ impl Query<'_> {
     }
 
     fn step(&self, Hop { link, reversed }: Hop, from: &Node, to: &Node, sources: &mut Sources) -> Result<Step> {
-        let (path, line) = self.site_of(link, to)?.unwrap_or_else(|| (to.path.clone(), to.line));
+        let (path, line, through) = self.site_of(link, to)?.unwrap_or_else(|| (to.path.clone(), to.line, None));
         // The line of one of these is only the head of a definition that the step already names.
         let is_structural = matches!(link.relation, Relation::Contains | Relation::Method | Relation::Overrides);
         let Definition { symbol, at } = self.viewpoint.definition(to);
@@ -154,6 +154,7 @@ impl Query<'_> {
             to: to.label(),
             relation: terms::relation(link.relation),
             confidence: terms::confidence(link.confidence),
+            through: through.map(terms::through),
             reversed,
             symbol,
             at,
@@ -163,18 +164,19 @@ impl Query<'_> {
         })
     }
 
-    /// Where a link that a route follows to `next` is first written.
-    fn site_of(&self, link: Link, next: &Node) -> Result<Option<(String, u32)>> {
+    /// Where a link that a route follows to `next` is first written, and what carries it.
+    fn site_of(&self, link: Link, next: &Node) -> Result<Option<(String, u32, Option<Through>)>> {
         let is_guess = link.confidence == Confidence::Ambiguous;
         let edge = self.graph.edges(link.source, Direction::Out)?.into_iter().find(|edge| {
             (edge.target, edge.relation) == (link.target, link.relation)
                 && (is_guess || edge.confidence == link.confidence)
         });
         if edge.is_some() || !is_guess {
-            return Ok(edge.map(|edge| (edge.path, edge.line)));
+            return Ok(edge.map(|edge| (edge.path, edge.line, edge.through)));
         }
         let mut calls = self.graph.possible_callers(next, usize::MAX)?.rows.into_iter();
-        Ok(calls.find(|call| call.caller == link.source).map(|call| (call.path, call.line)))
+        let through = (next.kind == Kind::Route).then_some(Through::Http);
+        Ok(calls.find(|call| call.caller == link.source).map(|call| (call.path, call.line, through)))
     }
 }
 

@@ -7,9 +7,10 @@ mod edges;
 mod text;
 
 use graphify_api::{self as api, Usage};
-use graphify_index::{EntryPoint, Node, Result};
+use graphify_index::{Direction, EntryPoint, Kind, Node, Result, Through};
 
 use crate::Query;
+pub(crate) use text::Writings;
 
 pub(crate) enum Verdict {
     Used,
@@ -35,12 +36,27 @@ impl Verdict {
 impl Query<'_> {
     /// Why a framework or a runtime may call `node`.
     pub(crate) fn entry(&self, node: &Node) -> Result<Option<api::Entry>> {
+        if node.kind == Kind::Route || self.is_handler(node)? {
+            return Ok(Some(api::Entry::Route));
+        }
+        self.stated_entry(node)
+    }
+
+    /// The same, as far as its own file tells.
+    pub(crate) fn stated_entry(&self, node: &Node) -> Result<Option<api::Entry>> {
         Ok(self.graph.entry_point(node.id)?.map(|why| match why {
             EntryPoint::Runtime => api::Entry::Runtime,
             EntryPoint::Convention => api::Entry::Convention,
             EntryPoint::Decorated => api::Entry::Decorated,
             EntryPoint::LibraryOverride => api::Entry::LibraryOverride,
         }))
+    }
+
+    fn is_handler(&self, node: &Node) -> Result<bool> {
+        let edges =
+            if node.uses > 0 && !node.kind.is_type() { self.graph.edges(node.id, Direction::In)? } else { Vec::new() };
+        let Some(edge) = edges.iter().find(|edge| edge.through == Some(Through::Http)) else { return Ok(false) };
+        Ok(self.graph.handler(&self.graph.node(edge.source)?)?.is_some_and(|handler| handler.id == node.id))
     }
 
     /// Whether other packages can name `node` and all that holds it.

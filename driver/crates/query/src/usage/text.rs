@@ -9,6 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Verdict;
 use crate::Query;
+use crate::mentions::url;
 
 /// A computed name's fixed start is at least this long.
 const SHORTEST_START: usize = 3;
@@ -22,21 +23,26 @@ pub(crate) struct Writings {
 }
 
 impl Writings {
-    fn of(&self, spelling: &Spelling) -> impl Iterator<Item = (&str, &Occurrence)> {
+    fn all(&self, spelling: &Spelling) -> impl Iterator<Item = (&str, &Occurrence)> + use<'_> {
         let places = self.numbers.get(spelling).map_or(&[][..], |&number| &self.places[number]);
-        let rows =
-            places.iter().map(|&(file, row)| (self.found.files[file].0.as_str(), &self.found.files[file].1[row]));
-        rows.filter(|(_, row)| row.setting != Setting::Prose)
+        places.iter().map(|&(file, row)| (self.found.files[file].0.as_str(), &self.found.files[file].1[row]))
     }
 
-    /// Whether an occurrence is worth listing for `node`: its name, or a template's way of writing it.
-    pub(crate) fn is_mention(&self, node: &Node) -> impl Fn(&Occurrence) -> bool + use<> {
-        let number = |word: String| self.numbers.get(&Spelling::Word(word)).copied();
-        let (own, others) = (number(node.name.clone()), Vec::from_iter(aliases(node).into_iter().filter_map(number)));
-        move |row| {
-            Some(row.spelling) == own
-                || (others.contains(&row.spelling) && row.setting == Setting::Text && row.is_pointed)
-        }
+    fn of(&self, spelling: &Spelling) -> impl Iterator<Item = (&str, &Occurrence)> {
+        self.all(spelling).filter(|(_, row)| row.setting != Setting::Prose)
+    }
+
+    /// Where the very name of `node` is written, prose aside.
+    pub(crate) fn of_name(&self, node: &Node) -> impl Iterator<Item = (&str, &Occurrence)> {
+        self.all(&Spelling::Word(node.name.clone())).filter(|(_, row)| row.setting != Setting::Prose)
+    }
+
+    /// The occurrences that are worth listing for `node`: its name outside code, or a template's way of writing it.
+    pub(crate) fn mentions_of(&self, node: &Node) -> impl Iterator<Item = (&str, &Occurrence)> {
+        let own = word(node).into_iter().flat_map(|word| self.all(&Spelling::Word(word)));
+        let others = aliases(node).into_iter().flat_map(|alias| self.all(&Spelling::Word(alias)));
+        let own = own.filter(|(_, row)| row.setting != Setting::Code);
+        own.chain(others.filter(|(_, row)| row.setting == Setting::Text && row.is_pointed))
     }
 }
 
@@ -45,7 +51,7 @@ impl Query<'_> {
     pub(crate) fn writings(&self, nodes: &[Node], coverage: Coverage) -> Result<Writings> {
         let (mut spellings, mut numbers) = (Vec::new(), FxHashMap::default());
         for node in nodes {
-            let words = [node.name.clone()].into_iter().chain(aliases(node)).map(Spelling::Word);
+            let words = word(node).into_iter().chain(aliases(node)).map(Spelling::Word);
             for spelling in words.chain(starts(node).filter(|_| coverage == Coverage::StringsAndCode)) {
                 numbers.entry(spelling).or_insert_with_key(|spelling| {
                     spellings.push(spelling.clone());
@@ -102,7 +108,7 @@ impl Query<'_> {
     }
 
     /// The lines on which the name of `node` is known to mean something: where a definition has it, or has an edge.
-    fn explained_lines(&self, node: &Node) -> Result<FxHashSet<(String, u32)>> {
+    pub(crate) fn explained_lines(&self, node: &Node) -> Result<FxHashSet<(String, u32)>> {
         let mut lines = FxHashSet::default();
         for namesake in self.graph.nodes_named(&node.name)?.into_iter().filter(|other| other.name == node.name) {
             // Where types match by shape, a call of an interface's method may reach any method of its name.
@@ -119,6 +125,10 @@ impl Query<'_> {
         }
         Ok(lines)
     }
+}
+
+fn word(node: &Node) -> Option<String> {
+    if node.kind == Kind::Route { url::word(node).map(str::to_owned) } else { Some(node.name.clone()) }
 }
 
 /// The other words by which frameworks and templates name a definition.

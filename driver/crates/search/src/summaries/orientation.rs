@@ -23,8 +23,10 @@ pub fn write_orientation(index: &Index) -> Result<Vec<String>> {
         format!("# Orientation\n\n{CAUTION} [The report](GRAPH_REPORT.md) has the graph's figures.\n");
     let mut section =
         format!("## Communities, described by a model\n\n{CAUTION} [INDEX.md](INDEX.md) has their files.\n\n");
-    let groups =
-        graph.communities()?.into_iter().map(|community| Ok((Group::of(&graph, community.id)?.files, community)));
+    let groups = graph
+        .communities_by_role()?
+        .into_iter()
+        .map(|community| Ok((Group::of(&graph, community.id)?.files, community)));
     for group in
         groups.filter(|group: &Result<_>| !matches!(group, Ok((files, _)) if files.is_empty())).take(COMMUNITIES)
     {

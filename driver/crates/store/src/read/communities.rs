@@ -10,6 +10,13 @@ impl Store {
         self.select("SELECT id, label, files, nodes FROM communities ORDER BY id", [], community)
     }
 
+    /// All communities: the product's, then the tests', and last what is kept aside, each largest first.
+    pub fn communities_by_role(&self) -> Result<Vec<Community>> {
+        let sql = "SELECT id, label, files, nodes FROM communities
+            LEFT JOIN (SELECT community, min(role) AS role FROM files GROUP BY 1) ON community = id ORDER BY role, id";
+        self.select(sql, [], community)
+    }
+
     pub fn community(&self, id: CommunityId) -> Result<Option<Community>> {
         let sql = "SELECT id, label, files, nodes FROM communities WHERE id = ?";
         Ok(self.db.query_row(sql, [id.0], community).optional()?)

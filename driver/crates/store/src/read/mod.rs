@@ -11,6 +11,7 @@ mod kinds;
 pub(crate) mod nodes;
 pub(crate) mod overview;
 pub(crate) mod possible;
+mod routes;
 pub(crate) mod slices;
 pub(crate) mod usage;
 mod word_filters;

@@ -13,6 +13,7 @@ use crate::{Node, NodeId, Result, Store};
 #[derive(Clone, Copy, Debug)]
 pub struct Standing {
     pub node: NodeId,
+    pub kind: Kind,
     pub is_test: bool,
     pub degree: u32,
 }
@@ -78,11 +79,25 @@ impl Store {
 
     /// The standing of each of a file's definitions, in source order.
     pub fn standings(&self, file: FileId) -> Result<Vec<Standing>> {
-        let sql = "SELECT n.id, n.is_test, coalesce(d.degree, 0) FROM nodes n LEFT JOIN degrees d ON d.node = n.id
+        let sql =
+            "SELECT n.id, n.is_test, coalesce(d.degree, 0), n.kind FROM nodes n LEFT JOIN degrees d ON d.node = n.id
             WHERE n.id BETWEEN ? AND ? AND n.position > 0 ORDER BY n.position";
         self.select(sql, ids::range(file), |row| {
-            Ok(Standing { node: row.get(0)?, is_test: row.get(1)?, degree: row.get(2)? })
+            let kind = rows::variant(row, 3, Kind::ALL)?;
+            Ok(Standing { node: row.get(0)?, kind, is_test: row.get(1)?, degree: row.get(2)? })
         })
+    }
+
+    /// How many fields and enum members a type has.
+    pub fn count_fields(&self, id: NodeId) -> Result<u32> {
+        let sql = format!(
+            "SELECT count(*) FROM nodes WHERE {} AND parent = ?1 AND kind IN (?2, ?3)",
+            in_file("id", ids::file_of("?1"))
+        );
+        Ok(self
+            .db
+            .prepare_cached(&sql)?
+            .query_row(params![id, Kind::Field as u8, Kind::Variant as u8], |row| row.get(0))?)
     }
 
     /// The first `limit` linked nodes that are `wanted`, by falling degree and then in source order.

@@ -23,13 +23,14 @@ pub struct UnknownSite {
 }
 
 impl Store {
-    /// The sites that use `name` in the family of languages of `file`, each with its path, by path and line.
-    pub fn unknown_sites_named(&self, name: &str, file: FileId) -> Result<Vec<(UnknownSite, String)>> {
+    /// The sites that use `name` in the family of languages of `file`, or else in any, each with its path, by path and
+    /// line.
+    pub fn unknown_sites_named(&self, name: &str, file: Option<FileId>) -> Result<Vec<(UnknownSite, String)>> {
         let name = Name::of(name);
         let of_family = "SELECT path FROM files WHERE id = ? AND family = (SELECT family FROM files WHERE id = ?)";
         let mut files: Vec<(String, FileId)> = Vec::new();
         for user in BY_NAME.files(self, [rows::name(name); 2])? {
-            files.extend(self.select(of_family, [user.0, file.0], |row| Ok((row.get(0)?, user)))?);
+            files.extend(self.select(of_family, [user.0, file.unwrap_or(user).0], |row| Ok((row.get(0)?, user)))?);
         }
         files.sort_unstable();
         let mut sites = Vec::new();

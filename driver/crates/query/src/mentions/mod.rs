@@ -1,12 +1,16 @@
 //! Mentions: a name as a whole word in a file that is not parsed, or in a string.
 
+pub(crate) mod url;
+
 use graphify_api::{List, Mention};
-use graphify_index::{Coverage, Occurrence, Occurrences, Result, Setting, Spelling};
+use graphify_index::{Node, Occurrence, Setting};
 use rustc_hash::FxHashMap;
 
 use crate::Query;
 use crate::cuts::Cuts;
 use crate::sources::Sources;
+use crate::usage::Writings;
+use url::Url;
 
 /// A name with more mentions than this, and than the list has room for, is a common word.
 const COMMON: usize = 100;
@@ -14,24 +18,25 @@ const COMMON: usize = 100;
 const SAMPLE: usize = 3;
 
 impl Query<'_> {
-    /// The mentions of any of `names`, the likeliest to be a use first.
-    pub(crate) fn mentions(&self, names: &[&str], cuts: &mut Cuts, notices: &mut Vec<String>) -> Result<Vec<Mention>> {
-        let spellings: Vec<_> = names.iter().map(|&name| Spelling::Word(name.to_owned())).collect();
-        let found = self.graph.occurrences(&spellings, Coverage::Strings, self.deadline.0)?;
-        Ok(self.list_mentions(&found, |_, _| true, cuts, notices))
-    }
-
-    /// One row for each line of `found` that has an occurrence outside code which `is_mention`.
-    pub(crate) fn list_mentions(
+    /// The lines outside code on which `writings` have one of `nodes`, but for those whose meaning `is_known`. The
+    /// likeliest to be a use come first.
+    pub(crate) fn mentions(
         &self,
-        found: &Occurrences,
-        is_mention: impl Fn(&str, &Occurrence) -> bool,
+        nodes: &[Node],
+        writings: &Writings,
+        is_known: impl Fn(&str, u32) -> bool,
         cuts: &mut Cuts,
         notices: &mut Vec<String>,
     ) -> Vec<Mention> {
-        let all = found.files.iter().flat_map(|(path, rows)| rows.iter().map(move |row| (path.as_str(), row)));
-        let mut rows: Vec<_> =
-            all.filter(|(path, row)| row.setting != Setting::Code && is_mention(path, row)).collect();
+        let (found, mut sources) = (&writings.found, Sources::new(&self.graph));
+        let mut rows = Vec::new();
+        for node in nodes {
+            let url = Url::of(node);
+            let written = writings.mentions_of(node).filter(|(path, row)| !is_known(path, row.line));
+            rows.extend(written.filter(|(path, row)| {
+                url.as_ref().is_none_or(|url| sources.line(path, row.line).is_some_and(|line| url.is_in(&line)))
+            }));
+        }
         let likelihood = |row: &Occurrence| (row.setting == Setting::Prose, !row.is_pointed, row.setting);
         rows.sort_by_key(|&(path, row)| (path, row.line, likelihood(row)));
         rows.dedup_by_key(|(path, row)| (*path, row.line));
@@ -54,7 +59,6 @@ impl Query<'_> {
         if found.unsearched > 0 {
             notices.push(format!("Time ran out before {} files were searched for mentions.", found.unsearched));
         }
-        let mut sources = Sources::new(&self.graph);
         let mention = |(path, row): (&str, &Occurrence)| Mention {
             site: self.viewpoint.site(path, row.line),
             // Such a file holds passwords, and the line of a setting's name has its value too.
