@@ -7,18 +7,28 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use crate::error::Error;
-use crate::tools;
+use crate::{siblings, tools};
 
-/// Answers a route whose question `read` finds in its query string.
+/// Answers a route whose question `read` finds in its query string. With `all=true`, it is about all the repos that
+/// are on.
 pub fn answer(query: &Value, read: fn(&Parameters) -> Result<Question, Error>) -> Result<Value, Error> {
-    tools::ask(&RepoPath::from_arguments(query)?, None, read(&Parameters(query)).map(Request::Page))
+    let (repo, query) = (RepoPath::from_arguments(query)?, Parameters(query));
+    let request = read(&query).map(Request::Page);
+    if query.flag("all")? == Some(true) { siblings::everywhere(request) } else { tools::ask(&repo, None, request) }
+}
+
+pub fn between(query: &Value) -> Result<Value, Error> {
+    let query = Parameters(query);
+    let repo = |name| query.name(name)?.ok_or(Error::Parameter { name, expected: "the path of a repo that is on" });
+    let question = || Ok(Question::Between { from: repo("from")?, to: repo("to")?, skip: query.skip()? });
+    siblings::everywhere(question().map(Request::Page))
 }
 
 pub fn slice(query: &Parameters) -> Result<Question, Error> {
     let filters = Filters {
         relations: query.list("relations", "a list of relations, such as calls,imports")?,
         confidence: query.list("confidence", "a list of EXTRACTED and INFERRED")?,
-        tests: query.read("tests", "true or false", |text| text.parse().ok())?.unwrap_or(true),
+        tests: query.flag("tests")?.unwrap_or(true),
     };
     Ok(Question::Slice { of: query.text("of").map(|_| query.id("of")).transpose()?, filters, skip: query.skip()? })
 }
@@ -74,6 +84,10 @@ impl Parameters<'_> {
         parse: impl Fn(&str) -> Option<T>,
     ) -> Result<Option<T>, Error> {
         self.text(name).map(|text| parse(text).ok_or(Error::Parameter { name, expected })).transpose()
+    }
+
+    fn flag(&self, name: &'static str) -> Result<Option<bool>, Error> {
+        self.read(name, "true or false", |text| text.parse().ok())
     }
 
     fn id(&self, name: &'static str) -> Result<Id, Error> {

@@ -5,13 +5,13 @@
 
 use graphify_api::boundary::{DRIVER, DeepAction, ModelAction};
 use graphify_api::route::{Enabled, Failure, Install, Scope, Status};
-use graphify_api::{RepoPath, Request, Tool};
+use graphify_api::{RepoPath, Request, Tool, page};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::error::Error;
 use crate::switches::Folder;
-use crate::{driver, explore, operator, query_log, repo_list, tools};
+use crate::{driver, explore, operator, query_log, repo_list, siblings, tools};
 
 /// Anyone can fetch the page, so it holds no data.
 pub const PAGE_PATH: &str = "/plugin-api/v1/graphify";
@@ -37,6 +37,8 @@ const AUTHED: &[(&str, &str, Handler)] = &[
     ("GET", "route", |query| explore::answer(query, explore::route)),
     ("GET", "unused", |query| explore::answer(query, explore::unused)),
     ("GET", "cycles", |query| explore::answer(query, explore::cycles)),
+    ("GET", "folder", |_| siblings::everywhere(Ok(Request::Page(page::Question::Folder)))),
+    ("GET", "between", explore::between),
     ("GET", "queries", |_| Ok(json!(query_log::list()?))),
     ("GET", "model", |_| operator::model(ModelAction::Status)),
     ("POST", "model", |body| operator::model(operator::model_action(body)?)),

@@ -14,6 +14,9 @@ export interface Crumb {
 
 export const TOP: Crumb = { label: "All communities", to: OVERVIEW };
 
+/** The top of the graph of all repos. */
+export const REPOS: Crumb = { label: "All repos", to: { view: "repos" } };
+
 export function communityCrumb(id: Id, file: string | undefined, palette: Palette): Crumb {
   return { label: palette.name(id) ?? "Another", to: toCommunity(id, file), colour: palette.colour(id) };
 }

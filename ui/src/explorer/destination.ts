@@ -2,7 +2,8 @@
 
 import type { Id, Placed, SliceNode } from "../api/types.ts";
 
-/** `view` is a key of `VIEWS`, and the rest are that view's parameters. Any may be wrong, since a URL can be edited. */
+/** `view` is a key of `VIEWS`, and the rest are that view's parameters. Any may be wrong, since a URL can be edited.
+ * One with `repo` lies in that repo's own graph. */
 export interface Destination {
   view: string;
   [parameter: string]: string | undefined;

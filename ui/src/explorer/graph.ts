@@ -1,4 +1,4 @@
-// One repo's graph, as the views ask about it.
+// One repo's graph, or that of all the repos that are on, as the views ask about it.
 
 import { get, type Query } from "../api/bridge.ts";
 import type { Answered, Details, Id, Placed, Search, Slice, Unavailable } from "../api/types.ts";
@@ -8,13 +8,20 @@ import type { Filters } from "./filters.ts";
 /** A reply whose lists come a page at a time. `cut` counts the rows that follow. */
 type Paged<List extends string> = Record<List, unknown[]> & { cut: Record<List, number> };
 
+/** In place of a repo's path, which never starts with a slash. */
+export const ALL_REPOS = "/";
+
+/** The graph's first build is running. Asking about all repos starts theirs. */
+export class StillBuilding extends Error {}
+
 /** An id names nothing of the kind that was asked about. */
 class UnknownId extends Error {}
 
 /** A reply's own words are for an agent, which has other things to do about them. */
-function reasonFor({ enabled, building }: Unavailable): string {
-  if (enabled === false) return "Graphify has been switched off here.";
-  return building ? "The graph is still being built." : "This repo has no usable graph. Build it on the repo's card.";
+function errorFor({ enabled, building }: Unavailable): Error {
+  if (building) return new StillBuilding("The graph is being built. It will appear here.");
+  if (enabled === false) return new Error("Graphify has been switched off here.");
+  return new Error("There is no usable graph. Build it on the repo's card.");
 }
 
 export class Graph {
@@ -27,9 +34,10 @@ export class Graph {
 
   /** Asks a route about the repo, and rejects when it has no graph to answer from. */
   async ask<T extends object>(route: string, query: Query = {}): Promise<T & Answered> {
-    const reply = await get<(T & Answered) | Unavailable>(route, { repo: this.repo, ...query });
+    const scope = this.repo === ALL_REPOS ? { all: true } : { repo: this.repo };
+    const reply = await get<(T & Answered) | Unavailable>(route, { ...scope, ...query });
     if (!("error" in reply)) return reply;
-    throw "gone" in reply ? new UnknownId(reply.error) : new Error(reasonFor(reply as Unavailable));
+    throw "gone" in reply ? new UnknownId(reply.error) : errorFor(reply as Unavailable);
   }
 
   /** The same for a route whose `lists` come a page at a time. */

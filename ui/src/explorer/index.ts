@@ -4,12 +4,12 @@
 import { type Address, writeAddress } from "../address.ts";
 import type { Id, Placed, Totals } from "../api/types.ts";
 import { el, fill, onFirstClick } from "../dom.ts";
-import { drawCrumbs, TOP } from "./breadcrumb.ts";
+import { type Crumb, drawCrumbs, REPOS, TOP } from "./breadcrumb.ts";
 import { type Destination, OVERVIEW, toNode, toPath } from "./destination.ts";
 import { Drawing } from "./drawing/index.ts";
 import "./explorer.css";
 import { Filters } from "./filters.ts";
-import { Graph } from "./graph.ts";
+import { ALL_REPOS, Graph, StillBuilding } from "./graph.ts";
 import { Palette } from "./palette.ts";
 import "./panel.css";
 import { Panel, type Place } from "./panel.ts";
@@ -22,6 +22,16 @@ import { count, title } from "./wording.ts";
 /** A view that follows edits is asked for again after this long, or after ten times as long as it took. */
 const FOLLOW_MS = 2500;
 
+const BUILDING_MS = 1000;
+
+/** What the explorer needs of the page around it. */
+export interface Surroundings {
+  /** Whether other repos are on, and can be explored together with this one. */
+  hasSiblings(): boolean;
+  /** Opens another graph in place of this one. */
+  open(repo: string, address: Address): void;
+}
+
 /** Where the user has been, and their place in its panel. */
 interface Visit {
   to: Destination;
@@ -31,6 +41,7 @@ interface Visit {
 export class Explorer implements Controls {
   readonly palette = new Palette();
   readonly element: HTMLElement;
+  readonly #top: Crumb;
   readonly #filters: Filters;
   readonly #search: SearchBox;
   readonly #panel = new Panel();
@@ -38,7 +49,7 @@ export class Explorer implements Controls {
   readonly #closed = new AbortController();
   readonly #themes = new MutationObserver(() => this.#view && this.#show(this.#view, this.#panel.place, false));
 
-  readonly #crumbs = el("ol", null, ...drawCrumbs([TOP, { label: "…", to: OVERVIEW }], (to) => this.go(to)));
+  readonly #crumbs = el("ol");
   readonly #banner = el("div", { class: "banners" });
   readonly #totals = el("span", { class: "totals" });
   readonly #back = el("button", { class: "button back", "aria-label": "Back", title: "Back", disabled: true }, "←");
@@ -60,9 +71,12 @@ export class Explorer implements Controls {
   /** Starts at the view that an address names. */
   constructor(
     readonly repo: string,
-    { view = OVERVIEW.view, hidden, repo: _repo, ...parameters }: Address,
+    { view, hidden, repo: _repo, ...parameters }: Address,
+    private readonly surroundings: Surroundings,
   ) {
-    this.#history = [{ to: { view, ...parameters } }];
+    this.#top = repo === ALL_REPOS ? REPOS : TOP;
+    this.#history = [{ to: { ...parameters, view: view ?? this.#top.to.view } }];
+    fill(this.#crumbs, ...drawCrumbs([this.#top, { label: "…", to: OVERVIEW }], (to) => this.go(to)));
     this.#filters = new Filters(hidden, () => this.amend({}));
     this.#search = new SearchBox(new Graph(repo, this.#filters), this.palette, (node) => this.#choose(node));
     this.element = el(
@@ -88,6 +102,7 @@ export class Explorer implements Controls {
   }
 
   go(to: Destination): void {
+    if (to.repo !== undefined) return this.surroundings.open(to.repo, to);
     const left = this.#history.slice(-1).map((visit) => ({ ...visit, place: this.#panel.place }));
     void this.#visit([...this.#history.slice(0, -1), ...left, { to }]);
   }
@@ -139,7 +154,7 @@ export class Explorer implements Controls {
 
   #leave(): void {
     if (this.#history.length > 1) this.#goBack();
-    else this.go(OVERVIEW);
+    else this.go(this.#top.to);
   }
 
   /** A `quiet` visit shows nothing unless the answer has changed. */
@@ -148,6 +163,7 @@ export class Explorer implements Controls {
     const { to, place } = history.at(-1) ?? { to: OVERVIEW };
     const moved = history !== this.#history;
     clearTimeout(this.#nextLook);
+    this.#nextLook = 0;
     if (!quiet) this.element.ariaBusy = "true";
     try {
       const view = await this.#load(to);
@@ -164,7 +180,10 @@ export class Explorer implements Controls {
       await this.#show(view, moved ? place : this.#panel.place, moved);
     } catch (error) {
       if (visit !== this.#visits) return;
-      this.#announce([], (error as Error).message);
+      if (error instanceof StillBuilding) {
+        this.#announce([error.message]);
+        this.#nextLook = setTimeout(() => this.#visit(history), BUILDING_MS);
+      } else this.#announce([], (error as Error).message);
       // The next answer must be shown even if it is the same as the last, to take this message away.
       if (this.#view) this.#view = { ...this.#view, reply: null };
     } finally {
@@ -195,22 +214,42 @@ export class Explorer implements Controls {
 
   #settle(took: number): void {
     this.element.ariaBusy = "false";
-    if (!this.#view?.followsEdits) return;
-    const look = () => (document.hidden ? this.#settle(took) : void this.#visit(this.#history, true));
+    if (!this.#view?.followsEdits || this.#nextLook) return;
+    const look = () => {
+      this.#nextLook = 0;
+      if (document.hidden) this.#settle(took);
+      else void this.#visit(this.#history, true);
+    };
     this.#nextLook = setTimeout(look, Math.max(FOLLOW_MS, 10 * took));
   }
 
   async #show(view: View, place: Place | undefined, moved: boolean): Promise<void> {
     this.#view = view;
-    fill(this.#crumbs, ...drawCrumbs(view.trail(), (to) => this.go(to)));
+    fill(this.#crumbs, ...drawCrumbs(this.#trailOf(view), (to) => this.go(to)));
     this.#crumbs.scrollLeft = this.#crumbs.scrollWidth;
     this.#back.disabled = this.#history.length < 2;
     for (const tool of this.#tools) tool.ariaPressed = String(tool.dataset.view === view.at.view);
     this.#filters.element.classList.toggle("idle", view.ignoresFilters === true);
     this.#announce(view.notices ?? []);
-    this.#panel.show(view.panel(this), place);
+    const elsewhere = view.dependsOnSiblings && this.repo !== ALL_REPOS && this.surroundings.hasSiblings();
+    const [heading, ...lists] = view.panel(this);
+    this.#panel.show([heading, elsewhere && this.#offerAllRepos(view.at), ...lists], place);
     if (moved) this.#panel.catchFocus();
     await this.#drawing.show(view.scene, moved);
+  }
+
+  /** In the graph of all repos, every trail starts at those. */
+  #trailOf(view: View): Crumb[] {
+    const trail = view.trail();
+    return this.#top === TOP || trail[0] !== TOP ? trail : [REPOS, ...trail.slice(trail.length > 1 ? 1 : 0)];
+  }
+
+  #offerAllRepos(at: Destination): HTMLElement {
+    const inFolder = (path: string) => (this.repo === "." ? path : `${this.repo}/${path}`.replace(/\/$/, ""));
+    const there = { ...at, id: undefined, path: at.path && inFolder(at.path), repo: ALL_REPOS };
+    const folder = at.view === "unused" ? inFolder(at.folder ?? "") : undefined;
+    const button = el("button", { class: "link", onclick: () => this.go({ ...there, folder }) }, "Count them");
+    return el("p", { class: "muted remark" }, "Uses in the other repos are not counted here. ", button);
   }
 
   #announce(notices: string[], failure?: string): void {
@@ -237,7 +276,7 @@ export class Explorer implements Controls {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     const target = event.target as HTMLElement;
     const typing = target.matches("input:not([type=checkbox]), select");
-    const above = this.#view?.trail().at(-2);
+    const above = this.#view && this.#trailOf(this.#view).at(-2);
     if (event.key === "Escape" && this.#pathStart) this.#cancelPath();
     else if (event.key === "Escape" && typing) target.blur();
     else if (typing) return;

@@ -9,6 +9,11 @@ const FIRST_HUE = 262;
 /** Hues come close again after 5, 8 and 13 steps. None is a multiple of three, so lightness tells those apart. */
 const LIGHTNESS = { light: [0.53, 0.62, 0.69], dark: [0.66, 0.75, 0.85] };
 
+function colourAt(rank: number): string {
+  const steps = LIGHTNESS[document.documentElement.dataset.theme === "dark" ? "dark" : "light"];
+  return `oklch(${steps[rank % steps.length]} 0.15 ${(FIRST_HUE + rank * GOLDEN_ANGLE) % 360})`;
+}
+
 export class Palette {
   readonly #ranks = new Map<Id, number>();
   readonly #names = new Map<Id, string>();
@@ -16,8 +21,12 @@ export class Palette {
   colour(community: Id): string {
     const rank = this.#ranks.get(community) ?? this.#ranks.size;
     this.#ranks.set(community, rank);
-    const steps = LIGHTNESS[document.documentElement.dataset.theme === "dark" ? "dark" : "light"];
-    return `oklch(${steps[rank % steps.length]} 0.15 ${(FIRST_HUE + rank * GOLDEN_ANGLE) % 360})`;
+    return colourAt(rank);
+  }
+
+  /** For the repo at this place in the folder's list. */
+  repoColour(index: number): string {
+    return colourAt(index);
   }
 
   name(community: Id): string | undefined {

@@ -48,6 +48,12 @@ export class Folder {
     return repo.enabled && this.list?.folder_enabled === true && this.list.graphify_installed;
   }
 
+  /** The repos that can be explored together: all that are on, if those are several and one has a graph. */
+  together(): Repo[] {
+    const on = this.list?.repos.filter((repo) => this.isActive(repo)) ?? [];
+    return on.length > 1 && on.some((repo) => repo.has_graph) ? on : [];
+  }
+
   isBuilding(repo: Repo): boolean {
     return repo.building || this.builds.has(repo.path);
   }

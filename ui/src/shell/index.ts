@@ -1,9 +1,11 @@
-// The frame of the page: the top bar, and under it either the folder's overview or one repo's explorer.
+// The frame of the page: the top bar, and under it either the folder's overview or a graph's explorer.
 
 import "./shell.css";
 import "./card.css";
 import { type Address, readAddress, writeAddress } from "../address.ts";
+import type { Repo } from "../api/types.ts";
 import { el, fill } from "../dom.ts";
+import { ALL_REPOS } from "../explorer/graph.ts";
 import { Explorer } from "../explorer/index.ts";
 import { titleOf } from "./card.ts";
 import { makeSwitch } from "./controls.ts";
@@ -18,10 +20,11 @@ export function mountShell(root: HTMLElement, start: Address): void {
   /** Where the next explorer opens. */
   let address = start;
   let explorer: Explorer | undefined;
-  let builtAt: number | null | undefined;
+  let shown = { repos: "", builds: "" };
 
   const folder = new Folder(show);
   const overview = new Overview(folder, explore);
+  const surroundings = { hasSiblings: () => folder.together().length > 0, open: explore };
   const stage = el("div", { class: "shell-stage" });
   const main = el("main", { class: "shell-main" }, overview.element, stage);
   const folderSwitch = makeSwitch("On for this folder", async (on) => {
@@ -52,9 +55,9 @@ export function mountShell(root: HTMLElement, start: Address): void {
     ),
   );
 
-  function explore(path: string): void {
+  function explore(path: string, at: Address = {}): void {
     chosen = path;
-    address = {};
+    address = at;
     show();
     back.focus();
   }
@@ -68,27 +71,34 @@ export function mountShell(root: HTMLElement, start: Address): void {
     void folder.refresh();
   }
 
-  function show(): void {
+  /** The repos whose graph is on show: none while the chosen ones cannot be drawn. */
+  function drawable(): Repo[] {
+    if (chosen === ALL_REPOS) return folder.together();
     const repo = folder.repo(chosen);
+    return repo?.has_graph && folder.isActive(repo) ? [repo] : [];
+  }
+
+  function show(): void {
+    const [repo, drawn] = [folder.repo(chosen), drawable()];
     folderSwitch.show(folder.list?.folder_enabled ?? false);
     folderSwitch.input.disabled = !folder.list?.folder_known;
-    trail.hidden = !repo;
-    place.textContent = repo ? titleOf(repo) : "";
+    trail.hidden = !repo && drawn.length === 0;
+    place.textContent = repo ? titleOf(repo) : "All repos";
 
-    const drawn = repo?.has_graph && folder.isActive(repo) ? repo : undefined;
-    overview.element.hidden = drawn !== undefined;
-    if (!drawn) overview.show(chosen);
-    stage.hidden = !drawn;
-    if (drawn?.path !== explorer?.repo) {
-      // A repo that is switched off and on again opens where it was.
-      if (explorer) address = readAddress();
+    overview.element.hidden = drawn.length > 0;
+    stage.hidden = drawn.length === 0;
+    if (drawn.length === 0) overview.show(chosen);
+    const now = { repos: drawn.map(({ path }) => path).join("\n"), builds: drawn.map(({ built_at }) => built_at).join() };
+    if (now.repos !== shown.repos) {
+      // A graph whose repos are switched off and on again opens where it was.
+      if (explorer && explorer.repo === chosen) address = readAddress();
       explorer?.close();
-      explorer = drawn && new Explorer(drawn.path, address);
+      explorer = chosen && drawn.length > 0 ? new Explorer(chosen, address, surroundings) : undefined;
       fill(stage, explorer?.element);
-    } else if (drawn?.built_at !== builtAt) {
+    } else if (now.builds !== shown.builds) {
       explorer?.renew();
     }
-    builtAt = drawn?.built_at;
+    shown = now;
   }
 
   root.append(el("div", { class: "shell" }, bar, main));

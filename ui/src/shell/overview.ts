@@ -1,10 +1,12 @@
 // The folder's view: notices, a card for each repo, the latest queries and the search model.
 
 import { el } from "../dom.ts";
+import { ALL_REPOS } from "../explorer/graph.ts";
 import { addRepoForm } from "./add-repo.ts";
 import { RepoCard } from "./card.ts";
 import { redraw } from "./controls.ts";
 import type { Folder } from "./folder.ts";
+import { icon } from "./icons.ts";
 import { drawNotice, folderNotices } from "./notices.ts";
 import { drawQueries } from "./queries.ts";
 import { SearchModel } from "./search-model.ts";
@@ -15,6 +17,12 @@ export class Overview {
   private readonly notices = el("div", { class: "shell-notices" });
   private readonly loading = el("p", { class: "shell-empty muted", role: "status" }, "Looking for repos…");
   private readonly tally = el("span", { class: "muted" });
+  private readonly together = el(
+    "button",
+    { type: "button", class: "button", hidden: true, onclick: () => this.onExplore(ALL_REPOS) },
+    "Explore together",
+    icon("forward"),
+  );
   private readonly list = el("div", { class: "shell-repos" });
   private readonly adding = el("div");
   private readonly queries = el("aside", { class: "shell-queries", "aria-label": "Latest queries" });
@@ -25,7 +33,7 @@ export class Overview {
     el(
       "section",
       null,
-      el("div", { class: "shell-heading" }, el("h2", null, "Repos"), this.tally),
+      el("div", { class: "shell-heading" }, el("h2", null, "Repos"), this.tally, this.together),
       this.list,
       this.adding,
     ),
@@ -45,7 +53,7 @@ export class Overview {
     const { folder } = this;
     const { list, queries, queriesError } = folder;
     const only = folder.repo(chosen);
-    const notices = folderNotices(folder, only ? undefined : chosen);
+    const notices = folderNotices(folder, only || chosen === ALL_REPOS ? undefined : chosen);
     redraw(this.notices, notices, () => notices.map((notice) => drawNotice(notice, () => folder.refresh())));
     this.loading.hidden = list !== undefined || notices.length > 0;
     this.columns.hidden = !list?.folder_known;
@@ -54,6 +62,7 @@ export class Overview {
     const on = list.folder_enabled ? list.repos.filter((repo) => repo.enabled).length : 0;
     // Without the driver, only the repos that are on are known.
     this.tally.textContent = list.driver_error ? "" : `${on} of ${list.repos.length} on`;
+    this.together.hidden = only !== undefined || folder.together().length === 0;
     this.adding.hidden = only !== undefined || list.driver_error !== null;
     const cards = (only ? [only] : list.repos).map((repo) => {
       const card = this.cards.get(repo.path) ?? new RepoCard(folder, repo, () => this.onExplore(repo.path));
@@ -79,7 +88,8 @@ export class Overview {
 
   focusRepo(path: string): void {
     const card = this.cards.get(path);
-    if (card?.explore.hidden) card.element.querySelector("input")?.focus();
+    if (path === ALL_REPOS) this.together.focus();
+    else if (card?.explore.hidden) card.element.querySelector("input")?.focus();
     else card?.explore.focus();
   }
 }

@@ -84,13 +84,12 @@ export class Painter {
     context.setLineDash([]);
     Object.assign(context, { fillStyle: colour, globalAlpha: opacity });
     if (hasHead) context.fill(arrowhead(to, towards(to, control, head), link.through ? 0.65 : 0.42));
-    if (link.through) {
+    if (link.tag) {
       const middle = { x: (from.x + to.x) / 4 + control.x / 2, y: (from.y + to.y) / 4 + control.y / 2 };
-      this.#tag(link.through, middle, colour, opacity);
+      this.#tag(link.tag, middle, colour, opacity);
     }
   }
 
-  /** Names a hand-over, on its line. */
   #tag(text: string, at: Point, colour: string, opacity: number): void {
     const { context } = this;
     Object.assign(context, { font: `600 10px ${this.#font}`, textAlign: "center", textBaseline: "middle" });
@@ -137,6 +136,7 @@ function curveOf(link: SceneLink, source: PlacedNode, target: PlacedNode, heavie
     member: { width: 1, opacity: 0.35, colour: palette.theme("muted"), bow: 0 },
     flow: { width: 1.5, opacity: 0.7, colour: own, bow: 0.1 * Math.sign(bend(source, target)) },
     way: { width: 1.6, opacity: 0.75, colour: own, bow: 0 },
+    arc: { width: 2.2, opacity: 0.85, colour: source.colour, bow: -0.12 },
     round: { width: 1.8, opacity: 0.8, colour: source.colour, bow: -0.3 },
     broken: { width: 1.8, opacity: 0.95, colour: palette.theme("danger"), bow: 0.1 * Math.sign(bend(source, target)) },
     lit: { width: 2.6, opacity: 1, colour: palette.theme("accent"), bow: 0.14 },

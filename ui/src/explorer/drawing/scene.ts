@@ -38,12 +38,14 @@ export interface SceneLink {
   source: Id;
   target: Id;
   weight: number;
-  /** A `quiet` link is drawn only while one of its ends is pointed at. A `member` link has no direction. A `round` one is an arc of a ring. */
-  look: "plain" | "quiet" | "member" | "flow" | "way" | "round" | "lit" | "broken";
+  /** A `quiet` link is drawn only while one of its ends is pointed at. A `member` link has no direction. The rest differ in colour and bend. */
+  look: "plain" | "quiet" | "member" | "flow" | "way" | "arc" | "round" | "lit" | "broken";
   /** Only a name agrees. It is drawn dotted. */
   guessed?: boolean;
   /** What carries a hand-over, such as `http`. It is drawn double. */
   through?: string | null;
+  /** A few words, written on the line. */
+  tag?: string | null;
 }
 
 export interface Scene {

@@ -33,7 +33,7 @@ export function linkFrom(
   look: SceneLink["look"],
 ): SceneLink {
   const [source, target] = direction === "in" ? [node.id, near] : [near, node.id];
-  return { source, target, weight: 1, look, guessed: confidence === "AMBIGUOUS", through };
+  return { source, target, weight: 1, look, guessed: confidence === "AMBIGUOUS", through, tag: through };
 }
 
 export function rowsIn(room: Room): number {

@@ -29,6 +29,7 @@ export const impact: Loader = async ({ base, depth }, { graph, palette }) => {
     reply,
     notices: reply.notices,
     followsEdits: true,
+    dependsOnSiblings: true,
     trail: () => [TOP, { label: "Blast radius", to: at }],
     panel: (controls) => [
       header(

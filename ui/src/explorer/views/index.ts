@@ -1,12 +1,14 @@
 // The table of views. A new one is a file that exports a `Loader`, and a row here.
 
 import { type Destination, Gone } from "../destination.ts";
+import { between } from "./between.ts";
 import { community } from "./community.ts";
 import { cycle, cycles } from "./cycles.ts";
 import { file } from "./file.ts";
 import { impact } from "./impact.ts";
 import { overview } from "./overview.ts";
 import { path } from "./path.ts";
+import { repos } from "./repos.ts";
 import { route } from "./route.ts";
 import { routes } from "./routes.ts";
 import { symbol } from "./symbol.ts";
@@ -14,7 +16,7 @@ import { unused } from "./unused.ts";
 import type { Context, Loader, View } from "./view.ts";
 
 const VIEWS = new Map<string, Loader>(
-  Object.entries({ overview, community, file, symbol, path, impact, routes, route, unused, cycles, cycle }),
+  Object.entries({ overview, community, file, symbol, path, impact, routes, route, unused, cycles, cycle, repos, between }),
 );
 
 /** The views that have a button beside the filters. */

@@ -26,6 +26,7 @@ export const route: Loader = async (to, { graph, palette }) => {
     reply: way,
     notices: way.notices,
     ignoresFilters: true,
+    dependsOnSiblings: true,
     symbol: way.node,
     trail: () => [TOP, ROUTES, { label: way.node.name, to: at }],
     panel: (controls) => panel(controls, way),

@@ -34,6 +34,7 @@ export const routes: Loader = async ({ prefix, text, untested }, { graph, palett
     reply,
     notices: reply.notices,
     ignoresFilters: true,
+    dependsOnSiblings: true,
     trail: () => [TOP, ROUTES, ...(prefix ? [{ label: prefix, to: at }] : [])],
     panel: (controls) => [
       header("Application", prefix ?? "Routes", summary(below, shown), below.length > 0 && choices(controls, at)),

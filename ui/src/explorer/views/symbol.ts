@@ -18,6 +18,7 @@ export const symbol: Loader = async (to, context) => {
     at: toNode(details.node),
     reply: details,
     notices: details.notices,
+    dependsOnSiblings: details.exported && details.usage !== "used",
     symbol: details.node,
     trail: () => trailTo(details.node, context.palette),
     panel: (controls) => [definition(controls, details), ...neighbours(controls, details)],

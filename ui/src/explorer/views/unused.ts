@@ -25,6 +25,7 @@ export const unused: Loader = async ({ folder }, { graph, palette }) => {
     reply,
     notices: reply.notices,
     ignoresFilters: true,
+    dependsOnSiblings: true,
     trail: () => [TOP, { label: "Unused code", to: at }],
     panel: (controls) => [
       header(

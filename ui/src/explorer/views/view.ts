@@ -27,6 +27,8 @@ export interface View {
   followsEdits?: true;
   /** The filters change nothing in it, so they are not shown. */
   ignoresFilters?: true;
+  /** It says what is not used or not broken, which another repo could prove wrong. */
+  dependsOnSiblings?: boolean;
   /** The symbol that it is about, which ends a path that has been started. */
   symbol?: Placed;
   trail(): Crumb[];

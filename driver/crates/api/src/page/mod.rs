@@ -3,6 +3,7 @@
 //! A host may mask any text from a repo, so everything that the page can click on has an [`Id`], which is not text.
 
 mod blast;
+mod folder;
 mod id;
 mod lists;
 mod routes;
@@ -16,6 +17,7 @@ use serde_json::{Value, json};
 use crate::limits::{LINE_CHARS, PARAGRAPH_CHARS};
 use crate::reply::{ModelSummary, clip};
 pub use blast::{Affected, Blast, BlastCut, BlastReach, BlastTests, Broken, Change, PossiblyAffected};
+pub use folder::{Crossing, Crossings, CrossingsCut, FolderMap, RepoSize, RepoTie};
 pub use id::{Id, IdError};
 pub use lists::{Cycle, Cycles, CyclesCut, Unused, UnusedCut, UnusedRow};
 pub use routes::{Leg, RouteRow, Routes, RoutesCut, Tested, Way, WayCut};
@@ -65,6 +67,14 @@ pub enum Question {
     Cycles {
         skip: usize,
     },
+    /// The repos of a set's graph.
+    Folder,
+    /// The references from one of those to another.
+    Between {
+        from: String,
+        to: String,
+        skip: usize,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -78,6 +88,8 @@ pub enum View {
     Way(Way),
     Unused(Unused),
     Cycles(Cycles),
+    Folder(FolderMap),
+    Between(Crossings),
     /// An id in the question names nothing of the kind asked about.
     Gone,
 }
@@ -127,7 +139,10 @@ impl View {
             }
             Self::Unused(Unused { unused, cut, .. }) => halve(unused, &mut cut.unused),
             Self::Cycles(Cycles { cycles, cut }) => halve(cycles, &mut cut.cycles),
-            Self::Chain(_) | Self::Gone => false,
+            Self::Between(Crossings { requests, calls, others, cut }) => {
+                halve(requests, &mut cut.requests) | halve(calls, &mut cut.calls) | halve(others, &mut cut.others)
+            }
+            Self::Chain(_) | Self::Folder(_) | Self::Gone => false,
         }
     }
 
@@ -155,7 +170,10 @@ impl View {
             Self::Cycles(Cycles { cycles, .. }) => {
                 cycles.iter_mut().flat_map(|cycle| &mut cycle.round).for_each(|row| clip_code(&mut row.code));
             }
-            Self::Search(_) | Self::Routes(_) | Self::Unused(_) | Self::Gone => {}
+            Self::Between(Crossings { requests, calls, others, .. }) => {
+                requests.iter_mut().chain(calls).chain(others).for_each(|row| clip_code(&mut row.link.code));
+            }
+            Self::Search(_) | Self::Routes(_) | Self::Unused(_) | Self::Folder(_) | Self::Gone => {}
         }
     }
 
@@ -170,6 +188,8 @@ impl View {
             Self::Way(way) => json!(way),
             Self::Unused(unused) => json!(unused),
             Self::Cycles(cycles) => json!(cycles),
+            Self::Folder(map) => json!(map),
+            Self::Between(crossings) => json!(crossings),
             Self::Gone => json!({
                 "error": "That is not in the graph; it may have been edited or rebuilt.",
                 "next_step": "Search for it by name.",

@@ -27,6 +27,8 @@ fn typescript() -> String {
     generator.subschema_for::<page::Way>();
     generator.subschema_for::<page::Unused>();
     generator.subschema_for::<page::Cycles>();
+    generator.subschema_for::<page::FolderMap>();
+    generator.subschema_for::<page::Crossings>();
     generator.subschema_for::<boundary::ModelStatus>();
     generator.subschema_for::<boundary::DeepStatus>();
 

@@ -2,6 +2,7 @@
 
 mod blast;
 mod details;
+mod folder;
 mod links;
 mod lists;
 mod models;
@@ -42,6 +43,8 @@ impl Query<'_> {
             }
             Question::Unused { folder, skip } => Some(View::Unused(self.unused_list(folder, *skip, &mut notices)?)),
             Question::Cycles { skip } => Some(View::Cycles(self.cycle_list(*skip, &mut notices)?)),
+            Question::Folder => Some(View::Folder(self.folder_map()?)),
+            Question::Between { from, to, skip } => self.crossings(from, to, *skip)?.map(View::Between),
         };
         Ok(self.reply(Answer::Page(Box::new(view.unwrap_or(View::Gone))), notices))
     }
