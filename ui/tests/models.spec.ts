@@ -49,7 +49,7 @@ test("a deep build needs a model, the setting and a look at its estimate, and it
   const frame = await host.open();
   const app = card(frame, "app");
   host.setVariables({ GRAPHIFY_MODEL: "", GRAPHIFY_BASE_URL: "" });
-  await app.getByText("Deep build", { exact: true }).click();
+  await app.locator("summary", { hasText: "Deep build" }).click();
   await expect(app.getByText("No language model is set")).toBeVisible();
 
   host.setVariables({ GRAPHIFY_MODEL: "small-1", GRAPHIFY_BASE_URL: `http://${server.address}/v1` });

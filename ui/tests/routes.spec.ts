@@ -45,7 +45,7 @@ test("a route is listed with its handler, clients and tests, and opens into its 
   await expect(summary(frame)).toHaveText("2 routes. No test is known to reach 1 of them.");
   await expect(rows(frame, "/orders")).toHaveText([
     "POST /orderscreate_order · 1 client · 1 test",
-    "GET /orders/{key}no known testshow_order · 0 clients",
+    "GET /orders/{key}no known testshow_order",
   ]);
   await frame.getByRole("checkbox", { name: "No known test" }).check();
   await expect(names(frame, "/orders/{key}")).toHaveText(["GET /orders/{key}"]);

@@ -52,7 +52,7 @@ export class Palette {
   }
 
   /** The value of a variable in theme.css. */
-  theme(name: "bg" | "text" | "muted" | "accent" | "danger" | "warning" | "font"): string {
+  theme(name: "bg" | "text" | "muted" | "accent" | "danger" | "warning" | "amber" | "font"): string {
     return getComputedStyle(document.documentElement).getPropertyValue(`--${name}`).trim();
   }
 }

@@ -12,11 +12,11 @@ export interface Focus {
   near: Set<Id>;
 }
 
-/** A link as a quadratic curve from one circle's edge to the other's. */
+/** A link as a cubic curve from one circle's edge to the other's. */
 interface Curve {
   link: SceneLink;
   from: Point;
-  control: Point;
+  controls: [Point, Point];
   to: Point;
   width: number;
   opacity: number;
@@ -28,7 +28,7 @@ const GLOW = 0.4;
 export class Painter {
   readonly #curves: Curve[];
   readonly #dots: Dots[];
-  readonly #warning: string;
+  readonly #amber: string;
   readonly #background: string;
   readonly #font: string;
 
@@ -45,7 +45,7 @@ export class Painter {
       return source && target ? [curveOf(link, source, target, heaviest, palette)] : [];
     });
     this.#dots = nodes.map(dotsOf);
-    this.#warning = palette.theme("warning");
+    this.#amber = palette.theme("amber");
     this.#background = palette.theme("bg");
     this.#font = palette.theme("font");
   }
@@ -60,7 +60,7 @@ export class Painter {
     context.restore();
   }
 
-  #link({ link, from, control, to, colour, ...style }: Curve, focus: Focus | null, scale: number): void {
+  #link({ link, from, controls, to, colour, ...style }: Curve, focus: Focus | null, scale: number): void {
     const { context } = this;
     const isPointed = link.source === focus?.id || link.target === focus?.id;
     if (link.look === "quiet" && !isPointed) return;
@@ -69,12 +69,13 @@ export class Painter {
     // Lines thicken more slowly than the map grows.
     const width = style.width / Math.sqrt(scale);
     const head = hasHead ? 5 / Math.sqrt(scale) + 1.8 * width : 0;
+    const [first, control] = controls;
     const end = towards(to, control, 0.8 * head);
     const stroke = (ink: string, thickness: number, alpha: number) => {
       Object.assign(context, { strokeStyle: ink, lineWidth: thickness, globalAlpha: alpha });
       context.beginPath();
       context.moveTo(from.x, from.y);
-      context.quadraticCurveTo(control.x, control.y, end.x, end.y);
+      context.bezierCurveTo(first.x, first.y, control.x, control.y, end.x, end.y);
       context.stroke();
     };
 
@@ -85,8 +86,8 @@ export class Painter {
     Object.assign(context, { fillStyle: colour, globalAlpha: opacity });
     if (hasHead) context.fill(arrowhead(to, towards(to, control, head), link.through ? 0.65 : 0.42));
     if (link.tag) {
-      const middle = { x: (from.x + to.x) / 4 + control.x / 2, y: (from.y + to.y) / 4 + control.y / 2 };
-      this.#tag(link.tag, middle, colour, opacity);
+      const along = (axis: "x" | "y") => (from[axis] + to[axis] + 3 * (first[axis] + control[axis])) / 8;
+      this.#tag(link.tag, { x: along("x"), y: along("y") }, colour, opacity);
     }
   }
 
@@ -119,7 +120,7 @@ export class Painter {
     if (look === "ring") context.stroke();
     if (!dots) return;
     context.fill(dots.plain);
-    context.fillStyle = this.#warning;
+    context.fillStyle = this.#amber;
     context.fill(dots.marked);
   }
 }
@@ -141,11 +142,26 @@ function curveOf(link: SceneLink, source: PlacedNode, target: PlacedNode, heavie
     broken: { width: 1.8, opacity: 0.95, colour: palette.theme("danger"), bow: 0.1 * Math.sign(bend(source, target)) },
     lit: { width: 2.6, opacity: 1, colour: palette.theme("accent"), bow: 0.14 },
   }[look];
-  const [a, b] = [source.at, target.at];
-  const control = { x: (a.x + b.x) / 2 - (b.y - a.y) * bow, y: (a.y + b.y) / 2 + (b.x - a.x) * bow };
-  const edge = (node: PlacedNode) => towards(node.at, control, node.radius * (node.look === "lit" ? 1 + GLOW : 1) + 1);
+  const controls = look === "way" ? falling(source.at, target.at) : bowed(source.at, target.at, bow);
+  const edge = (node: PlacedNode, control: Point) => towards(node.at, control, node.radius * (node.look === "lit" ? 1 + GLOW : 1) + 1);
   const colour = link.guessed ? palette.theme("warning") : style.colour;
-  return { ...style, colour, link, control, from: edge(source), to: edge(target) };
+  return { ...style, colour, link, controls, from: edge(source, controls[0]), to: edge(target, controls[1]) };
+}
+
+/** An arc, whose middle lies off the straight line by half of `bow` times its length. */
+function bowed(a: Point, b: Point, bow: number): [Point, Point] {
+  const apex = { x: (a.x + b.x) / 2 - (b.y - a.y) * bow, y: (a.y + b.y) / 2 + (b.x - a.x) * bow };
+  const near = (end: Point) => ({ x: (end.x + 2 * apex.x) / 3, y: (end.y + 2 * apex.y) / 3 });
+  return [near(a), near(b)];
+}
+
+/** An S that leaves downwards and arrives from above, and so misses the labels beside its ends. */
+function falling(a: Point, b: Point): [Point, Point] {
+  const pull = 0.7 * (b.y - a.y);
+  return [
+    { x: a.x, y: a.y + pull },
+    { x: b.x, y: b.y - pull },
+  ];
 }
 
 /** Its sign makes a fan of links bend symmetrically about the node that they share. */

@@ -21,7 +21,7 @@ export interface SceneNode {
   look: "disc" | "ring" | "lit";
   /** The dots drawn inside it, such as one for each file of a community. */
   dots?: number;
-  /** How many of the dots, the outermost, have the colour of a warning. */
+  /** How many of the dots, the outermost, are amber. */
   markedDots?: number;
   /** A neighbour from outside the view, kept to the rim. */
   outside?: boolean;

@@ -61,7 +61,7 @@ function scene({ requests, calls, others, cut }: Crossings, palette: Palette, ro
   const total = all.length + cut.requests + cut.calls + cut.others;
   return {
     nodes: [...column(sources, "left"), ...column(targets, "right")],
-    links: shown.map(({ source, link }) => ({ ...linkFrom(source.id, link, "way"), tag: undefined })),
+    links: shown.map(({ source, link }) => ({ ...linkFrom(source.id, link, "flow"), tag: undefined })),
     legend: "The users are on the left, and what they use is on the right.",
     cuts: shown.length < total ? [`${shown.length} of ${count(total, "reference")}`] : [],
   };

@@ -33,9 +33,11 @@ export function wayScene(way: Way, palette: Palette, room: Room): Scene {
   const caption = way.tested === "no" ? "no known test" : tests > 0 ? count(tests, "test") : undefined;
   const nodes = [drawn(way.node, palette, { ...centre, caption, at: at(0, 0, 1) })];
   const links: SceneLink[] = [];
+  const starts = new Set([...onward, ...back].flat().map(({ near }) => near));
+  const leadsOn = ({ link }: Leg) => starts.has(link.node.id);
   const place = (legs: Leg[], row: number) => {
     const x = ({ near }: Leg) => nodes.find((node) => node.id === near)?.at?.x ?? 0;
-    for (const [index, leg] of legs.toSorted((a, b) => x(a) - x(b)).entries()) {
+    for (const [index, leg] of centred(legs, leadsOn).toSorted((a, b) => x(a) - x(b)).entries()) {
       // A handler that also redirects to its own route is drawn once.
       if (nodes.every((node) => node.id !== leg.link.node.id))
         nodes.push(
@@ -51,6 +53,12 @@ export function wayScene(way: Way, palette: Palette, room: Room): Scene {
   const all = listed + way.cut.clients + way.cut.possible_clients;
   const cuts = links.length < all ? [`${links.length} of ${count(all, "step")}`] : [];
   return { nodes, links, legend: "A request runs from the top down. The rings are models.", cuts };
+}
+
+/** Puts the legs that lead on in the middle, where the next row is. */
+function centred(legs: Leg[], leadsOn: (leg: Leg) => boolean): Leg[] {
+  const ends = legs.filter((leg) => !leadsOn(leg));
+  return ends.toSpliced(Math.floor(ends.length / 2), 0, ...legs.filter(leadsOn));
 }
 
 function looks(leg: Leg, way: Way): Partial<SceneNode> {

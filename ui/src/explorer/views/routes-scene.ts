@@ -71,7 +71,7 @@ function handlersScene(all: RouteRow[], prefix: string, palette: Palette, room: 
         prefix === "/" || route.node.name.endsWith(prefix) ? route.node.name : route.node.name.replace(prefix, "…"),
       caption: isUntested(route) ? "no known test" : route.tests > 0 ? count(route.tests, "test") : undefined,
       radius: 7,
-      colour: palette.theme(isUntested(route) ? "warning" : "accent"),
+      colour: palette.theme(isUntested(route) ? "amber" : "accent"),
       side: "left",
       at: { x: left, y: rowAt(index, routes.length, room) },
     }),
