@@ -18,7 +18,9 @@ test("the folder's view shows the calls and requests between repos, and search a
     "server.py":
       'from flask import Flask\nfrom ledger import post_entry\n\napp = Flask(__name__)\n\n\n@app.post("/pay")\ndef pay():\n    return post_entry(1)\n',
   });
-  await host.graph("kiosk", { "till.py": 'import requests\n\n\ndef ring_up():\n    requests.post("http://api/pay")\n' });
+  await host.graph("kiosk", {
+    "till.py": 'import requests\n\n\ndef ring_up():\n    requests.post("http://api/pay")\n',
+  });
 
   // Alone, the library cannot know of its users, and says so.
   const frame = await host.open({ repo: "ledger" });

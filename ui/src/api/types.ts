@@ -131,6 +131,25 @@ export interface ConfidenceCounts {
   INFERRED: number;
 }
 
+export interface Crossing {
+  link: Related;
+  source: Placed;
+}
+
+/** The references of one [`RepoTie`], each list in source order. */
+export interface Crossings {
+  calls: Crossing[];
+  cut: CrossingsCut;
+  others: Crossing[];
+  requests: Crossing[];
+}
+
+export interface CrossingsCut {
+  calls: number;
+  others: number;
+  requests: number;
+}
+
 /** A group of files of which each imports all the others, directly or not. */
 export interface Cycle {
   /** How many files the group has. */
@@ -220,6 +239,11 @@ export interface DetailsCut {
   mentions: number;
   possible_callers: number;
   related: number;
+}
+
+export interface FolderMap {
+  repos: RepoSize[];
+  ties: RepoTie[];
 }
 
 export interface Hub {
@@ -402,6 +426,23 @@ export interface Repo {
   summarizing: boolean;
   /** What `last_error` is about. */
   trouble: Trouble | null;
+}
+
+export interface RepoSize {
+  files: number;
+  nodes: number;
+  /** As in `GET repos`. */
+  path: string;
+}
+
+/** The references from one repo to another. */
+export interface RepoTie {
+  calls: number;
+  from: string;
+  /** Imports, bases and other references. */
+  others: number;
+  requests: number;
+  to: string;
 }
 
 /** `GET repos`. With `search=false` it holds only the repos that are on, and is cheap enough to poll. */

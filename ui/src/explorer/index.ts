@@ -102,9 +102,9 @@ export class Explorer implements Controls {
   }
 
   go(to: Destination): void {
-    if (to.repo !== undefined) return this.surroundings.open(to.repo, to);
     const left = this.#history.slice(-1).map((visit) => ({ ...visit, place: this.#panel.place }));
-    void this.#visit([...this.#history.slice(0, -1), ...left, { to }]);
+    if (to.repo !== undefined) this.surroundings.open(to.repo, to);
+    else void this.#visit([...this.#history.slice(0, -1), ...left, { to }]);
   }
 
   amend(parameters: Record<string, string | undefined>): void {

@@ -88,7 +88,10 @@ export function mountShell(root: HTMLElement, start: Address): void {
     overview.element.hidden = drawn.length > 0;
     stage.hidden = drawn.length === 0;
     if (drawn.length === 0) overview.show(chosen);
-    const now = { repos: drawn.map(({ path }) => path).join("\n"), builds: drawn.map(({ built_at }) => built_at).join() };
+    const now = {
+      repos: drawn.map(({ path }) => path).join("\n"),
+      builds: drawn.map(({ built_at }) => built_at).join(),
+    };
     if (now.repos !== shown.repos) {
       // A graph whose repos are switched off and on again opens where it was.
       if (explorer && explorer.repo === chosen) address = readAddress();

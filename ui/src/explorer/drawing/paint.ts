@@ -143,7 +143,8 @@ function curveOf(link: SceneLink, source: PlacedNode, target: PlacedNode, heavie
     lit: { width: 2.6, opacity: 1, colour: palette.theme("accent"), bow: 0.14 },
   }[look];
   const controls = look === "way" ? falling(source.at, target.at) : bowed(source.at, target.at, bow);
-  const edge = (node: PlacedNode, control: Point) => towards(node.at, control, node.radius * (node.look === "lit" ? 1 + GLOW : 1) + 1);
+  const edge = (node: PlacedNode, control: Point) =>
+    towards(node.at, control, node.radius * (node.look === "lit" ? 1 + GLOW : 1) + 1);
   const colour = link.guessed ? palette.theme("warning") : style.colour;
   return { ...style, colour, link, controls, from: edge(source, controls[0]), to: edge(target, controls[1]) };
 }

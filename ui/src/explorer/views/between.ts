@@ -40,7 +40,9 @@ export const between: Loader = async ({ from = "", to = "" }, { graph, palette }
 };
 
 function scene({ requests, calls, others, cut }: Crossings, palette: Palette, room: Room): Scene {
-  const all = [...requests, ...calls, ...others].toSorted((a, b) => Number(a.source.is_test) - Number(b.source.is_test));
+  const all = [...requests, ...calls, ...others].toSorted(
+    (a, b) => Number(a.source.is_test) - Number(b.source.is_test),
+  );
   const [sources, targets] = [new Map<string, Placed>(), new Map<string, Placed>()];
   const hasRoom = (column: Map<string, Placed>, { id }: Placed) => column.has(id) || column.size < rowsIn(room);
   const shown: Crossing[] = [];

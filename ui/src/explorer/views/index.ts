@@ -16,7 +16,21 @@ import { unused } from "./unused.ts";
 import type { Context, Loader, View } from "./view.ts";
 
 const VIEWS = new Map<string, Loader>(
-  Object.entries({ overview, community, file, symbol, path, impact, routes, route, unused, cycles, cycle, repos, between }),
+  Object.entries({
+    overview,
+    community,
+    file,
+    symbol,
+    path,
+    impact,
+    routes,
+    route,
+    unused,
+    cycles,
+    cycle,
+    repos,
+    between,
+  }),
 );
 
 /** The views that have a button beside the filters. */

@@ -59,7 +59,12 @@ function panel(controls: Controls, { repos, ties }: FolderMap): Child[] {
   const communities = el("button", { class: "button", onclick: () => controls.go(OVERVIEW) }, "Their communities");
   const empty = "None. Repos are joined only where a manifest names another, or a request fits another's route.";
   return [
-    header("Folder", "All repos", "The repos that are on, as one graph. Search, paths and every view cross them.", communities),
+    header(
+      "Folder",
+      "All repos",
+      "The repos that are on, as one graph. Search, paths and every view cross them.",
+      communities,
+    ),
     section(controls, "Between repos", tieRows, { empty }),
     section(controls, "Repos", repoRows),
   ];

@@ -37,7 +37,9 @@ export function wayScene(way: Way, palette: Palette, room: Room): Scene {
   const leadsOn = ({ link }: Leg) => starts.has(link.node.id);
   const place = (legs: Leg[], row: number) => {
     const x = ({ near }: Leg) => nodes.find((node) => node.id === near)?.at?.x ?? 0;
-    for (const [index, leg] of centred(legs, leadsOn).toSorted((a, b) => x(a) - x(b)).entries()) {
+    for (const [index, leg] of centred(legs, leadsOn)
+      .toSorted((a, b) => x(a) - x(b))
+      .entries()) {
       // A handler that also redirects to its own route is drawn once.
       if (nodes.every((node) => node.id !== leg.link.node.id))
         nodes.push(

@@ -69,7 +69,11 @@ function choices(controls: Controls, at: Destination): HTMLElement {
 
 function list(controls: Controls, group: Group, most: number): Child {
   const rows = group.routes.slice(0, most).map(({ node, handlers, clients, tests, tested }) => {
-    const facts = [handlers[0] ?? "no known handler", clients > 0 && count(clients, "client"), tests > 0 && count(tests, "test")];
+    const facts = [
+      handlers[0] ?? "no known handler",
+      clients > 0 && count(clients, "client"),
+      tests > 0 && count(tests, "test"),
+    ];
     const content = { ...rowOf(node, controls.palette), detail: facts.filter(Boolean).join(" · "), ...TESTED[tested] };
     return row(controls, { id: node.id, otherwise: groupId(group.prefix), to: toNode(node) }, content);
   });

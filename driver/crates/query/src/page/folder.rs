@@ -65,16 +65,26 @@ impl Query<'_> {
     /// In source order.
     fn edges_between(&self, from: &str, to: &str) -> Result<Vec<Edge>> {
         let files = self.graph.source_files()?;
-        let targets: FxHashSet<_> = files.iter().filter(|it| self.home_of(&it.path) == Some(to)).map(|it| it.id).collect();
+        let targets: FxHashSet<_> =
+            files.iter().filter(|it| self.home_of(&it.path) == Some(to)).map(|it| it.id).collect();
         let mut edges = Vec::new();
         for file in files.iter().filter(|file| self.home_of(&file.path) == Some(from)) {
             for site in self.graph.sites_from(file.id)? {
                 let graphify_index::Link { source, target, relation, confidence } = site.link;
                 if targets.contains(&target.file_id()) {
                     // An edge of a partial class is written in another file than its source.
-                    let written_in = if site.file == file.id { None } else { files.iter().find(|it| it.id == site.file) };
+                    let written_in =
+                        if site.file == file.id { None } else { files.iter().find(|it| it.id == site.file) };
                     let path = written_in.unwrap_or(file).path.clone();
-                    edges.push(Edge { source, target, relation, confidence, through: site.through, path, line: site.line });
+                    edges.push(Edge {
+                        source,
+                        target,
+                        relation,
+                        confidence,
+                        through: site.through,
+                        path,
+                        line: site.line,
+                    });
                 }
             }
         }
