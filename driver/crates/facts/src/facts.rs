@@ -115,6 +115,8 @@ pub struct Facts {
     pub(crate) texts: Vec<(Name, String)>,
     /// For each expression, whether it is made from a parameter. Empty unless values are followed.
     pub(crate) with_params: Vec<bool>,
+    /// For each definition, a stretch of the sites that holds all of its own. Empty unless values are followed.
+    pub(crate) site_spans: Vec<List>,
     pub(crate) items: Vec<ExprId>,
     pub(crate) args: Vec<Arg>,
     pub(crate) params: Vec<Param>,
@@ -185,6 +187,14 @@ impl Facts {
 
     pub fn texts(&self) -> impl Iterator<Item = &str> {
         self.texts.iter().map(|(_, text)| text.as_str())
+    }
+
+    /// The sites in a definition, and in whatever it contains.
+    pub fn sites_in(&self, def: DefId) -> impl Iterator<Item = &Site> {
+        let span = self.site_spans.get(def.0 as usize);
+        let near = span.and_then(|span| self.sites.get(span.start as usize..)?.get(..span.len()));
+        let is_inside = move |site: &&Site| self.outwards(site.scope).find(|&around| around <= def) == Some(def);
+        near.unwrap_or(&self.sites).iter().filter(is_inside)
     }
 
     /// Whether its front end keeps texts and flows.

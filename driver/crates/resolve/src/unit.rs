@@ -138,9 +138,7 @@ impl<'a> Decl<'a> {
     /// The calls inside it, at any depth. Only the file being resolved may read their lines.
     pub(crate) fn call_sites(self) -> impl Iterator<Item = &'a Site> {
         self.ask(CALLS);
-        let facts = self.unit.facts;
-        let is_inside = move |scope| facts.outwards(scope).find(|&around| around <= self.id) == Some(self.id);
-        facts.sites.iter().filter(move |site| site.relation == Relation::Calls && is_inside(site.scope))
+        self.unit.facts.sites_in(self.id).filter(|site| site.relation == Relation::Calls)
     }
 
     pub fn name(self) -> Name {

@@ -285,6 +285,7 @@ impl Builder<'_> {
                 self.facts.with_params.push(has_param);
             }
             self.rename_imported_flows();
+            self.span_sites();
         }
         self.facts.flows.sort_by_key(|flow| flow.key);
         self.facts.texts = self.values.texts.drain().collect();
@@ -310,6 +311,22 @@ impl Builder<'_> {
                 }
             }
         }
+    }
+
+    /// Lets a function's calls be read without a pass over its whole file.
+    fn span_sites(&mut self) {
+        let Facts { defs, sites, site_spans, .. } = &mut self.facts;
+        let mut spans = vec![(u32::MAX, 0); defs.len()];
+        let widen = |span: &mut (u32, u32), (start, end): (u32, u32)| *span = (span.0.min(start), span.1.max(end));
+        for (site, at) in sites.iter().zip(0..) {
+            widen(&mut spans[site.scope.0 as usize], (at, at + 1));
+        }
+        for (at, def) in defs.iter().enumerate().rev() {
+            let span = spans[at];
+            widen(&mut spans[def.parent.0 as usize], span);
+        }
+        let list = |(start, end): (u32, u32)| List { start: start.min(end), len: end.saturating_sub(start) };
+        *site_spans = spans.into_iter().map(list).collect();
     }
 
     /// After `from db import save as store`, a call of `store` must be found under `save`.

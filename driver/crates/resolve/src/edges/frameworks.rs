@@ -74,24 +74,16 @@ impl<'a> Evaluator<'a> {
 
     /// In `api.get("/users")`, the `fetch` is inside the project's `get`, but the request is that of its caller.
     fn wrapped_requests(&self, site: CallSite<'a>, call: Call<'a>, depth: u32, edges: &mut Edges) {
-        if depth == 0
-            || self.callees(call).is_empty()
-            || !call.args.values.iter().any(|arg| self.holds_url(call.term.with(arg.value)))
-        {
+        let has_url = || call.args.values.iter().any(|arg| self.holds_url(call.term.with(arg.value)));
+        if depth == 0 || call.args.values.is_empty() || self.callees(call).is_empty() || !has_url() {
             return;
         }
-        for inner in self.calls_through(call) {
+        // A request that is the same for every caller is the wrapper's own.
+        for inner in self.calls_through(call).filter(|inner| inner.term.unit.facts.has_param(inner.term.expr)) {
+            let for_anyone = || self.request(Call::of(Term::new(inner.term.unit, inner.term.expr))?);
             match self.request(inner.call) {
-                // A request that is the same for every caller is the wrapper's own.
-                Some(asked)
-                    if Call::of(Term::new(inner.term.unit, inner.term.expr))
-                        .and_then(|it| self.request(it))
-                        .as_ref()
-                        != Some(&asked) =>
-                {
-                    edges.requests(site.owner, &asked, site.line);
-                }
-                Some(_) => {}
+                Some(asked) if for_anyone().as_ref() == Some(&asked) => {}
+                Some(asked) => edges.requests(site.owner, &asked, site.line),
                 None => self.wrapped_requests(site, inner.call, depth - 1, edges),
             }
         }
