@@ -14,7 +14,7 @@ impl Dialect {
             // `t:f()` and `t.f(t)` are one call.
             "lua" => (0, arity.most.and_then(|most| most.checked_add(1))),
             // `update(a: 1, b: 2)` gives one hash, and a block may count as an argument.
-            "ruby" => (arity.least, (arity.most == Some(0)).then_some(1)),
+            "ruby" | "erb" => (arity.least, (arity.most == Some(0)).then_some(1)),
             // `text.Shout()` gives `Shout(this string text)` its first argument, and `T::f(t)` gives `f` its receiver.
             "csharp" => (arity.least.saturating_sub(1), arity.most),
             "rust" => (arity.least, arity.most.and_then(|most| most.checked_add(1))),
@@ -39,7 +39,7 @@ impl Dialect {
             (Visibility::Package, "java") => paths::file_name(home) == paths::file_name(folder),
             (Visibility::Package, _) => true,
             // Ruby's subclasses call private methods, and in the others privacy is a convention or spans headers.
-            (Visibility::Private, "ruby" | "python" | "lua" | "r" | "c" | "cpp") => true,
+            (Visibility::Private, "ruby" | "erb" | "python" | "lua" | "r" | "c" | "cpp") => true,
             // A type or a module may be spread over files: inner modules, partial classes, parts, traits.
             (Visibility::Private, "rust" | "csharp" | "dart" | "php") => folder.starts_with(home),
             (Visibility::Private, _) => false,

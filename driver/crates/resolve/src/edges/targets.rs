@@ -143,6 +143,11 @@ impl<'a> Evaluator<'a> {
     /// A call of a variable runs what the variable holds. Where that has no node, or is some factory's inner function,
     /// the variable stands for it.
     fn variable_targets(&self, variable: Candidate<'a>, args: Args<'a>, targets: &mut Targets<'a>) -> Outcome {
+        // In Ruby `story.title` is written as a call, and only reads the column.
+        if !args.unit.rules.is_call(self.apart(|| self.result(variable))) {
+            targets.push((Relation::References, variable.decl));
+            return Outcome::Resolved;
+        }
         let mut held = Targets::new();
         let outcome = self.assess(|| self.deeper(|| self.targets(self.result(variable), args, &mut held)));
         let is_local = |target: Decl<'a>| target.outwards().skip(1).any(|around| around.kind().is_callable());
