@@ -36,6 +36,7 @@ mod prisma;
 mod typeorm;
 
 // Ruby
+mod rails;
 
 // PHP
 mod laravel;
@@ -92,6 +93,7 @@ pub const FRAMEWORKS: &[&dyn Framework] = &[
     &typeorm::TypeOrm,
 
     // Ruby
+    &rails::Rails,
 
     // PHP
     &laravel::Laravel,

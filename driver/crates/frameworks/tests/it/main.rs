@@ -24,6 +24,7 @@ mod js_orms;
 mod nest;
 
 // Ruby
+mod rails;
 
 // PHP
 mod laravel;

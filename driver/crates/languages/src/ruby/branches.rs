@@ -81,6 +81,7 @@ impl Walker<'_> {
             | "body_statement"
             | "block_body"
             | "begin"
+            | "interpolation"
             | "parenthesized_statements"
             | "then"
             | "else"

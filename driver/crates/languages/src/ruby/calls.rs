@@ -14,11 +14,14 @@ impl Walker<'_> {
         match node.text() {
             name if self.is_local(name) => return self.b.name(name, INSTANCE),
             "module_function" => self.context.after_module_function = true,
-            "private" | "public" | "protected" => self.context.after_module_function = false,
+            visibility @ ("private" | "public" | "protected") => {
+                (self.context.after_module_function, self.context.is_private) = (false, visibility != "public");
+            }
             name => {
                 self.has_left |= matches!(name, "raise" | "fail");
                 let callee = self.b.member(self.context.this, name, BARE);
-                return self.b.call(callee, &[], node.start());
+                let result = self.b.call(callee, &[], node.start());
+                return self.rails_send(node, name, self.context.this, &[], result);
             }
         }
         ExprId::UNKNOWN
@@ -42,9 +45,7 @@ impl Walker<'_> {
         let named = arguments(call).next().and_then(|first| Some((literal(first)?, first.start())));
         let mut skipped = 0;
         match (name, named) {
-            ("send" | "__send__" | "public_send", Some(sent)) if is_symbol_first(call) => {
-                ((name, at), skipped) = (sent, 1)
-            }
+            (_, Some(sent)) if sends_by_name(call, name) => ((name, at), skipped) = (sent, 1),
             ("method", Some((taken, at))) => {
                 let method = self.b.member(of, taken, space);
                 self.b.reference(method, at);
@@ -53,58 +54,124 @@ impl Walker<'_> {
         }
         let is_super = method.is_some_and(|method| method.kind() == "super") && receiver.is_none();
         let callee = if is_super { self.overridden() } else { self.b.member(of, name, space) };
-        let mut args = self.arguments(arguments(call).skip(skipped), callee);
-        if receiver.is_none() && matches!(name, "raise" | "fail") {
-            // `raise Error` makes the error.
-            if let Some(class) = arguments(call).next().filter(|&class| is_constant(class)) {
-                let named = self.constant(class, CONSTANT);
-                let new = self.b.member(named, "exception", INSTANCE);
-                self.b.call(new, args.get(1..).unwrap_or_default(), class.start());
+        let lambda_receiver = self.lambda_receiver(call, name);
+        let outer = std::mem::replace(&mut self.context.lambda_receiver, lambda_receiver);
+        let mut args: Vec<_> = arguments(call).skip(skipped).map(|node| self.argument(node, callee)).collect();
+        self.context.lambda_receiver = outer;
+        match (receiver, name, &args[..]) {
+            (None, "raise" | "fail", _) => return self.raise(call, callee, &args, at),
+            (Some(list), "push" | "append" | "unshift" | "add", [first, ..]) => self.fill(list, of, "Array", &[first.value]),
+            (Some(list), "concat", [more]) => {
+                let element = self.b.element(more.value);
+                self.fill(list, of, "Array", &[element]);
             }
-            self.b.call(callee, &args, at);
-            self.has_left = true;
-            return ExprId::NOTHING;
-        }
-        if let (Some(receiver), "push" | "append" | "unshift" | "add", [first, ..]) = (receiver, name, &args[..]) {
-            self.fill(receiver, "Array", &[first.value]);
+            (Some(block), "call" | "yield", _) if self.is_block_parameter(block) => {
+                let values = self.b.tuple(&args.iter().map(|arg| arg.value).collect::<Vec<_>>());
+                self.yields(values);
+            }
+            _ => {}
         }
         if let Some(block) = call.field("block") {
-            let source: Vec<_> = std::iter::once(callee).chain(args.first().map(|arg| arg.value)).collect();
-            let this = if matches!(name, "instance_eval" | "instance_exec") { of } else { self.context.this };
-            let in_class_body =
-                receiver.is_none() && self.context.holder != DefId::FILE && self.context.method.is_none();
-            let value = match in_class_body && (specs::is_example(name) || rails::is_callback(name)) {
-                true => self.instance_block(block),
-                false => self.within(Context { this, ..self.context }, |walker| walker.block(block, Some(&source))),
-            };
+            let value = self.given_block(call, name, block, (of, callee), &args);
             args.push(Arg { label: BLOCK, value });
         }
         let result = self.b.call(callee, &args, at);
+        if is_super {
+            self.pass_to_superclass(result);
+        } else if name == "new" && receiver.is_some_and(|it| it.text() == "self.class") {
+            self.b.passes_to(self.b.facts().def(self.context.holder).name, result);
+        }
         // Whatever the receiver is, a conversion gives the class that it is named for.
         let converted = match name {
             "to_s" | "to_str" | "inspect" => self.b.builtin("String", &[]),
             "to_sym" => self.b.builtin("Symbol", &[]),
             "to_i" => self.b.builtin("Integer", &[]),
             "to_f" => self.b.builtin("Float", &[]),
-            _ => return result,
+            "freeze" => return self.b.sourced(result, of),
+            _ => return self.rails_send(call, name, of, &args, result),
         };
         self.b.or(result, converted)
     }
 
-    fn arguments<'t>(&mut self, nodes: impl Iterator<Item = Node<'t>>, callee: ExprId) -> Vec<Arg> {
-        let mut args = Vec::new();
-        for node in nodes {
-            let symbol = node.first().filter(|_| node.kind() == "block_argument").and_then(literal);
-            args.push(match symbol {
-                Some(name) => {
-                    let element = self.b.op(Operation::BlockParam, &[callee]);
-                    let method = self.b.member(element, name, INSTANCE);
-                    Arg { label: BLOCK, value: self.b.call(method, &[], node.start()) }
-                }
-                None => Arg { label: label(node), value: self.expression(node) },
-            });
+    /// `raise Error` makes the error.
+    fn raise(&mut self, call: Node<'_>, callee: ExprId, args: &[Arg], at: u32) -> ExprId {
+        if let Some(class) = arguments(call).next().filter(|&class| is_constant(class)) {
+            let named = self.constant(class, CONSTANT);
+            let new = self.b.member(named, "exception", INSTANCE);
+            self.b.call(new, args.get(1..).unwrap_or_default(), class.start());
         }
-        args
+        self.b.call(callee, args, at);
+        self.has_left = true;
+        ExprId::NOTHING
+    }
+
+    /// Reads the block of a send, with the `self` that it runs on, and gives its result.
+    fn given_block(&mut self, call: Node<'_>, name: &str, block: Node<'_>, (of, callee): (ExprId, ExprId), args: &[Arg]) -> ExprId {
+        let mut context = self.context;
+        let is_bare = call.field("receiver").is_none();
+        let in_class_body = is_bare && context.holder != DefId::FILE && context.method.is_none();
+        match name {
+            _ if in_class_body && (specs::is_example(name) || rails::is_callback(name)) => return self.instance_block(block),
+            "instance_eval" | "instance_exec" => context.this = of,
+            "factory" if is_bare => context.factory = self.factory(call),
+            _ if self.opens_routes(call, name) => {
+                let (object, scope) = (self.b.builtin("Object", &[]), self.b.invoke(callee, args));
+                (context.this, context.in_routes) = (self.b.sourced(object, scope), true);
+            }
+            _ => {}
+        }
+        let source: Vec<_> = std::iter::once(callee).chain(args.first().map(|arg| arg.value)).collect();
+        self.within(context, |walker| walker.block(block, Some(&source)))
+    }
+
+    fn argument(&mut self, node: Node<'_>, callee: ExprId) -> Arg {
+        let value = match (node.kind(), node.first()) {
+            ("block_argument", Some(symbol)) if let Some(name) = literal(symbol) => {
+                let element = self.b.op(Operation::BlockParam, &[callee]);
+                let method = self.b.member(element, name, INSTANCE);
+                self.b.call(method, &[], node.start())
+            }
+            // `items.each(&block)` yields what `each` does.
+            ("block_argument", block) if block.is_none_or(|block| self.is_block_parameter(block)) => {
+                let values = self.b.op(Operation::Yielded, &[callee]);
+                self.yields(values);
+                ExprId::UNKNOWN
+            }
+            ("pair", _) => return self.keyword(node),
+            _ => self.expression(node),
+        };
+        let label = match node.kind() {
+            "splat_argument" | "hash_splat_argument" | "forward_argument" => Name::SPREAD,
+            "block_argument" => BLOCK,
+            _ => Name::NONE,
+        };
+        Arg { label, value }
+    }
+
+    /// `table: 1` and `:table => 1`. A key that is no symbol may fill any parameter, and is kept beside its value.
+    fn keyword(&mut self, pair: Node<'_>) -> Arg {
+        let (key, mut value) = self.pair(pair);
+        if let Some(word) = pair.field("value").filter(|it| matches!(it.kind(), "true" | "false")) {
+            value = self.b.string(word.text(), value);
+        }
+        match pair.field("key").filter(|key| key.kind() != "string").and_then(literal) {
+            Some(label) => Arg { label: Name::of(label), value },
+            None => {
+                let hash = self.b.builtin("Hash", &[key, value]);
+                Arg { label: Name::SPREAD, value: self.b.record(&[key.into(), value.into()], hash) }
+            }
+        }
+    }
+
+    fn is_block_parameter(&self, node: Node<'_>) -> bool {
+        node.kind() == "identifier" && self.block_parameter == Some(Name::of(node.text()))
+    }
+
+    /// The calls of a constructor are found by the name of its class, so `super` in one goes by the superclass's.
+    pub fn pass_to_superclass(&mut self, call: ExprId) {
+        if let Some(superclass) = self.context.superclass.filter(|_| self.b.current_kind() == Kind::Constructor) {
+            self.b.passes_to(superclass, call);
+        }
     }
 
     /// The method that `super` runs.
@@ -147,7 +214,7 @@ impl Walker<'_> {
                 walker.optional(parameter.field("value"));
                 let value = match parameter.role() {
                     "locals" => ExprId::NOTHING,
-                    _ if is_single => given,
+                    _ if is_single => source.map_or(given, |source| walker.traced_element(source[0], given)),
                     _ => walker.b.item(given, index),
                 };
                 walker.parameter(parameter, value);
@@ -167,27 +234,36 @@ impl Walker<'_> {
 
     pub fn yielded(&mut self, node: Node<'_>) -> ExprId {
         let values: Vec<_> = node.children().flat_map(Node::children).map(|value| self.expression(value)).collect();
-        if let Some(scope) = self.b.enclosing(Kind::is_callable).filter(|_| !values.is_empty()) {
+        if !values.is_empty() {
             let values = self.b.tuple(&values);
-            self.b.bind(Entry { scope, reach: Reach::Inside, ..self.b.entry(YIELDS, INSTANCE, values) });
+            self.yields(values);
         }
         ExprId::UNKNOWN
     }
-}
 
-/// A socket's `send` takes a string, so only a symbol is taken for a method's name.
-fn is_symbol_first(call: Node<'_>) -> bool {
-    arguments(call).next().is_some_and(|first| first.kind() == "simple_symbol")
-}
-
-/// `table` for `table: 1` and `:table => 1`. A key that is no symbol, like a splat, may fill any parameter.
-fn label(argument: Node<'_>) -> Name {
-    match (argument.kind(), argument.field("key")) {
-        ("pair", Some(key)) if matches!(key.kind(), "hash_key_symbol" | "simple_symbol") => {
-            Name::of(key.text().trim_start_matches(':'))
+    /// Notes a tuple of values that the method being read gives to its block.
+    fn yields(&mut self, values: ExprId) {
+        if let Some(scope) = self.b.enclosing(Kind::is_callable) {
+            self.b.bind(Entry { scope, reach: Reach::Inside, ..self.b.entry(YIELDS, INSTANCE, values) });
         }
-        ("pair" | "splat_argument" | "hash_splat_argument" | "forward_argument", _) => Name::SPREAD,
-        ("block_argument", _) => BLOCK,
-        _ => Name::NONE,
+    }
+
+    /// In `%w[a b].each { |word| ... }` a trace finds the texts of `word`.
+    fn traced_element(&mut self, callee: ExprId, given: ExprId) -> ExprId {
+        match self.b.expr(callee) {
+            Expr::Member { of, name, .. } if name == Name::fixed("each") => {
+                let element = self.b.element(of);
+                self.b.sourced(given, element)
+            }
+            _ => given,
+        }
+    }
+}
+
+/// Whether `call` runs the method that its first argument names. A socket's `send` takes a string, which names none.
+fn sends_by_name(call: Node<'_>, name: &str) -> bool {
+    match name {
+        "send" => call.field("receiver").is_none() || arguments(call).next().is_some_and(|it| it.kind() != "string"),
+        _ => matches!(name, "__send__" | "public_send" | "try" | "try!"),
     }
 }

@@ -1,17 +1,22 @@
 //! Classes, modules, methods and constants.
 
 use super::vocabulary::{
-    ANCESTORS, CONSTANT, FAMILY, HOME, INCLUDES, INSTANCE, MODULE, OWN_CONSTANT, Operation, SINGLETON, SUPERCLASS,
+    ANCESTORS, CONSTANT, FAMILY, HEIRS, HOME, INCLUDES, INSTANCE, LENT, MODULE, OWN_CONSTANT, Operation, SINGLETON, SUPERCLASS,
 };
 use super::walker::{Context, Walker};
-use super::{library, yard};
+use super::{library, rails, yard};
 use crate::shared::paths;
 use crate::shared::syntax::Node;
 use crate::shared::walk::Walk;
-use graphify_facts::{DefId, Entry, Expr, ExprId, Flags, Head, Kind, Name, Passing, Reach, Relation, Space};
+use graphify_facts::{Arg, DefId, Entry, Expr, ExprId, Flags, Head, Kind, Name, Passing, Reach, Relation, Space};
 
 /// How many names of a path become a part of the qualified names of what is defined there.
 const MAX_OWNERS: usize = 64;
+
+/// `User` for `Admin::User`.
+fn last_name(constant: Node<'_>) -> Name {
+    Name::of(constant.field("name").unwrap_or(constant).text())
+}
 
 impl Walker<'_> {
     /// Runs `walk` in another context. Control goes on after it, whatever it does.
@@ -36,6 +41,9 @@ impl Walker<'_> {
 
     /// What a constant or a path of constants names. Anything else is read as an expression.
     pub fn constant(&mut self, node: Node<'_>, space: Space) -> ExprId {
+        if let Some(package) = rails::package_of(node.text().trim_start_matches(':')) {
+            self.b.uses(package);
+        }
         match (node.kind(), node.field("scope"), node.field("name")) {
             ("constant", ..) => {
                 self.b.intern(Expr::Name { scope: self.context.nesting, name: Name::of(node.text()), space })
@@ -66,7 +74,9 @@ impl Walker<'_> {
             let holder = walker.b.current();
             walker.add_ancestors(holder, value);
             let context = Context { holder, this, side: INSTANCE, method: None, is_closure: true, ..walker.context };
+            let outer = std::mem::replace(&mut walker.class_name, names.first().map(|name| name.text().to_owned()));
             let value = walker.within(context, walk);
+            walker.class_name = outer;
             names.iter().for_each(|_| _ = walker.b.close());
             value
         })
@@ -136,19 +146,19 @@ impl Walker<'_> {
         }
         self.add_ancestors(holder, value);
         let this = self.b.type_of(value);
-        let (side, method, nesting) = (INSTANCE, None, self.context.nesting);
         let context = Context {
-            holder,
-            nesting,
-            this,
-            side,
-            after_module_function: false,
-            method,
             is_closure: true,
-            in_block: false,
+            superclass: superclass.map(last_name),
+            ..Context::of_body(holder, self.context.nesting, this)
         };
         let first_site = self.b.facts().sites.len();
+        let around = (self.class_name.replace(name.to_owned()), std::mem::take(&mut self.mixes_in_unknown));
         self.within(context, |walker| {
+            if let Some(superclass) = superclass.filter(|_| !name.is_empty()) {
+                walker.derive_table(around.0.as_deref(), name);
+                walker.publish_heir(superclass);
+                walker.publish_controller(name);
+            }
             body(walker);
             // The bases that overrides are found in: the last module included comes first.
             let sites = walker.b.facts().sites[first_site..].iter().rev();
@@ -162,10 +172,23 @@ impl Walker<'_> {
                 let base = walker.b.instance(base, &[]);
                 walker.add(SUPERCLASS, INSTANCE, base);
                 walker.b.base(Relation::Inherits, base, node.start());
+                if walker.mixes_in_unknown {
+                    walker.b.bound(ExprId::UNKNOWN);
+                }
             }
         });
+        (self.class_name, self.mixes_in_unknown) = around;
         self.b.close();
         this
+    }
+
+    /// Lets the methods of `ancestor` find those of the class being defined. A test's double is left out.
+    fn publish_heir(&mut self, ancestor: Node<'_>) {
+        let holder = self.context.holder;
+        if holder != DefId::FILE && !self.b.facts().def(holder).flags.has(Flags::TEST) {
+            let heir = self.b.intern(Expr::This(holder));
+            self.b.publish(HEIRS, last_name(ancestor), INSTANCE, heir);
+        }
     }
 
     /// Makes a module an ancestor. `how` is the entry that says where it goes.
@@ -173,6 +196,9 @@ impl Walker<'_> {
         let module = self.constant(node, OWN_CONSTANT);
         let value = self.b.instance(module, &[]);
         self.add(how, side, value);
+        if side == INSTANCE {
+            self.publish_heir(node);
+        }
         let current = self.b.facts().def(self.b.current());
         if current.kind.is_type() && current.node.is_some() {
             let is_base = how == INCLUDES && side == INSTANCE;
@@ -242,9 +268,15 @@ impl Walker<'_> {
             _ => (Kind::Method, side),
         };
         let head = Head::new(kind, name, at, node.span()).signature(node.start()..signature_end);
-        let def = self.b.open(head.flags(Flags::STATIC.when(side == SINGLETON)).reach(Reach::Nowhere));
+        let flags = Flags::STATIC.when(side == SINGLETON)
+            | Flags::INTERNAL.when(self.context.is_private && side == INSTANCE)
+            | Flags::ENTRY.when(holder != DefId::FILE && library::is_called_by_runtime(name));
+        let def = self.b.open(head.flags(flags).reach(Reach::Nowhere));
         let (name, value) = (Name::of(name), self.b.def(def));
         self.add_method(name, side, value);
+        if side == INSTANCE {
+            self.offer_helper(name, value);
+        }
         if kind == Kind::Constructor {
             self.add(Name::CONSTRUCTOR, side, value);
         }
@@ -256,7 +288,9 @@ impl Walker<'_> {
             _ => self.receiver_on(if after_module_function { SINGLETON } else { side }),
         };
         let context = Context { this, method: Some((name, side)), is_closure: true, ..self.context };
+        let outer = (std::mem::take(&mut self.forwarded), self.block_parameter.take());
         let result = self.within(context, body);
+        (self.forwarded, self.block_parameter) = outer;
         self.b.returned(result);
         if let Some(types) = yard::tagged(&self.b.comment_above(node.start()), "@return", "") {
             let documented = self.documented(types);
@@ -280,6 +314,9 @@ impl Walker<'_> {
     pub fn add_method(&mut self, name: Name, side: Space, value: ExprId) {
         self.methods.insert((self.context.holder, name, side), value);
         self.add(name, side, value);
+        if side == SINGLETON && self.context.is_included {
+            self.add(name, LENT, value);
+        }
     }
 
     /// Makes the method `old` of the present side a method of `side` too.
@@ -296,7 +333,7 @@ impl Walker<'_> {
         self.add_method(Name::of(new), side, value);
     }
 
-    fn parameters(&mut self, list: Node<'_>, doc: &str) {
+    pub fn parameters(&mut self, list: Node<'_>, doc: &str) {
         for parameter in list.children() {
             let default = parameter.field("value").map(|value| self.expression(value));
             let passing = match parameter.kind() {
@@ -307,19 +344,30 @@ impl Walker<'_> {
                 "hash_splat_parameter" => Passing::RestLabelled,
                 _ => Passing::Optional,
             };
-            let label = parameter.field("name").filter(|_| parameter.kind() == "keyword_parameter");
-            if !matches!(parameter.kind(), "block_parameter" | "hash_splat_nil" | "comment") {
-                self.b.param(label.map_or("", Node::text), ExprId::UNKNOWN, passing);
+            let label = parameter.field("name").filter(|_| parameter.kind() == "keyword_parameter").map(Node::text);
+            let mut value = ExprId::UNKNOWN;
+            if parameter.kind() == "block_parameter" {
+                self.block_parameter = parameter.field("name").map(|name| Name::of(name.text()));
+            } else if parameter.kind() != "hash_splat_nil" {
+                value = self.b.param(label.unwrap_or_default(), ExprId::UNKNOWN, passing);
+                self.b.param_details(default.unwrap_or_default(), &[]);
+                let is_rest = matches!(passing, Passing::Rest | Passing::RestLabelled);
+                let label = if is_rest { Name::SPREAD } else { label.map_or(Name::NONE, Name::of) };
+                self.forwarded.push(Arg { label, value });
             }
             if parameter.kind() == "forward_parameter" {
                 self.b.param("", ExprId::UNKNOWN, Passing::RestLabelled);
             }
-            // A default says what kind of value callers pass, unless it only stands for none.
-            let value = default.map_or(ExprId::UNKNOWN, |default| self.b.union(&[default, ExprId::UNKNOWN]));
             let types = yard::tagged(doc, "@param", parameter.field("name").unwrap_or(parameter).text());
             let documented = types.map_or(ExprId::UNKNOWN, |types| self.documented(types));
-            let value = self.b.or(documented, value);
-            self.parameter(parameter, value);
+            let value = match parameter.kind() {
+                "splat_parameter" => self.b.builtin("Array", &[value]),
+                _ => self.b.or(documented, value),
+            };
+            match parameter.field("name").filter(|_| parameter.kind() == "splat_parameter") {
+                Some(name) => self.b.declare(name.text(), value),
+                None => self.parameter(parameter, value),
+            }
         }
     }
 

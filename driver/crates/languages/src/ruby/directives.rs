@@ -3,19 +3,33 @@
 use super::vocabulary::{CONSTANT, INCLUDES, INSTANCE, LENDS, MODULE, OWN_CONSTANT, PREPENDS, SINGLETON, VARIABLE};
 use super::walker::{Context, Walker};
 use crate::shared::syntax::Node;
-use graphify_facts::{DefId, ExprId, Head, Kind, Name, Relation};
+use graphify_facts::{DefId, ExprId, Head, Kind, Name, Passing, Relation};
 
 /// The text of a symbol, or of a string without interpolation.
 pub(super) fn literal(node: Node<'_>) -> Option<&str> {
     match node.kind() {
         "simple_symbol" => node.text().strip_prefix(':'),
-        "string" | "delimited_symbol" if node.children().count() == 1 => node.child("string_content").map(Node::text),
+        "hash_key_symbol" => Some(node.text()),
+        "string" | "delimited_symbol" | "bare_string" | "bare_symbol" if node.children().count() == 1 => {
+            node.child("string_content").map(Node::text)
+        }
         _ => None,
     }
 }
 
 pub(super) fn arguments(call: Node<'_>) -> impl Iterator<Item = Node<'_>> {
     call.field("arguments").into_iter().flat_map(Node::children)
+}
+
+/// The value of a keyword argument.
+pub(super) fn option<'t>(call: Node<'t>, name: &str) -> Option<Node<'t>> {
+    arguments(call).find(|pair| pair.field("key").and_then(literal) == Some(name))?.field("value")
+}
+
+/// The arguments that are symbols, each with its place.
+pub(super) fn symbols<'t>(call: Node<'t>) -> impl Iterator<Item = (&'t str, u32)> {
+    let symbols = arguments(call).filter(|argument| argument.kind() == "simple_symbol");
+    symbols.filter_map(|symbol| Some((literal(symbol)?, symbol.start())))
 }
 
 pub(super) fn is_constant(node: Node<'_>) -> bool {
@@ -27,7 +41,7 @@ impl Walker<'_> {
     pub fn directive(&mut self, call: Node<'_>, name: &str) -> bool {
         let is_mixin = matches!(name, "include" | "prepend" | "extend") && arguments(call).all(is_constant);
         match call.field("receiver").filter(|receiver| receiver.kind() != "self") {
-            _ if self.spec_directive(call, name) => true,
+            _ if self.spec_directive(call, name) || self.table(call, name) => true,
             None => self.import(call, name) || (self.context.method.is_none() && self.definer(call, name)),
             Some(class) if is_constant(class) && is_mixin => self.reopened(class, |walker| walker.definer(call, name)),
             Some(class) if is_constant(class) && matches!(name, "class_eval" | "module_eval" | "class_exec") => {
@@ -69,6 +83,7 @@ impl Walker<'_> {
                         let methods = self.b.instance(methods, &[]);
                         self.add(LENDS, INSTANCE, methods);
                     }
+                    self.mixes_in_unknown |= name == "extend" && self.path.contains("models/");
                     let how = if name == "prepend" { PREPENDS } else { INCLUDES };
                     self.mix_in(how, if name == "extend" && in_class { SINGLETON } else { side }, module);
                 }
@@ -96,6 +111,17 @@ impl Walker<'_> {
                     }
                 });
             }
+            "def_delegators" | "def_instance_delegators" if let Some((target, _)) = names().next() => {
+                names().skip(1).for_each(|(name, at)| self.forward(call, (name, at), target, name));
+            }
+            "def_delegator" | "def_instance_delegator"
+                if let [(target, _), (name, at), ref own @ ..] = names().collect::<Vec<_>>()[..] =>
+            {
+                self.forward(call, own.first().copied().unwrap_or((name, at)), target, name);
+            }
+            "included" if let Some(block) = call.field("block") => {
+                self.within(Context { is_included: true, ..self.context }, |walker| walker.block(block, None));
+            }
             "class_methods" if let Some(block) = call.field("block") => {
                 let head = Head::new(MODULE, "ClassMethods", call.start(), call.span());
                 self.class(head.signature(call.start()..block.start()), "ClassMethods", None, |walker| {
@@ -108,11 +134,22 @@ impl Walker<'_> {
     }
 
     fn attribute(&mut self, call: Node<'_>, name: &str, at: u32, reads: bool, writes: bool) {
+        let variable = format!("@{name}");
         if reads {
-            self.method(name, at, call, call.end(), |it| it.b.member(it.context.this, &format!("@{name}"), VARIABLE));
+            self.method(name, at, call, call.end(), |walker| {
+                let value = walker.b.member(walker.context.this, &variable, VARIABLE);
+                walker.b.reference(value, at);
+                value
+            });
         }
         if writes {
-            self.method(&format!("{name}="), at, call, call.end(), |_| ExprId::UNKNOWN);
+            self.method(&format!("{name}="), at, call, call.end(), |walker| {
+                let value = walker.b.param("", ExprId::UNKNOWN, Passing::Required);
+                walker.set_variable(&variable, at, value);
+                let field = walker.b.member(walker.context.this, &variable, VARIABLE);
+                walker.b.reference(field, at);
+                value
+            });
         }
     }
 
@@ -131,8 +168,28 @@ impl Walker<'_> {
                 let name = literal(field).unwrap_or_default();
                 walker.attribute(field, name, field.start(), true, made.0 == "Struct");
             }
+            if made.0 != "Class" && made.0 != "Module" {
+                walker.record_constructor(call);
+            }
             call.field("block").map(|block| walker.block(block, None));
         }))
+    }
+
+    /// The constructor that `Struct.new(:x, :y)` makes. It has no node, and only brings each argument to its field.
+    fn record_constructor(&mut self, call: Node<'_>) {
+        if call.field("block").is_some_and(|block| block.text().contains("def initialize")) {
+            return;
+        }
+        self.b.open(Head::anonymous(Kind::Constructor, call.start()));
+        let context = Context { this: self.receiver_on(INSTANCE), ..self.context };
+        self.within(context, |walker| {
+            for (name, at) in symbols(call) {
+                let value = walker.b.param(name, ExprId::UNKNOWN, Passing::Optional);
+                walker.set_variable(&format!("@{name}"), at, value);
+            }
+        });
+        let constructor = self.b.close();
+        self.add(Name::CONSTRUCTOR, INSTANCE, constructor);
     }
 
     /// A constant that is read, which makes a reference.

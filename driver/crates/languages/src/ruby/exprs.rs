@@ -2,14 +2,11 @@
 
 use super::GRAMMAR;
 use super::directives::{is_constant, literal};
-use super::vocabulary::{CONSTANT, FAMILY, INSTANCE, SINGLETON, VARIABLE};
-use super::walker::Walker;
+use super::vocabulary::{CONSTANT, FAMILY, INSTANCE};
+use super::walker::{Context, Walker};
 use crate::shared::syntax::Node;
 use crate::shared::walk::Walk;
 use graphify_facts::{DefId, Expr, ExprId, Name};
-
-/// A longer array literal is a list of like values rather than a record.
-const MAX_TUPLE: usize = 6;
 
 impl Walker<'_> {
     pub fn expression(&mut self, node: Node<'_>) -> ExprId {
@@ -35,8 +32,10 @@ impl Walker<'_> {
             "method" | "singleton_method" => self.method_statement(node),
             "yield" => self.yielded(node),
             "super" => {
-                let callee = self.overridden();
-                self.b.call(callee, &[], node.start())
+                let (callee, args) = (self.overridden(), self.forwarded.clone());
+                let call = self.b.call(callee, &args, node.start());
+                self.pass_to_superclass(call);
+                call
             }
             "alias" => {
                 let name = |role| node.field(role).map(|name| literal(name).unwrap_or(name.text()));
@@ -57,25 +56,19 @@ impl Walker<'_> {
                 self.operator(of, "[]", &keys, node.start())
             }
             "lambda" => {
-                let result = self.block(node, None);
+                let this = self.context.lambda_receiver.unwrap_or(self.context.this);
+                let context = Context { this, lambda_receiver: None, ..self.context };
+                let result = self.within(context, |walker| walker.block(node, None));
                 self.b.builtin("Proc", &[result])
             }
             "array" | "right_assignment_list" | "argument_list" => self.array(node),
-            "hash" => {
-                let (keys, values): (Vec<_>, Vec<_>) = node.children().map(|pair| self.pair(pair)).unzip();
-                let parts = [self.b.union(&keys), self.b.union(&values)];
-                self.b.builtin("Hash", &parts)
-            }
-            "pair" => {
-                let parts: [_; 2] = self.pair(node).into();
-                self.b.builtin("Hash", &parts)
-            }
-            "string" | "chained_string" | "subshell" | "character" => self.of_class("String", node),
-            "simple_symbol" | "delimited_symbol" | "hash_key_symbol" => self.of_class("Symbol", node),
-            "string_array" | "symbol_array" => {
-                let word = self.of_class(if node.kind() == "string_array" { "String" } else { "Symbol" }, node);
-                self.b.builtin("Array", &[word])
-            }
+            "hash" => self.hash(node.children()),
+            "pair" => self.hash(std::iter::once(node)),
+            "string" | "chained_string" => self.text("String", node),
+            "subshell" | "character" => self.of_class("String", node),
+            "simple_symbol" | "delimited_symbol" | "hash_key_symbol" => self.text("Symbol", node),
+            "string_array" => self.words("String", node),
+            "symbol_array" => self.words("Symbol", node),
             "integer" => self.b.builtin("Integer", &[]),
             "float" => self.b.builtin("Float", &[]),
             "regex" => self.of_class("Regexp", node),
@@ -117,36 +110,6 @@ impl Walker<'_> {
         }
     }
 
-    fn array(&mut self, node: Node<'_>) -> ExprId {
-        let mut is_record = true;
-        let mut item = |item: Node<'_>| match item.kind() {
-            "splat_argument" => {
-                is_record = false;
-                let spread = self.optional(item.first());
-                self.b.element(spread)
-            }
-            _ => self.expression(item),
-        };
-        let items: Vec<_> = node.children().map(&mut item).collect();
-        match items[..] {
-            [only] if is_record && node.kind() == "argument_list" => only,
-            _ if is_record && (2..=MAX_TUPLE).contains(&items.len()) => self.b.tuple(&items),
-            _ => {
-                let element = self.b.union(&items);
-                self.b.builtin("Array", &[element])
-            }
-        }
-    }
-
-    fn pair(&mut self, pair: Node<'_>) -> (ExprId, ExprId) {
-        match (pair.field("key"), pair.field("value")) {
-            (Some(key), Some(value)) => (self.expression(key), self.expression(value)),
-            // `{ name: }` reads `name`.
-            (Some(key), None) => (self.expression(key), self.identifier(key)),
-            _ => (self.statements(pair), ExprId::UNKNOWN),
-        }
-    }
-
     /// The receiver and the keys of `receiver[keys]`.
     fn indexed(&mut self, node: Node<'_>) -> (ExprId, Vec<ExprId>) {
         let of = self.optional(node.field("object"));
@@ -158,6 +121,7 @@ impl Walker<'_> {
         let chain: Vec<_> = chain.collect();
         let first = chain.last().and_then(|innermost| innermost.field("left"));
         let mut value = self.optional(first);
+        let start = value;
         for link in chain.into_iter().rev() {
             let Some(operator) = link.field("operator") else { continue };
             let is_and = matches!(operator.text(), "&&" | "and");
@@ -170,9 +134,12 @@ impl Walker<'_> {
             } else {
                 let right = self.optional(link.field("right"));
                 if let Some(list) = first.filter(|_| operator.text() == "<<") {
-                    self.fill(list, "Array", &[right]);
+                    self.fill(list, start, "Array", &[right]);
                 }
-                self.operator(value, operator.text(), &[right], operator.start())
+                let result = self.operator(value, operator.text(), &[right], operator.start());
+                let is_text = |part| matches!(self.b.facts().sourced(part), Expr::Sourced { .. });
+                let is_joined = operator.text() == "+" && (is_text(value) || is_text(right));
+                if is_joined { self.b.concat(&[value, right], result) } else { result }
             };
         }
         value
@@ -180,16 +147,6 @@ impl Walker<'_> {
 
     pub fn is_local(&self, name: &str) -> bool {
         if self.context.is_closure { self.b.is_local(name) } else { self.b.is_own_local(name) }
-    }
-
-    /// Every value that an instance, class or global variable is given.
-    fn variable(&mut self, node: Node<'_>) -> ExprId {
-        let of = match node.kind() {
-            "global_variable" => self.b.intern(Expr::Namespace(FAMILY)),
-            "class_variable" if self.context.holder != DefId::FILE => self.receiver_on(SINGLETON),
-            _ => self.context.this,
-        };
-        self.b.member(of, node.text(), VARIABLE)
     }
 
     fn assignment(&mut self, node: Node<'_>) -> ExprId {
@@ -204,10 +161,14 @@ impl Walker<'_> {
         if matches!(right.text(), "[]" | "{}" | "Array.new" | "Hash.new" | "Set.new") {
             self.collections.insert(Name::of(left.text()));
         }
+        if left.text() == "self.table_name" && self.context.holder != DefId::FILE {
+            self.name_table(right);
+        }
         let place = self.place(left);
         let Some((operator, at)) = operator else {
             let value = self.expression(right);
             self.store(left, place, value);
+            self.assume_assigned(left, value);
             return value;
         };
         let before = match &place {
@@ -218,9 +179,11 @@ impl Walker<'_> {
         if matches!(operator, "||" | "&&") {
             let either = self.b.union(&[value, before]);
             self.store(left, place, if left.kind() == "identifier" { either } else { value });
+            self.assume_assigned(left, either);
             return either;
         }
         let result = self.operator(before, operator, &[value], at);
+        self.assume_assigned(left, ExprId::UNKNOWN);
         // A variable's values must not depend on the variable.
         if place.is_some() || left.kind() == "identifier" {
             self.store(left, place, result);
@@ -249,17 +212,18 @@ impl Walker<'_> {
         if let Some((of, name, mut args)) = place {
             args.push(value);
             self.operator(of, &format!("{name}="), &args, target.field("method").unwrap_or(target).start());
-            match (target.field("object"), target.field("receiver")) {
-                (Some(hash), _) if args.len() == 2 => self.fill(hash, "Hash", &args),
-                (_, Some(receiver)) if receiver.kind() == "self" => self.set_variable(&format!("@{name}"), value),
-                _ => {}
+            if let Some(hash) = target.field("object").filter(|_| args.len() == 2) {
+                self.fill(hash, of, "Hash", &args);
             }
             return;
         }
         match target.kind() {
             "identifier" if self.is_local(target.text()) => _ = self.b.assign(target.text(), value),
             "identifier" => self.b.declare(target.text(), value),
-            "instance_variable" | "class_variable" => self.set_variable(target.text(), value),
+            "instance_variable" | "class_variable" => {
+                self.set_variable(target.text(), target.start(), value);
+                self.variable(target);
+            }
             "global_variable" => self.b.publish(FAMILY, Name::of(target.text()), INSTANCE, value),
             "constant" | "scope_resolution" => _ = self.constant_definition(target, target, None, |_| value),
             "rest_assignment" => {
@@ -275,36 +239,6 @@ impl Walker<'_> {
                     self.assign(part, item);
                 }
             }
-        }
-    }
-
-    fn set_variable(&mut self, name: &str, value: ExprId) {
-        if value == ExprId::NOTHING {
-            return;
-        }
-        let name_key = Name::of(name);
-        if self.context.holder == DefId::FILE {
-            self.b.bind(graphify_facts::Entry { scope: DefId::FILE, ..self.b.entry(name_key, INSTANCE, value) });
-        } else if name.starts_with("@@") || matches!(self.b.expr(self.context.this), Expr::TypeOf(_)) {
-            self.add(name_key, SINGLETON, value);
-        } else {
-            self.add(name_key, INSTANCE, value);
-        }
-    }
-
-    /// Notes what is put into a variable that started as an empty collection.
-    pub fn fill(&mut self, variable: Node<'_>, class: &str, parts: &[ExprId]) {
-        let is_variable = matches!(variable.kind(), "identifier" | "instance_variable" | "class_variable");
-        if !is_variable || !self.collections.contains(&Name::of(variable.text())) {
-            return;
-        }
-        let filled = self.b.builtin(class, parts);
-        if variable.kind() != "identifier" {
-            self.set_variable(variable.text(), filled);
-        } else if self.is_local(variable.text()) {
-            let before = self.b.name(variable.text(), INSTANCE);
-            let both = self.b.union(&[before, filled]);
-            self.b.assign(variable.text(), both);
         }
     }
 

@@ -5,6 +5,7 @@
 
 use super::lookup::Lookup;
 use super::rails::RELATION;
+use super::rails::views::VIEW;
 use super::vocabulary::{BLOCK, INSTANCE, YIELDS};
 use graphify_facts::Name;
 use graphify_resolve::{Args, Ask, Ty};
@@ -13,6 +14,7 @@ use std::sync::LazyLock;
 
 pub(super) const ARRAY: Name = Name::fixed("Array");
 const HASH: Name = Name::fixed("Hash");
+const SET: Name = Name::fixed("Set");
 const STRING: Name = Name::fixed("String");
 const FILE: Name = Name::fixed("File");
 const PROC: Name = Name::fixed("Proc");
@@ -84,7 +86,7 @@ enum Gives {
 
 static METHODS: LazyLock<FxHashMap<Name, Gives>> = LazyLock::new(|| {
     let table = [
-        (Gives::Receiver, "tap dup clone freeze itself"),
+        (Gives::Receiver, "tap dup clone freeze itself presence"),
         (Gives::Class, "class"),
         (Gives::Instance, "new allocate instance"),
         (Gives::BlockResult, "then yield_self synchronize instance_eval"),
@@ -94,7 +96,7 @@ static METHODS: LazyLock<FxHashMap<Name, Gives>> = LazyLock::new(|| {
         (
             Gives::Collection,
             "each each_pair find_each reverse_each select filter reject select! reject! keep_if delete_if compact compact! lazy \
-             sort! sort_by! uniq! reverse! << push append unshift prepend add - & merge merge! update except clear",
+             sort! sort_by! uniq! reverse! compact_blank << push append unshift prepend add - & merge merge! update except clear",
         ),
         (
             Gives::Elements,
@@ -134,6 +136,19 @@ pub(super) fn is_universal(name: Name, on_class: bool) -> bool {
     OBJECT_METHODS.contains(&name) || (on_class && MODULE_METHODS.contains(&name))
 }
 
+/// Whether Ruby or its library sends this to an object unasked, as `"#{user}"` sends `to_s`.
+pub(super) fn is_called_by_runtime(method: &str) -> bool {
+    static NAMES: LazyLock<FxHashSet<Name>> = LazyLock::new(|| {
+        names(
+            "<=> == === append_features as_json call coerce const_missing deconstruct deconstruct_keys each encode_with \
+             eql? extended hash included inherited init_with initialize_clone initialize_copy initialize_dup inspect \
+             marshal_dump marshal_load method_added method_missing prepended pretty_print respond_to_missing? succ to_a \
+             to_ary to_hash to_int to_io to_json to_path to_proc to_s to_str",
+        )
+    });
+    NAMES.contains(&Name::of(method))
+}
+
 /// Whether an ancestor outside the repo may have a method. Only `Comparable` is small enough to tell.
 pub(super) fn may_have(owner: Ty<'_>, name: Name) -> bool {
     owner != Ty::External(Name::fixed("Comparable"), &[])
@@ -162,6 +177,16 @@ impl<'a> Lookup<'_, 'a> {
         }
     }
 
+    /// `collection` once `element` has been put into it. For a hash that is a value.
+    pub fn filled(self, collection: Ty<'a>, element: Ty<'a>) -> Ty<'a> {
+        let with = |held| self.ev.apart(|| self.ev.union([held, element]));
+        match collection {
+            Ty::External(HASH, _) => self.of_class(HASH, &[self.of_pair(collection, 0), with(self.of_pair(collection, 1))]),
+            Ty::Tuple(_) | Ty::External(ARRAY | SET, _) => self.of_class(ARRAY, &[with(self.element(collection))]),
+            _ => collection,
+        }
+    }
+
     /// The key or the value of a hash.
     fn of_pair(self, of: Ty<'a>, index: usize) -> Ty<'a> {
         if let Ty::External(HASH, pair @ [_, _]) = of { pair[index] } else { Ty::Unknown }
@@ -183,6 +208,7 @@ impl<'a> Lookup<'_, 'a> {
             _ => return Ty::Unknown,
         };
         match METHODS.get(&name) {
+            _ if let Some(record) = self.query_yield(name, of) => tuple(&[record]),
             Some(Gives::Receiver | Gives::BlockResult) => tuple(&[of]),
             _ if matches!(of, Ty::External(STRING, _) | Ty::Type(Ty::External(FILE, _))) => tuple(&[Ty::OUTSIDE]),
             None | Some(Gives::Class | Gives::Instance | Gives::Proc | Gives::ProcResult | Gives::Lookup) => {
@@ -212,7 +238,7 @@ impl<'a> Lookup<'_, 'a> {
         let is_hash = matches!(of, Ty::External(HASH, _));
         let is_collection = matches!(of, Ty::Tuple(_) | Ty::External(ARRAY | HASH, _));
         let result = match METHODS.get(&name) {
-            _ if let Some(found) = self.query_result(name, of) => Some(found),
+            _ if let Some(found) = self.query_result(name, of, args.values.iter().any(|it| it.label != BLOCK)) => Some(found),
             Some(Gives::Receiver) => Some(of),
             Some(Gives::Class) => Some(ev.type_of(of)),
             Some(Gives::Instance) => matches!(of, Ty::Type(_)).then(|| ev.instance(of, &[])),
@@ -249,7 +275,7 @@ impl<'a> Lookup<'_, 'a> {
         // A library can only give back a value of the repo's if it was given one, or holds values of no known kind.
         result.map(|result| if result == Ty::Nothing { Ty::Unknown } else { result }).unwrap_or_else(|| {
             let is_foreign = |arg: &graphify_facts::Arg| ev.value(args.unit, arg.value).is_foreign();
-            let is_closed = of.is_foreign() && !is_collection && of != super::lookup::OBJECT;
+            let is_closed = of.is_foreign() && !is_collection && !matches!(of, Ty::External(VIEW, _)) && of != super::lookup::OBJECT;
             if is_closed && args.values.iter().all(is_foreign) { Ty::OUTSIDE } else { Ty::Unknown }
         })
     }

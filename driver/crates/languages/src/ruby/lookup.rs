@@ -5,8 +5,9 @@
 
 use super::library;
 use super::rails::RELATION;
+use super::rails::views::VIEW;
 use super::vocabulary::{
-    ANCESTORS, BARE, CONSTANT, FAMILY, HOME, INCLUDES, INSTANCE, LENDS, MODULE, PREPENDS, SINGLETON, SUPERCLASS,
+    ANCESTORS, BARE, CONSTANT, FAMILY, HEIRS, HOME, INCLUDES, INSTANCE, LENDS, LENT, MODULE, PREPENDS, SINGLETON, SUPERCLASS,
 };
 use graphify_facts::{Entry, Expr, Flags, Kind, Name, Space};
 use graphify_resolve::{Ask, Candidate, Decl, Evaluator, Ty, Unit};
@@ -14,11 +15,14 @@ use graphify_resolve::{Ask, Candidate, Decl, Evaluator, Ty, Unit};
 /// How many ancestors of one class are searched.
 const MAX_ANCESTORS: usize = 48;
 
+/// What a class or module with more heirs than this sends to itself says too little about any of them.
+const MAX_HEIRS: usize = 12;
+
 pub(super) const OBJECT: Ty<'static> = Ty::External(Name::fixed("Object"), &[]);
 
-type Found<'a> = (&'a Unit<'a>, &'a Entry);
+pub(super) type Found<'a> = (&'a Unit<'a>, &'a Entry);
 /// An owner, and the side of it that is searched.
-type Place<'a> = (Ty<'a>, Space);
+pub(super) type Place<'a> = (Ty<'a>, Space);
 
 #[derive(Clone, Copy)]
 pub(super) struct Lookup<'e, 'a> {
@@ -49,7 +53,7 @@ impl<'a> Lookup<'_, 'a> {
     }
 
     /// What files publish under a name. Each file is read only when its turn comes.
-    fn published(self, namespace: Name, name: Name, space: Space) -> impl Iterator<Item = Found<'a>> {
+    pub fn published(self, namespace: Name, name: Name, space: Space) -> impl Iterator<Item = Found<'a>> {
         let units = self.ev.files.publishers(namespace, name).into_iter().filter_map(move |file| self.ev.unit(file));
         let entries = units.flat_map(move |unit| unit.shared(namespace, name).iter().map(move |entry| (unit, entry)));
         entries.filter(move |(_, entry)| entry.space.meets(space))
@@ -69,7 +73,7 @@ impl<'a> Lookup<'_, 'a> {
             .chain(parts.filter(move |(unit, entry)| self.owner(unit.decl(entry.scope)) == owner))
     }
 
-    fn values(self, owner: Ty<'a>, name: Name, space: Space) -> Vec<Ty<'a>> {
+    pub fn values(self, owner: Ty<'a>, name: Name, space: Space) -> Vec<Ty<'a>> {
         let value = |(unit, entry): Found<'a>| owner_of(self.ev.apart(|| self.ev.value(unit, entry.value)));
         self.entries(owner, name, space).map(value).collect()
     }
@@ -170,6 +174,7 @@ impl<'a> Lookup<'_, 'a> {
             } else {
                 let lent = self.values(ancestor, LENDS, INSTANCE).into_iter().filter(|it| it.class().is_some());
                 places.extend(lent.flat_map(instances));
+                places.extend(ancestor.class().map(|_| (ancestor, LENT)));
             }
         }
         places
@@ -186,7 +191,7 @@ impl<'a> Lookup<'_, 'a> {
 
     /// What `self` stands for in the members of a place.
     fn env(self, (owner, side): Place<'a>, receiver: Ty<'a>) -> &'a [(Decl<'a>, Ty<'a>)] {
-        let this = if side == SINGLETON { self.ev.instance(receiver, &[]) } else { receiver };
+        let this = if side != INSTANCE { self.ev.instance(receiver, &[]) } else { receiver };
         owner.class().map_or(&[], |class| self.ev.list(&[(class, this)]))
     }
 
@@ -195,6 +200,11 @@ impl<'a> Lookup<'_, 'a> {
         if found.iter().any(|(unit, _)| unit.file == self.unit.file) {
             found.retain(|(unit, _)| unit.file == self.unit.file);
         }
+        self.bound(place, found.into_iter(), receiver)
+    }
+
+    /// The members that some entries of a place bind, as `receiver` has them.
+    fn bound(self, place: Place<'a>, found: impl Iterator<Item = Found<'a>>, receiver: Ty<'a>) -> Option<Ty<'a>> {
         let ev = self.ev;
         let bound = |(unit, entry): Found<'a>| match ev.find(unit, entry.value) {
             Some(Ty::Defs(methods)) => {
@@ -203,7 +213,7 @@ impl<'a> Lookup<'_, 'a> {
             }
             other => other.unwrap_or(Ty::Unknown),
         };
-        ev.combine(found.into_iter().map(bound))
+        ev.combine(found.map(bound))
     }
 
     /// The method that a send runs. One of a library is external, with the receiver as its part.
@@ -213,6 +223,9 @@ impl<'a> Lookup<'_, 'a> {
             let scope =
                 self.method(self.ev.type_of(model), ask).filter(|found| matches!(found, Ty::Defs(_) | Ty::Type(_)));
             return scope.or(Some(Ty::External(ask.name, self.ev.list(&[of]))));
+        }
+        if let Ty::External(VIEW, _) = of {
+            return Some(self.in_view(of, ask));
         }
         let (places, receiver) = self.search(of);
         let is_class = matches!(receiver, Ty::Type(_));
@@ -226,7 +239,8 @@ impl<'a> Lookup<'_, 'a> {
         };
         let is_super = matches!(of, Ty::Super(_) | Ty::Type(Ty::Super(_)));
         let is_open = places.iter().any(|(owner, _)| owner.class().is_none());
-        let found = places.iter().find_map(in_place).or_else(|| {
+        let found = places.iter().find_map(in_place).or_else(|| self.added_by_rails(&places, receiver, ask));
+        let found = found.or_else(|| {
             // A library's class may well have a method of its own by this name.
             let is_reachable = !is_super && (!is_open || receiver == OBJECT || !library::is_universal(ask.name, true));
             is_reachable
@@ -243,6 +257,10 @@ impl<'a> Lookup<'_, 'a> {
                 receiver
             });
         }
+        let is_left_to_heirs = !is_super && !library::is_universal(ask.name, is_class);
+        if let Some(found) = is_left_to_heirs.then(|| self.in_heirs(receiver, is_open, |heir| self.method(heir, ask))).flatten() {
+            return Some(found);
+        }
         // In a module, `super` leads to an ancestor of whatever includes it.
         let ends_in_object = is_super && receiver.class().is_none_or(|class| class.kind() != MODULE);
         let is_outside =
@@ -257,25 +275,63 @@ impl<'a> Lookup<'_, 'a> {
         (is_super || places.iter().any(|(owner, _)| *owner == Ty::Unknown)).then_some(Ty::Unknown)
     }
 
+    /// What `find` gives for the classes that include or derive from the one whose `self` is `receiver`.
+    ///
+    /// What a class with a library's superclass lacks is more likely the library's, so only a module then asks.
+    fn in_heirs(self, receiver: Ty<'a>, is_open: bool, find: impl Fn(Ty<'a>) -> Option<Ty<'a>>) -> Option<Ty<'a>> {
+        let (Ty::Var(class) | Ty::Type(&Ty::Var(class))) = receiver else { return None };
+        if class.name() == Name::NONE || (is_open && class.kind() != MODULE) {
+            return None;
+        }
+        let ev = self.ev;
+        let published: Vec<_> = self.published(HEIRS, class.name(), INSTANCE).take(MAX_HEIRS + 1).collect();
+        if published.len() > MAX_HEIRS {
+            return None;
+        }
+        let heirs = published.into_iter().map(|(unit, entry)| owner_of(ev.apart(|| ev.value(unit, entry.value))));
+        let heirs = heirs.filter(|&heir| self.ancestors(heir).contains(&Ty::Instance(class, &[])));
+        let found = heirs.filter_map(|heir| find(if matches!(receiver, Ty::Type(_)) { ev.type_of(heir) } else { heir }));
+        let found: Vec<_> = found.filter(|found| found.is_known()).collect();
+        (!found.is_empty()).then(|| {
+            ev.deduce();
+            ev.leave_open();
+            ev.union(found)
+        })
+    }
+
     /// Whether a class gets a method from a library's class or module that is not among its singleton's ancestors.
     fn has_from_library(self, class: Ty<'a>, name: Name) -> bool {
         let is_singleton =
             |&value: &Ty<'a>| self.ancestors(owner_of(value)).contains(&Ty::External(Name::fixed("Singleton"), &[]));
         matches!(class, Ty::Type(value) if name == Name::fixed("instance") && is_singleton(value))
-            || self.query_result(name, class).is_some()
+            || self.query_result(name, class, false).is_some()
     }
 
-    /// Every value that a variable of `of` is given.
+    /// The fields that a variable of `of` is, or else every value that it is given. Without an `@` it is a column.
     pub fn variable(self, of: Ty<'a>, name: Name) -> Ty<'a> {
         let ev = self.ev;
-        ev.deduce();
-        let found: Vec<_> = match of {
-            Ty::Namespace(_) => self.published(FAMILY, name, INSTANCE).collect(),
-            _ if of == OBJECT => self.unit.root().entries(name).iter().map(|entry| (self.unit, entry)).collect(),
-            _ => self.search(of).0.into_iter().flat_map(|(owner, side)| self.entries(owner, name, side)).collect(),
+        let values = |found: Vec<Found<'a>>| {
+            ev.deduce();
+            (!found.is_empty()).then(|| ev.union(found.iter().map(|(unit, it)| ev.value(unit, it.value))))
         };
-        // A global that the repo never sets, such as `$1` or `$stdout`, is Ruby's own.
-        let unset = if matches!(of, Ty::Namespace(_)) { Ty::OUTSIDE } else { Ty::Unknown };
-        if found.is_empty() { unset } else { ev.union(found.iter().map(|(unit, it)| ev.value(unit, it.value))) }
+        let own = || values(self.unit.root().entries(name).iter().map(|entry| (self.unit, entry)).collect());
+        match of {
+            // A global that the repo never sets, such as `$1` or `$stdout`, is Ruby's own.
+            Ty::Namespace(_) => values(self.published(FAMILY, name, INSTANCE).collect()).unwrap_or(Ty::OUTSIDE),
+            Ty::External(VIEW, _) => own().unwrap_or_else(|| self.view_variable(of, name)),
+            _ if of == OBJECT => own().unwrap_or(Ty::Unknown),
+            _ => self.fields(of, name).unwrap_or(Ty::Unknown),
+        }
+    }
+
+    /// The furthest ancestor's field comes first, since it is the one that the others share.
+    fn fields(self, of: Ty<'a>, name: Name) -> Option<Ty<'a>> {
+        let (places, receiver) = self.search(of);
+        let is_field = |found: &Ty<'a>| matches!(found, Ty::Defs([first, ..]) if first.decl.kind() == Kind::Field);
+        let in_place = |&place: &Place<'a>| self.bound(place, self.entries(place.0, name, place.1), receiver);
+        let is_open = places.iter().any(|(owner, _)| owner.class().is_none());
+        (self.ev.combine(places.iter().rev().filter_map(in_place).filter(is_field)))
+            .or_else(|| self.column(&places, name))
+            .or_else(|| self.in_heirs(receiver, is_open, |heir| self.fields(heir, name)))
     }
 }

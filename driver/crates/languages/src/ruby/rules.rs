@@ -2,11 +2,11 @@
 
 use super::lookup::Lookup;
 use super::rails::RELATION;
-use super::vocabulary::{BLOCK, CONSTANT, OWN_CONSTANT, Operation, VARIABLE};
+use super::vocabulary::{BLOCK, CONSTANT, GETTER, OWN_CONSTANT, Operation, VARIABLE};
 use crate::shared::paths::{ancestors, file_name, join, parent};
 use graphify_facts::{Arg, ExprId, Flags, Name, Op, Param, Passing, Space};
 use graphify_resolve::{
-    Args, Ask, CallRules, Decl, Evaluator, Files, InheritanceRules, Located, Mismatch, NameRules, Rules, Style, Ty,
+    Args, Ask, CallRules, Decl, Edges, Evaluator, Files, InheritanceRules, Located, Mismatch, NameRules, Rules, Style, Ty,
     Unit, ValueRules,
 };
 
@@ -61,6 +61,10 @@ impl ValueRules for Ruby {
         Lookup { ev, unit }.element(of)
     }
 
+    fn filled<'a>(&self, ev: &Evaluator<'a>, unit: &'a Unit<'a>, collection: Ty<'a>, element: Ty<'a>) -> Ty<'a> {
+        Lookup { ev, unit }.filled(collection, element)
+    }
+
     fn operate<'a>(&self, ev: &Evaluator<'a>, unit: &'a Unit<'a>, op: Op, operands: &'a [ExprId]) -> Ty<'a> {
         let Some(op) = Operation::of(op) else { return Ty::Unknown };
         let lookup = Lookup { ev, unit };
@@ -71,8 +75,16 @@ impl ValueRules for Ruby {
         match op {
             Operation::Ancestors => lookup.linearise(operand(0)),
             Operation::Model => {
-                (0..operands.len()).map(operand).find(|model| model.class().is_some()).unwrap_or(Ty::Unknown)
+                let record = |value| if let Ty::External(RELATION, &[record]) = value { record } else { value };
+                (0..operands.len()).map(operand).map(record).find(|it| it.class().is_some()).unwrap_or(Ty::Unknown)
             }
+            Operation::Getter => Ty::External(GETTER, ev.list(&[operand(0)])),
+            Operation::Factory => lookup.made_by(operand(0)).unwrap_or(Ty::Unknown),
+            Operation::UnlessDefined if matches!(operand(0), Ty::Defs(_)) => Ty::Unknown,
+            Operation::UnlessDefined => operand(1),
+            // A template in another language, such as Haml, is not read.
+            Operation::Template => (0..operands.len()).find_map(|at| lookup.template(operand(at))).unwrap_or(Ty::OUTSIDE),
+            Operation::Yielded => ev.each(operand(0), |callee| lookup.yielded(callee, Ty::Nothing)),
             Operation::Relation => ev.each(operand(0), |model| Ty::External(RELATION, ev.list(&[model]))),
             // Several parameters take a single value apart.
             Operation::BlockParam | Operation::BlockParams => {
@@ -107,15 +119,24 @@ impl CallRules for Ruby {
 
     fn call<'a>(&self, ev: &Evaluator<'a>, callee: Ty<'a>, args: Args<'a>) -> Ty<'a> {
         match callee {
+            Ty::External(GETTER, &[value]) => value,
             Ty::External(name, &[of]) => Lookup { ev, unit: args.unit }.library_result(name, of, args),
             Ty::Type(&value) => value,
             _ => ev.call_result(callee, args),
         }
+    }
+
+    fn is_call(&self, callee: Ty<'_>) -> bool {
+        !matches!(callee, Ty::External(GETTER, _))
     }
 }
 
 impl InheritanceRules for Ruby {
     fn can_override(&self, method: Decl<'_>) -> bool {
         !method.has(Flags::STATIC)
+    }
+
+    fn implied_edges<'a>(&self, ev: &Evaluator<'a>, decl: Decl<'a>, edges: &mut Edges) {
+        Lookup { ev, unit: decl.unit }.render_by_convention(decl, edges);
     }
 }

@@ -14,6 +14,9 @@ pub const INSTANCE: Space = Space::VALUE;
 
 pub const SINGLETON: Space = Space::own(0);
 
+/// What a concern's `included` block defines on each class that includes it.
+pub const LENT: Space = Space::own(3);
+
 pub const CONSTANT: Space = Space::TYPE;
 
 /// Asks for a method without a receiver, which a top-level method can answer.
@@ -35,6 +38,12 @@ pub const PREPENDS: Name = Name::fixed("<prepends>");
 /// What a module extends its includers with.
 pub const LENDS: Name = Name::fixed("<lends>");
 
+/// The namespace in which a class is published under the last names of its superclass and its mixins.
+pub const HEIRS: Name = FAMILY.child(Name::fixed("<heirs>"));
+
+/// The external type of a method that only hands over its argument, as a column's reader does. Sending it is no call.
+pub const GETTER: Name = Name::fixed("<getter>");
+
 /// Under its name, the part that defines a class rather than reopens it.
 pub const HOME: Name = Name::fixed("<home>");
 
@@ -48,13 +57,24 @@ pub const YIELDS: Name = Name::fixed("<yields>");
 pub const BLOCK: Name = Name::fixed("<block>");
 
 operations! {
-    /// The operation that gives the first of its operands that is a value of one of the repo's classes.
+    /// The operation that gives the first of its operands that is a value of one of the repo's classes, or a
+    /// query's record.
     Model,
     /// The operations that give a block its only parameter, or all of several. They take the callee and its arguments.
     BlockParam,
     BlockParams,
+    /// `[callee]`: a tuple of what that yields.
+    Yielded,
     /// `[class]`: its ancestors, in the order in which methods are looked for.
     Ancestors,
     /// `[model]`: a query of that model.
     Relation,
+    /// `[value]`: a [`GETTER`] of it.
+    Getter,
+    /// `[name]`: a value of the class that this factory makes.
+    Factory,
+    /// `[callee, value]`: the value, unless the callee is the repo's own.
+    UnlessDefined,
+    /// The first template that one of the operands names, as a callee.
+    Template,
 }
