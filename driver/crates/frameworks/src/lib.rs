@@ -42,6 +42,7 @@ mod rails;
 mod laravel;
 
 // The JVM and .NET
+mod spring;
 
 // Go and Rust
 mod actix;
@@ -99,6 +100,7 @@ pub const FRAMEWORKS: &[&dyn Framework] = &[
     &laravel::Laravel,
 
     // The JVM and .NET
+    &spring::Spring,
 
     // Go and Rust
     &actix::Actix,

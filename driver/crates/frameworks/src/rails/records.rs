@@ -111,7 +111,8 @@ impl<'a> Attributes<'_, 'a> {
             }
             return;
         }
-        let Some(attribute) = self.refer(model, label, value).filter(|it| it.kind() == Kind::Method && !self.assigns) else {
+        let Some(attribute) = self.refer(model, label, value).filter(|it| it.kind() == Kind::Method && !self.assigns)
+        else {
             return;
         };
         let is_written = is_symbol(ev, value) || matches!(ev.sources(value), [Source::Collection(_)]);
@@ -129,7 +130,8 @@ impl<'a> Attributes<'_, 'a> {
             _ => None,
         };
         let writer = || member(Name::of(&format!("{}=", written.unit.text(name)?)), Space::VALUE);
-        let writer = self.assigns.then(writer).flatten().filter(|it| it.kind() == Kind::Method && !it.params().is_empty());
+        let writer =
+            self.assigns.then(writer).flatten().filter(|it| it.kind() == Kind::Method && !it.params().is_empty());
         writer.inspect(|&writer| self.out.add(owner, Relation::Calls, writer, true, line));
         // A method that is no association, such as one named like a table, is none of a query's business.
         let is_association = |method: &Decl<'a>| {
@@ -152,7 +154,8 @@ pub fn declare_callback<'a>(ev: &Evaluator<'a>, site: CallSite<'a>, out: &mut Ed
     let (stage, _) = STAGES.iter().find(|(_, directives)| site.named(directives).is_some())?;
     let class = ev.this(part).class()?;
     let key = stage_key(ev, class, stage)?;
-    let conditions = ["if", "unless"].into_iter().filter_map(|label| site.labelled(label)).flat_map(|it| ev.text_list(it));
+    let conditions =
+        ["if", "unless"].into_iter().filter_map(|label| site.labelled(label)).flat_map(|it| ev.text_list(it));
     for method in names(ev, site.call).into_iter().chain(conditions).filter_map(|name| ev.method(class, &name)) {
         if method.kind().is_callable() {
             out.provides(method, Through::Event, key);

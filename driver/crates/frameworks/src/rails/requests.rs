@@ -22,7 +22,8 @@ pub fn named_url<'a>(ev: &Evaluator<'a>, call: Call<'a>) -> Option<Vec<String>> 
 /// `get "/stories"`, `post stories_path` and Capybara's `visit`
 pub fn of_test<'a>(ev: &Evaluator<'a>, call: Call<'a>) -> Option<Asked> {
     let verb = call.named(VERBS).or_else(|| call.named(&["visit"]).map(|_| "get"))?;
-    let is_sessions = is_bare(call) || call.receiver().and_then(Call::of).is_some_and(|it| it.named(&["page", "driver"]).is_some());
+    let is_sessions =
+        is_bare(call) || call.receiver().and_then(Call::of).is_some_and(|it| it.named(&["page", "driver"]).is_some());
     if !call.term.unit.root().has(Flags::TEST) || !is_sessions || !is_librarys(ev, call) {
         return None;
     }
@@ -47,7 +48,11 @@ pub fn of_form<'a>(ev: &Evaluator<'a>, call: Call<'a>) -> Option<Asked> {
     let urls = match target {
         Some(target) if let Some(name) = record_name(ev, target) => vec![format!("{NAMED_URL}{name}")],
         Some(target) => urls(ev, target),
-        None => record_name(ev, record?).into_iter().flat_map(|it| [plural(&it), it]).map(|it| format!("{NAMED_URL}{it}")).collect(),
+        None => record_name(ev, record?)
+            .into_iter()
+            .flat_map(|it| [plural(&it), it])
+            .map(|it| format!("{NAMED_URL}{it}"))
+            .collect(),
     };
     // A record's form creates it or updates it.
     let by_default = if record.is_some() { vec!["POST".into(), "PATCH".into()] } else { vec!["POST".into()] };
@@ -69,7 +74,8 @@ fn record_name<'a>(ev: &Evaluator<'a>, target: Term<'a>) -> Option<String> {
 /// In a controller's own test, `get :index` runs that action without a route.
 pub fn to_action<'a>(ev: &Evaluator<'a>, site: CallSite<'a>, out: &mut Edges) -> Option<()> {
     site.named(VERBS).or(site.named(&["process"])).filter(|_| is_bare(site.call) && site.owner.has(Flags::TEST))?;
-    let action = ev.text(site.arg(0)?).filter(|action| !action.contains(['/', NAMED_URL]) && is_librarys(ev, site.call))?;
+    let action =
+        ev.text(site.arg(0)?).filter(|action| !action.contains(['/', NAMED_URL]) && is_librarys(ev, site.call))?;
     for handler in Controller::of(ev, tested_controller(ev, site)?).handlers(ev, &action) {
         out.hand_over(site.owner, Through::Http, handler, site.line);
     }

@@ -10,7 +10,9 @@ use crate::shared::routers::path_text;
 use crate::shared::url_syntax::{VERBS, below, from_colons};
 use graphify_facts::Name;
 use graphify_facts::inflection::snake_case;
-use graphify_resolve::{ANY_METHOD, Call, CallSite, Edges, Evaluator, HOLE, Mount, Port, Route, Source, Term, Unit, joined};
+use graphify_resolve::{
+    ANY_METHOD, Call, CallSite, Edges, Evaluator, HOLE, Mount, Port, Route, Source, Term, Unit, joined,
+};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// The actions of a resource, each with its level, its methods and what it adds to the path and the name.
@@ -48,7 +50,9 @@ pub fn read<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, out: &mut Edges) {
     }
     let mut routes = Routes { ev, unit, declared: Vec::new() };
     for site in ev.calls_in(unit.root()).filter(|site| is_bare(site.call)) {
-        let Some(word) = site.named(VERBS).or(site.named(&["match", "root", "resources", "resource", "mount"])) else { continue };
+        let Some(word) = site.named(VERBS).or(site.named(&["match", "root", "resources", "resource", "mount"])) else {
+            continue;
+        };
         ev.next_site();
         for scope in routes.around(site.call) {
             match word {
@@ -62,7 +66,8 @@ pub fn read<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, out: &mut Edges) {
 }
 
 fn is_draw(call: Call<'_>) -> bool {
-    call.named(&["draw", "append", "prepend"]).is_some() && call.receiver().and_then(Call::of).is_some_and(|it| it.named(&["routes"]).is_some())
+    call.named(&["draw", "append", "prepend"]).is_some()
+        && call.receiver().and_then(Call::of).is_some_and(|it| it.named(&["routes"]).is_some())
 }
 
 /// The application's folder, and `admin`, for the file `config/routes/admin.rb` that `draw :admin` loads.
@@ -109,9 +114,23 @@ impl<'a> Routes<'_, 'a> {
             return given.iter().flat_map(|name| self.of_concern(name)).collect();
         }
         let first = given.first().cloned().unwrap_or_else(|| path_text(ev, call.arg(0)));
-        let words = ["resources", "resource", "namespace", "scope", "with_options", "controller", "member", "collection", "new", "nested", "shallow"];
+        let words = [
+            "resources",
+            "resource",
+            "namespace",
+            "scope",
+            "with_options",
+            "controller",
+            "member",
+            "collection",
+            "new",
+            "nested",
+            "shallow",
+        ];
         let enter = |scope: Scope| match call.named(&words) {
-            Some("resources" | "resource") => given.iter().map(|name| scope.clone().of_resource(ev, call, name)).collect(),
+            Some("resources" | "resource") => {
+                given.iter().map(|name| scope.clone().of_resource(ev, call, name)).collect()
+            }
             Some("namespace") => {
                 let own = |label| option(ev, call, label).unwrap_or_else(|| first.clone());
                 let mut inner = scope.nested().prefixed(ev, call, &own("path"), &own("as"));
@@ -120,7 +139,9 @@ impl<'a> Routes<'_, 'a> {
             }
             Some("scope") => {
                 let path = call.labelled("path").map_or_else(|| first.clone(), |path| path_text(ev, Some(path)));
-                vec![scope.prefixed(ev, call, &path, &option(ev, call, "as").unwrap_or_default()).with_options(ev, call)]
+                vec![
+                    scope.prefixed(ev, call, &path, &option(ev, call, "as").unwrap_or_default()).with_options(ev, call),
+                ]
             }
             Some("with_options") => vec![scope.with_options(ev, call)],
             Some("controller") => vec![scope.with_controller(&first)],
@@ -134,9 +155,16 @@ impl<'a> Routes<'_, 'a> {
 
     /// The application's routes, or an engine's, whose controllers are in the module around it.
     fn of_router(&self, application: Option<Term<'a>>) -> Scope {
-        let engine = application.and_then(|it| class_of(self.ev.value_of(it))).filter(|it| it.name() == Name::fixed("Engine"));
+        let engine =
+            application.and_then(|it| class_of(self.ev.value_of(it))).filter(|it| it.name() == Name::fixed("Engine"));
         let Some(engine) = engine else { return Scope::default() };
-        let mut modules: Vec<_> = engine.outwards().skip(1).filter(|it| it.kind().is_type()).filter_map(|it| it.text()).map(snake_case).collect();
+        let mut modules: Vec<_> = engine
+            .outwards()
+            .skip(1)
+            .filter(|it| it.kind().is_type())
+            .filter_map(|it| it.text())
+            .map(snake_case)
+            .collect();
         modules.reverse();
         let isolates = self.ev.calls_in(engine).any(|site| site.named(&["isolate_namespace"]).is_some());
         let router = self.ev.identity(Source::Variable(engine)).unwrap_or_default();
@@ -158,7 +186,9 @@ impl<'a> Routes<'_, 'a> {
 
     /// An option of `call`, or of a `scope` or `with_options` directly around it.
     fn inherited(&self, call: Call<'a>, label: &str) -> Option<Term<'a>> {
-        let outer = |call: &Call<'a>| call.receiver().and_then(Call::of).filter(|it| it.named(&["scope", "with_options"]).is_some());
+        let outer = |call: &Call<'a>| {
+            call.receiver().and_then(Call::of).filter(|it| it.named(&["scope", "with_options"]).is_some())
+        };
         std::iter::successors(Some(call), outer).find_map(|call| call.labelled(label))
     }
 
@@ -166,7 +196,9 @@ impl<'a> Routes<'_, 'a> {
         let ev = self.ev;
         let listed = |label| self.inherited(site.call, label).map(|actions| ev.text_list(actions));
         let (only, except) = (listed("only"), listed("except").unwrap_or_default());
-        let is_wanted = |action: &str| only.as_ref().is_none_or(|only| only.iter().any(|it| it == action)) && !except.iter().any(|it| it == action);
+        let is_wanted = |action: &str| {
+            only.as_ref().is_none_or(|only| only.iter().any(|it| it == action)) && !except.iter().any(|it| it == action)
+        };
         for name in names(ev, site.call) {
             let resource = outer.clone().of_resource(ev, site.call, &name);
             for (action, level, methods, own) in ACTIONS {
@@ -209,7 +241,8 @@ impl<'a> Routes<'_, 'a> {
             // In a loop over words, each path goes with the target that the same word makes.
             let target = targets.as_ref().map(|all| if all.len() == paths.len() { &all[at] } else { &all[0] });
             let is_canonical = written.is_some_and(|it| is_symbol(ev, it)) && scope.is_canonical(text);
-            let own = option(ev, call, "path").unwrap_or_else(|| if is_canonical { String::new() } else { scope.path_name(text).into() });
+            let own = option(ev, call, "path")
+                .unwrap_or_else(|| if is_canonical { String::new() } else { scope.path_name(text).into() });
             let name = match call.labelled("as") {
                 Some(name) => ev.text(name).filter(|name| name != "false").map(|name| scope.route_name(&name)),
                 None if word == "root" => Some(scope.route_name("root")),
@@ -217,7 +250,13 @@ impl<'a> Routes<'_, 'a> {
                 None => is_word_path(text).then(|| scope.route_name(text)),
             };
             let (path, scope) = (below(&scope.path, &own), aimed(scope.clone(), text, target));
-            self.declared.push(Declared { site, scope, methods: methods.clone(), path, name: name.unwrap_or_default() });
+            self.declared.push(Declared {
+                site,
+                scope,
+                methods: methods.clone(),
+                path,
+                name: name.unwrap_or_default(),
+            });
         }
     }
 
@@ -242,11 +281,15 @@ impl<'a> Routes<'_, 'a> {
         let mut controllers = FxHashMap::default();
         for Declared { site, scope, methods, path, .. } in &self.declared {
             ev.next_site();
-            let controller = scope.controller.as_ref().map(|name| name.strip_prefix('/').map_or_else(|| below(&scope.module, name), str::to_owned));
+            let controller = scope
+                .controller
+                .as_ref()
+                .map(|name| name.strip_prefix('/').map_or_else(|| below(&scope.module, name), str::to_owned));
             let controller = controller.and_then(|path| {
                 controllers.entry(path).or_insert_with_key(|path| Controller::at(ev, self.unit, path)).as_ref()
             });
-            let handlers = controller.zip(scope.action.as_ref()).map(|(it, action)| it.handlers(ev, action)).unwrap_or_default();
+            let handlers =
+                controller.zip(scope.action.as_ref()).map(|(it, action)| it.handlers(ev, action)).unwrap_or_default();
             let names = names.get(path.trim_matches('/')).map_or(&[][..], Vec::as_slice);
             for (at, path) in expanded(path).into_iter().enumerate() {
                 let names = if at == 0 && !names.is_empty() { names } else { &[""] };
@@ -304,6 +347,7 @@ fn expanded(path: &str) -> Vec<String> {
             open.last_mut().into_iter().flatten().for_each(|text| text.push(mark));
         }
     }
-    let tidy = |path: &String| from_colons(path).split('/').filter(|part| !part.is_empty()).collect::<Vec<_>>().join("/");
+    let tidy =
+        |path: &String| from_colons(path).split('/').filter(|part| !part.is_empty()).collect::<Vec<_>>().join("/");
     open.first().into_iter().flatten().map(tidy).collect()
 }

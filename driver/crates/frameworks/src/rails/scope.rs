@@ -77,7 +77,8 @@ impl Scope {
         self.path = below(&self.path, path);
         self.name = name_of(&[&self.name, name]);
         self.shallow_path = below(&self.shallow_path, option(ev, call, "shallow_path").as_deref().unwrap_or(path));
-        self.shallow_name = name_of(&[&self.shallow_name, option(ev, call, "shallow_prefix").as_deref().unwrap_or(name)]);
+        self.shallow_name =
+            name_of(&[&self.shallow_name, option(ev, call, "shallow_prefix").as_deref().unwrap_or(name)]);
         self
     }
 

@@ -31,6 +31,7 @@ mod laravel;
 mod laravel_routes;
 
 // The JVM and .NET
+mod spring;
 
 // Go and Rust
 mod go;

@@ -4,7 +4,9 @@ use graphify_facts::{EntryPoint, Relation};
 /// A controller with an empty method for each action.
 fn controller(path: &str, class: &str, actions: &str) -> String {
     let methods: String = actions.split(' ').map(|action| format!("  def {action}; end\n")).collect();
-    format!("//- app/controllers/{path}_controller.rb\nclass {class}Controller < ActionController::Base\n{methods}end\n")
+    format!(
+        "//- app/controllers/{path}_controller.rb\nclass {class}Controller < ActionController::Base\n{methods}end\n"
+    )
 }
 
 #[test]
@@ -161,7 +163,9 @@ def through; User.find(1).stories.sent.last.user.ban; end"
 
 #[test]
 fn a_gem_may_call_any_method_of_a_model_that_uses_it() {
-    let app = App::new("//- app/models/user.rb\nclass User < ActiveRecord::Base\n  devise :lockable\n  def active?; end\nend");
+    let app = App::new(
+        "//- app/models/user.rb\nclass User < ActiveRecord::Base\n  devise :lockable\n  def active?; end\nend",
+    );
     assert_eq!(app.entry("User.active?"), Some(EntryPoint::LibraryOverride));
 }
 
@@ -181,7 +185,10 @@ FactoryBot.define {{ factory(:story) {{ factory :old_story }} }}
 //- spec/a_spec.rb
 describe('x') {{ def made; create(:old_story).byline; end }}"
     );
-    check(&files, "go -job-> BanJob.perform\ngo -job-> Sweep.perform\nedit -event-> Story.tidy\nmade -event-> Story.tidy");
+    check(
+        &files,
+        "go -job-> BanJob.perform\ngo -job-> Sweep.perform\nedit -event-> Story.tidy\nmade -event-> Story.tidy",
+    );
     let app = App::new(&files);
     assert_eq!(app.callees("BanJob.perform"), ["User.ban"]);
     assert_eq!(app.callees("tell"), ["Notice.banned"]);

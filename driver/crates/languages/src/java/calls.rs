@@ -8,7 +8,7 @@ use super::vocabulary::Operation;
 use super::walker::Walker;
 use crate::shared::jvm::flags::{GIVES_NOTHING, GIVES_VALUE, METHOD_REFERENCE};
 use crate::shared::syntax::Node;
-use graphify_facts::{Arg, DefId, Expr, ExprId, Flags, Head, Kind, Name, Passing, Space};
+use graphify_facts::{Arg, DefId, Expr, ExprId, Flags, Head, Kind, Name, Passing, Relation, Space};
 
 impl Walker<'_> {
     pub fn invocation(&mut self, node: Node<'_>) -> ExprId {
@@ -24,7 +24,17 @@ impl Walker<'_> {
             }
         };
         let (types, args) = (self.type_arguments(node), self.arguments(node));
-        self.b.call_with(callee, &args, &types, name.start())
+        self.call(callee, &args, &types, name.start())
+    }
+
+    /// Every parameter has a type, so a call need not offer its arguments to value flow, which would cost much room.
+    fn call(&mut self, callee: ExprId, args: &[Arg], types: &[ExprId], at: u32) -> ExprId {
+        if !types.is_empty() {
+            return self.b.call_with(callee, args, types, at);
+        }
+        let call = self.b.invoke(callee, args);
+        self.b.site(Relation::Calls, call, at);
+        call
     }
 
     pub fn arguments(&mut self, call: Node<'_>) -> Vec<Arg> {
@@ -41,7 +51,7 @@ impl Walker<'_> {
             None => self.class_path(written),
         };
         let (types, args) = (self.type_arguments(written), self.arguments(node));
-        let call = self.b.call_with(class, &args, &types, written.start());
+        let call = self.call(class, &args, &types, written.start());
         let types: Vec<_> = types.into_iter().map(Arg::from).collect();
         let ty = self.b.instance(class, &types);
         match node.child("class_body") {

@@ -2,6 +2,7 @@
 
 use super::vocabulary::OBJECT;
 use super::walker::{Modifiers, Walker, head};
+use crate::shared::jvm;
 use crate::shared::jvm::flags::FINAL;
 use crate::shared::syntax::Node;
 use crate::shared::walk::Walk;
@@ -25,12 +26,12 @@ impl Walker<'_> {
         let modifiers = Modifiers::of(node);
         let flags = FINAL.when(modifiers.has("final")) | Flags::ABSTRACT.when(modifiers.has("abstract"));
         let class = self.b.open(head(kind, node, name, Some(body)).space(Space::TYPE).flags(flags));
-        self.annotations(modifiers);
+        self.annotate(modifiers);
         self.type_parameters(node);
         self.bases(node, class);
         let outer = std::mem::replace(&mut self.scope, class);
-        self.generated_members(node, body);
         self.class_body(body, node.field("parameters"));
+        self.generated_members(node, body);
         self.scope = outer;
         self.b.close();
     }
@@ -67,14 +68,18 @@ impl Walker<'_> {
             [("super_interfaces", Relation::Implements), ("extends_interfaces", Relation::Inherits)]
         {
             for base in node.child(clause).and_then(Node::first).into_iter().flat_map(Node::children) {
-                self.base(relation, base);
+                let ty = self.base(relation, base);
+                let methods = || node.field("body").into_iter().flat_map(members);
+                let is_written = |method: &str| methods().any(|it| it.field("name").map(Node::text) == Some(method));
+                jvm::repositories::inherit(&mut self.b, ty, base.span(), is_written);
             }
         }
     }
 
-    fn base(&mut self, relation: Relation, written: Node<'_>) {
+    fn base(&mut self, relation: Relation, written: Node<'_>) -> ExprId {
         let base = self.unmarked_type(written);
         self.b.base(relation, base, written.start());
+        base
     }
 
     /// A value of a class of this file.
@@ -122,8 +127,11 @@ impl Walker<'_> {
     fn enum_constant(&mut self, node: Node<'_>) {
         let Some(name) = node.field("name") else { return };
         let own = self.own_type(self.scope);
-        self.b.bind(self.b.entry(Name::of(name.text()), Space::FIELD, own));
-        self.annotations(Modifiers::of(node));
+        self.open_field(head(Kind::Constant, node, name, node.field("body")), name.text());
+        // `values` and `valueOf` reach it without naming it.
+        self.mark(Flags::STATIC | Flags::ENTRY);
+        self.annotate(Modifiers::of(node));
+        self.close_field(name.text(), own);
         if node.field("arguments").and_then(Node::first).is_some() {
             let (constructor, args) = (self.own_constructor(), self.arguments(node));
             self.b.call(constructor, &args, name.start());

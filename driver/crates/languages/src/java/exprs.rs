@@ -4,7 +4,7 @@ use super::vocabulary::{Operation, Primitive, STRING};
 use super::walker::Walker;
 use crate::shared::syntax::Node;
 use crate::shared::walk::Walk;
-use graphify_facts::{DefId, Expr, ExprId, Name, Space};
+use graphify_facts::{Arg, DefId, Expr, ExprId, Name, Space};
 
 /// A name before a dot may be a variable, a type or a package.
 const QUALIFIER: Space = Space::FIELD.with(Space::TYPE);
@@ -36,7 +36,7 @@ impl Walker<'_> {
             "identifier" => self.variable(node, Space::FIELD),
             "method_invocation" => self.invocation(node),
             "field_access" => self.field_access(node, Space::FIELD),
-            "string_literal" => self.b.builtin(STRING, &[]),
+            "string_literal" => self.string(node),
             "null_literal" => ExprId::NOTHING,
             "this" => self.b.this(),
             "super" => self.b.base_of_this(),
@@ -56,11 +56,7 @@ impl Walker<'_> {
                 let operand = self.field_expr(node, "operand");
                 self.b.op(Operation::Arithmetic, &[operand])
             }
-            "assignment_expression" => {
-                let place = self.field_expr(node, "left");
-                node.fields("right").for_each(|value| _ = self.expr_as(value, place));
-                place
-            }
+            "assignment_expression" => self.assignment(node),
             "object_creation_expression" => self.creation(node),
             "lambda_expression" => self.lambda(node),
             "method_reference" => self.method_reference(node),
@@ -95,15 +91,46 @@ impl Walker<'_> {
                 self.b.builtin("Class", &[ty])
             }
             "element_value_pair" => self.field_expr(node, "value"),
+            "element_value_array_initializer" => {
+                let items: Vec<_> = node.children().map(|item| Arg::from(self.expr(item))).collect();
+                self.b.record(&items, ExprId::UNKNOWN)
+            }
             kind => {
                 match kind {
                     "type_pattern" | "record_pattern" => self.pattern(node, ExprId::UNKNOWN),
-                    "annotation" | "marker_annotation" => self.annotation(node),
+                    "annotation" | "marker_annotation" => _ = self.annotation(node),
                     _ => self.statements(node),
                 }
                 ExprId::UNKNOWN
             }
         }
+    }
+
+    fn string(&mut self, node: Node<'_>) -> ExprId {
+        let (ty, quoted) = (self.b.builtin(STRING, &[]), node.text());
+        match quoted.strip_prefix('"').and_then(|it| it.strip_suffix('"')).unwrap_or(quoted) {
+            text if text.contains('\\') => self.b.string(&text.replace("\\\\", "\\"), ty),
+            text => self.b.string(text, ty),
+        }
+    }
+
+    /// A variable keeps its type, and a trace finds each value that it is given.
+    fn assignment(&mut self, node: Node<'_>) -> ExprId {
+        let place = self.field_expr(node, "left");
+        let (Some(left), Some(right)) = (node.field("left"), node.field("right")) else { return place };
+        let (given, ty) = (self.expr_as(right, place), self.b.facts().typed(place));
+        let is_plain = node.field("operator").is_some_and(|operator| operator.kind() == "=");
+        if left.kind() == "identifier" && self.b.is_local(left.text()) {
+            let source = if is_plain { self.b.union(&[place, given]) } else { self.b.concat(&[place, given], ty) };
+            let value = self.b.sourced(ty, source);
+            self.b.refine(left.text(), value);
+        } else if left.field("object").is_none_or(|object| object.kind() == "this") {
+            let name = Name::of(left.field("field").unwrap_or(left).text());
+            if let Some(&field) = self.fields.get(&(self.scope, name)) {
+                self.b.widen(field, if is_plain { given } else { ExprId::UNKNOWN });
+            }
+        }
+        ty
     }
 
     /// What stands before a dot or `::`.
@@ -162,8 +189,11 @@ impl Walker<'_> {
         for &step in chain.iter().rev() {
             let right = self.field_expr(step, "right");
             left = match step.field("operator").map_or("", Node::kind) {
-                "+" if left == text || right == text => text,
-                "+" => self.b.op(Operation::Plus, &[left, right]),
+                "+" => {
+                    let is_text = [left, right].iter().any(|&part| self.b.facts().typed(part) == text);
+                    let ty = if is_text { text } else { self.b.op(Operation::Plus, &[left, right]) };
+                    self.b.concat(&[left, right], ty)
+                }
                 "-" | "*" | "/" | "%" | "&" | "|" | "^" => self.b.op(Operation::Arithmetic, &[left, right]),
                 "<<" | ">>" | ">>>" => self.b.op(Operation::Arithmetic, &[left]),
                 _ => self.primitive(Primitive::Boolean),

@@ -1,10 +1,11 @@
-//! Members that the compiler writes. They carry types along call chains, and have no nodes.
+//! Members that the compiler writes. They carry types along call chains, and have no nodes: an accessor
+//! leads to its field.
 
 use super::classes::members;
 use super::vocabulary::STRING;
-use super::walker::Walker;
+use super::walker::{Walker, head};
 use crate::shared::syntax::Node;
-use graphify_facts::{Builder, ExprId, Flags, Head, Kind, Passing};
+use graphify_facts::{Builder, DefId, ExprId, Flags, Head, Kind, Passing};
 use rustc_hash::FxHashSet;
 
 /// Adds methods to the open class.
@@ -27,10 +28,22 @@ impl<'t> Generator<'t> {
     }
 
     pub fn method(&self, b: &mut Builder<'_>, name: &str, param: Option<ExprId>, result: ExprId) {
+        self.accessor(b, name, param, result, None);
+    }
+
+    pub fn accessor(
+        &self,
+        b: &mut Builder<'_>,
+        name: &str,
+        param: Option<ExprId>,
+        result: ExprId,
+        field: Option<DefId>,
+    ) {
         if self.written.contains(&(name, usize::from(param.is_some()))) {
             return;
         }
-        b.open(Head::new(Kind::Method, name, self.body.start(), self.body.span()).flags(Flags::HIDDEN));
+        let method = b.open(Head::new(Kind::Method, name, self.body.start(), self.body.span()).flags(Flags::HIDDEN));
+        b.def_mut(method).node = field.and_then(|field| b.facts().def(field).node);
         if let Some(param) = param {
             b.param("", param, Passing::Required);
         }
@@ -48,12 +61,17 @@ impl Walker<'_> {
             generator.method(&mut self.b, "valueOf", Some(text), own);
         }
         let generator = Generator::of(body);
-        for component in class.field("parameters").into_iter().flat_map(Node::children) {
-            let Some(component) = self.parameter(component) else { continue };
+        for node in class.field("parameters").into_iter().flat_map(Node::children) {
+            let Some(component) = self.parameter(node) else { continue };
+            let name = node.child("variable_declarator").unwrap_or(node).field("name").unwrap_or(node);
             // A record's components are its parameters, by which a pattern finds them in order.
             self.b.param(component.name, component.ty, Passing::Required);
-            self.instance_field(component.name, component.ty);
-            generator.method(&mut self.b, component.name, None, component.ty);
+            let field = self.open_field(head(Kind::Field, node, name, None), component.name);
+            // Its `equals` and `toString` read every one.
+            self.mark(Flags::ENTRY);
+            self.b.typed(component.ty);
+            self.b.close();
+            generator.accessor(&mut self.b, component.name, None, component.ty, Some(field));
         }
         self.lombok_members(class, body, &generator);
     }

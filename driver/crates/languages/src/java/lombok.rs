@@ -7,7 +7,7 @@ use super::walker::{Modifiers, Walker};
 use crate::shared::casing::capitalised;
 use crate::shared::jvm::accessor_names;
 use crate::shared::syntax::Node;
-use graphify_facts::{ExprId, Head, Kind};
+use graphify_facts::{ExprId, Head, Kind, Name};
 
 const BUILDERS: &[&str] = &["Builder", "SuperBuilder"];
 
@@ -37,15 +37,16 @@ impl Walker<'_> {
                 (Some(_), _) => (capitalised("is", name), capitalised("set", name)),
                 (None, _) => (capitalised("get", name), capitalised("set", name)),
             };
+            let node = self.fields.get(&(self.scope, Name::of(name))).copied();
             if gets {
-                generator.method(&mut self.b, &getter, None, ty);
+                generator.accessor(&mut self.b, &getter, None, ty, node);
             }
             if sets {
-                generator.method(&mut self.b, &setter, Some(ty), void);
+                generator.accessor(&mut self.b, &setter, Some(ty), void, node);
             }
             if copies {
                 let own = self.own_type(self.scope);
-                generator.method(&mut self.b, &capitalised("with", name), Some(ty), own);
+                generator.accessor(&mut self.b, &capitalised("with", name), Some(ty), own, node);
             }
         }
         let is_building = |member: Node<'_>| Modifiers::of(member).annotated(BUILDERS);
@@ -63,7 +64,8 @@ impl Walker<'_> {
         let id = self.b.open(Head::anonymous(Kind::Class, body.start()));
         let builder = self.own_type(id);
         for (_, name) in fields(class, body) {
-            generator.method(&mut self.b, name, Some(ExprId::UNKNOWN), builder);
+            let node = self.fields.get(&(self.scope, Name::of(name))).copied();
+            generator.accessor(&mut self.b, name, Some(ExprId::UNKNOWN), builder, node);
         }
         generator.method(&mut self.b, "build", None, built);
         self.b.close();

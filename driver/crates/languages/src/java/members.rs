@@ -3,7 +3,7 @@
 use super::walker::{Modifiers, Walker, head};
 use crate::shared::jvm;
 use crate::shared::syntax::Node;
-use graphify_facts::{DefId, ExprId, Flags, Kind, Name, Passing, Reach, Space};
+use graphify_facts::{DefId, ExprId, Flags, Head, Kind, Name, Passing, Reach, Space};
 
 /// A parameter or a record's component.
 pub struct Parameter<'t> {
@@ -25,8 +25,9 @@ impl Walker<'_> {
         let is_abstract = body.is_none() && !["native", "default", "static"].iter().any(|word| modifiers.has(word));
         let flags = Flags::ABSTRACT.when(is_abstract) | jvm::testing::MARKS.flags(|names| modifiers.annotated(names));
         let method = self.b.open(head(kind, node, name, body).flags(flags).reach(reach));
-        self.mark(Flags::STATIC.when(modifiers.has("static")));
-        self.annotations(modifiers);
+        let is_entry = name.text() == "main" || jvm::CALLED_BY_RUNTIME.contains(&name.text());
+        self.mark(Flags::STATIC.when(modifiers.has("static")) | Flags::ENTRY.when(is_entry));
+        self.annotate(modifiers);
         self.type_parameters(node);
         let result = self.field_type(node, "type");
         let result = self.with_dimensions(result, node);
@@ -81,33 +82,44 @@ impl Walker<'_> {
         }
     }
 
-    /// Static fields get nodes. The others are entries, and their initialisers belong to the class.
     pub fn fields(&mut self, node: Node<'_>) {
         let modifiers = Modifiers::of(node);
         let in_interface = node.kind() == "constant_declaration";
-        let kind = if in_interface || modifiers.has("final") { Kind::Constant } else { Kind::Variable };
         let is_static = in_interface || modifiers.has("static");
+        let kind = match is_static {
+            true if in_interface || modifiers.has("final") => Kind::Constant,
+            true => Kind::Variable,
+            false => Kind::Field,
+        };
         for declarator in node.fields("declarator") {
             let Some(name) = declarator.field("name") else { continue };
-            if is_static {
-                self.b.open(head(kind, node, name, declarator.field("value")).space(Space::FIELD));
-                self.mark(Flags::STATIC);
-            }
-            self.annotations(modifiers);
+            let field = self.open_field(head(kind, node, name, declarator.field("value")), name.text());
+            self.mark(Flags::STATIC.when(is_static));
+            self.annotate(modifiers);
             let ty = self.field_type(node, "type");
             let ty = self.with_dimensions(ty, declarator);
-            self.initial_value(declarator, ty);
-            if is_static {
-                self.b.typed(ty);
-                self.b.close();
-            } else {
-                self.instance_field(name.text(), ty);
-            }
+            let value = self.initial_value(declarator, ty);
+            self.b.def_mut(field).inferred = value;
+            self.close_field(name.text(), ty);
         }
     }
 
-    pub fn instance_field(&mut self, name: &str, ty: ExprId) {
-        self.b.bind(self.b.entry(Name::of(name), Space::FIELD, ty));
+    /// A field of a local or anonymous class has no node.
+    pub fn open_field(&mut self, head: Head<'_>, name: &str) -> DefId {
+        let class = self.b.facts().def(self.b.current());
+        let is_hidden = self.b.in_body() || (class.kind.is_type() && class.name == Name::NONE);
+        // `@Entity`, `@Data` and their like have a library read every field.
+        let is_reflected = !class.decorators.is_empty() || name == "serialVersionUID";
+        let field = self
+            .b
+            .open(head.space(Space::FIELD).flags(Flags::HIDDEN.when(is_hidden) | Flags::ENTRY.when(is_reflected)));
+        self.fields.insert((self.scope, Name::of(name)), field);
+        field
+    }
+
+    pub fn close_field(&mut self, name: &str, ty: ExprId) {
+        self.b.typed(ty);
+        self.b.close();
         // In a local class, a field hides a variable of the method around it.
         if self.b.is_local(name) {
             self.b.declare(name, ty);

@@ -7,6 +7,7 @@
 //! Primitives and arrays are classes of the stubs, and a wildcard stands for its bound. An interface's single abstract
 //! method is also bound as [`graphify_facts::Name::CALL`], which gives lambdas their types.
 
+mod annotations;
 mod calls;
 mod classes;
 mod conversions;
@@ -18,6 +19,7 @@ mod operations;
 mod overloads;
 mod rewrite;
 mod rules;
+mod settings;
 mod statements;
 mod types;
 mod vocabulary;
@@ -35,7 +37,9 @@ use graphify_facts::{Builder, Extraction, Language, LanguageId};
 
 pub(crate) const FRONT_END: FrontEnd = FrontEnd {
     languages: &["java"],
-    claims: |_, extension| (extension == "java").then_some("java"),
+    claims: |name, extension| {
+        (extension == "java").then_some("java").or(settings::is_settings(name).then_some("spring"))
+    },
     extract,
     rules: &rules::Java,
 };
@@ -49,5 +53,10 @@ fn extract(id: LanguageId, path: &str, text: &str) -> Extraction {
         block_comments: true,
         tests: &crate::shared::jvm::testing::CONVENTIONS,
     };
-    walker::read(Builder::new(language, path, text), text)
+    let b = Builder::new(language, path, text);
+    if settings::is_settings(crate::shared::paths::file_name(path)) {
+        settings::read(b, path, text)
+    } else {
+        walker::read(b, text)
+    }
 }

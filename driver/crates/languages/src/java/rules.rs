@@ -53,7 +53,7 @@ impl ValueRules for Java {
     fn item<'a>(&self, ev: &Evaluator<'a>, unit: &'a Unit<'a>, of: Ty<'a>, index: usize) -> Ty<'a> {
         let components = of.class().map_or(&[][..], Decl::params);
         let component = components.get(index).map(|component| Ask { unit, name: component.name, space: Space::FIELD });
-        component.and_then(|ask| ev.member(of, ask)).unwrap_or(Ty::Unknown)
+        component.and_then(|ask| ev.member(of, ask)).map_or(Ty::Unknown, |field| ev.read(field))
     }
 
     fn operate<'a>(&self, ev: &Evaluator<'a>, unit: &'a Unit<'a>, op: Op, operands: &'a [ExprId]) -> Ty<'a> {

@@ -77,7 +77,8 @@ impl Walker<'_> {
         for declarator in declarators {
             let ty = self.with_dimensions(written, declarator);
             let value = self.initial_value(declarator, ty);
-            self.declare(declarator.field("name"), if ty.is_known() { ty } else { value });
+            let value = if ty.is_known() { self.b.sourced(ty, value) } else { value };
+            self.declare(declarator.field("name"), value);
         }
     }
 
@@ -138,7 +139,8 @@ impl Walker<'_> {
         let function = self.b.current();
         let (written, value) = (self.b.facts().def(function).ty, self.poly(node));
         if written.is_known() {
-            return self.b.expect(value, written);
+            self.b.expect(value, written);
+            return self.b.widen(function, value);
         }
         if self.awaiting(value).is_some() {
             let context = self.b.intern(Expr::Context(function));
@@ -154,7 +156,7 @@ impl Walker<'_> {
     }
 
     pub fn switch(&mut self, node: Node<'_>) -> ExprId {
-        self.field_expr(node, "condition");
+        let subject = self.field_expr(node, "condition");
         let outer = std::mem::take(&mut self.yields);
         self.b.open_block();
         for arm in node.field("body").into_iter().flat_map(Node::children) {
@@ -166,6 +168,7 @@ impl Walker<'_> {
             for part in arm.children() {
                 match part.kind() {
                     "expression_statement" if is_rule => self.yielded(part),
+                    "switch_label" => self.label(part, subject),
                     _ => self.statement(part),
                 }
             }
@@ -176,6 +179,15 @@ impl Walker<'_> {
         self.b.close_block();
         let values = std::mem::replace(&mut self.yields, outer);
         self.conditional(node, &values)
+    }
+
+    /// In `case RED`, the name may be a member of the subject's enum, which need not be in scope.
+    fn label(&mut self, label: Node<'_>, subject: ExprId) {
+        for name in label.children().filter(|it| it.kind() == "identifier") {
+            let member = self.b.member(subject, name.text(), Space::FIELD);
+            self.b.reference(member, name.start());
+        }
+        self.statement(label);
     }
 
     /// Declares the variables of a pattern. `matched` is the value that it is tried on.
@@ -204,9 +216,14 @@ impl Walker<'_> {
 
     /// The nearest type that all of `values` have.
     pub fn either(&mut self, values: &[ExprId]) -> ExprId {
+        let typed = |value: &ExprId| self.b.facts().typed(*value);
         match values {
             [] => ExprId::UNKNOWN,
-            [first, rest @ ..] if rest.iter().all(|value| value == first) => *first,
+            [only] => *only,
+            [first, rest @ ..] if rest.iter().all(|value| typed(value) == typed(first)) => {
+                let (ty, any) = (typed(first), self.b.union(values));
+                self.b.sourced(ty, any)
+            }
             _ => self.b.op(Operation::Either, values),
         }
     }

@@ -71,9 +71,10 @@ impl Walker<'_> {
     }
 
     /// Marks a reference to the type that a dotted name means.
-    pub fn named_type(&mut self, name: Node<'_>) {
+    pub fn named_type(&mut self, name: Node<'_>) -> ExprId {
         let class = self.dotted_class(&path(name));
         self.b.reference(class, name.start());
+        class
     }
 
     pub fn dotted_class(&mut self, parts: &[&str]) -> ExprId {

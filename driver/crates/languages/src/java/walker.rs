@@ -5,7 +5,7 @@ use crate::shared::jvm;
 use crate::shared::syntax::{Grammar, Node};
 use crate::shared::walk::Walk;
 use graphify_facts::{Builder, DefId, Expr, ExprId, Extraction, Flags, Head, Kind, Name, Space};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 static GRAMMAR: Grammar = Grammar::new(|| tree_sitter_java::LANGUAGE.into());
 
@@ -15,6 +15,8 @@ pub struct Walker<'s> {
     pub scope: DefId,
     /// The names of type parameters and local classes met so far.
     pub local_types: FxHashSet<Name>,
+    /// The fields met so far, by their class and name.
+    pub fields: FxHashMap<(DefId, Name), DefId>,
     /// What the open lambda returns.
     pub returns: Vec<ExprId>,
     /// What the open switch yields.
@@ -30,9 +32,10 @@ impl<'s> Walk<'s> for Walker<'s> {
 pub fn read<'s>(mut b: Builder<'s>, text: &'s str) -> Extraction {
     let mut repaired = String::new();
     let Some(tree) = GRAMMAR.parse_repaired(text, rewrite, &mut repaired, &mut b) else { return b.finish() };
+    b.follow_values();
     jvm::enter_package(&mut b, &[]);
-    let mut walker =
-        Walker { b, scope: DefId::FILE, local_types: FxHashSet::default(), returns: Vec::new(), yields: Vec::new() };
+    let (local_types, fields) = Default::default();
+    let mut walker = Walker { b, scope: DefId::FILE, local_types, fields, returns: Vec::new(), yields: Vec::new() };
     for node in tree.root().children() {
         match node.kind() {
             "package_declaration" => jvm::enter_package(&mut walker.b, &path_in(node)),
@@ -62,7 +65,7 @@ fn path_in<'t>(declaration: Node<'t>) -> Vec<&'t str> {
     declaration.children().find(is_name).map(path).unwrap_or_default()
 }
 
-fn is_annotation(node: &Node<'_>) -> bool {
+pub fn is_annotation(node: &Node<'_>) -> bool {
     matches!(node.kind(), "annotation" | "marker_annotation")
 }
 
@@ -75,7 +78,7 @@ impl<'t> Modifiers<'t> {
         Self(declaration.first().filter(|first| first.kind() == "modifiers"))
     }
 
-    fn tokens(self) -> impl Iterator<Item = Node<'t>> {
+    pub fn tokens(self) -> impl Iterator<Item = Node<'t>> {
         self.0.into_iter().flat_map(Node::tokens)
     }
 
@@ -119,18 +122,6 @@ impl Walker<'_> {
         for name in services.flat_map(Node::children).filter(is_name) {
             self.named_type(name);
         }
-    }
-
-    /// Marks the annotations of a declaration, and what their arguments use.
-    pub fn annotations(&mut self, modifiers: Modifiers<'_>) {
-        modifiers.tokens().filter(is_annotation).for_each(|annotation| self.annotation(annotation));
-    }
-
-    pub fn annotation(&mut self, node: Node<'_>) {
-        if let Some(name) = node.field("name") {
-            self.named_type(name);
-        }
-        self.field_expr(node, "arguments");
     }
 
     /// A name that no local declares.

@@ -106,6 +106,10 @@ impl Walker<'_> {
                 || self.b.current_kind() == Kind::Interface;
             let (_, ty) = self.user_type(name);
             self.b.base(if inherits { Relation::Inherits } else { Relation::Implements }, ty, name.start());
+            let functions = || body_of(node).into_iter().flat_map(Node::children);
+            let is_written =
+                |method: &str| functions().any(|it| it.child("simple_identifier").map(word) == Some(method));
+            jvm::repositories::inherit(&mut self.b, ty, name.span(), is_written);
         }
     }
 

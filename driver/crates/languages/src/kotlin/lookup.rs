@@ -240,7 +240,9 @@ impl<'e, 'a> Search<'e, 'a> {
             self.add(ev.find_member(receiver, Ask { space: Space::VALUE, ..ask }));
         }
         let field = ev.find_member(receiver, Ask { space: VARIABLE, ..ask });
-        if !matches!(field, Some(Ty::Defs(_) | Ty::Type(_))) {
+        let is_private = |field: Decl<'a>| field.has(Flags::PRIVATE) && field.unit.file != ask.unit.file;
+        let is_visible = matches!(field, Some(Ty::Defs([first, ..])) if !is_private(first.decl));
+        if !is_visible && !matches!(field, Some(Ty::Type(_))) {
             let keys = [jvm::SETTER, jvm::GETTER].into_iter().skip(usize::from(ask.space != TARGET));
             keys.for_each(|key| {
                 self.add(ev.find_member(receiver, Ask { name: ask.name.child(key), space: Space::FIELD, ..ask }))

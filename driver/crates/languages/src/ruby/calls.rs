@@ -60,7 +60,9 @@ impl Walker<'_> {
         self.context.lambda_receiver = outer;
         match (receiver, name, &args[..]) {
             (None, "raise" | "fail", _) => return self.raise(call, callee, &args, at),
-            (Some(list), "push" | "append" | "unshift" | "add", [first, ..]) => self.fill(list, of, "Array", &[first.value]),
+            (Some(list), "push" | "append" | "unshift" | "add", [first, ..]) => {
+                self.fill(list, of, "Array", &[first.value])
+            }
             (Some(list), "concat", [more]) => {
                 let element = self.b.element(more.value);
                 self.fill(list, of, "Array", &[element]);
@@ -106,12 +108,21 @@ impl Walker<'_> {
     }
 
     /// Reads the block of a send, with the `self` that it runs on, and gives its result.
-    fn given_block(&mut self, call: Node<'_>, name: &str, block: Node<'_>, (of, callee): (ExprId, ExprId), args: &[Arg]) -> ExprId {
+    fn given_block(
+        &mut self,
+        call: Node<'_>,
+        name: &str,
+        block: Node<'_>,
+        (of, callee): (ExprId, ExprId),
+        args: &[Arg],
+    ) -> ExprId {
         let mut context = self.context;
         let is_bare = call.field("receiver").is_none();
         let in_class_body = is_bare && context.holder != DefId::FILE && context.method.is_none();
         match name {
-            _ if in_class_body && (specs::is_example(name) || rails::is_callback(name)) => return self.instance_block(block),
+            _ if in_class_body && (specs::is_example(name) || rails::is_callback(name)) => {
+                return self.instance_block(block);
+            }
             "instance_eval" | "instance_exec" => context.this = of,
             "factory" if is_bare => context.factory = self.factory(call),
             _ if self.opens_routes(call, name) => {

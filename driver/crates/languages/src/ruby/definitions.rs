@@ -1,7 +1,8 @@
 //! Classes, modules, methods and constants.
 
 use super::vocabulary::{
-    ANCESTORS, CONSTANT, FAMILY, HEIRS, HOME, INCLUDES, INSTANCE, LENT, MODULE, OWN_CONSTANT, Operation, SINGLETON, SUPERCLASS,
+    ANCESTORS, CONSTANT, FAMILY, HEIRS, HOME, INCLUDES, INSTANCE, LENT, MODULE, OWN_CONSTANT, Operation, SINGLETON,
+    SUPERCLASS,
 };
 use super::walker::{Context, Walker};
 use super::{library, rails, yard};

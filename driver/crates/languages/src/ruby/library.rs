@@ -181,7 +181,9 @@ impl<'a> Lookup<'_, 'a> {
     pub fn filled(self, collection: Ty<'a>, element: Ty<'a>) -> Ty<'a> {
         let with = |held| self.ev.apart(|| self.ev.union([held, element]));
         match collection {
-            Ty::External(HASH, _) => self.of_class(HASH, &[self.of_pair(collection, 0), with(self.of_pair(collection, 1))]),
+            Ty::External(HASH, _) => {
+                self.of_class(HASH, &[self.of_pair(collection, 0), with(self.of_pair(collection, 1))])
+            }
             Ty::Tuple(_) | Ty::External(ARRAY | SET, _) => self.of_class(ARRAY, &[with(self.element(collection))]),
             _ => collection,
         }
@@ -238,7 +240,9 @@ impl<'a> Lookup<'_, 'a> {
         let is_hash = matches!(of, Ty::External(HASH, _));
         let is_collection = matches!(of, Ty::Tuple(_) | Ty::External(ARRAY | HASH, _));
         let result = match METHODS.get(&name) {
-            _ if let Some(found) = self.query_result(name, of, args.values.iter().any(|it| it.label != BLOCK)) => Some(found),
+            _ if let Some(found) = self.query_result(name, of, args.values.iter().any(|it| it.label != BLOCK)) => {
+                Some(found)
+            }
             Some(Gives::Receiver) => Some(of),
             Some(Gives::Class) => Some(ev.type_of(of)),
             Some(Gives::Instance) => matches!(of, Ty::Type(_)).then(|| ev.instance(of, &[])),
@@ -275,7 +279,10 @@ impl<'a> Lookup<'_, 'a> {
         // A library can only give back a value of the repo's if it was given one, or holds values of no known kind.
         result.map(|result| if result == Ty::Nothing { Ty::Unknown } else { result }).unwrap_or_else(|| {
             let is_foreign = |arg: &graphify_facts::Arg| ev.value(args.unit, arg.value).is_foreign();
-            let is_closed = of.is_foreign() && !is_collection && !matches!(of, Ty::External(VIEW, _)) && of != super::lookup::OBJECT;
+            let is_closed = of.is_foreign()
+                && !is_collection
+                && !matches!(of, Ty::External(VIEW, _))
+                && of != super::lookup::OBJECT;
             if is_closed && args.values.iter().all(is_foreign) { Ty::OUTSIDE } else { Ty::Unknown }
         })
     }

@@ -7,7 +7,8 @@ use super::library;
 use super::rails::RELATION;
 use super::rails::views::VIEW;
 use super::vocabulary::{
-    ANCESTORS, BARE, CONSTANT, FAMILY, HEIRS, HOME, INCLUDES, INSTANCE, LENDS, LENT, MODULE, PREPENDS, SINGLETON, SUPERCLASS,
+    ANCESTORS, BARE, CONSTANT, FAMILY, HEIRS, HOME, INCLUDES, INSTANCE, LENDS, LENT, MODULE, PREPENDS, SINGLETON,
+    SUPERCLASS,
 };
 use graphify_facts::{Entry, Expr, Flags, Kind, Name, Space};
 use graphify_resolve::{Ask, Candidate, Decl, Evaluator, Ty, Unit};
@@ -258,7 +259,9 @@ impl<'a> Lookup<'_, 'a> {
             });
         }
         let is_left_to_heirs = !is_super && !library::is_universal(ask.name, is_class);
-        if let Some(found) = is_left_to_heirs.then(|| self.in_heirs(receiver, is_open, |heir| self.method(heir, ask))).flatten() {
+        if let Some(found) =
+            is_left_to_heirs.then(|| self.in_heirs(receiver, is_open, |heir| self.method(heir, ask))).flatten()
+        {
             return Some(found);
         }
         // In a module, `super` leads to an ancestor of whatever includes it.
@@ -290,7 +293,8 @@ impl<'a> Lookup<'_, 'a> {
         }
         let heirs = published.into_iter().map(|(unit, entry)| owner_of(ev.apart(|| ev.value(unit, entry.value))));
         let heirs = heirs.filter(|&heir| self.ancestors(heir).contains(&Ty::Instance(class, &[])));
-        let found = heirs.filter_map(|heir| find(if matches!(receiver, Ty::Type(_)) { ev.type_of(heir) } else { heir }));
+        let found =
+            heirs.filter_map(|heir| find(if matches!(receiver, Ty::Type(_)) { ev.type_of(heir) } else { heir }));
         let found: Vec<_> = found.filter(|found| found.is_known()).collect();
         (!found.is_empty()).then(|| {
             ev.deduce();

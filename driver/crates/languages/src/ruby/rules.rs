@@ -6,8 +6,8 @@ use super::vocabulary::{BLOCK, CONSTANT, GETTER, OWN_CONSTANT, Operation, VARIAB
 use crate::shared::paths::{ancestors, file_name, join, parent};
 use graphify_facts::{Arg, ExprId, Flags, Name, Op, Param, Passing, Space};
 use graphify_resolve::{
-    Args, Ask, CallRules, Decl, Edges, Evaluator, Files, InheritanceRules, Located, Mismatch, NameRules, Rules, Style, Ty,
-    Unit, ValueRules,
+    Args, Ask, CallRules, Decl, Edges, Evaluator, Files, InheritanceRules, Located, Mismatch, NameRules, Rules, Style,
+    Ty, Unit, ValueRules,
 };
 
 pub(super) struct Ruby;
@@ -83,7 +83,9 @@ impl ValueRules for Ruby {
             Operation::UnlessDefined if matches!(operand(0), Ty::Defs(_)) => Ty::Unknown,
             Operation::UnlessDefined => operand(1),
             // A template in another language, such as Haml, is not read.
-            Operation::Template => (0..operands.len()).find_map(|at| lookup.template(operand(at))).unwrap_or(Ty::OUTSIDE),
+            Operation::Template => {
+                (0..operands.len()).find_map(|at| lookup.template(operand(at))).unwrap_or(Ty::OUTSIDE)
+            }
             Operation::Yielded => ev.each(operand(0), |callee| lookup.yielded(callee, Ty::Nothing)),
             Operation::Relation => ev.each(operand(0), |model| Ty::External(RELATION, ev.list(&[model]))),
             // Several parameters take a single value apart.

@@ -40,7 +40,8 @@ impl Walker<'_> {
         let (Some(label), Expr::Call { callee, .. }) = (first.and_then(literal), self.b.expr(result)) else {
             return result;
         };
-        let (verb, is_list) = name.strip_suffix("_list").or(name.strip_suffix("_pair")).map_or((name, false), |it| (it, true));
+        let (verb, is_list) =
+            name.strip_suffix("_list").or(name.strip_suffix("_pair")).map_or((name, false), |it| (it, true));
         let record = match verb {
             "create" | "build" | "build_stubbed" => {
                 let made = self.made_by(label);

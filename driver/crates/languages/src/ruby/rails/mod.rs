@@ -70,7 +70,8 @@ impl Walker<'_> {
             self.delegate(call);
         } else if is_callback(name) {
             let conditions = ["if", "unless", "with"].into_iter().filter_map(|key| option(call, key));
-            let conditions = conditions.flat_map(|it| it.children().chain([it])).filter(|it| it.kind() == "simple_symbol");
+            let conditions =
+                conditions.flat_map(|it| it.children().chain([it])).filter(|it| it.kind() == "simple_symbol");
             for (name, at) in symbols(call).chain(conditions.filter_map(|it| Some((literal(it)?, it.start())))) {
                 let this = self.receiver_on(INSTANCE);
                 let method = self.b.member(this, name, INSTANCE);

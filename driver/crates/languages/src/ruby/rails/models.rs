@@ -139,7 +139,8 @@ impl Walker<'_> {
     fn enumeration(&mut self, call: Node<'_>) {
         let Some(first) = arguments(call).next() else { return };
         let Some(attribute) = literal(first.field("key").unwrap_or(first)) else { return };
-        let is_member = |pair: &Node<'_>| pair.field("value").is_some_and(|it| matches!(it.kind(), "integer" | "string"));
+        let is_member =
+            |pair: &Node<'_>| pair.field("value").is_some_and(|it| matches!(it.kind(), "integer" | "string"));
         let members: Vec<_> = match first.field("value").or(arguments(call).nth(1)) {
             Some(pair) if pair.kind() == "pair" => arguments(call).filter(is_member).collect(),
             listed => listed.into_iter().flat_map(Node::children).collect(),
@@ -165,7 +166,9 @@ impl Walker<'_> {
         self.b.open(head.flags(Flags::STATIC).reach(Reach::Nowhere));
         self.b.typed(getter);
         let field = self.b.close();
-        for (start, end, side) in [("", "", SINGLETON), ("not_", "", SINGLETON), ("", "?", INSTANCE), ("", "!", INSTANCE)] {
+        for (start, end, side) in
+            [("", "", SINGLETON), ("not_", "", SINGLETON), ("", "?", INSTANCE), ("", "!", INSTANCE)]
+        {
             self.add_method(Name::of(&[start, name, end].concat()), side, field);
         }
     }

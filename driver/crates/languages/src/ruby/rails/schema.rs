@@ -85,7 +85,9 @@ impl Walker<'_> {
 impl<'a> Lookup<'_, 'a> {
     /// The column that a method of a record stands for. A subclass shares the table of the model that it derives from.
     pub fn column(self, places: &[Place<'a>], name: Name) -> Option<Ty<'a>> {
-        let classes = || places.iter().map(|&(owner, _)| owner).filter(|it| it.class().is_some_and(|it| it.kind() == Kind::Class));
+        let classes = || {
+            places.iter().map(|&(owner, _)| owner).filter(|it| it.class().is_some_and(|it| it.kind() == Kind::Class))
+        };
         let columns = |table: Ty<'a>| if let Ty::Literal(table) = table { Some(TABLES.child(table)) } else { None };
         let table = match classes().find_map(|class| self.values(class, WRITTEN_TABLE, INSTANCE).pop()) {
             Some(written) => columns(written),

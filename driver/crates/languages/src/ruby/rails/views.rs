@@ -118,7 +118,8 @@ impl Walker<'_> {
 
     /// `render :edit`, `render "form", story: story`, `render partial: "row", collection: rows`, `render story`
     pub(super) fn render(&mut self, call: Node<'_>, args: &[Arg]) {
-        let is_renderer = |it: Node<'_>| matches!(it.text(), "json" | "self" | "helpers") || it.text().ends_with("Controller");
+        let is_renderer =
+            |it: Node<'_>| matches!(it.text(), "json" | "self" | "helpers") || it.text().ends_with("Controller");
         if !self.path.contains("app/") || !call.field("receiver").is_none_or(is_renderer) {
             return;
         }
@@ -126,7 +127,9 @@ impl Walker<'_> {
         let labelled = |label| Some((option(call, label)?, args.iter().find(|it| it.label == Name::of(label))?.value));
         let first = || Some((arguments(call).next()?, args.first().filter(|it| it.label == Name::NONE)?.value));
         let partial = labelled("partial").or_else(|| first().or(labelled("layout")).filter(|_| in_view));
-        let Some((written, value)) = partial.or(labelled("template")).or(labelled("action")).or_else(first) else { return };
+        let Some((written, value)) = partial.or(labelled("template")).or(labelled("action")).or_else(first) else {
+            return;
+        };
         let template = match literal(written) {
             Some(name) => self.named_template(call, name, partial.is_some(), args),
             None => self.b.op(Operation::Template, &[value]),
@@ -137,7 +140,8 @@ impl Walker<'_> {
     fn named_template(&mut self, call: Node<'_>, name: &str, is_partial: bool, args: &[Arg]) -> ExprId {
         let (folder, name) = (paths::parent(name.trim_start_matches('/')), paths::file_name(name));
         let name = name.split('.').next().unwrap_or(name);
-        let folders = if folder.is_empty() { [own_folder(self.path), Some("application")] } else { [Some(folder), None] };
+        let folders =
+            if folder.is_empty() { [own_folder(self.path), Some("application")] } else { [Some(folder), None] };
         let mark = if is_partial { "_" } else { "" };
         let keys: Vec<_> = folders.into_iter().flatten().map(|folder| format!("{folder}/{mark}{name}")).collect();
         let item = option(call, "as").and_then(literal).unwrap_or(name);
@@ -163,7 +167,9 @@ impl Walker<'_> {
                 }
                 _ if is_short => locals.push(Arg { label, value }),
                 _ if label == Name::fixed("object") => locals.push(Arg { label: item, value }),
-                _ if label == Name::fixed("collection") => locals.push(Arg { label: item, value: self.b.element(value) }),
+                _ if label == Name::fixed("collection") => {
+                    locals.push(Arg { label: item, value: self.b.element(value) })
+                }
                 _ => {}
             }
         }
@@ -226,7 +232,11 @@ impl<'a> Lookup<'_, 'a> {
         }
         let ask = Ask { unit: self.unit, name, space: VARIABLE };
         let of_class = |class: Ty<'a>| ev.member(Ty::Instance(class.class()?, &[]), ask).filter(|it| it.is_known());
-        let shared = || of_class(ev.instance(self.lexical_constant(self.unit.root(), Name::fixed("ApplicationController"), false), &[]));
+        let shared = || {
+            of_class(
+                ev.instance(self.lexical_constant(self.unit.root(), Name::fixed("ApplicationController"), false), &[]),
+            )
+        };
         ev.leave_open();
         ev.combine(renderers.into_iter().filter_map(of_class)).or_else(shared).unwrap_or(Ty::Unknown)
     }

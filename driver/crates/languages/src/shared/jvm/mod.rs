@@ -5,6 +5,7 @@
 
 pub mod flags;
 pub mod packaging;
+pub mod repositories;
 pub mod testing;
 
 use super::casing::capitalised;
@@ -80,6 +81,7 @@ pub fn dotted_class<'s>(
 /// Imports the last name of `path` as `alias`, in the given spaces.
 pub fn import(b: &mut Builder<'_>, path: &[&str], alias: &str, space: Space, at: u32) {
     let Some((name, owner)) = path.split_last() else { return };
+    uses(b, owner);
     let owner = qualified(b, owner);
     let value = b.imported(owner, name);
     b.bind(Entry { reach: Reach::Inside, ..b.entry(Name::of(alias), space, value) });
@@ -88,9 +90,17 @@ pub fn import(b: &mut Builder<'_>, path: &[&str], alias: &str, space: Space, at:
 
 /// Imports every member of the package or class at `path`, in the given spaces.
 pub fn import_all(b: &mut Builder<'_>, path: &[&str], space: Space, at: u32) {
+    uses(b, path);
     let owner = qualified(b, path);
     b.bind(Entry { reach: Reach::Inside, ..b.entry(Name::GLOB, space, owner) });
     b.site(Relation::ImportsFrom, owner, at);
+}
+
+/// Three names tell one library from another: `org.springframework.data`. The JDK switches no framework on.
+fn uses(b: &mut Builder<'_>, package: &[&str]) {
+    if package.first() != Some(&"java") {
+        b.uses(&package[..package.len().min(3)].join("."));
+    }
 }
 
 /// The outermost package of this name, if there is one.
