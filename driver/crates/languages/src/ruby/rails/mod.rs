@@ -87,6 +87,7 @@ impl Walker<'_> {
             "render" | "render_to_string" | "partial!" => self.render(call, args),
             "perform_later" | "perform_now" | "perform_async" | "perform_inline" => self.enqueue(call, of, args),
             "perform_in" | "perform_at" => self.enqueue(call, of, args.get(1..).unwrap_or_default()),
+            "factory" if call.field("block").is_none() && call.field("receiver").is_none() => _ = self.factory(call),
             "devise_for" => self.sessions(call),
             _ if name.ends_with("_path") || name.ends_with("_url") => _ = self.b.spell(name),
             _ => return self.test_record(call, name, args, result),
