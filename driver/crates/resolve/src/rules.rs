@@ -166,6 +166,11 @@ pub trait CallRules {
         ev.call_result(callee, args)
     }
 
+    /// Whether a call on a value that is open stays merely possible, when flow has led it to all of these methods.
+    fn is_guess(&self, _methods: &[Decl<'_>]) -> bool {
+        false
+    }
+
     /// Whether a site with this callee is a call at all, where the syntax alone cannot tell.
     fn is_call(&self, _callee: Ty<'_>) -> bool {
         true

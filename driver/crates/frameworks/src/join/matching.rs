@@ -106,7 +106,7 @@ impl Row {
             .zip(&url.parts)
             .map(|(segment, part)| segment.fit(part))
             .collect::<Option<Vec<_>>>()?;
-        let literals = fits.iter().filter(|&&fit| fit == Fit::Literal).count();
+        let literals = fits.iter().filter(|&&fit| fit >= Fit::Formatted).count();
         // `/` is served by its own route before `/{*rest}`.
         fits.push(if has_rest { Fit::Rest } else { Fit::Literal });
         // A catch-all gets what no other route wants, which a URL that is only partly known does not show.

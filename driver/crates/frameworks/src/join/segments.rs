@@ -23,6 +23,8 @@ pub(super) enum Fit {
     Rest,
     Parameter,
     Constrained,
+    /// The text itself, and a format after it.
+    Formatted,
     Literal,
 }
 
@@ -47,7 +49,8 @@ impl Segment {
             Self::Number => part.chars().all(|c| c == HOLE || c.is_ascii_digit()).then_some(Fit::Constrained),
             Self::Literal(_) | Self::Pattern(_) if is_unknown => Some(Fit::Guess),
             // `users{query}` is `users`, and a format may follow it: `users.json`.
-            Self::Literal(text) if stem(part) == text || part == text => Some(Fit::Literal),
+            Self::Literal(text) if part.trim_matches(HOLE) == text => Some(Fit::Literal),
+            Self::Literal(text) if stem(part) == text => Some(Fit::Formatted),
             Self::Literal(text) => covers(part, text).then_some(Fit::Guess),
             Self::Pattern(pattern) => (covers(pattern, part) || covers(part, pattern)).then_some(Fit::Constrained),
         }

@@ -48,6 +48,8 @@ impl<'a> Evaluator<'a> {
         let (Expr::Member { of, .. } | Expr::Import { from: of, .. }) = unit.expr(named) else { return false };
         match self.apart(|| self.value(unit, of)) {
             Ty::Namespace(_) => true,
+            // A query has the scopes of its model, and a template its helpers.
+            Ty::External(_, [_, ..]) => true,
             Ty::Type(&value) | value => value.class().is_some_and(|class| !class.is_library()),
         }
     }

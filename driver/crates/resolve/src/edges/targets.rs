@@ -34,6 +34,11 @@ impl<'a> Evaluator<'a> {
         if args.unit.facts.follows_values() && self.is_open() {
             self.prefer_base_method(targets);
             targets.retain(|&mut (_, target)| !self.wraps(Term::new(args.unit, callee), target));
+            let methods: SmallVec<[_; 2]> = targets.iter().map(|&(_, method)| method).collect();
+            if args.unit.rules.is_guess(&methods) {
+                targets.clear();
+                return Some(Outcome::Unknown);
+            }
         }
         // `(key: string) => void` says how a value is called, and only a trace says which function it is.
         let is_function_value =
