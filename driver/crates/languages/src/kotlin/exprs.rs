@@ -117,7 +117,8 @@ impl Walker<'_> {
             true => self.expr(part),
             false => self.b.string(part.text(), ty),
         };
-        match node.children().map(read).collect::<Vec<_>>()[..] {
+        let is_mark = |part: &Node<'_>| part.kind().starts_with("interpolation");
+        match node.children().filter(|part| !is_mark(part)).map(read).collect::<Vec<_>>()[..] {
             [] => self.b.string("", ty),
             [only] if node.first().is_some_and(|part| part.kind() == "string_content") => only,
             ref parts => self.b.concat(parts, ty),

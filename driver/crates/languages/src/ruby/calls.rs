@@ -83,16 +83,35 @@ impl Walker<'_> {
         } else if name == "new" && receiver.is_some_and(|it| it.text() == "self.class") {
             self.b.passes_to(self.b.facts().def(self.context.holder).name, result);
         }
+        self.pass_as_hash(callee, &args);
         // Whatever the receiver is, a conversion gives the class that it is named for.
         let converted = match name {
-            "to_s" | "to_str" | "inspect" => self.b.builtin("String", &[]),
+            "inspect" => return self.b.builtin("String", &[]),
+            "to_s" | "to_str" => self.b.builtin("String", &[]),
             "to_sym" => self.b.builtin("Symbol", &[]),
             "to_i" => self.b.builtin("Integer", &[]),
             "to_f" => self.b.builtin("Float", &[]),
-            "freeze" => return self.b.sourced(result, of),
+            "freeze" => result,
+            "fetch" => return self.keyed(of, arguments(call).next(), result),
             _ => return self.rails_send(call, name, of, &args, result),
         };
-        self.b.or(result, converted)
+        self.b.sourced(converted, of)
+    }
+
+    /// A method without keywords takes `new(path, site: site)` as a path and one hash.
+    fn pass_as_hash(&mut self, callee: ExprId, args: &[Arg]) {
+        let is_keyword = |arg: &&Arg| !matches!(arg.label, Name::NONE | Name::SPREAD | BLOCK);
+        let keywords: Vec<_> = args.iter().filter(is_keyword).copied().collect();
+        let is_object =
+            |arg: &Arg| !matches!(self.b.expr(arg.value), Expr::Instance { .. } | Expr::Tuple(_) | Expr::Nothing);
+        if keywords.iter().any(is_object) {
+            let hash = self.b.builtin("Hash", &[ExprId::UNKNOWN, ExprId::UNKNOWN]);
+            let hash = self.b.record(&keywords, hash);
+            let packed: Vec<_> =
+                args.iter().copied().filter(|arg| arg.label == Name::NONE).chain([hash.into()]).collect();
+            let call = self.b.invoke(callee, &packed);
+            self.b.passes(call);
+        }
     }
 
     /// `raise Error` makes the error.

@@ -1,6 +1,8 @@
 //! The sends that define things or load files, such as `include`, `attr_reader` and `require`.
 
-use super::vocabulary::{CONSTANT, INCLUDES, INSTANCE, LENDS, MODULE, OWN_CONSTANT, PREPENDS, SINGLETON, VARIABLE};
+use super::vocabulary::{
+    ATTRIBUTE, CONSTANT, INCLUDES, INSTANCE, LENDS, MODULE, OWN_CONSTANT, PREPENDS, SINGLETON, VARIABLE,
+};
 use super::walker::{Context, Walker};
 use crate::shared::syntax::Node;
 use graphify_facts::{DefId, ExprId, Head, Kind, Name, Passing, Relation};
@@ -135,8 +137,13 @@ impl Walker<'_> {
 
     fn attribute(&mut self, call: Node<'_>, name: &str, at: u32, reads: bool, writes: bool) {
         let variable = format!("@{name}");
+        let mark = |walker: &mut Self| {
+            let method = walker.b.current();
+            walker.b.def_mut(method).flags |= ATTRIBUTE;
+        };
         if reads {
             self.method(name, at, call, call.end(), |walker| {
+                mark(walker);
                 let value = walker.b.member(walker.context.this, &variable, VARIABLE);
                 walker.b.reference(value, at);
                 value
@@ -144,6 +151,7 @@ impl Walker<'_> {
         }
         if writes {
             self.method(&format!("{name}="), at, call, call.end(), |walker| {
+                mark(walker);
                 let value = walker.b.param("", ExprId::UNKNOWN, Passing::Required);
                 walker.set_variable(&variable, at, value);
                 let field = walker.b.member(walker.context.this, &variable, VARIABLE);

@@ -2,7 +2,7 @@
 
 use super::GRAMMAR;
 use super::directives::{is_constant, literal};
-use super::vocabulary::{CONSTANT, FAMILY, INSTANCE};
+use super::vocabulary::{CONSTANT, FAMILY, INSTANCE, Operation};
 use super::walker::{Context, Walker};
 use crate::shared::syntax::Node;
 use crate::shared::walk::Walk;
@@ -53,7 +53,8 @@ impl Walker<'_> {
             },
             "element_reference" => {
                 let (of, keys) = self.indexed(node);
-                self.operator(of, "[]", &keys, node.start())
+                let value = self.operator(of, "[]", &keys, node.start());
+                self.keyed(of, node.children().nth(1), value)
             }
             "lambda" => {
                 let this = self.context.lambda_receiver.unwrap_or(self.context.this);
@@ -107,6 +108,17 @@ impl Walker<'_> {
                 }
                 _ => depth -= 1,
             }
+        }
+    }
+
+    /// `options[:site]` is what callers give as `site:`, if `options` is a parameter. Otherwise it is `value`.
+    pub fn keyed(&mut self, hash: ExprId, key: Option<Node<'_>>, value: ExprId) -> ExprId {
+        match (self.b.expr(hash), key.and_then(literal)) {
+            (Expr::Param { .. }, Some(key)) => {
+                let key = self.b.literal(key);
+                self.b.op(Operation::Keyed, &[hash, key, value])
+            }
+            _ => value,
         }
     }
 
@@ -211,8 +223,11 @@ impl Walker<'_> {
     fn store(&mut self, target: Node<'_>, place: Option<(ExprId, &str, Vec<ExprId>)>, value: ExprId) {
         if let Some((of, name, mut args)) = place {
             args.push(value);
+            // `data["excerpt"] = excerpt` says nothing of what the other keys hold.
+            let is_record =
+                target.children().nth(1).is_some_and(|key| key.kind() == "string" && literal(key).is_some());
             self.operator(of, &format!("{name}="), &args, target.field("method").unwrap_or(target).start());
-            if let Some(hash) = target.field("object").filter(|_| args.len() == 2) {
+            if let Some(hash) = target.field("object").filter(|_| args.len() == 2 && !is_record) {
                 self.fill(hash, of, "Hash", &args);
             }
             return;

@@ -2,12 +2,12 @@
 
 use super::lookup::Lookup;
 use super::rails::RELATION;
-use super::vocabulary::{BLOCK, CONSTANT, GETTER, OWN_CONSTANT, Operation, VARIABLE};
+use super::vocabulary::{ATTRIBUTE, BLOCK, CONSTANT, GETTER, OWN_CONSTANT, Operation, VARIABLE};
 use crate::shared::paths::{ancestors, file_name, join, parent};
 use graphify_facts::{Arg, ExprId, Flags, Name, Op, Param, Passing, Space};
 use graphify_resolve::{
     Args, Ask, CallRules, Decl, Edges, Evaluator, Files, InheritanceRules, Located, Mismatch, NameRules, Rules, Style,
-    Ty, Unit, ValueRules,
+    Term, Ty, Unit, ValueRules,
 };
 
 pub(super) struct Ruby;
@@ -78,6 +78,13 @@ impl ValueRules for Ruby {
                 let record = |value| if let Ty::External(RELATION, &[record]) = value { record } else { value };
                 (0..operands.len()).map(operand).map(record).find(|it| it.class().is_some()).unwrap_or(Ty::Unknown)
             }
+            Operation::Keyed => {
+                let hash = Term::new(unit, operands.first().copied().unwrap_or_default());
+                let given = ev.items(hash).into_iter().filter(|&(key, _)| Ty::Literal(key) == operand(1));
+                let held = ev.union(given.map(|(_, value)| ev.value_of(value)));
+                ev.leave_open();
+                if held.is_known() { held } else { operand(2) }
+            }
             Operation::Getter => Ty::External(GETTER, ev.list(&[operand(0)])),
             Operation::Factory => lookup.made_by(operand(0)).unwrap_or(Ty::Unknown),
             Operation::UnlessDefined if matches!(operand(0), Ty::Defs(_)) => Ty::Unknown,
@@ -126,6 +133,11 @@ impl CallRules for Ruby {
             Ty::Type(&value) => value,
             _ => ev.call_result(callee, args),
         }
+    }
+
+    /// Many classes have a `path` or a `name`, and a value that flow has mixed is seldom each of them at one place.
+    fn is_guess(&self, methods: &[Decl<'_>]) -> bool {
+        methods.iter().any(|it| it.has(ATTRIBUTE)) && methods.iter().any(|it| *it != methods[0])
     }
 
     fn is_call(&self, callee: Ty<'_>) -> bool {

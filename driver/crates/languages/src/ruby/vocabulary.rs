@@ -1,13 +1,16 @@
 //! The names, flags and operations that the walk writes and the rules read.
 
 use crate::shared::operations::operations;
-use graphify_facts::{Kind, Name, Space};
+use graphify_facts::{Flags, Kind, Name, Space};
 
 /// Also the namespace of top-level constants, methods and global variables.
 pub const FAMILY: Name = Name::fixed("ruby");
 
 /// The evaluator gives members only to types, so a module is this kind until its node is made.
 pub const MODULE: Kind = Kind::Trait;
+
+/// A reader or a writer that `attr_accessor` and its like define.
+pub const ATTRIBUTE: Flags = Flags::own(0);
 
 /// The spaces of what an instance has, and of what the class or module itself has. A variable's name has its `@`.
 pub const INSTANCE: Space = Space::VALUE;
@@ -65,6 +68,8 @@ operations! {
     BlockParams,
     /// `[callee]`: a tuple of what that yields.
     Yielded,
+    /// `[hash, key, otherwise]`: what the literal hashes that a parameter is given hold under that key.
+    Keyed,
     /// `[class]`: its ancestors, in the order in which methods are looked for.
     Ancestors,
     /// `[model]`: a query of that model.

@@ -97,8 +97,12 @@ fn inherited<'a>(ev: &Evaluator<'a>, of: Ty<'a>, ask: Ask<'a>) -> Option<Ty<'a>>
         let companion = it.decl.parent().and_then(|object| noted(object, COMPANION));
         companion.is_some() && companion == it.env.last().map(|&(owner, _)| owner)
     };
-    let is_skipped =
-        |it: &Candidate<'a>| is_forwarder(it) || (matches!(of, Ty::Super(_)) && it.decl.has(Flags::ABSTRACT));
+    let has_method = all.iter().any(|it| it.decl.kind().is_callable());
+    let is_hidden_field =
+        |it: &Candidate<'a>| has_method && it.decl.kind().holds_value() && it.decl.unit.path.ends_with(".java");
+    let is_skipped = |it: &Candidate<'a>| {
+        is_forwarder(it) || is_hidden_field(it) || (matches!(of, Ty::Super(_)) && it.decl.has(Flags::ABSTRACT))
+    };
     let mut kept: Vec<_> = all.iter().copied().filter(|it| !is_skipped(it)).collect();
     if kept.is_empty() && matches!(of, Ty::Super(_)) {
         kept.extend(all.iter().filter(|it| !is_forwarder(it)));

@@ -295,3 +295,24 @@ fn a_collector_s_lambda_is_typed_beside_another_collector() {
         "key ~> Cat, inner ~> Dog",
     );
 }
+
+#[test]
+fn fields_components_and_enum_members_are_read_and_written() {
+    crate::repo::check_data_uses(
+        "//- A.java
+enum Colour { RED, BLUE }
+record Point(int x) { int twice() { return 2 * x; } }
+class Car {
+  private Colour colour;
+  void paint(Colour colour) { this.colour = colour; }
+  void shadowed(Colour colour) { paint(colour); }
+  int price(Colour given) { switch (given) { case RED: return 2; default: return 1; } }
+  boolean isBlue() { return colour == Colour.BLUE; }
+}",
+        "Point.twice -> Point.x
+         Car.paint -> Car.colour
+         Car.price -> Colour.RED
+         Car.isBlue -> Car.colour
+         Car.isBlue -> Colour.BLUE",
+    );
+}

@@ -359,3 +359,77 @@ def show; Post.find(1).tidy; Plain.find(1).tidy; end
     );
     assert!(Repo::new(files).edges(&[Relation::References]).contains("Post references Post.tidy"));
 }
+
+#[test]
+fn values_flow_through_parameters_writers_and_collections() {
+    check_calls(
+        "//- a.rb
+class Site
+  attr_reader :pages
+  attr_writer :theme
+  def initialize; @pages = []; end
+  def each(&block); pages.each(&block); end
+  def paint; @theme.paint; end
+  def build; end
+end
+class Theme; def paint; end; end
+class Base; def initialize(site); @site = site; end; end
+class Page < Base
+  def initialize(options); super(options[:site]); end
+  def write; @site.try(:build); end
+end
+//- b.rb
+site = Site.new
+site.theme = Theme.new
+site.pages << Page.new(site: site)
+site.each { |page| page.public_send('write') }",
+        "Site.each -> Site.pages
+         Site.paint ~> Theme.paint
+         Page.initialize -> Base.initialize
+         Page.write ~> Site.build
+         b.rb -> Site
+         b.rb -> Site.initialize
+         b.rb -> Theme
+         b.rb -> Page
+         b.rb -> Page.initialize
+         b.rb ~> Site.theme=
+         b.rb ~> Site.pages
+         b.rb ~> Site.each
+         b.rb ~> Page.write",
+    );
+}
+
+#[test]
+fn a_module_sends_to_its_includers_and_a_delegator_to_its_target() {
+    check_calls(
+        "//- a.rb
+module Shown; def show; title; path; @list.size; end; end
+class List; def size; end; end
+class Page
+  include Shown
+  attr_reader :path
+  def_delegator :@list, :size, :length
+  def initialize; @list = List.new; end
+  def title; end
+end
+class Post; include Shown; attr_reader :path; end",
+        "Shown.show ~> Page.title\nShown.show ~> List.size\nPage.initialize -> List\nPage.length ~> List.size",
+    );
+}
+
+#[test]
+fn instance_variables_are_fields_of_the_class_that_first_has_them() {
+    crate::repo::check_data_uses(
+        "//- a.rb
+class Base; def initialize; @size = 0; end; end
+class Box < Base; def grow; @size += 1; end; def self.count; @count ||= 0; end; end",
+        "Base.initialize -> Base.@size\nBox.grow -> Base.@size\nBox.count -> Box.@count",
+    );
+}
+
+#[test]
+fn a_template_keeps_its_lines() {
+    let repo = Repo::new("//- a.erb\n<p>é <%% no %></p>\n<% # a note %><%- def shown -%>\n<%# def hidden %><% end %>");
+    assert!(repo.problems().is_empty());
+    assert_eq!((repo.symbol("shown").start_line, repo.symbol("shown").end_line, repo.symbols().count()), (2, 3, 2));
+}

@@ -248,7 +248,7 @@ public class J {
   int put(String s) { return 0; }
   int put(int n) { return 0; }
 }",
-        "Lone.f -> J.make\nLone.f ~> J.size\nPaired.g -> J\nPaired.g ~> J.put#1\nJ.size -> Lone.f\nJ.size ~> Paired.g",
+        "Lone.f -> J.make\nLone.f ~> J.size#1\nPaired.g -> J\nPaired.g ~> J.put#1\nJ.size#1 -> Lone.f\nJ.size#1 ~> Paired.g",
     );
 }
 
