@@ -4,7 +4,7 @@ import type { Id, Placed } from "../api/types.ts";
 import { type Child, el, onFirstClick } from "../dom.ts";
 import { type Destination, toNode } from "./destination.ts";
 import type { Palette } from "./palette.ts";
-import { count, place, splitRoute, title } from "./wording.ts";
+import { count, number, place, splitRoute, title } from "./wording.ts";
 
 /** What a panel may do to the rest of the explorer. */
 export interface Controls {
@@ -103,7 +103,7 @@ export function section(
   return el(
     "section",
     { "aria-label": heading },
-    el("h3", null, heading, el("span", { class: "chip" }, total.toLocaleString("en"))),
+    el("h3", null, heading, el("span", { class: "chip" }, number(total))),
     total > 0 ? el("ul", null, ...rows) : el("p", { class: "muted remark" }, empty),
     cut > 0 && el("button", { class: "button more", onclick: onFirstClick(() => controls.showMore()) }, more),
   );

@@ -2,8 +2,13 @@
 
 import type { Placed, Related, Relation, Through } from "../api/types.ts";
 
+/** `12,345`. `toLocaleString` is slow to set up, which the first drawing would pay for. */
+export function number(value: number): string {
+  return String(value).replace(/\B(?=(\d{3})+$)/g, ",");
+}
+
 export function count(amount: number, one: string, many = `${one}s`): string {
-  return `${amount.toLocaleString("en")} ${amount === 1 ? one : many}`;
+  return `${number(amount)} ${amount === 1 ? one : many}`;
 }
 
 export function place(node: Placed): string {

@@ -58,6 +58,17 @@ export class Folder {
     return repo.building || this.builds.has(repo.path);
   }
 
+  /** Reads the folder for the first time. If the repo that is `wanted` can be drawn, the search for others can wait. */
+  async start(wanted: string | undefined): Promise<void> {
+    // Only the search knows the name of the repo at the folder's root.
+    const canWait = wanted !== undefined && wanted !== ".";
+    const on = canWait ? await get<Repos>("repos", { search: false }).catch(() => undefined) : undefined;
+    if (!on?.folder_enabled || !on.repos.some((repo) => repo.path === wanted && repo.has_graph)) return this.refresh();
+    this.take(on);
+    this.changed();
+    this.schedulePoll();
+  }
+
   /** Without a `search`, only the switches and the repos that are on are read. */
   async refresh(search = true): Promise<void> {
     try {

@@ -106,7 +106,7 @@ export function mountShell(root: HTMLElement, start: Address): void {
 
   root.append(el("div", { class: "shell" }, bar, main));
   show();
-  void folder.refresh();
+  void folder.start(chosen);
   document.addEventListener("visibilitychange", () => {
     if (!document.hidden) void folder.refresh();
   });

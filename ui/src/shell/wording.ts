@@ -1,13 +1,9 @@
 // Numbers, times and the plugin's messages, as the page words them.
 
 import { type Child, el } from "../dom.ts";
-import { count } from "../explorer/wording.ts";
+import { count, number } from "../explorer/wording.ts";
 
-export { count };
-
-export function number(value: number): string {
-  return value.toLocaleString("en");
-}
+export { count, number };
 
 /** Only all is 100%, and only none is 0%. */
 export function percent(part: number, whole: number): string {

@@ -6,7 +6,7 @@ import { type Crumb, TOP } from "../breadcrumb.ts";
 import { type Destination, toNode } from "../destination.ts";
 import { checkField, fields, textField } from "../fields.ts";
 import { type Controls, header, type Row, row, rowOf, section } from "../rows.ts";
-import { count } from "../wording.ts";
+import { count, number } from "../wording.ts";
 import { byPrefix, type Group, isBelow } from "./prefixes.ts";
 import { groupId, routesScene } from "./routes-scene.ts";
 import type { Loader } from "./view.ts";
@@ -53,7 +53,7 @@ function summary(all: RouteRow[], shown: RouteRow[]): string {
   const untested = all.filter((route) => route.tested === "no").length;
   return [
     `${count(all.length, "route")}.`,
-    untested > 0 && `No test is known to reach ${untested.toLocaleString("en")} of them.`,
+    untested > 0 && `No test is known to reach ${number(untested)} of them.`,
     shown.length < all.length && `${count(shown.length, "is", "are")} listed.`,
   ]
     .filter(Boolean)
