@@ -4,17 +4,20 @@ mod autoload;
 
 use crate::javascript::handlers::handlers;
 use crate::javascript::routers::{Routing, is_route_on_parameter, paths, routers, takers};
-use crate::javascript::{FAMILY, among, elements, export, is_any, is_from, option};
+use crate::javascript::{FAMILY, among, calls_named, elements, export, is_any, is_from, option, split_member};
 use crate::shared::routers::path_text;
 use crate::shared::url_syntax::from_colons;
-use graphify_facts::{Kind, Name};
-use graphify_resolve::{Call, CallSite, Decl, Edges, Evaluator, Framework, Source, Term, Unit};
+use graphify_facts::{Handover, Kind, Name};
+use graphify_resolve::{Ask, Call, CallSite, Decl, Edges, Evaluator, Framework, Path, Source, Term, Ty, Unit};
 
 pub struct Fastify;
 
 const METHODS: &[&str] = &["get", "post", "put", "patch", "delete", "head", "options", "all"];
 const SET_UP: &[&str] = &["route", "register", "addHook"];
 const INSTANCES: &[&str] = &["fastify", "fastify.fastify", "fastify.FastifyInstance"];
+const INSTANCE: Name = Name::fixed("FastifyInstance");
+/// What the type providers put after the name of a plugin's type.
+const PROVIDERS: &[&str] = &["", "Typebox", "Zod", "JsonSchemaToTs"];
 /// The hooks that run for a request.
 const HOOKS: &[&str] =
     &["onRequest", "preParsing", "preValidation", "preHandler", "preSerialization", "onSend", "onResponse"];
@@ -52,32 +55,62 @@ impl Framework for Fastify {
     }
 
     fn passes_on<'a>(&self, ev: &Evaluator<'a>, call: Call<'a>) -> Option<Term<'a>> {
-        call.named(METHODS).or(call.named(SET_UP)).or(call.named(&["withTypeProvider", "decorate"]))?;
-        call.receiver().filter(|&app| is_instance(ev, app) || !takers(ev, app).is_empty() && is_typed_chain(call))
+        let is_typing = call.named(&["withTypeProvider"]).is_some();
+        let is_chained = call.named(METHODS).or(call.named(SET_UP)).or(call.named(&["decorate"])).is_some();
+        call.receiver().filter(|&app| is_typing || (is_chained && is_instance(ev, app)))
+    }
+
+    /// `app.users` is what `app.decorate("users", repository)` was given, or what is assigned to it.
+    fn member<'a>(&self, ev: &Evaluator<'a>, of: Ty<'a>, ask: Ask<'a>) -> Option<Ty<'a>> {
+        matches!(of, Ty::External(INSTANCE, _)).then_some(())?;
+        let is_named = |call: &Call<'a>| call.arg(0).is_some_and(|name| ev.value_of(name) == Ty::Literal(ask.name));
+        let decorations = calls_named(ev, ask.unit, "decorate").into_iter().filter(is_named);
+        let is_ours = |target: Term<'a>| split_member(target).is_some_and(|(app, _)| ev.value_of(app) == of);
+        let assigned =
+            ev.flows(ask.unit, Handover::Assign, ask.name).into_iter().filter(|&(target, _)| is_ours(target));
+        let values = decorations.filter_map(|call| call.arg(1)).chain(assigned.map(|(it, flow)| it.with(flow.value)));
+        let added = ev.union(values.map(|value| ev.value_of(value)));
+        added.is_known().then(|| ev.deduce()).map(|()| added)
+    }
+
+    fn result<'a>(&self, ev: &Evaluator<'a>, _callee: Ty<'a>, call: Call<'a>) -> Option<Ty<'a>> {
+        let name = call.named(&["fastify", "Fastify", "withTypeProvider"])?;
+        let app = if name == "withTypeProvider" { call.receiver()? } else { call.callee };
+        is_instance(ev, app).then_some(Ty::External(INSTANCE, &[]))
+    }
+
+    fn param<'a>(&self, ev: &Evaluator<'a>, function: Decl<'a>, index: usize) -> Option<Ty<'a>> {
+        let is_loaded = || {
+            function.params().first().is_some_and(|first| among(first.name, &["fastify", "app", "server"]).is_some())
+                && export(function.unit.root(), "default").is_some_and(|it| ev.definitions(it).contains(&function))
+        };
+        (index == 0 && (is_plugin(ev, function) || is_loaded())).then_some(Ty::External(INSTANCE, &[]))
     }
 }
 
-fn is_typed_chain(call: Call<'_>) -> bool {
-    call.named(&["withTypeProvider"]).is_some()
+/// An application, or the parameter of a plugin.
+fn is_instance<'a>(ev: &Evaluator<'a>, term: Term<'a>) -> bool {
+    is_any(ev, term, INSTANCES) || takers(ev, term).into_iter().any(|function| is_plugin(ev, function))
 }
 
-/// An application, or the parameter of a function that is declared or given as a plugin.
-fn is_instance<'a>(ev: &Evaluator<'a>, term: Term<'a>) -> bool {
-    let is_plugin = |function: Decl<'a>| match function.passed_to() {
+/// Whether `function` is given as a plugin, or declared as one: `const users: FastifyPluginAsync = async (app) => ...`.
+fn is_plugin<'a>(ev: &Evaluator<'a>, function: Decl<'a>) -> bool {
+    match function.passed_to() {
         Some(call) if call.named(&["register"]).is_some() => {
             call.receiver().is_some_and(|app| ev.deeper(|| is_instance(ev, app)) == Some(true))
         }
-        Some(call) => is_from(ev, call.callee, &["fastify-plugin"]),
-        // `const users: FastifyPluginAsync = async (app) => ...`
-        None => is_from(ev, Term::new(function.unit, function.def().context), PLUGIN_TYPES),
-    };
-    is_any(ev, term, INSTANCES) || takers(ev, term).into_iter().any(is_plugin)
+        Some(call) => call.receiver().is_none() && is_from(ev, call.callee, &["fastify-plugin"]),
+        None => {
+            let written = Term::new(function.unit, function.def().context);
+            written.name().is_some() && ev.paths(written).into_iter().any(is_plugin_type)
+        }
+    }
 }
 
-#[rustfmt::skip]
-const PLUGIN_TYPES: &[&str] = &[
-    "fastify", "fastify-type-provider-zod", "@fastify/type-provider-typebox", "@fastify/type-provider-json-schema-to-ts",
-];
+fn is_plugin_type(path: Path<'_>) -> bool {
+    let is_named = |start: &str| PROVIDERS.iter().any(|end| path.name == Name::of(&format!("{start}{end}")));
+    ["FastifyPlugin", "FastifyPluginAsync", "FastifyPluginCallback"].into_iter().any(is_named)
+}
 
 /// In plain JavaScript nothing names the type of `app` in `export default async function (app) { ... }`.
 fn is_set_up_on_parameter<'a>(ev: &Evaluator<'a>, site: CallSite<'a>, app: Term<'a>, name: &str) -> bool {

@@ -3,7 +3,7 @@
 use super::handlers::handlers;
 use super::{is_from, variables};
 use graphify_facts::{Flags, Kind, Name, Through};
-use graphify_resolve::{Decl, Edges, Evaluator, Port, Source, Term};
+use graphify_resolve::{Decl, Edges, Evaluator, Source, Term};
 
 const TOKENS: Name = Name::fixed("<injection tokens>");
 
@@ -40,10 +40,8 @@ pub fn link<'a>(ev: &Evaluator<'a>, decl: Decl<'a>, package: &str, out: &mut Edg
     if decl.kind() != Kind::Constructor || !decl.parent().is_some_and(is_injected) {
         return;
     }
-    let (line, is_test) = (decl.def().line, decl.has(Flags::TEST));
     for key in (0..decl.params().len()).filter_map(|index| asked_for(ev, decl, index)) {
-        let consumes = |owner| Port::Consumes { through: Some(Through::Injection), key, owner, line, is_test };
-        decl.symbol().map(consumes).into_iter().for_each(|port| out.port(port));
+        out.consumes_at(decl, Through::Injection, key, decl.def().line);
     }
 }
 

@@ -15,6 +15,8 @@ pub struct Platform;
 pub use libraries::Libraries;
 pub use test_clients::TestClients;
 
+/// What the front end says that a file uses when it calls `fetch`, `cy` or their like, which need no import.
+const GLOBAL_CLIENTS: &str = "global/http";
 /// The functions that take what `fetch` takes. Nuxt provides its own without an import.
 #[rustfmt::skip]
 const FETCHES: &[&str] = &[
@@ -30,8 +32,13 @@ impl Framework for Platform {
         FAMILY
     }
 
+    /// The servers and the other clients are here for the texts of their URLs.
+    #[rustfmt::skip]
     fn packages(&self) -> &'static [&'static str] {
-        &[]
+        &[
+            GLOBAL_CLIENTS, "axios", "ky", "got", "superagent", "supertest", "ofetch", "swr", "openapi-fetch", "@hey-api",
+            "@angular/common/http", "@reduxjs/toolkit", "express", "fastify", "@fastify", "@nestjs", "events", "node:events",
+        ]
     }
 
     fn request<'a>(&self, ev: &Evaluator<'a>, call: Call<'a>) -> Option<Asked> {

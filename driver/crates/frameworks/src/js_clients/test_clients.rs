@@ -17,9 +17,17 @@ impl Framework for TestClients {
         FAMILY
     }
 
-    /// Cypress and Fastify's test helpers need no import.
     fn packages(&self) -> &'static [&'static str] {
-        &[]
+        &[
+            super::GLOBAL_CLIENTS,
+            "supertest",
+            "chai-http",
+            "@playwright/test",
+            "playwright",
+            "fastify",
+            "fastify-cli",
+            "@nestjs",
+        ]
     }
 
     fn request<'a>(&self, ev: &Evaluator<'a>, call: Call<'a>) -> Option<Asked> {

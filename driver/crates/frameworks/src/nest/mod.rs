@@ -1,6 +1,7 @@
 //! NestJS: controllers with what guards them, providers, and the messages that its modules send each other.
 
 mod application;
+mod configuration;
 mod controllers;
 mod messages;
 
@@ -43,6 +44,13 @@ impl Framework for Nest {
     fn call<'a>(&self, ev: &Evaluator<'a>, site: CallSite<'a>, out: &mut Edges) {
         application::add_global_guards(ev, site, out);
         messages::send(ev, site, out);
+    }
+
+    fn passes_on<'a>(&self, ev: &Evaluator<'a>, call: Call<'a>) -> Option<Term<'a>> {
+        // `app.get(ConfigService)` is a value of that library's class.
+        let is_library = |&token: &Term<'a>| token.name().is_some() && is_from(ev, token, &["@nestjs"]);
+        let asked = call.named(&["get"]).and(call.arg(0)).filter(is_library);
+        asked.filter(|_| is_from(ev, call.callee, &["@nestjs"])).or_else(|| configuration::setting(ev, call))
     }
 
     fn calls_by_convention<'a>(&self, ev: &Evaluator<'a>, decl: Decl<'a>) -> Option<bool> {

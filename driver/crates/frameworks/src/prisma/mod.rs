@@ -1,13 +1,14 @@
 //! Prisma, without its generated client. The language reads the schema and publishes its models, and its stubs
 //! describe the operations on one model. These rules say which model `prisma.user` and the imported `User` are.
 
-use crate::javascript::{FAMILY, among, library_base};
-use graphify_facts::{Expr, Name, Space};
-use graphify_resolve::{Ask, Call, Decl, Evaluator, Framework, Term, Ty};
+use crate::javascript::{FAMILY, among, library_base, literal};
+use graphify_facts::{Expr, Name, Relation, Space};
+use graphify_resolve::{Ask, Call, CallSite, Decl, Edges, Evaluator, Framework, Term, Ty};
 
 pub struct Prisma;
 
 const PACKAGE: &str = "@prisma/client";
+const OPERATIONS: &str = "PrismaDelegate$";
 const CLIENTS: &[&str] = &["PrismaClient", "TransactionClient"];
 const CLIENT: Ty<'static> = Ty::External(Name::fixed("PrismaClient"), &[]);
 /// The keys that lead from a relation to the fields of the related model: `posts: { where: { title } }`.
@@ -26,6 +27,18 @@ impl Framework for Prisma {
         &[PACKAGE]
     }
 
+    /// TypeScript's front end marks each key of a query on its own line. In JavaScript they are marked here.
+    fn call<'a>(&self, ev: &Evaluator<'a>, site: CallSite<'a>, out: &mut Edges) {
+        let is_untyped = site.term.unit.path.trim_end_matches('x').ends_with("js");
+        let query = site.arg(0).filter(|&query| is_untyped && literal(query).is_some());
+        if let (Some(query), Some(receiver)) = (query, site.receiver())
+            && let operations @ Ty::Instance(_, &[model]) = ev.value_of(receiver)
+            && operations.is_stub(OPERATIONS)
+        {
+            mark_fields(ev, site, model, query, out);
+        }
+    }
+
     fn member<'a>(&self, ev: &Evaluator<'a>, of: Ty<'a>, ask: Ask<'a>) -> Option<Ty<'a>> {
         let published = |space| ev.published(ask.unit.family().child(Name::MODELS), Ask { space, ..ask });
         if matches!(of, Ty::External(name, _) if among(name, &[PACKAGE, "Prisma"]).is_some()) {
@@ -36,7 +49,7 @@ impl Framework for Prisma {
             return model.class().filter(|class| class.unit.path.ends_with(".prisma")).map(|_| model);
         }
         let model = is_client(ev, of).then(|| published(Space::FIELD))??;
-        let operations = ev.builtin_type(ask.unit, Name::fixed("PrismaDelegate$"))?;
+        let operations = ev.builtin_type(ask.unit, Name::fixed(OPERATIONS))?;
         Some(Ty::Instance(operations, ev.list(&[ev.instance(model, &[])])))
     }
 
@@ -66,4 +79,21 @@ fn is_client<'a>(ev: &Evaluator<'a>, value: Ty<'a>) -> bool {
         })
     };
     library_base(ev, value, CLIENTS).is_some() || value.class().is_some_and(extends)
+}
+
+/// The fields of `model` that the keys of `query` name, and through its relations those of other models.
+fn mark_fields<'a>(ev: &Evaluator<'a>, site: CallSite<'a>, model: Ty<'a>, query: Term<'a>, out: &mut Edges) {
+    for (key, value) in ev.items(query) {
+        let inner = match ev.find_member(model, Ask { unit: query.unit, name: key, space: Space::VALUE }) {
+            Some(field @ Ty::Defs([named])) => {
+                out.add(site.owner, Relation::References, named.decl, true, site.line);
+                let held = ev.read(field);
+                held.parts().first().copied().unwrap_or(held)
+            }
+            _ => model,
+        };
+        if inner.class().is_some_and(|class| !class.is_library()) {
+            ev.deeper(|| mark_fields(ev, site, inner, value, out));
+        }
+    }
 }

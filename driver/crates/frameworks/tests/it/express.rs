@@ -28,7 +28,7 @@ function removes(id) { return request(require("../app")).delete("/api/v1/users/"
         "GET /api/v1/users/ -> list
         GET /api/v1/users/{id} -> show
         GET /api/v1/users/{id} -> signedIn
-        DELETE /api/v1/users/{id} -> remove
+        DELETE /api/v1/users/{id} -> delete(/:id)
         DELETE /api/v1/users/{id} -> signedIn
         removes -> DELETE /api/v1/users/{id}",
     );

@@ -1,4 +1,4 @@
-use crate::app::check;
+use crate::app::{App, check};
 
 #[test]
 fn plugins_are_served_below_their_prefixes_and_after_their_hooks() {
@@ -30,7 +30,7 @@ app.register(async (api) => {
 import { app } from "./app";
 function saves() { return app.inject({ method: "PUT", url: "/api/users" }); }"#,
         "GET /api/health -> alive
-        GET /api/users/{id} -> list
+        GET /api/users/{id} -> users.get(/:id)
         GET /api/users/{id} -> log
         POST /api/users/ -> save
         POST /api/users/ -> allowed
@@ -56,4 +56,17 @@ function show() {}
 module.exports = async function (app) { app.get("/:id", show); };"#,
         "GET /api/tasks/{id} -> show",
     );
+}
+
+#[test]
+fn a_plugin_has_what_another_decorates_the_application_with() {
+    let app = App::new(
+        r#"//- store.js
+import fp from "fastify-plugin";
+class Tasks { list() {} }
+export default fp(async (app) => { app.decorate("tasks", new Tasks()); });
+//- routes.js
+export default async function routes(fastify) { fastify.tasks.list(); }"#,
+    );
+    assert_eq!(app.callees("routes"), ["Tasks.list"]);
 }

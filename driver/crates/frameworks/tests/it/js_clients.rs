@@ -6,8 +6,8 @@ fn check_requests(files: &str, expected: &str) {
     let server = r#"
 //- server/app.js
 const app = require("express")();
-app.get("/api/users", () => {}).post("/api/users", () => {});
-app.get("/api/users/:id", () => {}).put("/api/users/:id", () => {}).delete("/api/users/:id", () => {});"#;
+app.get("/api/users", serve).post("/api/users", serve);
+app.get("/api/users/:id", serve).put("/api/users/:id", serve).delete("/api/users/:id", serve);"#;
     check(&format!("{files}{server}"), expected);
 }
 
@@ -116,5 +116,17 @@ const api = createApi({
 const { useSaveUserMutation } = api;
 function Form() { useSaveUserMutation(); }"#,
         "Form -event-> api.endpoints.query \n api.endpoints.query -> PUT /api/users/{id}",
+    );
+}
+
+#[test]
+fn a_hooks_closure_is_a_wrapper_too() {
+    check_requests(
+        r#"//- a.ts
+import { useCallback } from "react";
+const whole = (url: string) => (url.startsWith("http") ? url : `/api${url}`);
+function useApi() { return { get: useCallback((url: string) => fetch(whole(url)), []) }; }
+function List() { const { get } = useApi(); get("/users"); }"#,
+        "List -> GET /api/users",
     );
 }

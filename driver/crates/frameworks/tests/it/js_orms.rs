@@ -48,11 +48,15 @@ async function titles(db: Database) {
   const user = await db.user.findUnique({ where: { id: 1 }, include: { posts: { select: { title: true } } } });
 }
 function inside() { prisma.$transaction(async (tx) => (await tx.post.findMany()).map((post) => post.author.site)); }
-function typed(user: User) { return user.site; }"#,
+function typed(user: User) { return user.site; }
+//- b.js
+import { PrismaClient } from "@prisma/client";
+function plain() { new PrismaClient().user.count({ where: { posts: { some: { title: "a" } } } }); }"#,
     );
     let named = |source| app.targets(source, Relation::References);
     assert_eq!(named("titles"), ["Database", "Post.title", "User.id", "User.posts"]);
     assert_eq!(named("inside"), ["Post.author", "User.site", "prisma"]);
+    assert_eq!(named("plain"), ["Post.title", "User.posts"]);
     assert_eq!(named("typed"), ["User", "User.site"]);
     assert_eq!(named("Post.author"), ["Post.authorId", "User", "User.id"]);
 }

@@ -83,3 +83,16 @@ function connect() {}
     assert_eq!(App::new(files).entry("Orders.onModuleInit"), Some(EntryPoint::Convention));
     assert_eq!(App::new(files).entry("Orders.other"), None);
 }
+
+#[test]
+fn a_prefix_is_read_from_the_configuration() {
+    check(
+        r#"//- main.ts
+import { Controller, Get, INestApplication } from "@nestjs/common";
+import { ConfigService, registerAs } from "@nestjs/config";
+registerAs("app", () => ({ prefix: process.env.PREFIX || "api" }));
+function start(app: INestApplication) { app.setGlobalPrefix(app.get(ConfigService).getOrThrow("app.prefix")); }
+@Controller() class Home { @Get("ping") ping() {} }"#,
+        "GET /api/ping -> Home.ping",
+    );
+}

@@ -1,6 +1,7 @@
 //! Expressions, and the calls and references among them.
 
 use super::functions::Callable;
+use super::handlers;
 use super::imports::required;
 use super::vocabulary::Operation;
 use super::walker::{Naming, Walker};
@@ -14,6 +15,13 @@ use oxc_span::GetSpan;
 
 /// An array literal of up to this many elements keeps them apart, for destructuring.
 const MAX_TUPLE: usize = 6;
+
+/// In `url.startsWith("http") ? url : BASE + url`, only the second can be a URL of the repo's.
+fn is_absolute_url(test: &Expression<'_>) -> bool {
+    let Expression::CallExpression(call) = test else { return false };
+    matches!(&call.arguments[..], [Argument::StringLiteral(start)]
+        if start.value.starts_with("http") && call.callee_name() == Some("startsWith"))
+}
 
 impl Walker<'_, '_> {
     pub fn expression(&mut self, expression: &Expression<'_>) -> ExprId {
@@ -235,7 +243,8 @@ impl Walker<'_, '_> {
                 (self.expression(value), self.b.rewind(fork))
             });
         self.b.join(&[first, second]);
-        self.b.union(&[yes, no])
+        let either = self.b.union(&[yes, no]);
+        if is_absolute_url(&conditional.test) { self.b.sourced(either, no) } else { either }
     }
 
     pub fn member_read(&mut self, member: &MemberExpression<'_>) -> ExprId {
@@ -303,7 +312,9 @@ impl Walker<'_, '_> {
         }
         let (callee, at) = self.callee(&call.callee);
         let arguments = self.without_receiver(callee, &call.arguments);
+        let outer = handlers::written_in(call).map(|handler| self.handler.replace(handler));
         let result = self.apply(callee, at, arguments, call.type_arguments.as_deref());
+        outer.into_iter().for_each(|outer| self.handler = outer);
         self.patching_call(call, callee);
         self.offer_setting(call, result);
         match self.b.expr(callee) {
@@ -322,6 +333,7 @@ impl Walker<'_, '_> {
         arguments: &[Argument<'_>],
         types: Option<&TSTypeParameterInstantiation<'_>>,
     ) -> ExprId {
+        self.note_client(callee);
         let types = self.type_arguments(types);
         let argument = |argument: &Argument<'_>| match argument {
             Argument::SpreadElement(spread) => Arg { label: Name::SPREAD, value: self.expression(&spread.argument) },

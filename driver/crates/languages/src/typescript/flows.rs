@@ -14,6 +14,12 @@ use oxc_span::GetSpan;
 /// Among how many functions a callee that is a variable is looked for.
 const MAX_CALLEES: usize = 12;
 
+#[rustfmt::skip]
+const GLOBAL_CLIENTS: [Name; 10] = [
+    Name::fixed("fetch"), Name::fixed("$fetch"), Name::fixed("useFetch"), Name::fixed("useLazyFetch"), Name::fixed("cy"),
+    Name::fixed("XMLHttpRequest"), Name::fixed("EventSource"), Name::fixed("sendBeacon"), Name::fixed("$"), Name::fixed("jQuery"),
+];
+
 /// The same for `./routes`, `routes.js` and `routes/index.ts`.
 pub(super) fn module_word(path: &str) -> Name {
     let word = |path| file_name(path).split('.').next().unwrap_or_default();
@@ -42,6 +48,15 @@ impl Walker<'_, '_> {
     /// Notes that `name` is bound to `value`, which may be all of a module.
     pub fn note_module(&mut self, name: &str, value: ExprId) {
         self.modules.extend(self.word_of(value).map(|word| (Name::of(name), word)));
+    }
+
+    /// The platform's own HTTP clients need no import, so calling one is what switches their rules on.
+    pub fn note_client(&mut self, callee: ExprId) {
+        let name = |expr| self.b.facts().written_name(expr).map(|(name, _)| name);
+        let receiver = if let Expr::Member { of, .. } = self.b.expr(callee) { name(of) } else { None };
+        if name(callee).into_iter().chain(receiver).any(|name| GLOBAL_CLIENTS.contains(&name)) {
+            self.b.uses("global/http");
+        }
     }
 
     /// Says that the current class extends `base`, and may have its constructor.

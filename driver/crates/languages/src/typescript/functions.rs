@@ -117,6 +117,11 @@ impl<'n, 'a> Callable<'n, 'a> {
         fails && matches!(last, Some(Statement::ThrowStatement(_)))
     }
 
+    /// The name of its first parameter, unless that is a pattern.
+    pub fn first_parameter(&self) -> Option<&'n str> {
+        Some(self.params.items.first()?.pattern.get_binding_identifier()?.name.as_str())
+    }
+
     pub fn body_start(&self) -> u32 {
         match self.body {
             Body::Missing => self.span.end,
@@ -161,6 +166,9 @@ impl Walker<'_, '_> {
 
     /// A function that stands where no name is given to it.
     pub fn closure(&mut self, function: Callable<'_, '_>, this: ExprId) -> ExprId {
+        if let Some(handler) = self.handler(function, this) {
+            return handler;
+        }
         let naming = match function.id {
             Some(id) => Naming::new(Kind::Function, &id.name, id.span.start, function.span).flags(EXPRESSION),
             None => Naming::anonymous(Kind::Function, function.span),

@@ -13,6 +13,7 @@ mod exprs;
 mod fields;
 mod flows;
 mod functions;
+mod handlers;
 mod imports;
 mod installed;
 mod jsdoc;

@@ -9,7 +9,7 @@ use oxc_ast::ast::{Expression, ObjectExpression, ObjectProperty, ObjectPropertyK
 use oxc_span::GetSpan;
 
 impl Walker<'_, '_> {
-    fn is_component(&self) -> bool {
+    pub fn is_component(&self) -> bool {
         self.b.facts().def(DefId::FILE).flags.has(COMPONENT)
     }
 

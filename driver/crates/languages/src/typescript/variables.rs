@@ -21,6 +21,14 @@ pub(super) enum Binding {
     Import(Reach),
 }
 
+/// A call, awaited or not, whose arguments are neither functions nor objects, which may hold some.
+fn is_plain_call(value: &Expression<'_>) -> bool {
+    let value = if let Expression::AwaitExpression(awaiting) = value { &awaiting.argument } else { value };
+    let Expression::CallExpression(call) = value else { return false };
+    let defines = |it: &Expression<'_>| Callable::of(it).is_some() || matches!(it, Expression::ObjectExpression(_));
+    !call.arguments.iter().filter_map(|argument| argument.as_expression()).any(defines)
+}
+
 impl Walker<'_, '_> {
     pub fn variables(&mut self, variables: &VariableDeclaration<'_>, whole: Span, reach: Reach) {
         let kind = if variables.kind.is_const() { Kind::Constant } else { Kind::Variable };
@@ -100,6 +108,9 @@ impl Walker<'_, '_> {
     fn held(&mut self, naming: Naming<'_>, variable: &VariableDeclarator<'_>) -> ExprId {
         let init = variable.init.as_ref();
         let end = init.map_or(naming.span.end, |init| Callable::of(init).map_or(init.span().start, |f| f.body_start()));
+        // In a component, `const today = useForecast()` runs as it is set up, so that call is the component's.
+        let is_set_up = self.is_top && self.is_component() && variable.type_annotation.is_none();
+        let set_up = init.filter(|&init| is_set_up && is_plain_call(init)).map(|init| self.expression(init));
         let def = self.b.open(self.head(naming, end));
         if !self.is_top {
             let itself = self.b.def(def);
@@ -107,7 +118,7 @@ impl Walker<'_, '_> {
         }
         let written = self.variable_type(variable, naming.span);
         self.b.typed(written);
-        let value = self.initialiser(init, written);
+        let value = set_up.unwrap_or_else(|| self.initialiser(init, written));
         let meaning = self.b.close();
         let held = self.b.def_mut(def);
         held.inferred = value;

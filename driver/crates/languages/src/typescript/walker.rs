@@ -54,6 +54,8 @@ pub(super) struct Walker<'w, 's> {
     pub bases: FxHashMap<DefId, ExprId>,
     /// The constructor function that `module.exports` is, and to which `exports.name = ...` then adds.
     pub exported_class: Option<String>,
+    /// The name and the place of the handler in the call being read.
+    pub handler: Option<(String, Span)>,
     /// Where the JSDoc type being read stands. Its tree has offsets of its own.
     pub in_comment: Option<u32>,
     /// The object literal that holds the options of the file's Vue component.
@@ -127,6 +129,7 @@ impl<'w, 's> Walker<'w, 's> {
             modules: FxHashMap::default(),
             bases: FxHashMap::default(),
             exported_class: None,
+            handler: None,
             in_comment: None,
             vue_options: None,
         };

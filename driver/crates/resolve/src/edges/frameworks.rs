@@ -1,7 +1,7 @@
 //! Asking the frameworks about a file, and crediting a request to whoever gave a wrapper its URL.
 
 use crate::trace::queries::calls_in;
-use crate::{Asked, Call, CallSite, Decl, Edges, Evaluator, NAMED_URL, Port, Request, Term, Unit};
+use crate::{Asked, Call, CallSite, Decl, Edges, Evaluator, NAMED_URL, Port, Request, Term, Ty, Unit};
 use graphify_facts::{DefId, Flags, Name, Relation, Through};
 
 /// How many of the project's own functions may lie between a URL and the library that requests it.
@@ -75,7 +75,9 @@ impl<'a> Evaluator<'a> {
     /// In `api.get("/users")`, the `fetch` is inside the project's `get`, but the request is that of its caller.
     fn wrapped_requests(&self, site: CallSite<'a>, call: Call<'a>, depth: u32, edges: &mut Edges) {
         let has_url = || call.args.values.iter().any(|arg| self.holds_url(call.term.with(arg.value)));
-        if depth == 0 || call.args.values.is_empty() || self.callees(call).is_empty() || !has_url() {
+        // A closure has no node, and is no callee: `const get = useCallback((url) => fetch(url))`.
+        let is_closure = || matches!(self.value_of(call.callee), Ty::Defs([only]) if only.decl.name() == Name::NONE);
+        if depth == 0 || call.args.values.is_empty() || (self.callees(call).is_empty() && !is_closure()) || !has_url() {
             return;
         }
         // A request that is the same for every caller is the wrapper's own.
