@@ -244,6 +244,14 @@ fn a_callable_in_an_array_and_an_override_break_with_a_rename() {
 }
 
 #[test]
+fn a_scope_and_an_accessor_break_where_they_go_by_shorter_names() {
+    let post = "<?php\nclass Post extends Illuminate\\Database\\Eloquent\\Model {\n  function scopeMostRead($query) {}\n  function getFullTitleAttribute() {}\n}\n";
+    let files = [("Post.php", post), ("show.php", "<?php\nPost::mostRead();\necho Post::first()->full_title;\n")];
+    check_broken(&files, &[("Post.php", "MostRead", "Popular")], &["show.php:2"]);
+    check_broken(&files, &[("Post.php", "FullTitle", "Heading")], &["show.php:3"]);
+}
+
+#[test]
 fn no_broken_reference_is_no_proof_while_mentions_or_possible_calls_remain() {
     let story = "class Story:\n    def byline(self): pass\n    def spare(self): pass\nclass Other:\n    def byline(self): pass\n";
     let files =

@@ -14,7 +14,7 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::earlier::Earlier;
-use super::suspects::suspects;
+use super::suspects::{spellings, suspects};
 use super::versions::Versions;
 use super::{Breakage, BrokenReference, DiffEntry, DiffKind, MAX_DIFF_FILES, edits, signatures};
 use crate::scan::source::Tree;
@@ -169,13 +169,15 @@ impl Search<'_, '_> {
                 continue;
             };
             let is_override = edge.relation == Relation::Overrides;
+            let spelled = spellings(&target.name);
             let mut is_judged = !is_override && written.contains(&(line, Name::of(&target.name)));
             for &now in edges.get(&(line, edge.relation)).into_iter().flatten() {
-                is_judged |= node(now.into())?.is_some_and(|now| now.name == target.name);
+                is_judged |= node(now.into())?.is_some_and(|now| spelled.contains(&now.name));
             }
             // What went with its owner is left to the references to that, and a constructor has one to stand in.
             let is_part = target.parent.is_none_or(|owner| self.removed.contains_key(&owner) && owner != owner.file());
-            let is_spelled = lines.get((line as usize).wrapping_sub(1)).is_some_and(|code| code.contains(&target.name));
+            let code = lines.get((line as usize).wrapping_sub(1));
+            let is_spelled = code.is_some_and(|code| spelled.iter().any(|it| code.contains(it)));
             if is_spelled && !is_judged && !is_part && target.kind != Kind::Constructor {
                 // A base that only drops a method leaves its subclasses with methods of their own.
                 let is_certain = self.renamed.contains(&target.id)

@@ -1,5 +1,6 @@
 //! The files in which a change may have broken something.
 
+use graphify_facts::inflection::snake_case;
 use graphify_facts::{Expr, Facts, Name};
 use graphify_resolve::{Change, FileId, Workspace, stale_reads};
 use rustc_hash::FxHashSet;
@@ -29,8 +30,8 @@ pub(super) fn suspects(
     let mut suspects = readers(now, &changes)?;
     suspects.extend(files.iter().map(|file| file.id));
     // A name in a string, or one that is only defined, is in no expression.
-    let holds_text =
-        |file| tree.text(now.path(file)).is_ok_and(|text| removed.iter().any(|it| text.contains(&it.name)));
+    let spelled: Vec<String> = removed.iter().flat_map(|it| spellings(&it.name)).collect();
+    let holds_text = |file| tree.text(now.path(file)).is_ok_and(|text| spelled.iter().any(|it| text.contains(it)));
     suspects.retain(|&file| {
         has_new_signatures || now.facts(file).is_some_and(|facts| spells(&facts, &lost)) || holds_text(file)
     });
@@ -38,6 +39,15 @@ pub(super) fn suspects(
     suspects.sort_unstable_by_key(|&file| now.path(file));
     suspects.dedup();
     Ok(suspects)
+}
+
+/// The ways in which code names a definition. An ORM calls `scopeMostRead` as `mostRead`, and reads
+/// `getFullNameAttribute` as `full_name`.
+pub(super) fn spellings(name: &str) -> Vec<String> {
+    let accessed = || name.strip_prefix("get").or(name.strip_prefix("set"))?.strip_suffix("Attribute");
+    let stem = name.strip_prefix("scope").or_else(accessed).filter(|it| it.starts_with(|c: char| c.is_ascii_uppercase()));
+    let derived = stem.map(|stem| [stem[..1].to_lowercase() + &stem[1..], snake_case(stem)]);
+    derived.into_iter().flatten().chain([name.to_owned()]).collect()
 }
 
 pub(super) fn changes<'v>(files: &'v [Versions]) -> Vec<Change<'v>> {
