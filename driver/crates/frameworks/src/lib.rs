@@ -43,6 +43,10 @@ mod laravel;
 
 // The JVM and .NET
 mod spring;
+mod aspnet;
+mod dotnet_clients;
+mod entity_framework;
+mod mediatr;
 
 // Go and Rust
 mod actix;
@@ -101,6 +105,10 @@ pub const FRAMEWORKS: &[&dyn Framework] = &[
 
     // The JVM and .NET
     &spring::Spring,
+    &aspnet::AspNet,
+    &dotnet_clients::Clients,
+    &entity_framework::EntityFramework,
+    &mediatr::MediatR,
 
     // Go and Rust
     &actix::Actix,

@@ -194,6 +194,16 @@ pub trait InheritanceRules {
         false
     }
 
+    /// Whether `member` can stand in for that of an interface, although it cannot override a class's.
+    fn can_implement(&self, _member: Decl<'_>) -> bool {
+        false
+    }
+
+    /// Whether the type of `method`, or one of its bases, calls its own methods by names that it computes.
+    fn is_called_by_computed_name<'a>(&self, _ev: &Evaluator<'a>, _method: Decl<'a>) -> bool {
+        false
+    }
+
     /// Adds the edges of `decl`, a definition in the file being resolved, that no site or base states.
     fn implied_edges<'a>(&self, _ev: &Evaluator<'a>, _decl: Decl<'a>, _edges: &mut Edges) {}
 }

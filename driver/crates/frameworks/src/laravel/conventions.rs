@@ -44,6 +44,8 @@ pub fn is_called<'a>(ev: &Evaluator<'a>, decl: Decl<'a>) -> Option<bool> {
         Kind::Field if class.kind() == Kind::Struct => Some(true),
         Kind::Method if decl.has(Flags::PRIVATE) => None,
         Kind::Method if HOOKS.contains(&name) || BY_NAME.iter().any(is_by_name) => Some(true),
+        // A subscriber may name its methods in ways that are not followed.
+        Kind::Method if method(ev, class, "subscribe").is_some() => Some(true),
         Kind::Method if class.kind() == Kind::Trait => is_models_hook(name).then_some(true),
         Kind::Method => {
             let bases = ev.outside_bases(class);

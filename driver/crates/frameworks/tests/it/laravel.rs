@@ -171,3 +171,15 @@ class PostController extends \Illuminate\Routing\Controller {
     assert_eq!(with_models(files).entry("Guard.handle"), Some(EntryPoint::Convention));
     assert_eq!(with_models(files).entry("PostController.save"), None);
 }
+
+#[test]
+fn a_class_that_computes_the_names_of_its_methods_may_call_any() {
+    let app = App::new(
+        r"//- a.php
+<?php
+class Visitor { function visit($kind) { $this->{'on' . $kind}(); } }
+class Printer extends Visitor { function onText() {} }
+class Other { function onText() {} }",
+    );
+    assert_eq!([app.entry("Printer.onText"), app.entry("Other.onText")], [Some(EntryPoint::Convention), None]);
+}

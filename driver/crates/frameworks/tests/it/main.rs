@@ -32,6 +32,7 @@ mod laravel_routes;
 
 // The JVM and .NET
 mod spring;
+mod aspnet;
 
 // Go and Rust
 mod go;

@@ -45,7 +45,8 @@ pub(super) fn suspects(
 /// `getFullNameAttribute` as `full_name`.
 pub(super) fn spellings(name: &str) -> Vec<String> {
     let accessed = || name.strip_prefix("get").or(name.strip_prefix("set"))?.strip_suffix("Attribute");
-    let stem = name.strip_prefix("scope").or_else(accessed).filter(|it| it.starts_with(|c: char| c.is_ascii_uppercase()));
+    let stem =
+        name.strip_prefix("scope").or_else(accessed).filter(|it| it.starts_with(|c: char| c.is_ascii_uppercase()));
     let derived = stem.map(|stem| [stem[..1].to_lowercase() + &stem[1..], snake_case(stem)]);
     derived.into_iter().flatten().chain([name.to_owned()]).collect()
 }

@@ -18,7 +18,9 @@ impl Walker<'_> {
         let (callee, name) = match (function.kind(), function.field("name")) {
             ("identifier", _) if function.text() == "nameof" => {
                 self.arguments(arguments);
-                return self.keyword_type("string");
+                let named = arguments.and_then(Node::first).map_or("", Node::text);
+                let ty = self.keyword_type("string");
+                return self.b.string(named.rsplit('.').next().unwrap_or(named), ty);
             }
             ("identifier" | "generic_name", _) => (self.b.name(identifier(function), INVOKED), function),
             ("member_access_expression" | "member_binding_expression", Some(name)) => {
@@ -28,7 +30,9 @@ impl Walker<'_> {
             _ => (self.expr(function), function),
         };
         let types = self.type_arguments(name);
-        self.call(callee, arguments, &types, name.start())
+        let call = self.call(callee, arguments, &types, name.start());
+        self.publish_setting(identifier(name), call);
+        call
     }
 
     /// A call, whose `out var` arguments take the types of their parameters.
@@ -91,10 +95,11 @@ impl Walker<'_> {
             "predefined_type" | "nullable_type" => (self.expr(written), Vec::new()),
             _ => self.type_name(written, ""),
         };
-        self.call(class, node.field("arguments"), &types, written.start());
+        let call = self.call(class, node.field("arguments"), &types, written.start());
+        self.publish_setting(written.text(), call);
         let ty = self.instance(class, &types);
         self.fill(node.field("initializer"), ty);
-        ty
+        self.b.sourced(ty, call)
     }
 
     /// An anonymous variable that holds `value`, and the type that its place expects.
@@ -115,7 +120,7 @@ impl Walker<'_> {
     pub fn collection(&mut self, node: Node<'_>) -> ExprId {
         let (value, ty) = self.placeholder(ExprId::UNKNOWN, node.start());
         self.fill(Some(node), ty);
-        value
+        self.with_strings(node, value)
     }
 
     /// The initialiser of an object or a collection of the type `ty`.

@@ -1,6 +1,6 @@
 //! Classes, structs, records, interfaces, enums, delegates and extension blocks.
 
-use super::types::{identifier, name_of, with_arity};
+use super::types::{identifier, with_arity};
 use super::vocabulary::{IMPLIED, SEALED};
 use super::walker::{Walker, has_modifier, head};
 use crate::shared::syntax::Node;
@@ -40,10 +40,11 @@ impl Walker<'_> {
         let class = self.b.close();
         let reach = if has_modifier(node, "file") { Reach::Inside } else { Reach::Everywhere };
         self.b.bind(Entry { reach, ..self.b.entry(bound_as, Space::TYPE, class) });
+        self.publish_code_behind(bound_as, class);
     }
 
     /// Only a base's own definition tells a class from an interface, so the rules add the edges.
-    fn bases(&mut self, node: Node<'_>, kind: Kind) {
+    pub fn bases(&mut self, node: Node<'_>, kind: Kind) {
         if kind == Kind::Enum || node.kind() == "delegate_declaration" {
             let base = self.b.builtin(if kind == Kind::Enum { "Enum" } else { "Delegate" }, &[]);
             return self.b.bound(base);
@@ -51,6 +52,7 @@ impl Walker<'_> {
         for base in node.child("base_list").into_iter().flat_map(Node::children) {
             if base.kind() != "argument_list" {
                 let (class, args) = self.type_name(base.field("type").unwrap_or(base), "");
+                self.publish_handler(&args);
                 let base = self.instance(class, &args);
                 self.b.bound(base);
             }
@@ -85,19 +87,32 @@ impl Walker<'_> {
         if is_record {
             self.b.bind(self.b.entry(Name::fixed("Deconstruct"), IMPLIED, constructor));
         }
-        let reach = if is_record { Reach::Everywhere } else { Reach::Inside };
         for parameter in parameters {
-            self.b.bind(Entry { reach, ..self.b.entry(Name::of(parameter.name), Space::FIELD, parameter.ty) });
+            if is_record {
+                let (span, at) = (parameter.node.span(), parameter.node.field("name").unwrap_or(list).start());
+                let head = Head::new(Kind::Property, parameter.name, at, span.clone()).signature(span);
+                self.b.open(head.space(Space::FIELD).flags(Flags::ENTRY));
+                self.b.typed(parameter.ty);
+                self.b.close();
+            } else {
+                let entry = self.b.entry(Name::of(parameter.name), Space::FIELD, parameter.ty);
+                self.b.bind(Entry { reach: Reach::Inside, ..entry });
+            }
         }
     }
 
+    /// A cast or `Enum.Parse` gives a member without naming it.
     pub fn enum_member(&mut self, node: Node<'_>) {
         let Some(name) = node.field("name") else { return };
         let class = self.b.def(self.scope);
         let own = self.b.instance(class, &[]);
-        self.b.bind(self.b.entry(name_of(name), Space::FIELD, own));
-        self.attributes(node);
+        self.open(
+            head(Kind::Constant, node, identifier(name), name.start()).space(Space::FIELD).flags(Flags::ENTRY),
+            node,
+        );
+        self.b.typed(own);
         self.field_expr(node, "value");
+        self.b.close();
     }
 
     /// `extension(Receiver name) { ... }`.

@@ -80,12 +80,13 @@ impl Walker<'_> {
             "array_creation_expression" | "stackalloc_expression" => {
                 let ty = self.field_type(node, "type");
                 self.fill(node.child("initializer_expression"), ty);
-                ty
+                node.child("initializer_expression").map_or(ty, |items| self.with_strings(items, ty))
             }
             "implicit_array_creation_expression" | "implicit_stackalloc_expression" => {
                 let items: Vec<_> = node.children().flat_map(Node::children).map(|item| self.expr(item)).collect();
-                let element = items.into_iter().find(|&item| item != ExprId::NOTHING).unwrap_or_default();
-                self.b.builtin(ARRAY, &[element])
+                let element = items.iter().copied().find(|&item| item != ExprId::NOTHING).unwrap_or_default();
+                let array = self.b.builtin(ARRAY, &[element]);
+                self.b.record(&items.into_iter().map(Into::into).collect::<Vec<_>>(), array)
             }
             "tuple_expression" => {
                 let item = |it: Node<'_>| (it.field("name").or(it.first()).and_then(implied_name), self.last_expr(it));
@@ -146,8 +147,7 @@ impl Walker<'_> {
                 ExprId::NOTHING
             }
             "interpolated_string_expression" | "string_literal" | "verbatim_string_literal" | "raw_string_literal" => {
-                self.operands(node);
-                self.keyword_type("string")
+                self.string(node)
             }
             "integer_literal" | "real_literal" => self.keyword_type(number_type(node)),
             "boolean_literal" => self.keyword_type("bool"),
@@ -197,6 +197,7 @@ impl Walker<'_> {
         }
         let (place, value) = (self.expr(left), self.field_expr(node, "right"));
         self.b.expect(value, place);
+        self.write_field(left, value);
         place
     }
 
@@ -216,7 +217,8 @@ impl Walker<'_> {
                 operator => {
                     let own = self.b.member(left, &format!("operator {operator}"), Space::VALUE);
                     let call = self.b.invoke(own, &[left.into(), right.into()]);
-                    self.b.op(Operation::Arithmetic, &[call, left, right])
+                    let value = self.b.op(Operation::Arithmetic, &[call, left, right]);
+                    if operator == "+" { self.b.concat(&[left, right], value) } else { value }
                 }
             }
         })

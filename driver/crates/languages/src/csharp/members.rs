@@ -1,14 +1,35 @@
 //! Methods, local functions, their parameters, properties and fields.
 
-use super::types::{identifier, name_of};
-use super::vocabulary::{EXPLICIT, EXTENDS, EXTENSIONS, IMPLICIT_CONVERSION, INDEXER, OVERRIDE};
+use super::types::identifier;
+use super::vocabulary::{EXPLICIT, EXTENDS, EXTENSIONS, IMPLICIT_CONVERSION, INDEXER, OVERRIDE, PUBLIC};
 use super::walker::{Returns, Walker, has_modifier, head};
 use crate::shared::syntax::Node;
 use crate::shared::walk::Walk;
 use graphify_facts::{DefId, ExprId, Flags, Head, Kind, Name, Passing, Reach, Space};
 use std::borrow::Cow;
 
+/// What the compiler calls for a statement or an operator, and the runtime for its own ends.
+#[rustfmt::skip]
+const IMPLIED: &[&str] = &[
+    "Main", "ToString", "Equals", "GetHashCode", "GetEnumerator", "GetAsyncEnumerator", "MoveNext", "MoveNextAsync",
+    "Current", "Deconstruct", "GetAwaiter", "GetResult", "IsCompleted", "Dispose", "DisposeAsync",
+];
+
+/// Whether a member may run, or be read, although no code names it.
+fn is_entry(kind: Kind, node: Node<'_>, name: &str) -> bool {
+    let mut accessors = node.field("accessors").into_iter().flat_map(Node::children);
+    match node.kind() {
+        "operator_declaration" | "conversion_operator_declaration" | "destructor_declaration" => true,
+        "constructor_declaration" => has_modifier(node, "static"),
+        _ if IMPLIED.contains(&name) => kind != Kind::Function,
+        // Serialisers, binders and ORMs read and write a public auto-property.
+        "property_declaration" => has_modifier(node, "public") && accessors.any(|it| it.field("body").is_none()),
+        _ => false,
+    }
+}
+
 pub struct Parameter<'t> {
+    pub node: Node<'t>,
     pub name: &'t str,
     pub ty: ExprId,
     passing: Passing,
@@ -35,7 +56,10 @@ impl Walker<'_> {
         let is_open = ["public", "protected", "internal"].iter().any(|word| has_modifier(node, word));
         let is_private = !is_open && kind != Kind::Function && self.b.current_kind() != Kind::Interface;
         let is_declaration = kind == Kind::Method && has_modifier(node, "partial") && node.field("body").is_none();
+        let is_public = has_modifier(node, "public") && !has_modifier(node, "static") && kind != Kind::Constructor;
         let flags = Flags::PRIVATE.when(is_private)
+            | Flags::ENTRY.when(is_entry(kind, node, name))
+            | PUBLIC.when(is_public)
             | Flags::DECLARATION.when(is_declaration)
             | OVERRIDE.when(has_modifier(node, "override"))
             | EXPLICIT.when(interface.is_some())
@@ -137,11 +161,13 @@ impl Walker<'_> {
             let Some((holder, name)) = holder.and_then(|holder| Some((holder, holder.field("name")?))) else {
                 continue;
             };
-            self.attributes(node);
+            let attributes = self.attributes(node);
             let ty = self.field_type(holder, "type");
-            let passing = if self.initialiser(node, ty).is_some() { Passing::Optional } else { Passing::Required };
+            let default = self.initialiser(node, ty);
+            let passing = if default.is_some() { Passing::Optional } else { Passing::Required };
             self.b.param(identifier(name), ty, passing);
-            parameters.push(Parameter { name: identifier(name), ty, passing });
+            self.b.param_details(default.unwrap_or_default(), &attributes);
+            parameters.push(Parameter { node, name: identifier(name), ty, passing });
         }
         parameters
     }
@@ -164,7 +190,8 @@ impl Walker<'_> {
 
     pub fn property(&mut self, node: Node<'_>) {
         let Some(name) = node.field("name") else { return };
-        self.open_member(Kind::Property, node, identifier(name), name.start(), Reach::Everywhere);
+        let property = self.open_member(Kind::Property, node, identifier(name), name.start(), Reach::Everywhere);
+        self.fields.insert((self.scope, Name::of(identifier(name))), property);
         let ty = self.field_type(node, "type");
         self.b.typed(ty);
         self.b.declare("field", ty);
@@ -172,29 +199,41 @@ impl Walker<'_> {
         self.b.close();
     }
 
-    /// Constants and static fields get nodes. The others are entries, and their initialisers belong to the type.
     pub fn fields(&mut self, node: Node<'_>) {
         let Some(declaration) = node.child("variable_declaration") else { return };
-        let is_constant = has_modifier(node, "const");
-        let has_node = is_constant || has_modifier(node, "static");
-        let kind = if is_constant || has_modifier(node, "readonly") { Kind::Constant } else { Kind::Variable };
+        let kind = match (has_modifier(node, "static"), has_modifier(node, "readonly")) {
+            _ if has_modifier(node, "const") => Kind::Constant,
+            (true, true) => Kind::Constant,
+            (true, false) => Kind::Variable,
+            (false, _) => Kind::Field,
+        };
+        let is_open = ["public", "protected", "internal"].iter().any(|word| has_modifier(node, word));
+        let flags = Flags::PRIVATE.when(!is_open && self.b.current_kind() != Kind::Interface);
         for declarator in declaration.children().filter(|child| child.kind() == "variable_declarator") {
             let Some(name) = declarator.field("name") else { continue };
-            if has_node {
-                let start = node.child("modifier").unwrap_or(node).start();
-                let head = head(kind, node, identifier(name), name.start()).signature(start..name.end());
-                self.open(head.space(Space::FIELD), node);
-            } else {
-                self.attributes(node);
-            }
+            let start = node.child("modifier").unwrap_or(declaration).start();
+            let head = head(kind, node, identifier(name), name.start()).signature(start..name.end());
+            let field = self.open(head.space(Space::FIELD).flags(flags), node);
+            self.fields.insert((self.scope, Name::of(identifier(name))), field);
             let ty = self.field_type(declaration, "type");
-            self.in_block(|walker| walker.initialiser(declarator, ty));
-            if has_node {
-                self.b.typed(ty);
-                self.b.close();
-            } else {
-                self.b.bind(self.b.entry(name_of(name), Space::FIELD, ty));
+            self.b.typed(ty);
+            if let Some(value) = self.in_block(|walker| walker.initialiser(declarator, ty)).filter(|_| ty.is_known()) {
+                self.b.returned(value);
             }
+            self.b.close();
+        }
+    }
+
+    /// Adds to what a field of the open type may hold, for traces: `_url = "/orders"`, `this.client = client`.
+    pub fn write_field(&mut self, target: Node<'_>, value: ExprId) {
+        let name = match target.field("name") {
+            Some(name) if target.child("this").is_some() => name,
+            _ if target.kind() == "identifier" && !self.b.is_local(identifier(target)) => target,
+            _ => return,
+        };
+        let field = self.fields.get(&(self.scope, Name::of(identifier(name)))).copied();
+        if let Some(field) = field.filter(|&field| self.b.facts().def(field).ty.is_known()) {
+            self.b.widen(field, value);
         }
     }
 }

@@ -1,5 +1,7 @@
 //! Namespaces and using directives: how they are written down, and what they make visible.
 
+use super::manifest::INHERITED;
+use super::razor;
 use super::vocabulary::{FAMILY, VISIBLE};
 use super::walker::Walker;
 use crate::shared::syntax::Node;
@@ -38,6 +40,7 @@ impl Walker<'_> {
 
     pub fn using(&mut self, node: Node<'_>) {
         let Some(written) = node.children().last() else { return };
+        self.b.uses(written.text());
         self.in_directive = true;
         let target = match written.kind() {
             "identifier" | "qualified_name" | "alias_qualified_name" | "generic_name" => {
@@ -77,7 +80,9 @@ impl Walker<'_> {
 /// What the global usings of the asker's project give under a name. With no project file, the repo is one project.
 fn global_usings<'a>(ev: &Evaluator<'a>, ask: Ask<'a>) -> impl Iterator<Item = Ty<'a>> {
     let project = folders(ask.unit.path).find(|&folder| ev.files.exists(folder)).or_else(|| folders("").next());
-    let usings = project.filter(|_| ask.unit.file.is_some()).into_iter().flat_map(move |it| ev.shared_entries(it, ask));
+    let inherited = folders(ask.unit.path).skip_while(move |&it| Some(it) != project).map(|it| it.child(INHERITED));
+    let sources = project.into_iter().chain(inherited).filter(move |_| ask.unit.file.is_some());
+    let usings = sources.flat_map(move |it| ev.shared_entries(it, ask));
     usings.map(|(unit, using)| ev.apart(|| ev.value(unit, using.value)))
 }
 
@@ -111,7 +116,10 @@ pub fn directive_name<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, name: ExprId) 
 /// Whether the extension methods of `class` can be called in `unit`.
 pub fn sees_extensions<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, class: Decl<'a>) -> bool {
     let namespace = class.parent().map_or(FAMILY, |around| around.def().shared);
-    let written = unit.root().entries(VISIBLE).iter().map(|source| ev.apart(|| ev.value(unit, source.value)));
+    let files = [unit].into_iter().chain(razor::lookup::imports(ev, unit));
+    let entries = files.flat_map(|file| file.root().entries(VISIBLE).iter().map(move |source| (file, source)));
+    let written = entries.map(|(file, source)| ev.apart(|| ev.value(file, source.value)));
+    let written = written.chain(razor::lookup::namespaces(ev, unit).into_iter().map(Ty::Namespace));
     let mut sources = written.chain(global_usings(ev, Ask { unit, name: Name::GLOB, space: Space::ALL }));
     namespace == FAMILY
         || sources.any(|source| match source {

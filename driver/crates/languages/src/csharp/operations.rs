@@ -1,7 +1,7 @@
 //! The values of the operations that the walk writes.
 
 use super::vocabulary::Operation;
-use super::{namespaces, overloads};
+use super::{namespaces, overloads, razor};
 use graphify_facts::{ExprId, Kind};
 use graphify_resolve::{Args, Evaluator, Ty, Unit};
 
@@ -10,6 +10,15 @@ pub fn operate<'a>(ev: &Evaluator<'a>, unit: &'a Unit<'a>, op: Operation, operan
         Operation::DirectiveName => {
             let &[name] = operands.first_chunk()?;
             namespaces::directive_name(ev, unit, name)
+        }
+        Operation::Attribute => {
+            let mut classes = operands.iter().rev().map(|&name| ev.value(unit, name));
+            classes.find(|class| matches!(class, Ty::Type(_))).or(Some(Ty::OUTSIDE))
+        }
+        Operation::CodeBehind => {
+            let &[name] = operands.first_chunk()?;
+            let Ty::Literal(name) = ev.value(unit, name) else { return None };
+            razor::lookup::code_behind(ev, unit, name)
         }
         Operation::Chosen => {
             let &[call] = operands.first_chunk()?;

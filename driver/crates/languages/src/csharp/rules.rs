@@ -1,8 +1,8 @@
 //! C#'s answers to the evaluator's questions.
 
 use super::overloads::{self, stub};
-use super::vocabulary::{ENUMERABLE, EXPLICIT, EXTENSIONS, INVOKED, OVERRIDE, Operation};
-use super::{namespaces, operations};
+use super::vocabulary::{ENUMERABLE, EXPLICIT, EXTENSIONS, INVOKED, OVERRIDE, Operation, PUBLIC};
+use super::{namespaces, operations, razor};
 use crate::dialect::stubs;
 use graphify_facts::{Expr, ExprId, Facts, Flags, Kind, Name, Op, Relation, Space};
 use graphify_resolve::{
@@ -25,9 +25,11 @@ impl Rules for CSharp {
 impl NameRules for CSharp {
     fn global<'a>(&self, ev: &Evaluator<'a>, scope: Decl<'a>, name: Name, space: Space) -> Option<Ty<'a>> {
         let ask = Ask { unit: scope.unit, name, space };
-        (space.meets(Space::TYPE).then(|| namespaces::in_root(ev, ask)).flatten())
+        (razor::lookup::around_template(ev, ask))
+            .or_else(|| space.meets(Space::TYPE).then(|| namespaces::in_root(ev, ask))?)
             .or_else(|| namespaces::through_global_usings(ev, ask))
             .or_else(|| ev.builtin(scope.unit, name, space))
+            .or_else(|| razor::lookup::component(ev, ask))
             // A library's class, or a member of a base that cannot be seen. Its name says nothing of its type.
             .or((space == Space::ALL).then_some(Ty::OUTSIDE))
     }
@@ -97,6 +99,21 @@ impl CallRules for CSharp {
 impl InheritanceRules for CSharp {
     fn can_override(&self, method: Decl<'_>) -> bool {
         method.has(OVERRIDE)
+    }
+
+    fn can_implement(&self, member: Decl<'_>) -> bool {
+        member.has(PUBLIC | EXPLICIT)
+    }
+
+    /// An extension that a library's own method hides is there for the targets that lack that method.
+    fn may_serve_library<'a>(&self, ev: &Evaluator<'a>, method: Decl<'a>) -> bool {
+        let ask = Ask { unit: method.unit, name: method.name(), space: Space::VALUE };
+        let Some(first) = method.params().first().filter(|_| !method.unit.shared(EXTENSIONS, ask.name).is_empty())
+        else {
+            return false;
+        };
+        let extended = ev.value(method.unit, first.ty);
+        extended.class().is_some_and(Decl::is_stub) && ev.own_member(extended, ask).is_some()
     }
 
     fn implied_edges<'a>(&self, ev: &Evaluator<'a>, decl: Decl<'a>, edges: &mut Edges) {

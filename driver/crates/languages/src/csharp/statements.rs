@@ -18,7 +18,13 @@ impl Walker<'_> {
     fn give(&mut self, node: Node<'_>) {
         let value = self.expr(node);
         match self.returns {
-            Returns::To(expected) => self.b.expect(value, expected),
+            Returns::To(expected) => {
+                self.b.expect(value, expected);
+                // Only a trace reads this, and of a `dynamic` result nothing is to be known.
+                if self.b.facts().def(self.b.current()).ty.is_known() {
+                    self.b.returned(value);
+                }
+            }
             Returns::Inferred { is_async } => {
                 let value = if is_async { self.b.builtin("Task`1", &[value]) } else { value };
                 self.b.returned(value);
@@ -101,7 +107,8 @@ impl Walker<'_> {
 
     /// Declares a local of the written type, or else of the type of `value`.
     pub fn declare(&mut self, name: Node<'_>, written: ExprId, value: ExprId) {
-        self.b.declare(identifier(name), if written.is_known() { written } else { value });
+        let held = if written.is_known() { self.b.sourced(written, value) } else { value };
+        self.b.declare(identifier(name), held);
     }
 
     /// The value after the `=` in `node`, for a place of the type `ty`.

@@ -29,6 +29,8 @@ pub const GIVES_VALUE: Flags = Flags::own(4);
 pub const ANY_ARITY: Flags = Flags::own(5);
 /// A class that no other can derive from.
 pub const SEALED: Flags = Flags::own(6);
+/// A public method or property of a type's instances.
+pub const PUBLIC: Flags = Flags::own(7);
 
 pub const INDEXER: &str = "this[]";
 pub const IMPLICIT_CONVERSION: &str = "implicit operator";
@@ -64,6 +66,10 @@ operations! {
     DirectiveName,
     /// `[call, left, right]`: the result of an operator, where `call` is that of the left operand's own.
     Arithmetic,
+    /// `[name, longer]`: the class of an attribute, which may be named with or without its `Attribute`.
+    Attribute = graphify_facts::Op::LookUp,
+    /// `[name]`: the class in the code-behind file of a Razor component.
+    CodeBehind,
     /// `[call]`: the function that a call without a site runs.
     Chosen,
 }

@@ -1,10 +1,10 @@
 //! The state of the walk over one file, and what all declarations have: modifiers, attributes and docs.
 
-use super::vocabulary::FAMILY;
+use super::vocabulary::{FAMILY, Operation};
 use crate::shared::syntax::{Grammar, Node};
 use crate::shared::walk::Walk;
-use graphify_facts::{Builder, DefId, ExprId, Extraction, Head, Kind, Name};
-use rustc_hash::FxHashSet;
+use graphify_facts::{Arg, Builder, DefId, ExprId, Extraction, Flags, Head, Kind, Name};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 static GRAMMAR: Grammar = Grammar::new(|| tree_sitter_c_sharp::LANGUAGE.into());
 
@@ -24,6 +24,8 @@ pub struct Walker<'s> {
     pub scope: DefId,
     /// The names of the type parameters met so far.
     pub type_params: FxHashSet<Name>,
+    /// The fields and properties met so far, by their type.
+    pub fields: FxHashMap<(DefId, Name), DefId>,
     pub in_directive: bool,
     pub returns: Returns,
     /// What stands before the `?` of the open conditional access.
@@ -55,11 +57,16 @@ pub fn read<'s>(mut b: Builder<'s>, path: &'s str, text: &'s str) -> Extraction 
         path,
         scope: DefId::FILE,
         type_params: FxHashSet::default(),
+        fields: FxHashMap::default(),
         in_directive: false,
         returns: Returns::To(ExprId::UNKNOWN),
         accessed: ExprId::UNKNOWN,
         extended: None,
     };
+    if super::razor::is_razor(path) {
+        walker.template(tree.root());
+        return walker.b.finish();
+    }
     let (statements, items): (Vec<_>, Vec<_>) = tree.root().children().partition(|it| it.kind() == "global_statement");
     walker.in_block(|walker| statements.into_iter().for_each(|statement| walker.statement(statement)));
     items.into_iter().for_each(|item| walker.item(item));
@@ -102,6 +109,7 @@ pub fn head<'t>(kind: Kind, declaration: Node<'_>, name: &'t str, at: u32) -> He
     Head::new(kind, name, at, declaration.span())
         .signature(start..body.map_or(declaration.end(), Node::start))
         .flags(super::testing::MARKS.flags(has))
+        .flags(Flags::INTERNAL.when(has_modifier(declaration, "internal") && !has_modifier(declaration, "protected")))
 }
 
 /// The words of a documentation comment's summary. A tag that names something, as `<see cref="A"/>` does, gives that.
@@ -138,7 +146,7 @@ impl Walker<'_> {
             | "indexer_declaration"
             | "operator_declaration"
             | "conversion_operator_declaration" => walker.method(node),
-            "global_attribute" => node.children().for_each(|attribute| walker.attribute(attribute)),
+            "global_attribute" => node.children().for_each(|attribute| _ = walker.attribute(attribute)),
             "ERROR" | "declaration_list" => node.children().for_each(|child| walker.item(child)),
             _ => {}
         });
@@ -150,22 +158,30 @@ impl Walker<'_> {
         if let Some(summary) = summary(&self.b.comment_above(declaration.start())) {
             self.b.doc(&summary);
         }
-        self.attributes(declaration);
+        let attributes = self.attributes(declaration);
+        self.b.decorate(def, &attributes);
         def
     }
 
-    pub fn attributes(&mut self, declaration: Node<'_>) {
-        attributes(declaration).for_each(|attribute| self.attribute(attribute));
+    /// Marks what the attributes of a declaration use, and gives each as a call.
+    pub fn attributes(&mut self, declaration: Node<'_>) -> Vec<ExprId> {
+        attributes(declaration).filter_map(|attribute| self.attribute(attribute)).collect()
     }
 
-    fn attribute(&mut self, node: Node<'_>) {
-        let Some(name) = node.field("name") else { return };
-        for suffix in ["Attribute", ""] {
-            let (class, _) = self.type_name(name, suffix);
-            self.b.reference(class, name.start());
-        }
-        for argument in node.child("attribute_argument_list").into_iter().flat_map(Node::children) {
-            self.last_expr(argument);
-        }
+    fn attribute(&mut self, node: Node<'_>) -> Option<ExprId> {
+        let name = node.field("name")?;
+        let [longer, written] = ["Attribute", ""].map(|suffix| self.type_name(name, suffix).0);
+        [longer, written].into_iter().for_each(|class| self.b.reference(class, name.start()));
+        let read = |argument: Node<'_>| {
+            // `Name = "list"` sets a property of the attribute.
+            let setting = argument.child("assignment_expression");
+            let label = argument.field("name").or(setting.and_then(|it| it.field("left")));
+            let value = self.last_expr(setting.unwrap_or(argument));
+            Arg { label: label.map_or(Name::NONE, |label| Name::of(label.text())), value }
+        };
+        let args: Vec<_> =
+            node.child("attribute_argument_list").into_iter().flat_map(Node::children).map(read).collect();
+        let class = self.b.op(Operation::Attribute, &[written, longer]);
+        Some(self.b.invoke(class, &args))
     }
 }

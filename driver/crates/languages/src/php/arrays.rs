@@ -49,6 +49,13 @@ impl<'t> Walker<'_, 't> {
     /// `[$this, 'save']`, `[Orders::class, 'index']`
     fn as_callable(&mut self, node: Node<'t>, items: &[ExprId], tuple: ExprId) -> Option<ExprId> {
         let (&[owner, _], name) = (items, node.children().nth(1)?.first()?) else { return None };
+        if matches!(name.kind(), "variable_name" | "binary_expression" | "encapsed_string")
+            && matches!(self.b.expr(owner), Expr::This(_))
+            && self.b.expr(items[1]) == Expr::Nothing
+            && plain_string(name).is_none()
+        {
+            self.computed_method(owner);
+        }
         let text = plain_string(name).filter(|_| self.b.expr(owner) != Expr::Nothing)?;
         let method = self.method(owner, text);
         self.b.reference(method, name.start());

@@ -5,6 +5,7 @@ use super::laravel::migrated_table;
 use super::names::{CLASS, FUNCTION};
 use super::strings::plain_string;
 use super::types::is_name;
+use super::vocabulary::DISPATCHES;
 use super::walker::Walker;
 use crate::shared::syntax::Node;
 use crate::shared::walk::Walk;
@@ -25,13 +26,22 @@ impl<'t> Walker<'_, 't> {
         self.b.member(of, name, FUNCTION)
     }
 
+    /// A method whose name is not known. If it is the class's own, any of those may be meant.
+    pub fn computed_method(&mut self, of: ExprId) -> ExprId {
+        let receiver = if let Expr::TypeOf(value) = self.b.expr(of) { value } else { of };
+        if let Expr::This(class) | Expr::Def(class) = self.b.expr(receiver) {
+            self.b.def_mut(class).flags |= DISPATCHES;
+        }
+        ExprId::UNKNOWN
+    }
+
     pub fn method_call(&mut self, node: Node<'t>) -> Option<ExprId> {
         let (of, name) = (self.receiver(node), node.field("name")?);
         let callee = match name.kind() {
             "name" => self.method(of, name.text()),
             _ => match self.written_text(name) {
                 Some(text) => self.method(of, &text),
-                None => ExprId::UNKNOWN,
+                None => self.computed_method(of),
             },
         };
         let table = self.table;

@@ -2,7 +2,7 @@
 
 use super::laravel::is_query;
 use super::names::{DATA, FUNCTION, folded};
-use super::vocabulary::{ASSIGNED, COLUMN, FAMILY, Operation};
+use super::vocabulary::{ASSIGNED, COLUMN, DISPATCHES, FAMILY, Operation};
 use crate::dialect::stubs;
 use crate::shared::paths;
 use graphify_facts::{ExprId, Facts, Kind, Name, Op, Space};
@@ -148,7 +148,12 @@ impl CallRules for Php {
     }
 }
 
-impl InheritanceRules for Php {}
+impl InheritanceRules for Php {
+    fn is_called_by_computed_name<'a>(&self, ev: &Evaluator<'a>, method: Decl<'a>) -> bool {
+        let lineage = method.parent().map(|class| ev.lineage(ev.this(class))).unwrap_or_default();
+        lineage.into_iter().filter_map(Ty::class).any(|class| class.has(DISPATCHES))
+    }
+}
 
 fn in_namespace<'a>(ev: &Evaluator<'a>, namespace: Name, ask: Ask<'a>) -> Ty<'a> {
     let may_be_global = namespace == FAMILY || ask.space.meets(OR_GLOBAL);

@@ -10,6 +10,8 @@ pub const FAMILY: Name = Name::fixed("php");
 pub const ASSIGNED: Name = Name::fixed("<assigned>");
 /// A field that only a model's `$fillable` or `$casts` declares.
 pub const COLUMN: Flags = Flags::own(0);
+/// A class that calls its own methods by computed names: `$this->{'on' . $event}()`.
+pub const DISPATCHES: Flags = Flags::own(1);
 
 operations! {
     /// `[method, array]`: the method that `[$owner, 'name']` calls, or the array if there is none.

@@ -265,6 +265,51 @@ fn library_namesakes_get_no_edge() {
 }
 
 #[test]
+fn a_librarys_own_method_hides_an_extension() {
+    check_calls(
+        r#"//- a.cs
+static class Old { public static object GetMethod(this Type type, string name) => null; public static void Dump(this Type type) {} }
+class A { void F(Type type) { type.GetMethod("F"); type.Dump(); } }"#,
+        "A.F -> Old.Dump",
+    );
+}
+
+#[test]
+fn fields_and_enum_members_are_read_and_written() {
+    crate::repo::check_data_uses(
+        "//- a.cs
+enum Size { Small, Large }
+record Box(Size Size);
+class A { Size size; void F(Box box) { size = Size.Small; this.size = box.Size; } }",
+        "A.F -> A.size \n A.F -> Size.Small \n A.F -> Box.Size",
+    );
+}
+
+#[test]
+fn shared_build_files_give_usings_to_the_projects_below_them() {
+    check_calls(
+        r#"//- src/Directory.Build.props
+<Project><ItemGroup><Using Include="Tools" /></ItemGroup></Project>
+//- src/App/App.csproj
+<Project />
+//- src/App/a.cs
+class A { void F() { Saw.Cut(); } }
+//- other/b.cs
+class B { void F() { Saw.Cut(); } }
+namespace Tools { static class Saw { public static void Cut() {} } }"#,
+        "A.F -> Saw.Cut",
+    );
+}
+
+#[test]
+fn razor_code_keeps_its_lines() {
+    let template = "<p>\n@* a\n *@ @if (true) {\n<b title='@(1)'>\n</b> }\n@code {\n void Go() {}\n}";
+    let extraction = graphify_languages::Dialect::of("A.razor").unwrap().extract("A.razor", template);
+    assert_eq!(extraction.problems, []);
+    assert_eq!(extraction.symbols.last().map(|it| (it.qualified.as_str(), it.line)), Some(("A.Go", 7)));
+}
+
+#[test]
 fn bases_overrides_and_implementations() {
     check(
         "//- A.cs

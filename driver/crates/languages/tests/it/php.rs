@@ -274,3 +274,52 @@ fn a_required_path_may_have_backslashes() {
     let files = "//- a.php\n<?php require __DIR__ . '\\\\lib\\\\b.php';\n//- lib/b.php\n<?php\n";
     check(files, &[Relation::Imports], "a.php imports lib/b.php");
 }
+
+#[test]
+fn untyped_parameters_and_properties_hold_what_they_are_given() {
+    check_calls(
+        r"//- a.php
+<?php
+class Pen { function write() {} }
+class Ink { function write() {} }
+class Desk {
+    private $tool; private $hooks = [];
+    function __construct($tool) { $this->tool = $tool; }
+    function on($hook) { $this->hooks[] = $hook; }
+    function work() { $this->tool->write(); }
+    function close() { foreach ($this->hooks as $hook) $hook(); }
+}
+function open(Ink $ink) { $desk = new Desk(new Pen); $desk->on([$ink, 'write']); }",
+        "Desk.work ~> Pen.write
+         Desk.close ~> Ink.write
+         open -> Desk
+         open -> Desk.__construct
+         open -> Pen
+         open ~> Desk.on",
+    );
+}
+
+#[test]
+fn properties_constants_and_cases_are_read_and_written() {
+    crate::repo::check_data_uses(
+        r"//- a.php
+<?php
+enum Size { case Small; }
+/** @property int $depth */
+class Box {
+    const MAX = 1;
+    function __construct(public Size $size) { $this->made = self::MAX; }
+}
+function pack(Box $box) { $box->size = Size::Small; return $box->depth; }",
+        "Box.__construct -> Box.MAX \n Box.__construct -> Box.made \n pack -> Box.size \n pack -> Size.Small \n pack -> Box.depth",
+    );
+}
+
+#[test]
+fn blade_code_keeps_its_lines() {
+    let template =
+        "{{-- a\n--}}\n<x-a\n :b=\"$c\"\n/> @each('d',\n $e, 'f')\n@php\nfunction go() {} // ok\n@endphp {{ 1 }}";
+    let extraction = graphify_languages::Dialect::of("a.blade.php").unwrap().extract("a.blade.php", template);
+    assert_eq!(extraction.problems, []);
+    assert_eq!(extraction.symbols.last().map(|it| (it.qualified.as_str(), it.line)), Some(("go", 8)));
+}

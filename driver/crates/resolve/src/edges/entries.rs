@@ -10,9 +10,10 @@ impl<'a> Evaluator<'a> {
     /// Why something outside the repo may call `decl`, if it may.
     pub(super) fn entry_point(&self, decl: Decl<'a>) -> Option<EntryPoint> {
         let by_convention = self.frameworks().iter().filter_map(|it| it.calls_by_convention(self, decl)).max();
+        let is_computed = || decl.kind() == Kind::Method && decl.unit.rules.is_called_by_computed_name(self, decl);
         if decl.has(Flags::ENTRY) {
             Some(EntryPoint::Runtime)
-        } else if by_convention == Some(true) {
+        } else if by_convention == Some(true) || is_computed() {
             Some(EntryPoint::Convention)
         } else if !decl.def().decorators.is_empty() {
             Some(EntryPoint::Decorated)
@@ -40,7 +41,8 @@ impl<'a> Evaluator<'a> {
             return true;
         }
         let is_virtual = matches!(member.kind(), Kind::Method | Kind::Property) || rules.style().dynamic;
-        if !is_virtual || member.has(Flags::PRIVATE) || !rules.can_override(member) {
+        let can_override = is_virtual && !member.has(Flags::PRIVATE) && rules.can_override(member);
+        if !can_override && !rules.can_implement(member) {
             return false;
         }
         let ask = Ask { unit: member.unit, name: member.name(), space: Space::VALUE | Space::FIELD };

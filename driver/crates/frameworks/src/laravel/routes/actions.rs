@@ -25,7 +25,14 @@ impl<'a> Declaration<'a, '_> {
         // In `Route::controller(Orders::class)->group(...)`, an action is the name of a method.
         let of_controller = name.as_ref().and_then(|name| method(ev, self.controller()?, name));
         let namespaces = if name.is_some() { self.namespaces() } else { Vec::new() };
-        Vec::from_iter(of_controller.or_else(|| callable(ev, action, &["__invoke"], &namespaces)))
+        // A Livewire component is a page, which is mounted and rendered.
+        let hooks = [&["__invoke", "mount"][..], &["__invoke", "render"]];
+        let mut methods: Vec<_> = hooks
+            .iter()
+            .filter_map(|hooks| of_controller.or_else(|| callable(ev, action, hooks, &namespaces)))
+            .collect();
+        methods.dedup();
+        methods
     }
 
     /// The class that `Orders::class` or `'Orders'` means here.
