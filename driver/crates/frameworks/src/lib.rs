@@ -42,11 +42,11 @@ mod rails;
 mod laravel;
 
 // The JVM and .NET
-mod spring;
 mod aspnet;
 mod dotnet_clients;
 mod entity_framework;
 mod mediatr;
+mod spring;
 
 // Go and Rust
 mod actix;

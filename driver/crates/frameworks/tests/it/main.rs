@@ -31,8 +31,8 @@ mod laravel;
 mod laravel_routes;
 
 // The JVM and .NET
-mod spring;
 mod aspnet;
+mod spring;
 
 // Go and Rust
 mod go;

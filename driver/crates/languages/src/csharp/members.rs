@@ -17,13 +17,12 @@ const IMPLIED: &[&str] = &[
 
 /// Whether a member may run, or be read, although no code names it.
 fn is_entry(kind: Kind, node: Node<'_>, name: &str) -> bool {
-    let mut accessors = node.field("accessors").into_iter().flat_map(Node::children);
     match node.kind() {
         "operator_declaration" | "conversion_operator_declaration" | "destructor_declaration" => true,
         "constructor_declaration" => has_modifier(node, "static"),
         _ if IMPLIED.contains(&name) => kind != Kind::Function,
-        // Serialisers, binders and ORMs read and write a public auto-property.
-        "property_declaration" => has_modifier(node, "public") && accessors.any(|it| it.field("body").is_none()),
+        // Serialisers, binders and ORMs read and write a public property.
+        "property_declaration" => has_modifier(node, "public") && !has_modifier(node, "static"),
         _ => false,
     }
 }
@@ -118,6 +117,8 @@ impl Walker<'_> {
         if let Some((receiver, rest)) = parameters.split_first()
             && list.and_then(Node::first).is_some_and(|first| has_modifier(first, "this"))
         {
+            // A call of an extension method never names its class.
+            self.b.def_mut(self.scope).flags |= Flags::ENTRY;
             for spread in std::iter::once(false).chain(is_variadic.then_some(true)) {
                 let form = self.other_form(def, &generics, Some(receiver.ty), rest, spread);
                 self.b.publish(EXTENSIONS, bound_as, Space::VALUE, form);

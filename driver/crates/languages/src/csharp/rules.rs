@@ -108,6 +108,10 @@ impl InheritanceRules for CSharp {
     /// An extension that a library's own method hides is there for the targets that lack that method.
     fn may_serve_library<'a>(&self, ev: &Evaluator<'a>, method: Decl<'a>) -> bool {
         let ask = Ask { unit: method.unit, name: method.name(), space: Space::VALUE };
+        // The base of a partial class may be named only in a generated part.
+        if method.has(OVERRIDE) && method.parent().is_some_and(|class| ev.lineage(ev.this(class)).len() <= 1) {
+            return true;
+        }
         let Some(first) = method.params().first().filter(|_| !method.unit.shared(EXTENSIONS, ask.name).is_empty())
         else {
             return false;
@@ -178,7 +182,9 @@ fn extensions<'a>(ev: &Evaluator<'a>, of: Ty<'a>, ask: Ask<'a>) -> (Option<Ty<'a
             fit => found.push((fit, Candidate { decl, env: ev.list(&ev.matched(extended, of)), through_type: false })),
         }
     }
-    found.sort_by_key(|&(fit, _)| std::cmp::Reverse(fit));
+    // Several projects may each have their own of one name.
+    let nearness = |path: &str| path.split('/').zip(ask.unit.path.split('/')).take_while(|(a, b)| a == b).count();
+    found.sort_by_key(|&(fit, extension)| std::cmp::Reverse((fit, nearness(extension.decl.unit.path))));
     let found: Vec<_> = found.into_iter().map(|(_, extension)| extension).collect();
     ((!found.is_empty()).then(|| Ty::Defs(ev.list(&found))), is_doubtful)
 }

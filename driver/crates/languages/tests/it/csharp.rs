@@ -275,6 +275,19 @@ class A { void F(Type type) { type.GetMethod("F"); type.Dump(); } }"#,
 }
 
 #[test]
+fn of_two_projects_extensions_the_nearer_is_meant() {
+    check_calls(
+        "//- a/e.cs
+static class A { public static void Wire(this Host host) {} }
+//- b/e.cs
+static class B { public static void Wire(this Host host) {} }
+//- b/p.cs
+class P { void F(Host host) { host.Wire(); } }",
+        "P.F -> B.Wire",
+    );
+}
+
+#[test]
 fn fields_and_enum_members_are_read_and_written() {
     crate::repo::check_data_uses(
         "//- a.cs

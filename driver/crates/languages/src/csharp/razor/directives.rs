@@ -15,7 +15,8 @@ impl Compiler<'_> {
         }
         let line = &after[..after.find('\n').unwrap_or(after.len())];
         let argument = line.split("@*").next().unwrap_or(line).trim().trim_end_matches(';');
-        let is_alone = self.depth <= 1 && (line.starts_with([' ', '\t']) || argument.is_empty());
+        let is_outermost = self.depth <= 1 || (name == "model" && self.depth == 2 && !argument.contains(' '));
+        let is_alone = is_outermost && (line.starts_with([' ', '\t']) || argument.is_empty());
         let code = match name {
             _ if !is_alone || argument.starts_with('<') => return false,
             "page" if argument.is_empty() || argument.starts_with('"') => {
