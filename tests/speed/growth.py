@@ -161,7 +161,7 @@ SHAPES = [
     Shape("routes", routes_and_requests, 200, ("path", "user7", "edit7"), "/things7/"),
     Shape("requests", requests_of_one_wrapper, 200, ("path", "user7", "show7"), "/things/7"),
     Shape("one-parameter", callers_of_one_parameter, 200, ("explain", "C7.save"), "user7"),
-    Shape("mentions", mentions, 200, ("explain", "shorten"), "mentions", times_build=False),
+    Shape("mentions", mentions, 200, ("explain", "shorten"), "templates/t0.html", times_build=False),
     Shape("siblings", sibling_repos, 10, ("explain", "post"), "user1", options=("--all",)),
 ]
 

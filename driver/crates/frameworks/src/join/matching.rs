@@ -10,6 +10,8 @@ pub struct RouteTable {
     /// By a literal segment and its distance from the end: the last one of each route, and all of them.
     by_last_literal: FxHashMap<(String, usize), Vec<usize>>,
     by_literal: FxHashMap<(String, usize), Vec<usize>>,
+    /// By the distance from the end at which they have a parameter.
+    by_parameter: FxHashMap<usize, Vec<usize>>,
     /// Those that no literal at a fixed distance from the end leads to.
     others: Vec<usize>,
 }
@@ -42,8 +44,8 @@ struct Score {
 impl RouteTable {
     /// Each route is its method and its path, and is known afterwards by its place among them.
     pub fn new<'r>(routes: impl IntoIterator<Item = (&'r str, &'r str)>) -> Self {
-        let (by_last_literal, by_literal) = Default::default();
-        let mut table = Self { routes: Vec::new(), by_last_literal, by_literal, others: Vec::new() };
+        let (by_last_literal, by_literal, by_parameter) = Default::default();
+        let mut table = Self { routes: Vec::new(), by_last_literal, by_literal, by_parameter, others: Vec::new() };
         for (at, (method, path)) in routes.into_iter().enumerate() {
             let segments: Vec<_> = path.split('/').filter(|part| !part.is_empty()).map(Segment::parse).collect();
             let literals = segments.iter().rev().zip(0..).filter_map(|(segment, distance)| match segment {
@@ -55,6 +57,9 @@ impl RouteTable {
                 None => table.others.push(at),
             }
             literals.for_each(|literal| table.by_literal.entry(literal).or_default().push(at));
+            for (_, distance) in segments.iter().rev().zip(0..).filter(|(it, _)| !matches!(it, Segment::Literal(_))) {
+                table.by_parameter.entry(distance).or_default().push(at);
+            }
             table.routes.push(Row { method: method.to_owned(), segments, ends_with_slash: path.ends_with('/') });
         }
         table
@@ -79,10 +84,28 @@ impl RouteTable {
             let top = scored.chunk_by(|a, b| a.0 == b.0).next()?;
             Some((top.iter().map(|&(_, at)| at).collect(), top[0].0.is_certain))
         };
-        let exact =
-            best(&mut literals().filter_map(|key| self.by_last_literal.get(&key)).flatten().chain(&self.others));
+        let alike: Vec<&Vec<usize>> = literals().filter_map(|key| self.by_last_literal.get(&key)).collect();
+        let exact = best(&mut self.narrowed(&alike, &url).iter().chain(&self.others));
         let rarest = || literals().filter_map(|key| self.by_literal.get(&key)).min_by_key(|routes| routes.len());
         exact.or_else(|| best(&mut rarest()?.iter())).unwrap_or_default()
+    }
+
+    /// The routes in the lists `alike`, or as many of them as can fit. A thousand routes may end in `/edit`, and few
+    /// of them have `owners` or a parameter where `/owners/7/edit` has that word.
+    fn narrowed(&self, alike: &[&Vec<usize>], url: &Url) -> Vec<usize> {
+        let size = |lists: &[&Vec<usize>]| lists.iter().map(|list| list.len()).sum::<usize>();
+        let fitting = |(part, distance): (&String, usize)| {
+            let literal = [part.as_str(), stem(part)].map(|text| self.by_literal.get(&(text.to_owned(), distance)));
+            literal.into_iter().chain([self.by_parameter.get(&distance)]).flatten().collect::<Vec<_>>()
+        };
+        let known = url.parts.iter().rev().zip(0..).filter(|(part, _)| !part.contains(HOLE));
+        match known.map(fitting).min_by_key(|lists| size(lists)).filter(|lists| size(lists) < size(alike)) {
+            Some(fewer) => {
+                let is_alike = |at: &usize| alike.iter().any(|list| list.binary_search(at).is_ok());
+                fewer.into_iter().flatten().copied().filter(is_alike).collect()
+            }
+            None => alike.iter().copied().flatten().copied().collect(),
+        }
     }
 }
 
