@@ -33,7 +33,7 @@ Usage: ./build.sh [COMMAND]
   test                     Run every format check, linter and test
   accuracy                 Score the call edges against compilers and against traced runs, and print the tables
   bench [--linux]          Time the driver beside its peers and on larger inputs; --linux adds the kernel
-  fuzz [SECONDS]           Fuzz the wire format, the repo-path rule and the front ends, each for 180 s by default
+  fuzz [SECONDS]           Fuzz the wire format, the repo-path rule, the front ends and answers, each for 180 s by default
   install [--peckboard D]  Build all optimised, then put the programs on PATH, and the plugin in Peckboard's data directory D
   package                  Build all optimised, then make a tarball, a Python wheel and an npm package in dist/
   help                     Show this text

@@ -15,9 +15,10 @@ fuzz() {
   host=$(rustc --print host-tuple)
   step "Building the fuzz targets"
   RUSTFLAGS=${COVERAGE[*]} cargo build --locked --package graphify-fuzz --profile fuzzing --target "$host"
-  mkdir -p "$target"/fuzz/{wire,repo_path,front_ends}
+  mkdir -p "$target"/fuzz/{wire,repo_path,front_ends,answers}
   "$python" tests/fuzz/seeds.py "$target/fuzz/front_ends"
-  for name in wire repo_path front_ends; do
+  "$python" tests/fuzz/seeds.py "$target/fuzz/answers"
+  for name in wire repo_path front_ends answers; do
     step "Fuzzing $name"
     "$target/$host/fuzzing/$name" "$target/fuzz/$name" -max_total_time="$1" -max_len=8192 -timeout=10 \
       -artifact_prefix="$target/fuzz/$name-" -verbosity=0 -print_final_stats=1
