@@ -154,7 +154,10 @@ impl<'a> Updater<'a> {
                 self.options.checkpoint(Phase::Parsing, done, survey.pending.len())
             },
         )?;
-        info_span!("published").in_scope(|| self.workspace.store().add_published(published))?;
+        info_span!("published").in_scope(|| self.workspace.store().add_published(&published))?;
+        if self.first_load {
+            self.workspace.keep_all_published(published);
+        }
         Ok((indexed, sources))
     }
 

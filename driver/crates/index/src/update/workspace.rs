@@ -25,6 +25,8 @@ pub(crate) struct StoredWorkspace<'a> {
     slots: FxHashMap<FileId, Slot<'a>>,
     cached: Mutex<Cached>,
     publishers: RwLock<FxHashMap<Name, Vec<FileId>>>,
+    /// In a first load, every key with each of its files, sorted.
+    all_published: Option<Vec<(Name, FileId)>>,
     installed: Reader<'a>,
     repos: Option<Repos>,
     /// The resolver cannot be told of a failed read, so it is kept here to fail the update afterwards.
@@ -57,6 +59,7 @@ impl<'a> StoredWorkspace<'a> {
             slots: FxHashMap::default(),
             cached: Mutex::default(),
             publishers: RwLock::default(),
+            all_published: None,
             failure: Mutex::new(repos.err()),
         }
     }
@@ -68,6 +71,13 @@ impl<'a> StoredWorkspace<'a> {
     pub(crate) fn add(&mut self, id: FileId, path: &'a str) {
         self.ids.insert(path, id);
         self.slots.insert(id, Slot { path, facts: Mutex::default(), in_use: AtomicBool::new(false) });
+    }
+
+    /// Has look-ups answered from `published`, which must be all that the database has.
+    pub(crate) fn keep_all_published(&mut self, mut published: Vec<(Name, FileId)>) {
+        published.sort_unstable_by(|a, b| a.0.cmp(&b.0).then_with(|| self.path(a.1).cmp(self.path(b.1))));
+        published.dedup();
+        self.all_published = Some(published);
     }
 
     /// Keeps a file's facts in memory, at the expense of those that were not read lately.
@@ -147,6 +157,10 @@ impl Workspace for StoredWorkspace<'_> {
     }
 
     fn publishers(&self, key: Name) -> Vec<FileId> {
+        if let Some(all) = &self.all_published {
+            let rest = all[all.partition_point(|&(other, _)| other < key)..].iter();
+            return rest.take_while(|&&(other, _)| other == key).map(|&(_, file)| file).collect();
+        }
         if let Some(files) = self.publishers.read().unwrap_or_else(PoisonError::into_inner).get(&key) {
             return files.clone();
         }

@@ -1,9 +1,10 @@
 //! One tree gives one graph, whatever edits led to it and however many threads built it.
 
+use std::collections::HashSet;
 use std::num::NonZeroUsize;
 
 use fastrand::Rng;
-use graphify_index::{BuildOptions, Direction, Refresh};
+use graphify_index::{BuildOptions, Direction, Refresh, Relation};
 use serde_json::Value;
 
 use crate::random_files::{Files, Sort};
@@ -44,6 +45,11 @@ fn answers(repo: &Repo) -> Vec<String> {
         let possible = graph.possible_callers(&node, 0).unwrap().total;
         let rank = graph.degree_rank(&node).unwrap();
         lines.push(format!("{} {} {} {rank} {possible}", node.export_id(), node.degree, node.uses));
+        let callers = graph.links_of(node.id, Direction::In, &[Relation::Calls]).unwrap().len();
+        let edges = graph.edges(node.id, Direction::In).unwrap();
+        let calling = edges.iter().filter(|edge| edge.relation == Relation::Calls).map(|edge| edge.source);
+        assert_eq!(callers, calling.collect::<HashSet<_>>().len(), "{node:?}");
+        lines.push(format!("{callers} {:?}", graph.users_by_file(node.id).unwrap()));
         for edge in graph.edges(node.id, Direction::Out).unwrap() {
             let target = graph.node(edge.target).unwrap().export_id();
             lines.push(format!("{:?} {:?} {target} {}:{}", edge.relation, edge.confidence, edge.path, edge.line));

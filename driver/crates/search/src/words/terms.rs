@@ -11,7 +11,10 @@ const LONGEST_WORD: usize = 64;
 pub fn split_words(text: &str) -> impl Iterator<Item = &str> {
     let mut rest = text;
     let words = std::iter::from_fn(move || {
-        rest = rest.trim_start_matches(|character: char| !character.is_alphanumeric());
+        rest = &rest[rest.bytes().position(|byte| byte.is_ascii_alphanumeric() || !byte.is_ascii())?..];
+        if !rest.as_bytes()[0].is_ascii() {
+            rest = rest.trim_start_matches(|character: char| !character.is_alphanumeric());
+        }
         let (word, after) = rest.split_at(ascii_word(rest.as_bytes()).or_else(|| any_word(rest))?);
         rest = after;
         Some(word)
@@ -59,7 +62,9 @@ pub(super) fn stem(word: &str) -> String {
 /// Numbers terms in the order met. Code repeats its words, so each is stemmed only once.
 #[derive(Default)]
 pub(super) struct Dictionary {
-    words: FxHashMap<Box<str>, u32>,
+    /// By their bytes as one number, which is found without comparing text. Nearly every word is this short.
+    short_words: FxHashMap<u128, u32>,
+    long_words: FxHashMap<Box<str>, u32>,
     terms: FxHashMap<String, u32>,
 }
 
@@ -67,12 +72,16 @@ impl Dictionary {
     /// Appends the number of each term of `text`.
     pub(super) fn append(&mut self, text: &str, numbers: &mut Vec<u32>) {
         for word in split_words(text) {
-            numbers.push(self.words.get(word).copied().unwrap_or_else(|| {
+            let term = || {
                 let next = self.terms.len() as u32;
-                let number = *self.terms.entry(stem(word)).or_insert(next);
-                self.words.insert(word.into(), number);
-                number
-            }));
+                *self.terms.entry(stem(word)).or_insert(next)
+            };
+            numbers.push(if word.len() <= size_of::<u128>() {
+                let packed = word.bytes().fold(0, |packed, byte| packed << 8 | u128::from(byte));
+                *self.short_words.entry(packed).or_insert_with(term)
+            } else {
+                *self.long_words.entry(word.into()).or_insert_with(term)
+            });
         }
     }
 

@@ -34,6 +34,15 @@ pub(crate) fn encode(edges: &[Edge]) -> Vec<u8> {
     super::encode(&Vec::from_iter(stored))
 }
 
+/// The sources of those `sites` that mean a use, each once.
+pub(crate) fn users(sites: &[Site]) -> Vec<NodeId> {
+    let uses = sites.iter().filter(|site| !matches!(site.link.relation, Relation::Contains | Relation::Method));
+    let mut users: Vec<NodeId> = uses.map(|site| site.link.source).collect();
+    users.sort_unstable_by_key(|user| user.0);
+    users.dedup();
+    users
+}
+
 /// One file's edges, to be found by either end.
 pub(crate) struct EdgeList {
     by_target: Vec<Site>,

@@ -6,7 +6,7 @@ use rusqlite::OptionalExtension;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::ids;
-use crate::lists::postings::{BY_SOURCE, BY_TARGET, Postings};
+use crate::lists::postings::{BY_SOURCE, BY_TARGET, Postings, Relations};
 use crate::{Direction, Edge, Link, NodeId, Result, Store};
 
 /// An edge, with the file and the line where it is written.
@@ -47,11 +47,13 @@ impl Store {
 
     /// Those of [`Store::links`] that have one of `relations`.
     pub fn links_of(&self, id: NodeId, direction: Direction, relations: &[Relation]) -> Result<Vec<Link>> {
-        self.links_where(id, direction, |link| relations.contains(&link.relation))
+        let sites = self.sites_near(id, direction, Relations::of(relations.iter().copied()))?;
+        self.merge(sites.iter().map(|site| site.link).filter(|link| relations.contains(&link.relation)), direction)
     }
 
-    fn links_where(&self, id: NodeId, direction: Direction, wanted: impl Fn(&Link) -> bool) -> Result<Vec<Link>> {
-        let mut links: Vec<Link> = self.sites_of(id, direction)?.iter().map(|site| site.link).filter(wanted).collect();
+    /// The surest link of each relation to each far end, in the source order of those.
+    fn merge(&self, links: impl Iterator<Item = Link>, direction: Direction) -> Result<Vec<Link>> {
+        let mut links = Vec::from_iter(links);
         links.sort_by_key(|link| (link.far_end(direction).0, link.relation, link.confidence));
         links.dedup_by_key(|link| (link.far_end(direction), link.relation));
         let order = SourceOrder::of(self, links.iter().map(|link| link.far_end(direction).file_id()))?;
@@ -73,15 +75,23 @@ impl Store {
         let wanted: FxHashSet<NodeId> = ids.iter().copied().collect();
         let mut links = Vec::new();
         for &id in ids {
-            links.extend(self.links_where(id, Direction::Out, |link| wanted.contains(&link.target))?);
+            let all = self.sites_of(id, Direction::Out)?.into_iter().map(|site| site.link);
+            links.extend(self.merge(all.filter(|link| wanted.contains(&link.target)), Direction::Out)?);
         }
         Ok(links)
     }
 
     /// The edges to or from a node, in no fixed order.
     pub fn sites_of(&self, id: NodeId, direction: Direction) -> Result<Vec<Site>> {
+        self.sites_near(id, direction, Relations::ALL)
+    }
+
+    /// Those of them that are written in the files where some may have one of `relations`.
+    fn sites_near(&self, id: NodeId, direction: Direction, relations: Relations) -> Result<Vec<Site>> {
+        let others = elsewhere(direction).listed(self, [id.0; 2])?.into_iter();
+        let others = others.filter(|listed| listed.relations.meets(relations)).map(|listed| listed.file);
         let mut sites = Vec::new();
-        for file in std::iter::once(id.file_id()).chain(elsewhere(direction).files(self, [id.0; 2])?) {
+        for file in std::iter::once(id.file_id()).chain(others) {
             sites.extend(self.edge_list(file)?.of_node(id, direction));
         }
         Ok(sites)

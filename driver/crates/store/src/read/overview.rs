@@ -1,10 +1,12 @@
 //! The reads behind a map of the repo, or of one directory or file in it.
 
-use graphify_facts::{Kind, Relation};
+use graphify_facts::Kind;
 
 use crate::ids::{file_of, in_file};
+use crate::lists::edges::users;
+use crate::lists::postings::BY_TARGET;
 use crate::rows::{self, SOURCE_ORDER};
-use crate::{Node, NodeId, Result, Store};
+use crate::{Direction, Node, NodeId, Result, Store};
 
 /// The files `f` at or below the path `?1`. `0` is the character after `/`.
 pub(super) const BELOW: &str = "(f.path = ?1 OR (f.path > ?1 || '/' AND f.path < ?1 || '0'))";
@@ -62,22 +64,24 @@ impl Store {
         Ok(nodes)
     }
 
-    /// The definitions that use a node, counted file by file, fewest first.
+    /// The definitions that use a node, counted by the file in which they do, fewest first.
     pub fn users_by_file(&self, id: NodeId) -> Result<Vec<Users>> {
-        let uses =
-            self.sources(id)?.into_iter().filter(|(_, how)| !matches!(how, Relation::Contains | Relation::Method));
-        let mut sources: Vec<NodeId> = uses.map(|(source, _)| source).collect();
-        sources.sort_unstable_by_key(|source| source.0);
-        sources.dedup();
-        let mut users = Vec::new();
-        for sources in sources.chunk_by(|a, b| a.file() == b.file()) {
-            let (tests, in_own_file) = (self.tests_in(sources[0].file_id())?, sources[0].file() == id.file());
-            let testing = sources.iter().filter(|source| tests.contains(source)).count();
-            let counts =
-                [(sources.len() - testing, false), (testing, true)].into_iter().filter(|&(count, _)| count > 0);
-            users.extend(counts.map(|(count, are_tests)| Users { count: count as u32, in_own_file, are_tests }));
+        let elsewhere = BY_TARGET.listed(self, [id.0; 2])?.into_iter().map(|listed| (listed.file, Some(listed.users)));
+        let mut counted = Vec::new();
+        for (file, listed_users) in [(id.file_id(), None)].into_iter().chain(elsewhere) {
+            let tests = self.tests_in(file)?;
+            let (all, testing) = match listed_users {
+                Some(count) if tests.is_empty() => (count.into(), 0),
+                _ => {
+                    let users = users(self.edge_list(file)?.of_node(id, Direction::In));
+                    (users.len(), users.iter().filter(|user| tests.contains(user)).count())
+                }
+            };
+            let counts = [(all - testing, false), (testing, true)].into_iter().filter(|&(count, _)| count > 0);
+            let in_own_file = file == id.file_id();
+            counted.extend(counts.map(|(count, are_tests)| Users { count: count as u32, in_own_file, are_tests }));
         }
-        users.sort_unstable_by_key(|users| (users.count, users.in_own_file, users.are_tests));
-        Ok(users)
+        counted.sort_unstable_by_key(|users| (users.count, users.in_own_file, users.are_tests));
+        Ok(counted)
     }
 }

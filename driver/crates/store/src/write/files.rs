@@ -71,8 +71,8 @@ impl Store {
 
     /// Stores the keys that files publish. All of an update's go in at once, since rows in order are several times as
     /// fast to insert.
-    pub fn add_published(&self, keys: Vec<(Name, FileId)>) -> Result<()> {
-        let mut keys: Vec<_> = keys.into_iter().map(|(key, file)| [rows::name(key), file.0.into()]).collect();
+    pub fn add_published(&self, keys: &[(Name, FileId)]) -> Result<()> {
+        let mut keys: Vec<_> = keys.iter().map(|&(key, file)| [rows::name(key), file.0.into()]).collect();
         keys.sort_unstable();
         insert_rows(&self.db, "INSERT OR IGNORE INTO published", &keys)
     }

@@ -11,7 +11,8 @@ use graphify_resolve::{FileId, Why};
 use rusqlite::OptionalExtension;
 use rustc_hash::FxHashMap;
 
-use crate::lists::postings::{BY_NAME, BY_SOURCE, BY_TARGET, Posting};
+use crate::lists::edges::users;
+use crate::lists::postings::{BY_NAME, BY_SOURCE, BY_TARGET, Listed, Posting, Relations};
 use crate::lists::unresolved::UNPLACED;
 use crate::rows::{self, insert_rows};
 use crate::{Link, LinkCounts, NodeId, Result, Site, Store};
@@ -88,11 +89,18 @@ impl Recount {
         let add = |postings: &mut Vec<Posting>, mut keys: Vec<i64>| {
             keys.sort_unstable();
             keys.dedup();
-            postings.extend(keys.into_iter().map(|key| Posting { key, file, is_new }));
+            postings.extend(keys.into_iter().map(|key| Posting { key, listed: Listed::plain(file), is_new }));
         };
-        let sites = store.edges_written_in(file)?;
+        let mut sites = store.edges_written_in(file)?;
+        sites.sort_by_key(|site| site.link.target.0);
         let elsewhere = |end: NodeId| (end.file_id() != file).then_some(end.0);
-        add(&mut self.by_target, sites.iter().filter_map(|site| elsewhere(site.link.target)).collect());
+        for sites in sites.chunk_by(|a, b| a.link.target == b.link.target) {
+            if let Some(key) = elsewhere(sites[0].link.target) {
+                let relations = Relations::of(sites.iter().map(|site| site.link.relation));
+                let users = u16::try_from(users(sites).len()).unwrap_or(u16::MAX);
+                self.by_target.push(Posting { key, listed: Listed { file, relations, users }, is_new });
+            }
+        }
         add(&mut self.by_source, sites.iter().filter_map(|site| elsewhere(site.link.source)).collect());
 
         let unresolved = store.unresolved_in(file)?;
