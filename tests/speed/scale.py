@@ -87,10 +87,10 @@ def page_overview(host: str, tree: Path, work: Path) -> float:
             server.terminate()
 
 
-def linux(driver: str, host: str, parse_only: str, work: Path) -> None:
-    tree = linked_copy("linux", work / "linux")
-    show("linux, parsing alone", timed([[parse_only, "."]], tree))
+def linux_commands(driver: str, tree: Path) -> None:
     show("linux, cold build", timed([[driver, "build"]], tree))
+    for name in ("graph.db", "graph.json"):
+        print(f"{'linux, ' + name:36}{(tree / 'graphify-out' / name).stat().st_size / 1e9:9.3f} GB")
     ask = [driver, "explain", "nonseekable_open", "--limit", "500"]
     show("linux, query", typical(ask, tree))
     edited = tree / "fs" / "open.c"
@@ -100,6 +100,15 @@ def linux(driver: str, host: str, parse_only: str, work: Path) -> None:
     show("linux, edit and query", timed([ask], tree, "added_caller"))
     for query in (["map"], ["impact", "nonseekable_open"], ["path", "ksys_read", "rw_verify_area"]):
         show(f"linux, {query[0]}", typical([driver, *query], tree))
+    search = [driver, "find", "allocate a socket buffer"]
+    show("linux, first find", timed([search], tree))
+    show("linux, second find", timed([search], tree))
+
+
+def linux(driver: str, host: str, parse_only: str, work: Path) -> None:
+    tree = linked_copy("linux", work / "linux")
+    show("linux, parsing alone", timed([[parse_only, "."]], tree))
+    linux_commands(driver, tree)
     print(f"{'linux, overview for the page':36}{page_overview(host, tree, work):9.3f} s wall")
 
 

@@ -6,8 +6,10 @@ use std::thread;
 /// What the driver's workers have.
 const STACK_BYTES: usize = 256 << 20;
 /// What gives meaning inside a URL pattern, a template, a macro or a configuration file.
-const MARKS: &[&str] =
-    &["", "é", "\n", "{", "}", "{{", "<", ">", "(", ")", "[", "]", "*", "**", "?", ":", "/", "..", "\\", "$", "#", "##", "%", ","];
+const MARKS: &[&str] = &[
+    "", "é", "\n", "{", "}", "{{", "<", ">", "(", ")", "[", "]", "*", "**", "?", ":", "/", "..", "\\", "$", "#", "##",
+    "%", ",",
+];
 
 /// Runs `check` on the text of each file by its path.
 pub fn with_files(repo: &[u8], check: fn(&BTreeMap<&str, &str>)) {
