@@ -59,7 +59,8 @@ impl<'a> Place<'a> {
 fn paths<'s>(folders: &[&'s str], stem: &'s str) -> Vec<String> {
     let segments = folders.iter().copied().chain(Some(stem).filter(|&stem| stem != "index"));
     let mut paths = vec![String::new()];
-    for segment in segments.filter(|it| !it.is_empty() && !(it.starts_with('(') && it.ends_with(')'))) {
+    let is_group = |segment: &str| segment.starts_with('(') && segment.ends_with(')');
+    for segment in segments.filter(|it| !it.is_empty() && !is_group(it)) {
         let written = replace_between(segment, '[', ']', |inner| {
             let name = inner.trim_matches(['[', ']']).split('=').next().unwrap_or_default();
             format!("{{{}}}", name.replace("...", "*"))

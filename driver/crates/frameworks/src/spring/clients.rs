@@ -60,7 +60,8 @@ fn base_url<'a>(ev: &Evaluator<'a>, client: Term<'a>, classes: &[&str]) -> Optio
     // `template.getForObject(url, Map.class).get("/a")` is no client, though it comes from one.
     let builds = |step: &Term<'a>| ev.makers(*step).pop().is_none_or(|it| it.named(&["build", "create"]).is_some());
     let is_client = |step: &Term<'a>| library_class(ev, *step, classes).is_some();
-    if !is_client(&client) && !(builds(&client) && steps.iter().any(is_client)) {
+    let is_built_client = || builds(&client) && steps.iter().any(is_client);
+    if !is_client(&client) && !is_built_client() {
         return None;
     }
     let makers = steps.into_iter().filter_map(|step| ev.makers(step).pop());

@@ -81,7 +81,8 @@ impl<'s> Walker<'s> {
         let may_be_function = match self.declared.get(text) {
             Some(declared) => declared.is_function,
             // `lock(&table_lock)`
-            None => !(has_address && is_argument) && !matches!(text, "true" | "false"),
+            None if has_address && is_argument => false,
+            None => !matches!(text, "true" | "false"),
         };
         if may_be_function
             && self.b.current_kind() != Kind::Macro

@@ -185,7 +185,7 @@ impl Walker<'_> {
             }
             kind => GIVES_VALUE.when(is_async || kind == "block"),
         };
-        def.flags = def.flags | gives | ANY_ARITY.when(list.is_none());
+        def.flags |= gives | ANY_ARITY.when(list.is_none());
         value
     }
 }

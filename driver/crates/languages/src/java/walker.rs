@@ -134,6 +134,6 @@ impl Walker<'_> {
     pub fn mark(&mut self, flags: Flags) {
         let current = self.b.current();
         let def = self.b.def_mut(current);
-        def.flags = def.flags | flags;
+        def.flags |= flags;
     }
 }

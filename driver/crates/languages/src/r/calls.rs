@@ -58,7 +58,7 @@ impl Walker<'_> {
             ("UseMethod" | "standardGeneric", _) => {
                 let def = self.b.current();
                 let def = self.b.def_mut(def);
-                def.flags = def.flags | GENERIC;
+                def.flags |= GENERIC;
             }
             (verb @ ("setGeneric" | "setMethod"), Some(name)) if name.kind() == "string" => {
                 if let Some(defined) = self.s4_function(node, name, verb == "setGeneric") {

@@ -221,7 +221,7 @@ impl Walker<'_, '_> {
             }
             Some(Holder::Exports) => {
                 let file = self.b.def_mut(DefId::FILE);
-                file.flags = file.flags | ADDS_EXPORTS;
+                file.flags |= ADDS_EXPORTS;
                 (DefId::FILE, false)
             }
             Some(Holder::Scope { def, .. }) if self.accessors.contains(&(def, Name::of(name))) => {

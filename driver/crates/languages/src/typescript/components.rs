@@ -85,7 +85,7 @@ fn expressions(text: &str, ranges: Vec<Range<usize>>, source_type: SourceType) -
 /// A component's text with all but its scripts blanked, and the language of those.
 fn scripts(builder: &mut Builder<'_>, text: &str) -> (String, SourceType) {
     let file = builder.def_mut(DefId::FILE);
-    file.flags = file.flags | COMPONENT;
+    file.flags |= COMPONENT;
     let (mut code, mut source_type) = (String::with_capacity(text.len()), SourceType::mjs().with_jsx(true));
     let blank_to = |code: &mut String, end: usize| {
         let skipped = &text.as_bytes()[code.len()..end];

@@ -92,8 +92,8 @@ impl Walker<'_, '_> {
         let is_beside_file = argument(&new.arguments, 1).is_some_and(|base| is_import_meta(base, "url"));
         match argument(&new.arguments, 0) {
             Some(Expression::StringLiteral(path)) if new.callee.is_specific_id("URL") && is_beside_file => {
-                if path.value.trim_end_matches('x').ends_with("js") || path.value.trim_end_matches('x').ends_with("ts")
-                {
+                let stem = path.value.trim_end_matches('x');
+                if stem.ends_with("js") || stem.ends_with("ts") {
                     self.imported_module(Relation::Imports, &format!("./{}", path.value), path.span);
                 }
             }

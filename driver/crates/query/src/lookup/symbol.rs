@@ -17,7 +17,7 @@ pub(super) fn named(graph: &Graph, name: &str) -> Result<Vec<Node>> {
         && !arguments.is_empty()
         && !arguments.starts_with(')')
         // `Outer.run(Outer.java:12)` is a frame, whose place says more than arguments would.
-        && !arguments.rsplit_once(':').is_some_and(|(_, line)| line.parse::<u32>().is_ok())
+        && arguments.rsplit_once(':').is_none_or(|(_, line)| line.parse::<u32>().is_err())
     {
         return Ok(with_arguments(named(graph, callee)?, arguments));
     }

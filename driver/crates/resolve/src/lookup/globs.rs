@@ -131,12 +131,13 @@ impl<'a> Evaluator<'a> {
                 barrel.leaves_repo |= is_outside_repo(source);
                 match source {
                     Ty::Module(module) if let Some(file) = module.unit.file => {
-                        if walk.visited.insert(module) {
-                            for entries in module.unit.facts.scope(module.id).chunk_by(|a, b| a.name == b.name) {
-                                barrel.binders.entry(entries[0].name).or_default().push((file, module.id));
-                            }
-                            walk.add_globs_of(module, Side::Outside, space);
+                        if !walk.visited.insert(module) {
+                            continue;
                         }
+                        for entries in module.unit.facts.scope(module.id).chunk_by(|a, b| a.name == b.name) {
+                            barrel.binders.entry(entries[0].name).or_default().push((file, module.id));
+                        }
+                        walk.add_globs_of(module, Side::Outside, space);
                     }
                     Ty::Module(_) | Ty::Namespace(_) | Ty::Type(_) | Ty::Instance(..) => {
                         barrel.others.extend(unit.file.map(|file| (file, glob)));

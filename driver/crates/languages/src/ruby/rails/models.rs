@@ -72,9 +72,8 @@ impl Walker<'_> {
             }
             // A gem's directive, such as `devise`, mixes in a module that may call any of the model's methods.
             _ if self.path.contains("models/") && self.b.current_kind() == Kind::Class && !self.context.in_block => {
-                if !is_callback(directive) && !PLAIN_DIRECTIVES.split(' ').any(|plain| plain == directive) {
-                    self.mixes_in_unknown = true;
-                }
+                let is_plain = PLAIN_DIRECTIVES.split(' ').any(|plain| plain == directive);
+                self.mixes_in_unknown |= !is_callback(directive) && !is_plain;
             }
             _ => {}
         }
