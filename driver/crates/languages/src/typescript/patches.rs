@@ -38,6 +38,7 @@ fn stored<'a>(ev: &Evaluator<'a>, home: Decl<'a>, name: Name, test: impl Fn(Term
 }
 
 /// Where a class calls `this.render()` and does not define it, `this` is a value of a subclass that does.
+/// If several do, nothing says which, and the call stays a possible one of each.
 fn of_heirs<'a>(ev: &Evaluator<'a>, of: Ty<'a>, class: Decl<'a>, ask: Ask<'a>) -> Option<Ty<'a>> {
     if !matches!(of, Ty::Var(_)) || class.kind() != Kind::Class {
         return None;
@@ -56,8 +57,10 @@ fn of_heirs<'a>(ev: &Evaluator<'a>, of: Ty<'a>, class: Decl<'a>, ask: Ask<'a>) -
             }
         }
     }
-    let is_method = |member: &Ty<'a>| matches!(member, Ty::Defs([first, ..]) if first.decl.kind() == Kind::Method);
-    Some(ev.capped(found.into_iter().filter(is_method))).filter(|members| members.is_known())
+    match found[..] {
+        [only @ Ty::Defs([method, ..])] if method.decl.kind() == Kind::Method => Some(only),
+        _ => None,
+    }
 }
 
 /// What `this` is in a plain function: the `job` of `run.call(job)`, or a value of `Job` after `Job.prototype.run = run`.

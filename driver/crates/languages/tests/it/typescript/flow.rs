@@ -60,12 +60,13 @@ fn a_module_that_is_one_function_gets_its_arguments_under_any_name() {
 }
 
 #[test]
-fn a_base_calls_what_only_its_subclasses_define() {
+fn a_base_calls_what_only_one_subclass_defines() {
     check_calls(
         "//- main.js
-        class Shape { show() { this.draw() } }
+        class Shape { show() { this.draw(); this.fill() } }
+        class Square extends Shape { fill() {} }
         class Round extends Shape {}
-        class Circle extends Round { draw() {} }
+        class Circle extends Round { draw() {} fill() {} }
         class Card { draw() {} }",
         "Shape.show ~> Circle.draw",
     );
