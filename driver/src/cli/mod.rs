@@ -123,6 +123,7 @@ pub fn run(command: ToolCommand, options: &Options) -> ExitCode {
         ToolCommand::Find { request, .. } => (Request::Find(request), None),
         ToolCommand::Map(request) => (Request::Map(request), None),
     };
+    let locate = if is_query(&request) { locate_graph } else { locate };
     let exit = match check(&request).and_then(|()| locate(options)) {
         Err(error) => report(&error, options, Exit::BadArguments),
         Ok(location) => match ask(&request, &location) {
@@ -154,6 +155,19 @@ pub fn locate(options: &Options) -> Result<Location> {
     widen(own, options.all.then_some(true), Caller { here: &here, is_confined: false })
 }
 
+/// The same for a query, which in a folder without a graph of its own uses the one above it.
+pub fn locate_graph(options: &Options) -> Result<Location> {
+    let own = locate(options)?;
+    let Some(above) = own.index().ok().filter(|_| own.set.is_none()).and_then(|index| index.above()) else { return Ok(own) };
+    let here = std::env::current_dir().unwrap_or(own.root);
+    let location = Location::of_repo(above.root().to_owned(), siblings::folder::way(&here, above.root()));
+    widen(location, options.all.then_some(true), Caller { here: &here, is_confined: false })
+}
+
+fn is_query(request: &Request) -> bool {
+    !matches!(request, Request::Build(_) | Request::Check | Request::Forget { .. })
+}
+
 pub fn locate_repo(repo: &Path) -> Result<Location> {
     let root = repo.canonicalize().with_context(|| format!("cannot open the repo {}", repo.display()))?;
     ensure!(root.is_dir(), "the repo {} is not a directory; give --repo a directory", repo.display());
@@ -163,7 +177,7 @@ pub fn locate_repo(repo: &Path) -> Result<Location> {
     Ok(Location::of_repo(root, name.into_owned()))
 }
 
-/// A person at a terminal can wait and can interrupt, so nothing here has a deadline.
+/// A person at a terminal can wait and can interrupt, so a build or a refresh has no deadline.
 fn ask(request: &Request, location: &Location) -> Result<Reply> {
     let bar = Bar::default();
     let show = |progress| bar.show(progress);
@@ -177,8 +191,7 @@ pub fn ask_with(request: &Request, location: &Location, build: BuildOptions) -> 
         refresh: RefreshLimits { max_files: usize::MAX, deadline: None },
         whole_lists: true,
     };
-    let is_query = !matches!(request, Request::Build(_) | Request::Check | Request::Forget { .. });
-    if is_query && siblings::is_due(location) {
+    if is_query(request) && siblings::is_due(location) {
         answer(&Request::Build(BuildRequest::default()), location, &effort)?;
     }
     let mut reply = answer(request, location, &effort)?;

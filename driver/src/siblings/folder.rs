@@ -53,7 +53,7 @@ fn around(root: &Path, Caller { here, is_confined }: Caller, is_asked: bool) -> 
     Ok(is_member.then(|| Location::of_set(folder.to_owned(), way(here, folder), repos)))
 }
 
-fn way(from: &Path, to: &Path) -> String {
+pub fn way(from: &Path, to: &Path) -> String {
     match (to.strip_prefix(from), from.strip_prefix(to)) {
         _ if from == to => ".".to_owned(),
         (Ok(below), _) => below.to_string_lossy().into_owned(),

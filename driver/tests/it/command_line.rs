@@ -66,3 +66,9 @@ fn a_closed_pipe_ends_the_command_quietly() {
 fn no_progress_is_drawn_into_a_pipe() {
     assert_eq!(Repo::new(SHOP).run(&["build"]).stderr, b"");
 }
+
+#[test]
+fn a_query_from_a_subfolder_uses_the_graph_above_it() {
+    let reply = Repo::built(SHOP).json(&["explain", "alone", "--repo", "shop"]);
+    assert_eq!(reply["at"], "island.py:1-2");
+}

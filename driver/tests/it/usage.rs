@@ -194,3 +194,13 @@ fn a_name_that_a_macro_pastes_together_may_be_used() {
     let repo = Repo::built(&[("a.c", "static void cmd_stop(void) {}\n"), ("b.h", "#define RUN(name) cmd_##name()\n")]);
     assert_usage(&repo, "possibly_used", &["cmd_stop"]);
 }
+
+#[test]
+fn a_library_may_call_the_methods_of_a_class_that_it_is_given() {
+    let text = "from lib import register\nclass Slug:\n    def to_url(self): pass\nregister(Slug)\n\
+                class Basic:\n    def get_user(self): pass\nclass ByEmail(Basic): pass\nBACKENDS = ['m.ByEmail']\n\
+                class Own:\n    def spare(self): pass\nOwn()\n";
+    let repo = Repo::built(&[("m.py", text)]);
+    assert_usage(&repo, "possibly_used", &["Slug.to_url", "Basic.get_user"]);
+    assert_usage(&repo, "unused", &["Own.spare"]);
+}

@@ -13,7 +13,7 @@ use graphify_api::{Answer, ExplainRequest, Reply, Request};
 use graphify_index::{Error, RefreshLimits};
 use graphify_query::{Excerpt, Query, Viewpoint};
 
-use super::{Exit, Options, locate, report, text};
+use super::{Exit, Options, locate_graph, report, text};
 use crate::answer::Location;
 use format::Format;
 
@@ -36,7 +36,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, options: &Options) -> ExitCode {
-    let exit = match check(arguments, options).and_then(|()| locate(options)) {
+    let exit = match check(arguments, options).and_then(|()| locate_graph(options)) {
         Err(error) => report(&error, options, Exit::BadArguments),
         Ok(location) => export(arguments, &location).unwrap_or_else(|error| report(&error, options, Exit::Failed)),
     };

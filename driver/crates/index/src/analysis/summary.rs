@@ -2,11 +2,13 @@
 
 use std::cmp::Reverse;
 
+use graphify_facts::Through;
 use graphify_store::{Role, Store};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::is_landmark;
 use super::parts::Parts;
-use crate::{Hub, Node, Result, Summary};
+use crate::{Hub, Node, NodeId, Result, Summary};
 
 const HUBS: usize = 10;
 /// The hubs are chosen among this many of the best-connected definitions, and ten times as many if there are several parts.
@@ -29,7 +31,8 @@ pub(crate) fn recompute(store: &Store, summary: &mut Summary) -> Result<()> {
     Ok(())
 }
 
-/// The product's best-connected definitions, with a share for each part. A type's links to its own fields do not count.
+/// The product's best-connected definitions, with a share for each part. A type's links to its own fields do not count,
+/// nor do those from routes, of which a filter may have hundreds.
 fn hubs(store: &Store) -> Result<Vec<Node>> {
     let parts = Parts::of(store)?;
     let limit = if parts.are_several() { 10 * CANDIDATES } else { CANDIDATES };
@@ -39,16 +42,28 @@ fn hubs(store: &Store) -> Result<Vec<Node>> {
     if candidates.is_empty() {
         candidates = store.best_connected(limit, is_eligible)?;
     }
-    let mut scored = Vec::new();
+    let (mut scored, guarded) = (Vec::new(), routes_by_target(store)?);
     for node in candidates {
         let fields = if node.kind.is_type() { store.count_fields(node.id)? } else { 0 };
-        scored.push((node.degree.saturating_sub(fields), node));
+        scored.push((node.degree.saturating_sub(fields + guarded.get(&node.id).copied().unwrap_or(0)), node));
     }
     scored.sort_by_key(|&(links, _)| Reverse(links));
     let mut hubs = parts.share_out(scored.into_iter().map(|(_, node)| node).collect());
     hubs.truncate(HUBS);
     hubs.sort_by_key(|node| Reverse(node.degree));
     Ok(hubs)
+}
+
+/// How many routes lead to each handler or filter.
+fn routes_by_target(store: &Store) -> Result<FxHashMap<NodeId, u32>> {
+    let files: FxHashSet<_> = store.routes()?.iter().map(|route| route.id.file_id()).collect();
+    let mut counts = FxHashMap::default();
+    for file in files {
+        for site in store.sites_from(file)?.iter().filter(|site| site.through == Some(Through::Http)) {
+            *counts.entry(site.link.target).or_default() += 1;
+        }
+    }
+    Ok(counts)
 }
 
 fn hub(node: Node) -> Hub {

@@ -20,7 +20,7 @@ impl Explainer<'_> {
         let is_known = |path: &str, line| resolved.contains(&(path, line));
         Ok((
             verdict,
-            query.mentions(std::slice::from_ref(node), &writings, is_known, &mut self.cuts, &mut self.notices),
+            query.mentions(std::slice::from_ref(node), &writings, is_known, &mut self.cuts, &mut self.notices)?,
         ))
     }
 }

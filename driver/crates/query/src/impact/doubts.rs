@@ -68,7 +68,7 @@ impl Query<'_> {
         }
         let (writings, mut cuts) = (self.writings(&nodes, Coverage::Strings)?, Cuts::new(rows));
         let is_known = |path: &str, line| known.contains(&(path.to_owned(), line));
-        let mentions = self.mentions(&nodes, &writings, is_known, &mut cuts, notices);
+        let mentions = self.mentions(&nodes, &writings, is_known, &mut cuts, notices)?;
         Ok((mentions, cuts.omitted.into_iter().find(|cut| cut.list == List::Mentions)))
     }
 

@@ -3,7 +3,7 @@
 pub(crate) mod url;
 
 use graphify_api::{List, Mention};
-use graphify_index::{Node, Occurrence, Setting};
+use graphify_index::{Node, Occurrence, Result, Setting};
 use rustc_hash::FxHashMap;
 
 use crate::Query;
@@ -27,13 +27,18 @@ impl Query<'_> {
         is_known: impl Fn(&str, u32) -> bool,
         cuts: &mut Cuts,
         notices: &mut Vec<String>,
-    ) -> Vec<Mention> {
+    ) -> Result<Vec<Mention>> {
         let (found, mut sources) = (&writings.found, Sources::new(&self.graph));
         let mut rows = Vec::new();
         for node in nodes {
             let url = Url::of(node);
-            let written = writings.mentions_of(node).filter(|(path, row)| !is_known(path, row.line));
-            rows.extend(written.filter(|(path, row)| {
+            let mut written: Vec<_> = writings.mentions_of(node).filter(|(path, row)| !is_known(path, row.line)).collect();
+            // `validates :name` in another model is known to mean that model's.
+            if (1..=COMMON).contains(&written.len()) && !self.deadline.has_passed() {
+                let explained = self.explained_lines(node)?;
+                written.retain(|&(path, row)| !explained.contains(&(path.to_owned(), row.line)));
+            }
+            rows.extend(written.into_iter().filter(|(path, row)| {
                 url.as_ref().is_none_or(|url| sources.line(path, row.line).is_some_and(|line| url.is_in(&line)))
             }));
         }
@@ -66,6 +71,6 @@ impl Query<'_> {
                 .line(path, row.line)
                 .filter(|_| !path.rsplit('/').next().is_some_and(|name| name.contains(".env"))),
         };
-        rows.into_iter().take(cuts.limit).map(mention).collect()
+        Ok(rows.into_iter().take(cuts.limit).map(mention).collect())
     }
 }

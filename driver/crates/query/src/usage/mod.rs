@@ -4,6 +4,7 @@
 //! overrides. Otherwise `edges` looks in the graph for a reason to doubt, and `text` searches the repo for its name.
 
 mod edges;
+mod handed_on;
 mod text;
 
 use graphify_api::{self as api, Usage};

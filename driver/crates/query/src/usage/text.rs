@@ -97,6 +97,9 @@ impl Query<'_> {
                 return Ok(Verdict::PossiblyUsed(format!("Its name may be computed at {}.", site(place))));
             }
         }
+        if let Some(class) = self.class_made_elsewhere(node)? {
+            return Ok(Verdict::PossiblyUsed(format!("A library may make a {} and call it.", class.qualified)));
+        }
         Ok(match writings.found.unsearched {
             0 if writings.found.unreadable.is_empty() => Verdict::Unused,
             0 => Verdict::PossiblyUsed(format!(
