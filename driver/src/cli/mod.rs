@@ -158,7 +158,9 @@ pub fn locate(options: &Options) -> Result<Location> {
 /// The same for a query, which in a folder without a graph of its own uses the one above it.
 pub fn locate_graph(options: &Options) -> Result<Location> {
     let own = locate(options)?;
-    let Some(above) = own.index().ok().filter(|_| own.set.is_none()).and_then(|index| index.above()) else { return Ok(own) };
+    let Some(above) = own.index().ok().filter(|_| own.set.is_none()).and_then(|index| index.above()) else {
+        return Ok(own);
+    };
     let here = std::env::current_dir().unwrap_or(own.root);
     let location = Location::of_repo(above.root().to_owned(), siblings::folder::way(&here, above.root()));
     widen(location, options.all.then_some(true), Caller { here: &here, is_confined: false })

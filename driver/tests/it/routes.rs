@@ -40,7 +40,7 @@ fn a_route_is_found_by_any_spelling_and_by_a_real_url() {
         ("POST /owners/7/pets/new HTTP/1.1", adding),
         ("/owners/[id]/pets/new", adding),
         ("app.py::POST /owners/{owner_id}/pets/new", adding),
-        ("app.py:9-9", adding),
+        ("app.py:10-10", adding),
         ("GET /owners/me", "GET /owners/me"),
         ("GET /owners/ann", "GET /owners/{name}"),
         ("GET /owners/{id}", "GET /owners/{name}"),
@@ -97,7 +97,7 @@ fn explain_names_routes_links_to_them_uses_of_fields_and_library_calls() {
 fn map_lists_routes_and_their_handlers_and_keeps_them_out_of_the_overview() {
     let repo = clinic();
     let routes = repo.json(&["map", "--show", "routes"]);
-    assert_eq!(routes["routes"][0], json!({"symbol": "GET /owners/me", "at": "app.py:14-14", "handler": "myself"}));
+    assert_eq!(routes["routes"][0], json!({"symbol": "GET /owners/me", "at": "app.py:15-15", "handler": "myself"}));
     assert_eq!(routes["count"], 3);
     assert_eq!(column(&repo.json(&["map", "--show", "entries"])["entries"], "entry"), ["route"; 3]);
     assert!(!repo.text(&["map"]).contains("/owners") && !repo.text(&["map"]).contains("nick"));

@@ -6,7 +6,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use graphify_store::{SourceFile, Store};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::is_landmark;
 use crate::{NodeId, Result};
@@ -31,7 +31,13 @@ impl Labels {
         let (mut members, mut weights) = (Vec::new(), Vec::new());
         for file in &files {
             let mut own = store.standings(file.id)?;
-            own.retain(|member| is_landmark(member.kind));
+            let mut fields = FxHashMap::<NodeId, u32>::default();
+            for field in own.extract_if(.., |member| !is_landmark(member.kind)) {
+                *fields.entry(field.parent).or_default() += 1;
+            }
+            for member in &mut own {
+                member.degree = member.degree.saturating_sub(fields.get(&member.node).copied().unwrap_or(0));
+            }
             // A folder of constants weighs little.
             weights.push((file.path.as_str(), 1 + own.iter().filter(|member| !member.kind.holds_value()).count()));
             members.extend(own.into_iter().map(|member| (file.path.as_str(), member)));
@@ -42,7 +48,9 @@ impl Labels {
         let mut hubs: Vec<String> = Vec::new();
         for (_, member) in members.iter().filter(|(path, _)| place.holds(path)) {
             let name = store.node(member.node)?.qualified;
-            hubs.extend((!hubs.contains(&name)).then_some(name));
+            // `Order, Order.total` says no more than `Order`.
+            let is_new = hubs.iter().all(|hub| hub.split('.').next() != name.split('.').next());
+            hubs.extend(is_new.then_some(name));
             if hubs.len() == HUBS_IN_LABEL {
                 break;
             }

@@ -14,6 +14,8 @@ use crate::{Node, Result};
 const GROWTH: f64 = 0.7;
 /// What serves the routes is the application, however much code its client has.
 const SERVER_WEIGHT: f64 = 2.0;
+/// What a kit of buttons and inputs counts for: every screen uses it, and it says nothing of the application.
+const KIT_WEIGHT: f64 = 0.3;
 
 pub struct Parts {
     /// By path, each file's role and the number of its part.
@@ -51,6 +53,11 @@ impl Parts {
     /// What a source file is to its repo.
     pub fn role(&self, path: &str) -> Role {
         self.files.get(path).map_or(Role::Product, |&(role, _)| role)
+    }
+
+    /// How much the definitions of a file count for in a ranking, from 0 to 1.
+    pub fn prominence(path: &str) -> f64 {
+        if path.contains("components/ui/") { KIT_WEIGHT } else { 1.0 }
     }
 
     /// Whether there is more than one to share among.

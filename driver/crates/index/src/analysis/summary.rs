@@ -45,9 +45,10 @@ fn hubs(store: &Store) -> Result<Vec<Node>> {
     let (mut scored, guarded) = (Vec::new(), routes_by_target(store)?);
     for node in candidates {
         let fields = if node.kind.is_type() { store.count_fields(node.id)? } else { 0 };
-        scored.push((node.degree.saturating_sub(fields + guarded.get(&node.id).copied().unwrap_or(0)), node));
+        let links = node.degree.saturating_sub(fields + guarded.get(&node.id).copied().unwrap_or(0));
+        scored.push((f64::from(links) * Parts::prominence(&node.path), node));
     }
-    scored.sort_by_key(|&(links, _)| Reverse(links));
+    scored.sort_by(|a, b| b.0.total_cmp(&a.0));
     let mut hubs = parts.share_out(scored.into_iter().map(|(_, node)| node).collect());
     hubs.truncate(HUBS);
     hubs.sort_by_key(|node| Reverse(node.degree));

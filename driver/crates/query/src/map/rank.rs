@@ -2,7 +2,7 @@
 //!
 //! Use alone would put one-line helpers on top, and size alone would put tables there, so the two are multiplied.
 
-use graphify_index::{Direction, Graph, Kind, Node, Relation, Result, Users};
+use graphify_index::{Direction, Graph, Kind, Node, Parts, Relation, Result, Users};
 use rustc_hash::FxHashMap;
 
 use crate::deadline::Deadline;
@@ -14,7 +14,7 @@ const CROWDING: f64 = 0.08;
 /// The same for each better definition of the same name, which a reader could not tell from it in a list of names.
 const REPETITION: f64 = 1.0;
 /// What a field counts for beside a method, so that a record of settings does not lead.
-const FIELD_WEIGHT: f64 = 0.2;
+const FIELD_WEIGHT: f64 = 0.35;
 /// A doc of this many bytes doubles a definition's weight. A longer one adds no more.
 const THOROUGH_DOC: f64 = 600.0;
 /// The users of a definition with more uses than this are not read, so that a map of a huge repo stays quick. Each use
@@ -65,7 +65,7 @@ fn importance(graph: &Graph, node: &Node, deadline: Deadline) -> Result<f64> {
     let documented = 1.0 + (node.doc.len() as f64 / THOROUGH_DOC).min(1.0);
     let is_offered = is_ubiquitous || !graph.links_of(node.id, Direction::In, &[Relation::ReExports])?.is_empty();
     let exposure = privacy * documented * if is_offered { 1.5 } else { 1.0 };
-    Ok((1.0 + reach).powf(0.6) * substance.powf(0.6) * shape * exposure)
+    Ok((1.0 + reach).powf(0.6) * substance.powf(0.6) * shape * exposure * Parts::prominence(&node.path))
 }
 
 /// Ten users in ten files say more than ten in one. Those in its own file say less, and so do tests, although they

@@ -32,11 +32,18 @@ impl Query<'_> {
         let mut rows = Vec::new();
         for node in nodes {
             let url = Url::of(node);
-            let mut written: Vec<_> = writings.mentions_of(node).filter(|(path, row)| !is_known(path, row.line)).collect();
+            let mut written: Vec<_> =
+                writings.mentions_of(node).filter(|(path, row)| !is_known(path, row.line)).collect();
             // `validates :name` in another model is known to mean that model's.
             if (1..=COMMON).contains(&written.len()) && !self.deadline.has_passed() {
                 let explained = self.explained_lines(node)?;
                 written.retain(|&(path, row)| !explained.contains(&(path.to_owned(), row.line)));
+            }
+            // A route's own decorator writes its path.
+            if let Some(handler) = url.as_ref().map(|_| self.graph.handler(node)).transpose()?.flatten() {
+                written.retain(|(path, row)| {
+                    *path != handler.path || !(handler.start_line..=handler.line).contains(&row.line)
+                });
             }
             rows.extend(written.into_iter().filter(|(path, row)| {
                 url.as_ref().is_none_or(|url| sources.line(path, row.line).is_some_and(|line| url.is_in(&line)))

@@ -13,6 +13,7 @@ use crate::{Node, NodeId, Result, Store};
 #[derive(Clone, Copy, Debug)]
 pub struct Standing {
     pub node: NodeId,
+    pub parent: NodeId,
     pub kind: Kind,
     pub is_test: bool,
     pub degree: u32,
@@ -80,11 +81,11 @@ impl Store {
     /// The standing of each of a file's definitions, in source order.
     pub fn standings(&self, file: FileId) -> Result<Vec<Standing>> {
         let sql =
-            "SELECT n.id, n.is_test, coalesce(d.degree, 0), n.kind FROM nodes n LEFT JOIN degrees d ON d.node = n.id
+            "SELECT n.id, n.is_test, coalesce(d.degree, 0), n.kind, n.parent FROM nodes n LEFT JOIN degrees d ON d.node = n.id
             WHERE n.id BETWEEN ? AND ? AND n.position > 0 ORDER BY n.position";
         self.select(sql, ids::range(file), |row| {
             let kind = rows::variant(row, 3, Kind::ALL)?;
-            Ok(Standing { node: row.get(0)?, kind, is_test: row.get(1)?, degree: row.get(2)? })
+            Ok(Standing { node: row.get(0)?, parent: row.get(4)?, kind, is_test: row.get(1)?, degree: row.get(2)? })
         })
     }
 
