@@ -7,10 +7,12 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
+import { setTimeout } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { chromium } from "@playwright/test";
 
 const LOADS = 9;
+const QUIET_SECONDS = 0.015;
 
 const [folder, repo = "."] = process.argv.slice(2);
 if (!folder) throw new Error("Usage: node first-drawing.js DIR [REPO]");
@@ -40,17 +42,30 @@ async function cpuSeconds(session) {
   return new Map(processInfo.map(({ id, cpuTime }) => [id, cpuTime]));
 }
 
+async function cpuSince(session, before) {
+  return [...(await cpuSeconds(session))].reduce((sum, [id, seconds]) => sum + seconds - (before.get(id) ?? 0), 0);
+}
+
+/** A new window keeps the browser busy for a while, which is not the page's doing. */
+async function untilQuiet(session) {
+  for (;;) {
+    const before = await cpuSeconds(session);
+    await setTimeout(500);
+    if ((await cpuSince(session, before)) < QUIET_SECONDS) return;
+  }
+}
+
 /** One load, in a tab that has nothing cached. */
 async function load(browser, session, address) {
   const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
   await page.addInitScript(reportFirstDrawing);
-  await page.waitForTimeout(1000);
+  await untilQuiet(session);
   const drawn = page.waitForEvent("console", (message) => message.text().startsWith("drawn "));
   const before = await cpuSeconds(session);
   const start = Date.now();
   await page.goto(address, { waitUntil: "commit" });
   const clock = (Number((await drawn).text().split(" ")[1]) - start) / 1000;
-  const cpu = [...(await cpuSeconds(session))].reduce((sum, [id, seconds]) => sum + seconds - (before.get(id) ?? 0), 0);
+  const cpu = await cpuSince(session, before);
   await page.close();
   return { clock, cpu };
 }

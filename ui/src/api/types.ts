@@ -136,7 +136,7 @@ export interface Crossing {
   source: Placed;
 }
 
-/** The references of one [`RepoTie`], each list in source order. */
+/** The references of one [`RepoTie`], each list with the product's first. */
 export interface Crossings {
   calls: Crossing[];
   cut: CrossingsCut;
@@ -221,6 +221,8 @@ export interface Details {
   entry: string | null;
   /** Other packages may use it, whatever its `usage` here. */
   exported: boolean;
+  /** What it calls outside the repo. */
+  external_calls: string[];
   mentions: Mention[];
   model_summary: ModelSummary | null;
   node: Placed;
@@ -236,6 +238,7 @@ export interface Details {
 export interface DetailsCut {
   callees: number;
   callers: number;
+  external_calls: number;
   mentions: number;
   possible_callers: number;
   related: number;
@@ -459,8 +462,8 @@ export interface Repos {
 export interface RouteRow {
   /** The definitions outside tests that request it. */
   clients: number;
-  /** The symbols that it calls. Its own handler comes before the guards that it shares with other routes. */
-  handlers: string[];
+  /** The symbol that serves it. A handler that is written in place has none. */
+  handler: string | null;
   node: Placed;
   tested: Tested;
   /** The tests that reach it by resolved calls and requests. */
@@ -587,6 +590,7 @@ export interface Way {
   calls: Leg[];
   clients: Related[];
   cut: WayCut;
+  /** Its handler and then its guards, or what a handler that is written in place calls. */
   handlers: Related[];
   /** The search for models reached its limit. */
   may_have_more_models: boolean;

@@ -70,7 +70,7 @@ export class Graph {
 
   /** Null if the file or symbol is no longer in the graph. */
   details(reference: Reference): Promise<(Details & Answered) | null> {
-    const lists = ["callers", "callees", "possible_callers", "related", "mentions"] as const;
+    const lists = ["callers", "callees", "possible_callers", "related", "mentions", "external_calls"] as const;
     return this.about<Details, (typeof lists)[number]>("symbol", reference, lists);
   }
 

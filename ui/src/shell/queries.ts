@@ -20,7 +20,12 @@ function row(query: AgentQuery): HTMLElement {
     el("span", { class: "chip shell-badge", "data-tone": tone }, label),
     query.arguments && el("code", null, query.arguments),
     query.reason && el("span", { class: "shell-reason", "data-tone": tone }, query.reason),
-    el("span", { class: "muted" }, query.repo !== "." && `${query.repo} · `, ago(query.at)),
+    el(
+      "span",
+      { class: "muted" },
+      query.repo !== "." && `${query.repo === "*" ? "all repos" : query.repo} · `,
+      ago(query.at),
+    ),
   );
 }
 

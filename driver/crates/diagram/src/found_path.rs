@@ -20,7 +20,8 @@ impl From<&FoundPath> for Diagram {
         let hops = path.steps.iter().map(|step| {
             let (relation, reversed) = step.reading(path.kind);
             let confidence = step.confidence.as_str().to_owned();
-            Hop { relation: relation.to_owned(), confidence, through: None, reversed }
+            let through = step.through.map(|through| through.as_str().to_owned());
+            Hop { relation: relation.to_owned(), confidence, through, reversed }
         });
         Self { title, nodes: iter::once(first).chain(rest).collect(), hops: hops.collect() }
     }

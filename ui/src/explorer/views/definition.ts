@@ -3,7 +3,7 @@
 
 import type { Details, Placed, Related } from "../../api/types.ts";
 import { type Child, el } from "../../dom.ts";
-import { type Controls, header, nodeRow, type Row, section } from "../rows.ts";
+import { type Controls, header, nodeRow, type Row, row, section } from "../rows.ts";
 import { handOver, title, verb } from "../wording.ts";
 import { mentions, modelSummary, usage } from "./usage.ts";
 
@@ -51,12 +51,16 @@ export function neighbours(controls: Controls, details: Details): Child[] {
   const related = details.related
     .filter((other) => node.kind !== "file" || other.relation !== "contains")
     .map((other) => nodeRow(controls, other.node, { note: verb(other) }));
+  const outside = details.external_calls.map((name) =>
+    row(controls, null, { name, colour: controls.palette.theme("muted") }),
+  );
   const empty = node.kind === "function" || node.kind === "method" ? "No call is known to reach it." : undefined;
   return [
     section(controls, "Callers", details.callers.map(call), { cut: cut.callers, empty }),
     section(controls, "Possible callers", details.possible_callers.map(call), { cut: cut.possible_callers }),
     mentions(controls, details),
     section(controls, "Callees", details.callees.map(call), { cut: cut.callees }),
+    section(controls, "Calls outside the repo", outside, { cut: cut.external_calls }),
     section(controls, "Related", related, { cut: cut.related }),
   ];
 }

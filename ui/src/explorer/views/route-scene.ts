@@ -67,7 +67,7 @@ function looks(leg: Leg, way: Way): Partial<SceneNode> {
   const file = fileName(leg.link.node.path);
   if (way.models.includes(leg)) return { look: "ring", radius: 12, caption: `model · ${file}` };
   if (leg.near !== way.node.id) return { radius: 7, caption: file };
-  return { radius: 9, caption: `${leg.link.direction === "in" ? "client" : "handler"} · ${file}` };
+  return { radius: 9, caption: leg.link.direction === "in" ? `client · ${file}` : file };
 }
 
 /** `first`, then a row for each step that `legs` lead on from it. */

@@ -62,7 +62,7 @@ function prefixScene(groups: Group[], at: Destination, palette: Palette, room: R
 
 function handlersScene(all: RouteRow[], prefix: string, palette: Palette, room: Room): Scene {
   const routes = all.slice(0, rowsIn(room));
-  const handlers = [...new Set(routes.flatMap((route) => route.handlers.slice(0, 1)))];
+  const handlers = [...new Set(routes.flatMap((route) => route.handler ?? []))];
   const [left, right] = isNarrow(room) ? [0, 0.1 * room.width] : [-0.1 * room.width, 0.18 * room.width];
   const routeNodes = routes.map((route, index) =>
     drawn(route.node, palette, {
@@ -88,9 +88,11 @@ function handlersScene(all: RouteRow[], prefix: string, palette: Palette, room: 
       opens: null,
     }),
   );
-  const links = routes.map(
-    ({ node, handlers }): SceneLink => ({ source: node.id, target: `handler ${handlers[0]}`, weight: 1, look: "flow" }),
-  );
+  const links = routes
+    .filter((route) => route.handler)
+    .map(
+      ({ node, handler }): SceneLink => ({ source: node.id, target: `handler ${handler}`, weight: 1, look: "flow" }),
+    );
   const cuts = routes.length < all.length ? [`${routes.length} of ${count(all.length, "route")}`] : [];
   return { nodes: [...routeNodes, ...handlerNodes], links, legend: "Each route points at its handler.", cuts };
 }

@@ -6,7 +6,7 @@ import { type Crumb, TOP } from "../breadcrumb.ts";
 import { type Destination, toNode } from "../destination.ts";
 import { checkField, fields, textField } from "../fields.ts";
 import { type Controls, header, type Row, row, rowOf, section } from "../rows.ts";
-import { count, number } from "../wording.ts";
+import { count, number, place } from "../wording.ts";
 import { byPrefix, type Group, isBelow } from "./prefixes.ts";
 import { groupId, routesScene } from "./routes-scene.ts";
 import type { Loader } from "./view.ts";
@@ -44,8 +44,8 @@ export const routes: Loader = async ({ prefix, text, untested }, { graph, palett
   };
 };
 
-function contains({ node, handlers }: RouteRow, text: string): boolean {
-  return [node.name, ...handlers].some((name) => name.toLowerCase().includes(text.toLowerCase()));
+function contains({ node, handler }: RouteRow, text: string): boolean {
+  return [node.name, handler ?? ""].some((name) => name.toLowerCase().includes(text.toLowerCase()));
 }
 
 function summary(all: RouteRow[], shown: RouteRow[]): string {
@@ -68,12 +68,8 @@ function choices(controls: Controls, at: Destination): HTMLElement {
 }
 
 function list(controls: Controls, group: Group, most: number): Child {
-  const rows = group.routes.slice(0, most).map(({ node, handlers, clients, tests, tested }) => {
-    const facts = [
-      handlers[0] ?? "no known handler",
-      clients > 0 && count(clients, "client"),
-      tests > 0 && count(tests, "test"),
-    ];
+  const rows = group.routes.slice(0, most).map(({ node, handler, clients, tests, tested }) => {
+    const facts = [handler ?? place(node), clients > 0 && count(clients, "client"), tests > 0 && count(tests, "test")];
     const content = { ...rowOf(node, controls.palette), detail: facts.filter(Boolean).join(" · "), ...TESTED[tested] };
     return row(controls, { id: node.id, otherwise: groupId(group.prefix), to: toNode(node) }, content);
   });

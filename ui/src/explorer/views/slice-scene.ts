@@ -23,8 +23,8 @@ const FEW_TIES = 40;
 
 export function overviewScene(slice: Slice, palette: Palette, room: Room): Scene {
   const shown = slice.nodes
-    .toSorted((a, b) => b.size - a.size)
-    .slice(0, Math.min(MOST_COMMUNITIES, capacity(room, 2 * AREA_EACH)));
+    .slice(0, Math.min(MOST_COMMUNITIES, capacity(room, 2 * AREA_EACH)))
+    .sort((a, b) => b.size - a.size);
   const radius = radii(shown, 10, shown.length > 8 ? 62 : 84);
   const nodes = shown.map(
     (node): SceneNode => ({

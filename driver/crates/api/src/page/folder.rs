@@ -34,7 +34,7 @@ pub struct RepoTie {
     pub others: u32,
 }
 
-/// The references of one [`RepoTie`], each list in source order.
+/// The references of one [`RepoTie`], each list with the product's first.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Crossings {
     pub requests: Vec<Crossing>,

@@ -20,8 +20,8 @@ pub struct RoutesCut {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct RouteRow {
     pub node: Placed,
-    /// The symbols that it calls. Its own handler comes before the guards that it shares with other routes.
-    pub handlers: Vec<String>,
+    /// The symbol that serves it. A handler that is written in place has none.
+    pub handler: Option<String>,
     /// The definitions outside tests that request it.
     pub clients: usize,
     /// The tests that reach it by resolved calls and requests.
@@ -50,6 +50,7 @@ pub struct Way {
     pub possible_clients: Vec<Related>,
     /// A few of the clients' callers, and of theirs.
     pub triggers: Vec<Leg>,
+    /// Its handler and then its guards, or what a handler that is written in place calls.
     pub handlers: Vec<Related>,
     /// What the handlers call, and the further calls that lead to a model. Each follows the one that it starts from.
     pub calls: Vec<Leg>,

@@ -77,6 +77,8 @@ pub struct Details {
     pub callers: Vec<Related>,
     pub callees: Vec<Related>,
     pub possible_callers: Vec<Related>,
+    /// What it calls outside the repo.
+    pub external_calls: Vec<String>,
     /// The neighbours by any relation but a call.
     pub related: Vec<Related>,
     pub cut: DetailsCut,
@@ -89,6 +91,7 @@ pub struct DetailsCut {
     pub possible_callers: usize,
     pub related: usize,
     pub mentions: usize,
+    pub external_calls: usize,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -3,3 +3,4 @@
 mod limits;
 mod picture;
 mod pixels;
+mod reply;

@@ -42,6 +42,7 @@ impl Query<'_> {
             callers: self.calls(explanation.callers.unwrap_or_default(), api::Direction::In, skip)?,
             callees: self.calls(explanation.callees.unwrap_or_default(), api::Direction::Out, skip)?,
             possible_callers: self.calls(possible.collect(), api::Direction::In, skip)?,
+            external_calls: explanation.external_calls.into_iter().skip(skip).collect(),
             related,
             cut: DetailsCut {
                 callers: cut(List::Callers),
@@ -49,6 +50,7 @@ impl Query<'_> {
                 possible_callers: cut(List::PossibleCallers),
                 related: related_cut,
                 mentions: cut(List::Mentions),
+                external_calls: cut(List::ExternalCalls),
             },
         })
     }
@@ -71,7 +73,7 @@ impl Query<'_> {
                 site: Some(step.site),
                 code: step.code,
                 other_lines: Vec::new(),
-                through: None,
+                through: step.through,
             }));
         }
         Ok(Chain { kind: Some(path.kind), message: None, source: source.as_ref().map_or(asked, placed), steps })
@@ -79,19 +81,10 @@ impl Query<'_> {
 
     fn calls(&self, calls: Vec<Call>, direction: api::Direction, skip: usize) -> Result<Vec<Related>> {
         let mut rows = Vec::new();
-        for Call { symbol, at, confidence, site, code, other_lines, .. } in calls.into_iter().skip(skip) {
+        for Call { symbol, at, confidence, site, code, other_lines, through, .. } in calls.into_iter().skip(skip) {
             rows.extend(self.node_behind(&symbol, &at)?.map(|node| {
                 let (node, site) = (placed(&node), Some(site));
-                Related {
-                    node,
-                    relation: Relation::Calls,
-                    confidence,
-                    direction,
-                    site,
-                    code,
-                    other_lines,
-                    through: None,
-                }
+                Related { node, relation: Relation::Calls, confidence, direction, site, code, other_lines, through }
             }));
         }
         Ok(rows)

@@ -62,14 +62,17 @@ impl Query<'_> {
         Ok(Crossing { source, link: Neighbor::new(self.graph.node(edge.target)?, edge, Direction::Out).row(sources) })
     }
 
-    /// In source order.
+    /// The product's come before those of tests and examples, each in source order.
     fn edges_between(&self, from: &str, to: &str) -> Result<Vec<Edge>> {
-        let files = self.graph.source_files()?;
+        let mut files = self.graph.source_files()?;
+        files.sort_by(|a, b| (a.role, &a.path).cmp(&(b.role, &b.path)));
         let targets: FxHashSet<_> =
             files.iter().filter(|it| self.home_of(&it.path) == Some(to)).map(|it| it.id).collect();
         let mut edges = Vec::new();
         for file in files.iter().filter(|file| self.home_of(&file.path) == Some(from)) {
-            for site in self.graph.sites_from(file.id)? {
+            let mut sites = self.graph.sites_from(file.id)?;
+            sites.sort_by_key(|site| site.line);
+            for site in sites {
                 let graphify_index::Link { source, target, relation, confidence } = site.link;
                 if targets.contains(&target.file_id()) {
                     // An edge of a partial class is written in another file than its source.
@@ -88,7 +91,6 @@ impl Query<'_> {
                 }
             }
         }
-        edges.sort_by(|a, b| (&a.path, a.line).cmp(&(&b.path, b.line)));
         Ok(edges)
     }
 

@@ -1,15 +1,14 @@
 //! The list of routes, each with its handlers, its clients and its tests.
 
 use graphify_api::page::{RouteRow, Routes, RoutesCut, Tested};
-use graphify_index::{Direction, Edge, Kind, Node, Relation, Result};
+use graphify_index::{Direction, Edge, Node, Relation, Result};
 
 use super::links::Neighbor;
 use super::{page_of, placed};
+use crate::test_runs::TestSearch;
 use crate::{Query, terms};
 
 const ROWS: usize = 1000;
-/// A row names this many of a route's handlers.
-const NAMED_HANDLERS: usize = 3;
 
 pub(super) struct RouteTests {
     pub(super) sure: Vec<Node>,
@@ -20,11 +19,12 @@ pub(super) struct RouteTests {
 impl Query<'_> {
     /// A route that a test declares is left out.
     pub(super) fn route_list(&self, skip: usize, notices: &mut Vec<String>) -> Result<Routes> {
-        let mut nodes = self.graph.nodes_of_kind(Kind::Route)?;
+        let mut nodes = self.graph.routes()?;
         nodes.retain(|route| !route.is_test);
         nodes.sort_by(|a, b| path_then_method(a).cmp(&path_then_method(b)));
         let cut = RoutesCut { routes: page_of(&mut nodes, skip, ROWS) };
-        let routes = nodes.iter().map(|route| self.route_row(route)).collect::<Result<Vec<_>>>()?;
+        let mut search = TestSearch::new(self);
+        let routes = nodes.iter().map(|route| self.route_row(route, &mut search)).collect::<Result<Vec<_>>>()?;
         let unchecked = routes.iter().filter(|row| row.tested == Tested::Unchecked).count();
         if unchecked > 0 {
             notices
@@ -33,22 +33,22 @@ impl Query<'_> {
         Ok(Routes { routes, cut })
     }
 
-    fn route_row(&self, route: &Node) -> Result<RouteRow> {
-        let RouteTests { sure, tested, .. } = self.tests_of_route(route)?;
-        let handlers = self.handlers(route)?;
+    fn route_row(&self, route: &Node, search: &mut TestSearch) -> Result<RouteRow> {
+        let RouteTests { sure, tested, .. } = self.tests_of_route(route, search)?;
         Ok(RouteRow {
             node: placed(route),
-            handlers: handlers.iter().take(NAMED_HANDLERS).map(|handler| terms::symbol(&handler.far)).collect(),
+            handler: self.graph.handler(route)?.as_ref().map(terms::symbol),
             clients: self.clients(route)?.len(),
             tests: sure.len(),
             tested,
         })
     }
 
-    /// A guard such as `requireLogin` is shared by many routes, so the least used comes first.
+    /// Its handler, and then its guards.
     pub(super) fn handlers(&self, route: &Node) -> Result<Vec<Neighbor>> {
         let mut handlers = self.neighbors_by(route.id, Direction::Out, is_call)?;
-        handlers.sort_by_key(|handler| handler.far.uses);
+        let order = self.graph.run_by_route(route.id)?;
+        handlers.sort_by_key(|handler| order.iter().position(|&id| id == handler.far.id).unwrap_or(usize::MAX));
         Ok(handlers)
     }
 
@@ -59,11 +59,11 @@ impl Query<'_> {
         Ok(clients)
     }
 
-    pub(super) fn tests_of_route(&self, route: &Node) -> Result<RouteTests> {
-        let (sure, is_whole) = self.tests_reaching(vec![route.clone()])?;
+    pub(super) fn tests_of_route(&self, route: &Node, search: &mut TestSearch) -> Result<RouteTests> {
+        let (sure, is_whole) = search.reaching(vec![route.clone()])?;
         let requests = self.graph.possible_callers(route, usize::MAX)?.rows;
         let senders = requests.iter().map(|request| self.graph.node(request.caller)).collect::<Result<_>>()?;
-        let (mut possible, is_also_whole) = self.tests_reaching(senders)?;
+        let (mut possible, is_also_whole) = search.reaching(senders)?;
         possible.retain(|test| sure.iter().all(|known| known.id != test.id));
         let tested = match (sure.is_empty(), possible.is_empty()) {
             (false, _) => Tested::Yes,

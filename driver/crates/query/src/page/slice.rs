@@ -64,10 +64,12 @@ impl Query<'_> {
     }
 
     fn communities(&self, filter: EdgeFilter, skip: usize) -> Result<Level> {
-        let mut labels: FxHashMap<_, _> =
-            self.graph.communities()?.into_iter().map(|community| (Some(community.id), community.label)).collect();
+        let by_role = self.graph.communities_by_role()?;
+        let ranks: FxHashMap<_, _> = by_role.iter().zip(0..).map(|(community, rank)| (community.id, rank)).collect();
+        let mut labels: FxHashMap<_, _> = by_role.into_iter().map(|it| (Some(it.id), it.label)).collect();
         let mut census = self.graph.census(filter.tests)?;
-        census.sort_by_key(|row| (row.community.is_some(), Reverse(row.definitions)));
+        // The added files come first, then the product's communities, and last those of tests and of vendored code.
+        census.sort_by_key(|row| row.community.map(|id| ranks.get(&id).copied().unwrap_or(usize::MAX)));
         let cut = page_of(&mut census, skip, MOST_NODES);
         let nodes = census.iter().map(|row| SliceNode {
             id: community_id(row.community),

@@ -14,6 +14,7 @@ use super::{node_id, page_of, placed};
 use crate::Query;
 use crate::dispatch::DirectCallers;
 use crate::sources::Sources;
+use crate::test_runs::TestSearch;
 
 const ROWS: usize = 100;
 /// How far back from the clients the way goes, as in form -> hook -> SDK, and how many callers it takes at each step.
@@ -37,7 +38,7 @@ impl Query<'_> {
     pub(super) fn way(&self, route: &Node, skip: usize) -> Result<Way> {
         let (mut clients, handlers) = (self.clients(route)?, self.handlers(route)?);
         let (triggers, onward) = (self.triggers(&clients)?, self.onward(&handlers)?);
-        let RouteTests { mut sure, mut possible, tested } = self.tests_of_route(route)?;
+        let RouteTests { mut sure, mut possible, tested } = self.tests_of_route(route, &mut TestSearch::new(self))?;
         let mut guesses = Vec::new();
         for request in self.graph.possible_callers(route, usize::MAX)?.rows {
             guesses.push((self.graph.node(request.caller)?, request.line));

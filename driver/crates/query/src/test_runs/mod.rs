@@ -33,6 +33,25 @@ pub(crate) struct Seeds<'s> {
     pub other_files: &'s [String],
 }
 
+/// Finds the tests of one thing after another, and reads each class of tests only once.
+pub(crate) struct TestSearch<'q> {
+    query: &'q Query<'q>,
+    cases: Cases<'q>,
+}
+
+impl<'q> TestSearch<'q> {
+    pub(crate) fn new(query: &'q Query<'q>) -> Self {
+        Self { query, cases: Cases::new(&query.graph) }
+    }
+
+    /// The tests that resolved references lead from to any of `nodes`, and whether the search came to its end.
+    pub(crate) fn reaching(&mut self, nodes: Vec<Node>) -> Result<(Vec<Node>, bool)> {
+        let seeds = Seeds { changed: nodes, at_risk: Vec::new(), other_files: &[] };
+        let reach = Reach::of(&self.query.graph, &mut self.cases, &seeds, Guesses::Ignored, self.query.deadline)?;
+        Ok((reach.tests, reach.stop.is_none()))
+    }
+}
+
 impl Query<'_> {
     /// The tests that reach a change, with at most `limit` of each kind listed, and the routes that do.
     pub(crate) fn test_runs(&self, seeds: &Seeds<'_>, limit: usize) -> Result<(TestRuns, Vec<Node>)> {
@@ -63,13 +82,6 @@ impl Query<'_> {
             notes,
         };
         Ok((runs, reach.entries.into_iter().filter(|entry| entry.kind == Kind::Route).collect()))
-    }
-
-    /// The tests that resolved references lead from to any of `nodes`, and whether the search came to its end.
-    pub(crate) fn tests_reaching(&self, nodes: Vec<Node>) -> Result<(Vec<Node>, bool)> {
-        let seeds = Seeds { changed: nodes, at_risk: Vec::new(), other_files: &[] };
-        let reach = Reach::of(&self.graph, &mut Cases::new(&self.graph), &seeds, Guesses::Ignored, self.deadline)?;
-        Ok((reach.tests, reach.stop.is_none()))
     }
 
     /// Why tests other than those found may reach the change.

@@ -7,7 +7,6 @@ pub(crate) mod edges;
 pub(crate) mod edits;
 mod facts;
 pub(crate) mod files;
-mod kinds;
 pub(crate) mod nodes;
 pub(crate) mod overview;
 pub(crate) mod possible;
