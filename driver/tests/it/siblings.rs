@@ -165,7 +165,7 @@ fn an_edit_or_a_new_requirement_is_seen_by_the_next_query_and_equals_a_cold_buil
     let folder = folder(LEDGER);
     assert_eq!(call_sites(&folder, POST), ["app/main.py:5"]);
     folder.write("app/refund.py", "import ledger\nledger.post(2)\n");
-    assert_eq!(call_sites(&folder, POST), ["app/main.py:5", "app/refund.py:2"]);
+    assert_eq!(call_sites(&folder, POST), ["app/refund.py:2", "app/main.py:5"]);
     folder.write("app/pyproject.toml", "[project]\nname = \"app\"\n");
     assert_eq!(call_sites(&folder, POST), [""; 0]);
     folder.write("app/requirements.txt", "mail\n");
@@ -189,6 +189,20 @@ fn impact_names_what_a_library_broke_in_its_users_and_their_tests() {
     let alone = folder.json(&["impact", "--repo", "lib"]);
     assert_eq!((&alone["broken"], &alone["may_be_broken"]), (&json!([]), &json!(true)));
     assert_eq!(alone["siblings"], json!([{"repo": "app", "uses": 2, "broken": 1}]));
+}
+
+#[test]
+fn a_rename_breaks_a_call_that_only_an_installed_package_leads_to() {
+    let folder = folder(&[
+        ("app/.gitignore", "node_modules\n"),
+        ("app/node_modules/shelf/index.d.ts", "export function summon<T>(kind: new () => T): T;\n"),
+        ("app/kite.ts", "export class Kite {\n  launch() {}\n}\n"),
+        ("app/fly.ts", "import { summon } from 'shelf';\nimport { Kite } from './kite';\nsummon(Kite).launch();\n"),
+    ]);
+    folder.write("app/kite.ts", "export class Kite {\n  release() {}\n}\n");
+    for scope in [&["--all"][..], &["--repo", "app"]] {
+        assert_eq!(column(&folder.json(&[&["impact"], scope].concat())["broken"], "site"), ["app/fly.ts:3"]);
+    }
 }
 
 #[test]

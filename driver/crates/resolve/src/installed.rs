@@ -1,7 +1,7 @@
 //! Packages that are installed inside the repo's folder, which are read for their types and get no nodes.
 //!
 //! A file is first resolved as if nothing were installed, which is also when frameworks are asked. Only the sites that
-//! this leaves in doubt are tried again, by an evaluator that may read installed files. So an install never costs an
+//! this leaves in doubt, and that name something which the repo defines, are tried again, by an evaluator that may read installed files. So an install never costs an
 //! edge, and a package is read only if a doubt leads into it. In `summon(Kite).launch()`, the first pass knows that
 //! `summon` is a library's, and the second reads its declaration and finds `Kite.launch`.
 
@@ -81,6 +81,8 @@ pub trait InstalledRules {
 #[derive(Default)]
 pub(crate) struct Shelf {
     read: RefCell<Vec<(FileId, Arc<Facts>)>>,
+    /// By key: how many of the files that were read have been searched for it, and those that publish it.
+    searched: RefCell<FxHashMap<Name, (usize, Vec<FileId>)>>,
     places: RefCell<FxHashMap<Name, Vec<Place>>>,
 }
 
@@ -121,6 +123,12 @@ impl<'a> Files<'a> {
         }
     }
 
+    /// Whether an edge could end at something of this name.
+    pub(crate) fn defines(&self, name: Name) -> bool {
+        self.reads.record(ReadKey::defined(name));
+        self.workspace.defines(name)
+    }
+
     /// Takes note of a unit that the evaluator has just read.
     pub(crate) fn shelve(self, unit: &'a Unit<'a>) {
         let (Some(shelf), Some(file), Some(rules)) = (self.shelf, unit.file, unit.rules.installed()) else { return };
@@ -146,10 +154,12 @@ impl<'a> Files<'a> {
             }
         }
         let key = namespace.child(name);
-        for (file, facts) in shelf.read.borrow().iter() {
-            if !facts.shared(key).is_empty() && !files.contains(file) {
-                files.push(*file);
-            }
+        let (read, mut searched) = (shelf.read.borrow(), shelf.searched.borrow_mut());
+        let (done, publishers) = searched.entry(key).or_default();
+        let unsearched = &read[std::mem::replace(done, read.len())..];
+        publishers.extend(unsearched.iter().filter(|(_, facts)| !facts.shared(key).is_empty()).map(|&(file, _)| file));
+        for &file in publishers.iter() {
+            files.extend((!files.contains(&file)).then_some(file));
         }
     }
 }

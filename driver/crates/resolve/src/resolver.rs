@@ -55,9 +55,13 @@ impl<'w> Resolver<'w> {
 
     pub fn resolve(&self, file: FileId) -> Resolution {
         let reads = Reads::default();
-        let mut edges = self.evaluate(file, &reads, None, |evaluator, unit| evaluator.edges_of(unit));
-        if edges.has_doubted_members() {
-            self.with_installed(file, &reads, |evaluator, unit| evaluator.settle(unit, &mut edges));
+        let (mut edges, unsettled) = self.evaluate(file, &reads, None, |evaluator, unit| {
+            let edges = evaluator.edges_of(unit);
+            let unsettled = evaluator.unsettled_sites(unit, &edges);
+            (edges, unsettled)
+        });
+        if !unsettled.is_empty() {
+            self.with_installed(file, &reads, |evaluator, unit| evaluator.settle(unit, &unsettled, &mut edges));
         }
         edges.finish(reads.sorted())
     }
@@ -65,8 +69,10 @@ impl<'w> Resolver<'w> {
     /// The names that a file uses and that lead nowhere.
     pub fn loose_names(&self, file: FileId) -> Vec<LooseName> {
         let reads = Reads::default();
-        let mut loose = self.evaluate(file, &reads, None, |evaluator, unit| evaluator.loose_names(unit));
-        let informed = self.with_installed(file, &reads, |evaluator, unit| evaluator.loose_names(unit));
+        let mut loose = self.evaluate(file, &reads, None, |evaluator, unit| evaluator.loose_names(unit, |_| true));
+        let unknown = loose.iter().filter(|name| name.through_receiver && name.lack == Lack::Unknown);
+        let lines: FxHashSet<_> = unknown.map(|name| name.line).collect();
+        let informed = self.with_installed(file, &reads, |evaluator, unit| evaluator.loose_names(unit, |line| lines.contains(&line)));
         // A member of a value that only a package's types tell of is not merely unknown.
         let absent = informed.iter().filter(|name| name.through_receiver && name.lack == Lack::Absent);
         let absent: FxHashSet<_> = absent.map(|name| (name.line, name.name)).collect();

@@ -28,6 +28,12 @@ pub trait Workspace: Sync {
         None
     }
 
+    /// Whether a node may have this name. Whoever says `false` must make [`ReadKey::defined`](crate::ReadKey::defined)
+    /// stale when that changes.
+    fn defines(&self, _name: Name) -> bool {
+        true
+    }
+
     /// Its repos, if it is a set of them.
     fn repos(&self) -> Option<&Repos> {
         None

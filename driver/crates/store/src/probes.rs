@@ -49,6 +49,11 @@ impl Store {
         self.run("DELETE FROM installed_facts WHERE digest = ?", [digest])
     }
 
+    /// The name of every node, each once.
+    pub fn defined_names(&self) -> Result<Vec<String>> {
+        self.select("SELECT DISTINCT name FROM nodes", [], |row| row.get(0))
+    }
+
     /// The repos of this graph, if it is that of a set.
     pub fn repo_set(&self) -> Result<Option<Repos>> {
         let stored: Vec<Vec<u8>> = self.select("SELECT bytes FROM repos", [], |row| row.get(0))?;

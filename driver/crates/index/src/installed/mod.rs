@@ -7,12 +7,18 @@
 mod answer;
 mod reader;
 
+use graphify_facts::Name;
 use graphify_store::{ProbeRecord, Store};
 
 use crate::Result;
 use crate::scan::source::Tree;
 use answer::Answer;
 pub(crate) use reader::Reader;
+
+/// The names by which a site may mean a node called `name`. Some languages ignore case.
+pub(crate) fn spellings(name: &str) -> [Name; 2] {
+    [Name::of(name), Name::of(&name.to_ascii_lowercase())]
+}
 
 /// The stored probes that no longer fit the folder.
 #[derive(Default)]

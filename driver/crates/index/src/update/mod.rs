@@ -18,8 +18,10 @@ use std::sync::Arc;
 use graphify_facts::Facts;
 use graphify_resolve::{Change, FileId, ReadKey, Resolver, Workspace, stale_reads};
 use graphify_store::{Digests, Recount, Resolved, Store};
+use rustc_hash::{FxHashMap, FxHashSet};
 use tracing::info_span;
 
+use crate::installed::spellings;
 use crate::scan::source::Tree;
 use crate::scan::survey::Survey;
 use crate::upkeep::age;
@@ -48,6 +50,8 @@ pub(crate) struct Updater<'a> {
     revision: Revision,
     /// The files that were or are indexed and differ, with their facts from before.
     changed: Vec<(&'a str, Option<Facts>)>,
+    /// The names of the nodes that each changed file has lost or gained.
+    renamed: FxHashMap<FileId, FxHashSet<String>>,
 }
 
 impl<'a> Updater<'a> {
@@ -70,6 +74,7 @@ impl<'a> Updater<'a> {
             ports_differ: false,
             revision: Revision::default(),
             changed: Vec::new(),
+            renamed: FxHashMap::default(),
         }
     }
 
@@ -119,6 +124,7 @@ impl<'a> Updater<'a> {
     fn take_out(&mut self, file: FileId, digests: Option<&Digests>) -> Result<Facts> {
         let store = self.workspace.store();
         let facts = store.facts(file)?;
+        self.renamed.insert(file, store.nodes_of(file)?.into_iter().map(|node| node.name).collect());
         store.log_edits(self.revision, file, digests)?;
         self.recount.withdraw(&store, file, [])?;
         self.ports_differ |= store.has_ports(file)?;
@@ -145,6 +151,10 @@ impl<'a> Updater<'a> {
                 }
                 self.workspace.store().add_file(file.id, path, &reading)?;
                 if let Ok(parsed) = reading.parsed {
+                    if !self.first_load {
+                        let names = self.renamed.entry(file.id).or_default();
+                        *names = &*names ^ &parsed.symbols.iter().map(|symbol| symbol.name.clone()).collect::<FxHashSet<_>>();
+                    }
                     sources += usize::from(!parsed.symbols.is_empty());
                     published.extend(parsed.facts.published().map(|key| (key, file.id)));
                     self.workspace.add(file.id, path);
@@ -176,6 +186,7 @@ impl<'a> Updater<'a> {
         let workspace = &self.workspace;
         let mut stale = self.workers.run(|| stale_reads(workspace, &changes));
         stale.extend(others);
+        stale.extend(self.renamed.values().flatten().flat_map(|name| spellings(name)).map(ReadKey::defined));
         workspace.store().expire_reads(|key| stale.contains(&key))
     }
 

@@ -2,14 +2,14 @@
 
 use std::collections::VecDeque;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, RwLock};
 
 use graphify_facts::{Facts, Name};
 use graphify_resolve::{FileId, InstalledFiles, Probe, Probed, Repos, Workspace};
 use graphify_store::Store;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::installed::Reader;
+use crate::installed::{Reader, spellings};
 use crate::scan::source::Tree;
 use crate::{Error, Result};
 
@@ -28,6 +28,8 @@ pub(crate) struct StoredWorkspace<'a> {
     /// In a first load, every key with each of its files, sorted.
     all_published: Option<Vec<(Name, FileId)>>,
     installed: Reader<'a>,
+    /// Read only if something is installed, and after all parsing.
+    defined: OnceLock<FxHashSet<Name>>,
     repos: Option<Repos>,
     /// The resolver cannot be told of a failed read, so it is kept here to fail the update afterwards.
     failure: Mutex<Option<Error>>,
@@ -52,6 +54,7 @@ impl<'a> StoredWorkspace<'a> {
         let repos = store.repo_set();
         Self {
             installed: Reader::new(tree),
+            defined: OnceLock::new(),
             repos: repos.as_ref().ok().cloned().flatten(),
             store: Mutex::new(store),
             root_name: tree.package_name(),
@@ -134,6 +137,11 @@ impl Workspace for StoredWorkspace<'_> {
 
     fn installed(&self) -> Option<&dyn InstalledFiles> {
         Some(self)
+    }
+
+    fn defines(&self, name: Name) -> bool {
+        let names = || self.or_remember(self.store().defined_names()).unwrap_or_default();
+        self.defined.get_or_init(|| names().iter().flat_map(|name| spellings(name)).collect()).contains(&name)
     }
 
     fn repos(&self) -> Option<&Repos> {

@@ -48,6 +48,15 @@ fn an_install_an_upgrade_and_a_removal_resolve_only_the_files_that_asked() {
 }
 
 #[test]
+fn a_package_is_read_for_a_member_once_the_repo_defines_its_name() {
+    let repo = Repo::built(&[("kite.ts", "export class Kite {}\n"), FIELD, ("node_modules/shelf/index.d.ts", SUMMON)]);
+    assert!(repo.graph().probes().unwrap().iter().all(|probe| !probe.path.contains("shelf")));
+    repo.write(KITE.0, KITE.1);
+    repo.refresh();
+    assert_eq!(repo.callers("launch"), FLY);
+}
+
+#[test]
 fn pnpm_links_lead_to_a_package_and_from_there_to_its_own_dependencies() {
     let exports =
         r#"{ "exports": { ".": { "import": { "types": "./esm/main.d.mts", "default": "./esm/main.mjs" } } } }"#;
@@ -95,7 +104,7 @@ fn an_installed_framework_is_still_known_by_its_path() {
     let flask = "class Flask:\n    def get(self, rule): ...\n";
     let repo = Repo::built(&[("app.py", app), ("env3/pyvenv.cfg", ""), (&format!("{SITE}/flask/__init__.py"), flask)]);
     assert_eq!(repo.graph().nodes_named("GET /pets").unwrap()[0].kind, Kind::Route);
-    assert_eq!(repo.callers("pets"), ["GET /pets app.py:3"]);
+    assert_eq!(repo.callers("pets"), ["GET /pets app.py:4"]);
 }
 
 #[test]

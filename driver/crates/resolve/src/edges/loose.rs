@@ -27,8 +27,9 @@ pub enum Lack {
 }
 
 impl<'a> Evaluator<'a> {
-    pub(crate) fn loose_names(&self, unit: &'a Unit<'a>) -> Vec<LooseName> {
-        let loose = unit.facts.sites.iter().filter_map(|site| {
+    /// Those on the lines that are `wanted`.
+    pub(crate) fn loose_names(&self, unit: &'a Unit<'a>, wanted: impl Fn(u32) -> bool) -> Vec<LooseName> {
+        let loose = unit.facts.sites.iter().filter(|site| wanted(site.line)).filter_map(|site| {
             self.next_site();
             let named = name_within(unit, unit.facts.named_by(site));
             let (name, through_receiver) = unit.facts.written_name(named)?;

@@ -24,6 +24,11 @@ impl ReadKey {
         Self(path.0 as u32)
     }
 
+    /// Has any node this name?
+    pub fn defined(name: Name) -> Self {
+        Self::in_file(Name::fixed("<defined>"), name)
+    }
+
     /// Which files publish this key?
     pub(crate) fn publishers(key: Name) -> Self {
         Self(key.0 as u32)

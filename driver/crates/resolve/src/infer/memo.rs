@@ -166,6 +166,12 @@ impl Evaluator<'_> {
         None
     }
 
+    /// Leaves only this much of the work that an evaluator starts with.
+    pub(crate) fn ration(&self, steps: u32, flow_steps: u32) {
+        self.progress.steps_left.set(steps);
+        self.progress.flow_steps_left.set(flow_steps);
+    }
+
     /// Allows the work for one more site or definition.
     pub fn next_site(&self) {
         self.progress.steps_left.update(|steps| (steps + STEPS_PER_SITE).min(MAX_STEPS));
