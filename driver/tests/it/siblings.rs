@@ -249,6 +249,14 @@ fn a_request_goes_to_a_siblings_route_unless_its_own_repo_serves_it() {
 }
 
 #[test]
+fn a_template_reaches_only_what_its_own_repo_registers() {
+    let filter = "from flask import Flask\napp = Flask('a')\n@app.template_filter()\ndef shout(text): ...\n";
+    let pages = ["app/templates/page.html", "lib/templates/page.html"].map(|path| (path, "{{ name|shout }}\n"));
+    let folder = folder(&[LEDGER, &[("lib/filters.py", filter), ("app/web.py", "import flask\n")], &pages].concat());
+    assert_eq!(call_sites(&folder, "shout"), ["lib/templates/page.html:1"]);
+}
+
+#[test]
 fn two_repos_of_one_name_are_joined_to_nothing_and_the_build_says_so() {
     let folder = folder(LEDGER);
     folder.write("other/pyproject.toml", "[project]\nname = \"acme.ledger\"\n");

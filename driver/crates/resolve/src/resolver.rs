@@ -72,7 +72,8 @@ impl<'w> Resolver<'w> {
         let mut loose = self.evaluate(file, &reads, None, |evaluator, unit| evaluator.loose_names(unit, |_| true));
         let unknown = loose.iter().filter(|name| name.through_receiver && name.lack == Lack::Unknown);
         let lines: FxHashSet<_> = unknown.map(|name| name.line).collect();
-        let informed = self.with_installed(file, &reads, |evaluator, unit| evaluator.loose_names(unit, |line| lines.contains(&line)));
+        let informed = self
+            .with_installed(file, &reads, |evaluator, unit| evaluator.loose_names(unit, |line| lines.contains(&line)));
         // A member of a value that only a package's types tell of is not merely unknown.
         let absent = informed.iter().filter(|name| name.through_receiver && name.lack == Lack::Absent);
         let absent: FxHashSet<_> = absent.map(|name| (name.line, name.name)).collect();

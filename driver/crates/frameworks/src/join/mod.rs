@@ -60,8 +60,12 @@ pub fn join_repos(files: &[FilePorts<'_>], repos: Option<&Repos>) -> Vec<Joined>
                 Port::Consumes { through, key, owner, line, is_test } => {
                     let handlers = handlers.get(&key).into_iter().flatten();
                     let handlers = handlers.filter(|it| it.through == through && (is_test || !it.is_test));
+                    let is_near = |handler: &Handler| match through {
+                        // A plain name, as in a template's `url_for(...)`, joins no two repos.
+                        None => homes.repo(place) == homes.repo(handler.place),
+                        Some(_) => homes.share_code(place, handler.place),
+                    };
                     // A queue joins programs that share no code, unless the sender's own has a handler for it.
-                    let is_near = |handler: &Handler| homes.share_code(place, handler.place);
                     let is_remote = through == Some(Through::Job) && !handlers.clone().any(is_near);
                     let handlers = handlers.filter(|it| is_near(it) || (is_remote && !it.is_test));
                     out.edges.extend(handlers.take(MAX_HANDLERS).map(|it| call(owner, through, it.id, line)));

@@ -153,7 +153,8 @@ impl<'a> Updater<'a> {
                 if let Ok(parsed) = reading.parsed {
                     if !self.first_load {
                         let names = self.renamed.entry(file.id).or_default();
-                        *names = &*names ^ &parsed.symbols.iter().map(|symbol| symbol.name.clone()).collect::<FxHashSet<_>>();
+                        *names = &*names
+                            ^ &parsed.symbols.iter().map(|symbol| symbol.name.clone()).collect::<FxHashSet<_>>();
                     }
                     sources += usize::from(!parsed.symbols.is_empty());
                     published.extend(parsed.facts.published().map(|key| (key, file.id)));
