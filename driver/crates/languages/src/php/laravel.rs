@@ -75,7 +75,7 @@ impl<'t> Walker<'_, 't> {
     /// Publishes `call`, whose callee is written as `name`, if it renders a view, binds a key or loads a route file.
     pub fn publish_call(&mut self, name: &str, call: ExprId, node: Node<'t>) -> Option<()> {
         let key = match name {
-            "view" | "make" | "markdown" | "composer" | INCLUDE => view_key(plain_string(argument(node, 0)?)?),
+            "view" | "make" | "markdown" | INCLUDE => view_key(plain_string(argument(node, 0)?)?),
             COMPONENT => view_key(&format!("components.{}", plain_string(argument(node, 0)?)?.rsplit("::").next()?)),
             "with" => view_key(rendered_by(node)?),
             "Content" => {
@@ -84,9 +84,7 @@ impl<'t> Walker<'_, 't> {
                     given.find(|it| it.field("name").is_some_and(|it| matches!(it.text(), "view" | "markdown")))?;
                 view_key(plain_string(view.children().last()?)?)
             }
-            "bind" | "bindIf" | "singleton" | "singletonIf" | "scoped" | "instance" | "share" => {
-                binding_key(argument(node, 0)?)?
-            }
+            "bind" | "bindIf" | "singleton" | "singletonIf" | "scoped" | "instance" => binding_key(argument(node, 0)?)?,
             "group" => route_file(argument(node, 1).or(argument(node, 0))?)?,
             "require" => route_file(node)?,
             _ => return None,
