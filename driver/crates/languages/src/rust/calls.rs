@@ -55,12 +55,12 @@ impl Walker<'_> {
                 }
                 self.segment(owner, name, Space::VALUE)
             }
-            // A parameter that is called is known by its type. Whoever passes a function refers to it.
-            _ if matches!(function.kind(), "identifier" | "scoped_identifier") => {
-                let named = self.path(function, Space::VALUE);
-                self.b.facts().typed(named)
+            _ => {
+                let is_path = matches!(function.kind(), "identifier" | "scoped_identifier");
+                let callee = if is_path { self.path(function, Space::VALUE) } else { self.expr(function) };
+                // A parameter that is called is known by its type. Whoever passes a function refers to it.
+                self.b.facts().typed(callee)
             }
-            _ => self.expr(function),
         }
     }
 

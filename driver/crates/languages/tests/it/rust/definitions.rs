@@ -161,7 +161,9 @@ fn a_call_of_a_field_reaches_the_function_that_was_stored() {
         struct Command { run: fn() }
         fn build() {}
         fn make() -> Command { Command { run: build } }
-        fn start(command: Command) { (command.run)() }",
-        "make -> Command\nstart ~> build",
+        fn start(command: Command) { (command.run)() }
+        fn each(action: fn()) { action(); (action)() }
+        fn walk() { each(build) }",
+        "make -> Command\nstart ~> build\nwalk -> each",
     );
 }
