@@ -24,9 +24,11 @@ impl<'s> Walker<'s> {
                 }
                 Tok::Tag | Tok::Type | Tok::TypeOf => return ExprId::UNKNOWN,
                 Tok::STAR | Tok::COMMA => break,
-                // In `API __must_check node_t`, the others are macros.
+                // In `API local __must_check node_t CALL`, the others are macros.
                 Tok::Word if code.text(at).starts_with("__") || code.is_applied(at) => {}
-                Tok::Word if named.is_none_or(|(first, _)| code.is_capitals(first)) => named = Some((at, Space::TYPE)),
+                Tok::Word if named.is_none_or(|(first, _)| code.is_capitals(first) || !code.is_capitals(at)) => {
+                    named = Some((at, Space::TYPE))
+                }
                 _ => {}
             }
         }

@@ -553,3 +553,14 @@ fn macros_that_grow_without_end_are_left_unexpanded() {
     let repo = Repo::new(&format!("//- a.c\n#define M0(x) M0(x)\n{doubling}M39(a);\nint last(void) {{}}"));
     assert_eq!(repo.symbol("last").line, 42);
 }
+
+#[test]
+fn a_macro_in_lower_case_before_a_type_is_not_that_type() {
+    check_calls(
+        "//- a.c
+        typedef struct { int level; packer run; } config;
+        int fast(void) {}
+        local const config table[] = { { 1, fast } };",
+        "config.run ~> fast",
+    );
+}
