@@ -4,6 +4,7 @@
 
 mod classes;
 mod controllers;
+mod conventions;
 mod jobs;
 mod records;
 mod requests;
@@ -44,6 +45,6 @@ impl Framework for Rails {
     }
 
     fn calls_by_convention<'a>(&self, ev: &Evaluator<'a>, decl: Decl<'a>) -> Option<bool> {
-        records::is_called(ev, decl)
+        conventions::is_called(ev, decl)
     }
 }

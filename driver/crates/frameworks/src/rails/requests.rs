@@ -1,11 +1,11 @@
 //! The requests of tests and of a template's forms, and the helpers that give a route's URL.
 
-use super::classes::{class_at, class_of, is_bare, is_librarys, option};
+use super::classes::{class_of, is_bare, is_librarys, option};
 use super::controllers::Controller;
 use crate::shared::url_syntax::VERBS;
-use graphify_facts::inflection::{pascal_case, plural, snake_case};
+use graphify_facts::inflection::{plural, snake_case};
 use graphify_facts::{Flags, Name, Space, Through};
-use graphify_resolve::{Args, Ask, Asked, Call, CallSite, Decl, Edges, Evaluator, NAMED_URL, Term};
+use graphify_resolve::{Args, Ask, Asked, Call, CallSite, Edges, Evaluator, NAMED_URL, Term};
 
 /// `story_path(story)` and `story_url(story)`
 pub fn named_url<'a>(ev: &Evaluator<'a>, call: Call<'a>) -> Option<Vec<String>> {
@@ -76,22 +76,22 @@ pub fn to_action<'a>(ev: &Evaluator<'a>, site: CallSite<'a>, out: &mut Edges) ->
     site.named(VERBS).or(site.named(&["process"])).filter(|_| is_bare(site.call) && site.owner.has(Flags::TEST))?;
     let action =
         ev.text(site.arg(0)?).filter(|action| !action.contains(['/', NAMED_URL]) && is_librarys(ev, site.call))?;
-    for handler in Controller::of(ev, tested_controller(ev, site)?).handlers(ev, &action) {
+    for handler in tested_controller(ev, site)?.handlers(ev, &action) {
         out.hand_over(site.owner, Through::Http, handler, site.line);
     }
     Some(())
 }
 
-/// The class that a spec describes, or `StoriesController` for `StoriesControllerTest`.
-fn tested_controller<'a>(ev: &Evaluator<'a>, site: CallSite<'a>) -> Option<Decl<'a>> {
+/// The class that a spec describes, or `Api::StoriesController` for `test/functional/api/stories_controller_test.rb`.
+fn tested_controller<'a>(ev: &Evaluator<'a>, site: CallSite<'a>) -> Option<Controller<'a>> {
     let (unit, test) = (site.term.unit, ev.value_of(site.receiver()?));
     let described = || {
         let method = ev.member(test, Ask { unit, name: Name::fixed("described_class"), space: Space::VALUE })?;
         class_of(ev.call(method, Args::none(unit)))
     };
-    let by_name = || {
-        let folders = unit.path.rsplit_once("controllers/")?.1.strip_suffix("_test.rb")?;
-        class_at(ev, unit, &folders.split('/').map(pascal_case).collect::<Vec<_>>())
+    let by_path = || {
+        let (_, path) = unit.path.rsplit_once("test/")?.1.split_once('/')?;
+        Controller::at(ev, unit, path.strip_suffix("_controller_test.rb")?)
     };
-    described().or_else(by_name)
+    described().map(|class| Controller::of(ev, class)).or_else(by_path)
 }

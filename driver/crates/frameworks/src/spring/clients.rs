@@ -1,4 +1,4 @@
-//! Requests: MockMvc, `RestTemplate`, the fluent clients, and the interfaces of Feign and `@HttpExchange`.
+//! Requests: MockMvc, REST Assured, `RestTemplate`, the fluent clients, Feign and `@HttpExchange`.
 
 use super::names::{annotation, http_method, is_imported_from, library_class, receiver};
 use super::routes::Mapping;
@@ -39,6 +39,9 @@ pub fn request<'a>(ev: &Evaluator<'a>, call: Call<'a>) -> Option<Asked> {
     if let Some(base) = receiver(call).and_then(|client| base_url(ev, client, TEMPLATES)) {
         return asked(ev, &if VERBS.contains(&verb) { verb.into() } else { method_at(call, 1) }, first, base);
     }
+    if VERBS.contains(&name) && is_rest_assured(ev, call) {
+        return asked(ev, name, first, String::new());
+    }
     match receiver(call) {
         Some(class) => _ = library_class(ev, class, BUILDERS)?,
         None => is_imported_from(ev, call, BUILDERS).then_some(())?,
@@ -50,6 +53,20 @@ pub fn request<'a>(ev: &Evaluator<'a>, call: Call<'a>) -> Option<Asked> {
         ("multipart", _) => asked(ev, "POST", first, String::new()),
         ("request" | "method", Some(url)) => asked(ev, &method_at(call, 0), url, String::new()),
         _ => VERBS.contains(&name).then(|| asked(ev, name, first, String::new()))?,
+    }
+}
+
+/// `given().header(name, value).when().get("/a")`. After `then`, a `get` reads the response.
+fn is_rest_assured<'a>(ev: &Evaluator<'a>, call: Call<'a>) -> bool {
+    const CLASSES: &[&str] = &["RestAssured", "RestAssuredMockMvc", "RestAssuredWebTestClient"];
+    if !call.term.unit.root().has(Flags::TEST) {
+        return false;
+    }
+    let earlier = |call: &Call<'a>| ev.makers(receiver(*call)?).pop().filter(|it| it.named(&["then"]).or(it.named(VERBS)).is_none());
+    let start = std::iter::successors(Some(call), earlier).take(MAX_BUILDING_STEPS).last().unwrap_or(call);
+    match receiver(start) {
+        Some(class) => library_class(ev, class, CLASSES).is_some(),
+        None => is_imported_from(ev, start, CLASSES),
     }
 }
 

@@ -46,7 +46,8 @@ pub fn library_class<'a, 'n>(ev: &Evaluator<'a>, term: Term<'a>, classes: &[&'n 
     })
 }
 
-/// Whether a function that is written without a receiver is imported from one of these classes of Spring's.
+/// Whether a function that is written without a receiver is imported from one of these classes of Spring's or REST
+/// Assured's.
 pub fn is_imported_from<'a>(ev: &Evaluator<'a>, call: Call<'a>, classes: &[&str]) -> bool {
     let unit = call.term.unit;
     let paths = |name| {
@@ -55,7 +56,7 @@ pub fn is_imported_from<'a>(ev: &Evaluator<'a>, call: Call<'a>, classes: &[&str]
     let by_name = paths(call.name());
     let owners =
         if by_name.is_empty() { paths(Name::GLOB) } else { by_name.iter().filter_map(|it| it.parent()).collect() };
-    owners.iter().any(|owner| owner.is_within(SPRING) && classes.iter().any(|class| Name::of(class) == owner.name))
+    owners.iter().any(|owner| (owner.is_within(SPRING) || owner.is_within("io.restassured")) && classes.iter().any(|class| Name::of(class) == owner.name))
         && ev.callees(call).is_empty()
 }
 

@@ -106,11 +106,16 @@ Rails.application.routes.draw { resources :notes, only: [:index, :show] }
 //- spec/controllers/notes_spec.rb
 describe NotesController do
   def listing; get :index; end
+end
+//- test/functional/notes_controller_test.rb
+class NotesControllerTest < ActionController::TestCase
+  context("all") { should("list") { get :index } }
 end"#,
         "GET /notes -> NotesController.index
          GET /notes/{id} -> NotesController.show
          GET /notes/{id} -> NotesController.find
          GET /notes/{id} -> Base.sign_in
+         NotesControllerTest -> NotesController.index
          listing -> NotesController.index",
     );
 }
@@ -224,4 +229,21 @@ Rails.application.routes.draw {{ resources :stories, only: [:show, :update] }}
     assert_eq!(app.callees("show.html.erb"), ["PATCH /stories/{id}", "_card.html.erb"]);
     assert_eq!(app.callees("_card.html.erb"), ["StoriesHelper.badge", "Story.byline"]);
     assert_eq!(app.callees("StoriesHelper.badge"), ["Story.forget"]);
+}
+
+#[test]
+fn policies_patches_and_table_prefixes_are_found_by_convention() {
+    let app = App::new(
+        "//- app/policies/post_policy.rb
+class PostPolicy; def publish?; end; def idle; end; end
+//- app/models/admin.rb
+module Admin; def self.table_name_prefix; end; def fields; super; end; def idle; end; end
+//- config/initializers/patch.rb
+Rails.logger
+class Gem::Thing; def label; end; end",
+    );
+    for name in ["PostPolicy.publish?", "Admin.table_name_prefix", "Admin.fields", "Gem.Thing.label"] {
+        assert_eq!(app.entry(name), Some(EntryPoint::Convention), "{name}");
+    }
+    assert_eq!((app.entry("PostPolicy.idle"), app.entry("Admin.idle")), (None, None));
 }

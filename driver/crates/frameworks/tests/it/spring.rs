@@ -21,6 +21,7 @@ fn each_client_reaches_its_route() {
     let clients = r#"//- src/test/java/a/PetsTest.java
 package a;
 import static org.springframework.test.web.servlet.request.MockMvcRequestBuilders.get;
+import static io.restassured.RestAssured.given;
 import org.springframework.http.HttpMethod;
 import org.springframework.test.web.reactive.server.WebTestClient;
 import org.springframework.web.client.RestTemplate;
@@ -33,6 +34,7 @@ class PetsTest {
   void template() { rest.exchange(base + "/new", HttpMethod.POST, null, String.class); }
   void fluent() { web.post().uri(it -> it.path("/api/pets/add").build()); }
   void formatted() { String url = String.format("/api/pets/%d", 1); rest.getForObject(url, String.class); }
+  void assured() { given().body("").when().post("/api/pets/new").then().extract().get("/api/pets/1"); }
   void none() { map.get("/api/pets/1"); other.get().uri("/api/pets/1"); }
 }
 //- src/main/java/a/Remote.java
@@ -45,6 +47,7 @@ import org.springframework.web.bind.annotation.GetMapping;
         &format!(
             "{ROUTES}PetsTest.mock -> GET /api/pets/{{id}}
              PetsTest.template -> POST /api/pets/new
+             PetsTest.assured -> POST /api/pets/new
              PetsTest.fluent -> POST /api/pets/add
              PetsTest.formatted -> GET /api/pets/{{id}}
              Remote.one -> GET /api/pets/{{id}}"

@@ -142,7 +142,7 @@ pub(super) fn is_called_by_runtime(method: &str) -> bool {
         names(
             "<=> == === append_features as_json call coerce const_missing deconstruct deconstruct_keys each encode_with \
              eql? extended hash included inherited init_with initialize_clone initialize_copy initialize_dup inspect \
-             marshal_dump marshal_load method_added method_missing prepended pretty_print respond_to_missing? succ to_a \
+             marshal_dump marshal_load method_added method_missing prepended pretty_print readpartial rewind respond_to_missing? succ to_a \
              to_ary to_hash to_int to_io to_json to_path to_proc to_s to_str",
         )
     });

@@ -278,6 +278,15 @@ impl<'a> Lookup<'_, 'a> {
         (is_super || places.iter().any(|(owner, _)| *owner == Ty::Unknown)).then_some(Ty::Unknown)
     }
 
+    /// What a superclass's own methods send to `self` may run a subclass's `def self.keys` in place of theirs.
+    pub fn overridden_class_method(self, method: Decl<'a>) -> Option<Decl<'a>> {
+        let is_static = method.kind() == Kind::Method && method.has(Flags::STATIC);
+        let part = method.parent().filter(|part| is_static && part.kind() == Kind::Class)?;
+        let ask = Ask { unit: self.unit, name: method.name(), space: INSTANCE };
+        let Ty::Defs([overridden, ..]) = self.method(self.ev.type_of(Ty::Super(part)), ask)? else { return None };
+        Some(overridden.decl)
+    }
+
     /// What `find` gives for the classes that include or derive from the one whose `self` is `receiver`.
     ///
     /// What a class with a library's superclass lacks is more likely the library's, so only a module then asks.

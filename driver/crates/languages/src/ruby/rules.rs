@@ -4,7 +4,7 @@ use super::lookup::Lookup;
 use super::rails::RELATION;
 use super::vocabulary::{ATTRIBUTE, BLOCK, CONSTANT, GETTER, OWN_CONSTANT, Operation, VARIABLE};
 use crate::shared::paths::{ancestors, file_name, join, parent};
-use graphify_facts::{Arg, ExprId, Flags, Name, Op, Param, Passing, Space};
+use graphify_facts::{Arg, ExprId, Flags, Name, Op, Param, Passing, Relation, Space};
 use graphify_resolve::{
     Args, Ask, CallRules, Decl, Edges, Evaluator, Files, InheritanceRules, Located, Mismatch, NameRules, Rules, Style,
     Term, Ty, Unit, ValueRules,
@@ -151,6 +151,10 @@ impl InheritanceRules for Ruby {
     }
 
     fn implied_edges<'a>(&self, ev: &Evaluator<'a>, decl: Decl<'a>, edges: &mut Edges) {
-        Lookup { ev, unit: decl.unit }.render_by_convention(decl, edges);
+        let lookup = Lookup { ev, unit: decl.unit };
+        lookup.render_by_convention(decl, edges);
+        if let Some(overridden) = lookup.overridden_class_method(decl) {
+            edges.add(decl, Relation::Overrides, overridden, false, decl.def().line);
+        }
     }
 }

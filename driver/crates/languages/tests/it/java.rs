@@ -307,9 +307,11 @@ class Car {
   void paint(Colour colour) { this.colour = colour; }
   void shadowed(Colour colour) { paint(colour); }
   int price(Colour given) { switch (given) { case RED: return 2; default: return 1; } }
+  int left(Point at) { return at.x(); }
   boolean isBlue() { return colour == Colour.BLUE; }
 }",
         "Point.twice -> Point.x
+         Car.left -> Point.x
          Car.paint -> Car.colour
          Car.price -> Colour.RED
          Car.isBlue -> Car.colour

@@ -433,3 +433,9 @@ fn a_template_keeps_its_lines() {
     assert!(repo.problems().is_empty());
     assert_eq!((repo.symbol("shown").start_line, repo.symbol("shown").end_line, repo.symbols().count()), (2, 3, 2));
 }
+
+#[test]
+fn a_class_method_overrides_that_of_its_superclass() {
+    let files = "//- a.rb\nclass A; def self.keys; end; def size; end; end\nclass B < A; def self.keys; end; def self.size; end; end";
+    check(files, &[Relation::Overrides], "B.keys overrides A.keys");
+}

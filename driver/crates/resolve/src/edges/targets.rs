@@ -139,7 +139,10 @@ impl<'a> Evaluator<'a> {
                 let defined = functions.iter().copied().filter(|other| !other.decl.has(Flags::DECLARATION));
                 decl = self.same_signature(decl, defined).map_or(decl, |definition| definition.decl);
             }
-            targets.push((Relation::Calls, decl));
+            // `point.x()` on a record runs an accessor that the compiler wrote, and only reads the field.
+            let node = decl.def().node.filter(|_| decl.name() != Name::NONE);
+            let is_accessor = node.is_some_and(|node| decl.unit.decl(node).kind() == Kind::Field);
+            targets.push((if is_accessor { Relation::References } else { Relation::Calls }, decl));
             outcome = outcome.max(outcome_of(decl));
         }
         outcome
