@@ -14,6 +14,7 @@ mod structure;
 pub(crate) mod targets;
 pub(crate) mod unresolved;
 
+use crate::infer::memo::Purse;
 use crate::{Args, Decl, Evaluator, FileId, Port, ReadKey, Ty, Unit, Unresolved, Value, Why};
 use graphify_facts::{Confidence, EntryPoint, Kind, Relation, Site, SymbolKey, Through};
 use targets::{Outcome, Targets};
@@ -98,14 +99,19 @@ impl<'a> Evaluator<'a> {
     pub(crate) fn edges_of(&self, unit: &'a Unit<'a>) -> Edges {
         let mut edges = Edges::default();
         self.structure(unit, &mut edges);
-        for site in &unit.facts.sites {
+        // What a bound cuts short stays so for the rest of the file, so the sites that matter most come first.
+        let sites = |are_calls| unit.facts.sites.iter().filter(move |site| (site.relation == Relation::Calls) == are_calls);
+        for site in sites(true) {
             self.next_site();
-            match site.relation {
-                Relation::Calls => self.call_site(unit, site, &mut edges),
-                _ => self.naming_site(unit, site, &mut edges),
-            }
+            self.call_site(unit, site, &mut edges);
         }
+        self.allow_flow(Purse::Full);
         self.ask_frameworks(unit, &mut edges);
+        self.allow_flow(Purse::Small);
+        for site in sites(false) {
+            self.next_site();
+            self.naming_site(unit, site, &mut edges);
+        }
         edges
     }
 

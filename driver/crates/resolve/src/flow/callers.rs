@@ -57,9 +57,9 @@ impl<'a> Evaluator<'a> {
             names.extend(self.aliases(function));
             names.sort_unstable();
             names.dedup();
-            let flows = names.into_iter().flat_map(|name| self.flows(function.unit, Handover::Call, name));
-            let reach = |call| Some((call, self.apart(|| self.reaching(call, function))?));
-            self.list(&flows.filter_map(|(call, _)| reach(Call::of(call)?)).collect::<Vec<_>>())
+            let flows: Vec<_> = names.into_iter().flat_map(|name| self.flows(function.unit, Handover::Call, name)).collect();
+            let reach = |call| Some((call, self.apart(|| self.sifting(flows.len(), || self.reaching(call, function)))?));
+            self.list(&flows.iter().filter_map(|&(call, _)| reach(Call::of(call)?)).collect::<Vec<_>>())
         })
     }
 
@@ -121,8 +121,9 @@ impl<'a> Evaluator<'a> {
     fn aliases(&self, function: Decl<'a>) -> Vec<Name> {
         let handed = function.parent().filter(|_| function.kind() == Kind::Constructor).unwrap_or(function);
         let mut names = Vec::new();
-        for (target, flow) in self.flows(function.unit, Handover::Offer, handed.name()) {
-            let named = match self.apart(|| self.find_in(target.with(flow.value))) {
+        let offers = self.flows(function.unit, Handover::Offer, handed.name());
+        for &(target, flow) in &offers {
+            let named = match self.apart(|| self.sifting(offers.len(), || self.find_in(target.with(flow.value)))) {
                 Some(Ty::Defs([named])) => named.decl,
                 Some(Ty::Type(&Ty::Instance(class, _))) => class,
                 _ => continue,

@@ -33,8 +33,12 @@ impl<'a> Evaluator<'a> {
                 files.sort_by_cached_key(|&file| std::cmp::Reverse(nearness(file)));
                 files.truncate(MAX_FILES);
             }
+            files.truncate(self.take_steps(files.len()));
             for unit in files.into_iter().filter_map(|file| self.unit(file)) {
                 let room = MAX_FLOWS - flows.len();
+                if room == 0 {
+                    break;
+                }
                 flows.extend(unit.flows(key).iter().take(room).map(|flow| (Term::new(unit, flow.target), flow)));
             }
         }

@@ -12,10 +12,11 @@ impl<'a> Evaluator<'a> {
         self.memoised(&self.stored, (variable, handover), &[], || {
             let is_variable =
                 |meant: &Ty<'a>| matches!(meant, Ty::Defs(defs) if defs.iter().any(|it| it.decl == variable));
-            let leads_here = |target| {
-                self.apart(|| self.find_in(target)).is_some_and(|it| it.alternatives().iter().any(is_variable))
-            };
             let flows = self.flows(variable.unit, handover, variable.name());
+            let namesakes = flows.len();
+            let leads_here = |target| {
+                self.apart(|| self.sifting(namesakes, || self.find_in(target))).is_some_and(|it| it.alternatives().iter().any(is_variable))
+            };
             if flows.is_empty() {
                 return &[];
             }
@@ -55,12 +56,13 @@ impl<'a> Evaluator<'a> {
         if !ask.unit.facts.follows_values() || !ask.unit.rules.style().dynamic {
             return None;
         }
+        let flows = self.flows(class.unit, Handover::Assign, ask.name).into_iter();
+        let namesakes = flows.len();
         let is_given_to_one = |target: Term<'a>| {
             let Expr::Member { of: owner, .. } = target.unit.expr(target.expr) else { return false };
-            let owners = self.apart(|| self.value_of(target.with(owner))).alternatives().to_vec();
+            let owners = self.apart(|| self.sifting(namesakes, || self.value_of(target.with(owner)))).alternatives().to_vec();
             owners.into_iter().any(|owner| owner.class().is_some() && self.is_a(owner, of))
         };
-        let flows = self.flows(class.unit, Handover::Assign, ask.name).into_iter();
         let given = flows.filter(|&(target, _)| is_given_to_one(target)).map(|(target, flow)| target.with(flow.value));
         let held =
             self.following(|| self.capped(given.map(|value| self.value_of(value)))).filter(|ty| ty.is_known())?;

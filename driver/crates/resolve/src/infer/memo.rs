@@ -17,10 +17,25 @@ const MAX_STEPS: u32 = 100_000;
 const STEPS_PER_SITE: u32 = 1_000;
 /// Through how many parameters and stores a value is followed back. Flow has its own steps, so that a parameter with
 /// many callers cannot starve the file's other sites: some for each question, out of a total that each site adds to.
-const MAX_FLOW_DEPTH: u32 = 5;
-const STEPS_PER_FLOW: u32 = 8_000;
-const MAX_FLOW_STEPS: u32 = 60_000;
-const FLOW_STEPS_PER_SITE: u32 = 400;
+const MAX_FLOW_DEPTH: u8 = 5;
+/// The same on the way to knowing whether a call or a store is one of those that are looked for, where more
+/// than a few have the name.
+const SIFTING_DEPTH: u8 = 1;
+const FEW_NAMESAKES: usize = 8;
+const STEPS_PER_FLOW: u32 = 2_000;
+const MAX_FLOW_STEPS: u32 = 8_000;
+const FLOW_STEPS_PER_SITE: u32 = 40;
+
+/// The same for the sites that only name something. There are many more, and most ask what a call has asked already.
+const SMALL_FLOW_STEPS: u32 = 1_000;
+const SMALL_FLOW_STEPS_PER_SITE: u32 = 4;
+
+/// How much one kind of a file's sites may spend on flow.
+#[derive(Clone, Copy)]
+pub(crate) enum Purse {
+    Full,
+    Small,
+}
 
 /// What an evaluation found, and how sure that is.
 #[derive(Clone, Copy, Debug)]
@@ -39,8 +54,15 @@ struct Pending {
     serial: u32,
 }
 
-/// A value, with the outermost unfinished evaluation that it rests on, if any.
-type Answer<V> = (Value<V>, Option<Pending>);
+#[derive(Clone, Copy)]
+struct Answer<V> {
+    value: Value<V>,
+    /// The outermost unfinished evaluation that it rests on.
+    rests_on: Option<Pending>,
+    /// How far a flow had been followed when it was asked for, if the bound on that cut it short. It then serves
+    /// only those who have come as far.
+    cut_from: Option<u8>,
+}
 
 pub(crate) struct Memo<K, V>(RefCell<FxHashMap<K, Answer<V>>>);
 
@@ -59,8 +81,11 @@ pub(crate) struct Progress {
     pending: RefCell<Vec<u32>>,
     serial: Cell<u32>,
     rests_on: Cell<Option<Pending>>,
-    flow_depth: Cell<u32>,
+    flow_depth: Cell<u8>,
+    /// Whether [`MAX_FLOW_DEPTH`] has cut the innermost one short.
+    is_cut: Cell<bool>,
     flow_steps_left: Cell<u32>,
+    flow_steps_per_site: Cell<u32>,
     /// The evaluation that asked the outermost question about flow.
     flow_asker: Cell<Option<Pending>>,
 }
@@ -69,15 +94,20 @@ const CERTAIN: Value<()> = Value { ty: (), open: false, deduced: false };
 
 impl Default for Progress {
     fn default() -> Self {
-        let (depth, pending, serial, rests_on, flow_depth, flow_asker) = Default::default();
+        let (depth, pending, serial, rests_on, flow_depth, is_cut, flow_asker) = Default::default();
         let (steps_left, flow_steps_left, certainty) = (MAX_STEPS.into(), MAX_FLOW_STEPS.into(), CERTAIN.into());
-        Self { depth, steps_left, certainty, pending, serial, rests_on, flow_depth, flow_steps_left, flow_asker }
+        let flow_steps_per_site = Cell::new(FLOW_STEPS_PER_SITE);
+        Self { depth, steps_left, certainty, pending, serial, rests_on, flow_depth, is_cut, flow_steps_left, flow_steps_per_site, flow_asker }
     }
 }
 
 impl Progress {
     fn is_pending(&self, it: Pending) -> bool {
         self.pending.borrow().get(it.level as usize) == Some(&it.serial)
+    }
+
+    fn can_use<V>(&self, answer: &Answer<V>) -> bool {
+        answer.rests_on.is_none_or(|it| self.is_pending(it)) && answer.cut_from.is_none_or(|from| self.flow_depth.get() >= from)
     }
 
     fn rest_on(&self, it: Option<Pending>) {
@@ -139,7 +169,9 @@ impl Evaluator<'_> {
         let progress = &self.progress;
         let depth = progress.flow_depth.get();
         if depth >= MAX_FLOW_DEPTH {
-            return self.give_up();
+            progress.is_cut.set(true);
+            self.leave_open();
+            return None;
         }
         let allowed = STEPS_PER_FLOW.min(progress.flow_steps_left.get());
         let own_steps = (depth == 0).then(|| {
@@ -156,6 +188,28 @@ impl Evaluator<'_> {
             progress.flow_asker.set(None);
         }
         Some(result)
+    }
+
+    /// Runs `work`, which tells the flows that lead somewhere from their namesakes. For `save` that takes the receiver
+    /// of every `x.save()`, and following each of those all the way would search the whole repo.
+    pub(crate) fn sifting<T>(&self, namesakes: usize, work: impl FnOnce() -> T) -> T {
+        let depth = self.progress.flow_depth.get();
+        if depth > 0 && namesakes > FEW_NAMESAKES {
+            self.progress.flow_depth.set(depth.max(MAX_FLOW_DEPTH - SIFTING_DEPTH));
+        }
+        let result = work();
+        self.progress.flow_depth.set(depth);
+        result
+    }
+
+    /// Takes up to `wanted` steps at once, and says how many there were.
+    pub(crate) fn take_steps(&self, wanted: usize) -> usize {
+        let taken = wanted.min(self.progress.steps_left.get() as usize);
+        self.progress.steps_left.update(|steps| steps - taken as u32);
+        if taken < wanted {
+            self.give_up::<()>();
+        }
+        taken
     }
 
     /// What a bound cuts short on the way to a flow's source may be within reach of the next question, so it is
@@ -175,7 +229,18 @@ impl Evaluator<'_> {
     /// Allows the work for one more site or definition.
     pub fn next_site(&self) {
         self.progress.steps_left.update(|steps| (steps + STEPS_PER_SITE).min(MAX_STEPS));
-        self.progress.flow_steps_left.update(|steps| (steps + FLOW_STEPS_PER_SITE).min(MAX_FLOW_STEPS));
+        let per_site = self.progress.flow_steps_per_site.get();
+        self.progress.flow_steps_left.update(|steps| (steps + per_site).min(MAX_FLOW_STEPS));
+    }
+
+    /// Sets how many steps are left for flow, whatever has been spent so far.
+    pub(crate) fn allow_flow(&self, purse: Purse) {
+        let (steps, per_site) = match purse {
+            Purse::Full => (MAX_FLOW_STEPS, FLOW_STEPS_PER_SITE),
+            Purse::Small => (SMALL_FLOW_STEPS, SMALL_FLOW_STEPS_PER_SITE),
+        };
+        self.progress.flow_steps_left.set(steps);
+        self.progress.flow_steps_per_site.set(per_site);
     }
 
     /// Answers `key` once. While that is under way, the answer is `cyclic`.
@@ -186,22 +251,26 @@ impl Evaluator<'_> {
     {
         let progress = &self.progress;
         let known = memo.0.borrow().get(&key).copied();
-        let known = known.filter(|(_, rests_on)| rests_on.is_none_or(|it| progress.is_pending(it)));
+        let known = known.filter(|known| progress.can_use(known));
         let answer = known.or_else(|| {
             self.deeper(|| {
                 let serial = progress.serial.replace(progress.serial.get() + 1);
                 let this = Pending { level: progress.pending.borrow().len() as u32, serial };
                 progress.pending.borrow_mut().push(serial);
-                memo.0.borrow_mut().insert(key, (Value { ty: cyclic, open: false, deduced: false }, Some(this)));
-                let outer = progress.rests_on.take();
+                let value = Value { ty: cyclic, open: false, deduced: false };
+                memo.0.borrow_mut().insert(key, Answer { value, rests_on: Some(this), cut_from: None });
+                let (outer, was_cut) = (progress.rests_on.take(), progress.is_cut.take());
                 let value = self.assess(work);
-                let answer = (value, progress.rests_on.replace(outer).filter(|&it| it < this));
+                let rests_on = progress.rests_on.replace(outer).filter(|&it| it < this);
+                let cut_from = progress.is_cut.replace(was_cut).then(|| progress.flow_depth.get());
+                let answer = Answer { value, rests_on, cut_from };
                 progress.pending.borrow_mut().pop();
                 memo.0.borrow_mut().insert(key, answer);
                 answer
             })
         });
-        let Some((value, rests_on)) = answer else { return cyclic };
+        let Some(Answer { value, rests_on, cut_from }) = answer else { return cyclic };
+        progress.is_cut.update(|is_cut| is_cut || cut_from.is_some());
         progress.rest_on(rests_on);
         self.rely_on(value)
     }
