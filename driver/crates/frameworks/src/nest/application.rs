@@ -49,9 +49,14 @@ impl<'a> Application<'a> {
         };
         let is_by_uri =
             |call: &Call<'a>| option(ev, *call, 0, "type").is_none_or(|kind| kind.name() == Some(Name::fixed("URI")));
+        // Of several servers in one application, the one in the nearest folder around the file.
+        let nearness = |call: &Call<'a>| {
+            let folder = call.term.unit.path.rfind('/').map_or("", |end| &call.term.unit.path[..=end]);
+            unit.path.starts_with(folder).then_some(folder.len())
+        };
         let routing = calls("register").filter(|call| ev.is(call.callee, "@nestjs/core.RouterModule.register"));
         Self {
-            prefix: calls("setGlobalPrefix").next(),
+            prefix: calls("setGlobalPrefix").max_by_key(nearness),
             versioning: calls("enableVersioning").find(is_by_uri),
             modules: routing.flat_map(|call| arguments(ev, call, 0)).collect(),
         }

@@ -11,6 +11,9 @@ async function start() {
   app.setGlobalPrefix("api", { exclude: ["cats/health"] });
   app.enableVersioning({ defaultVersion: "1" });
 }
+//- shop/src/jobs/server.ts
+import { INestApplication } from "@nestjs/common";
+function start(app: INestApplication) { app.setGlobalPrefix("jobs"); }
 //- shop/src/cats.ts
 import { Controller, Get, Post, UseGuards, Version, VERSION_NEUTRAL, applyDecorators } from "@nestjs/common";
 class Owner { canActivate() {} }

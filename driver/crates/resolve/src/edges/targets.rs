@@ -47,6 +47,10 @@ impl<'a> Evaluator<'a> {
             let mut functions = self.definitions(Term::new(args.unit, callee));
             functions.retain(|function| function.kind().is_callable() && function.symbol().is_some());
             functions.retain(|&function| !self.wraps(Term::new(args.unit, callee), function));
+            // `const Failure: Maker = define(() => function inner() {})` stands for that inner function already.
+            if targets.iter().any(|&(relation, target)| relation == Relation::Calls && target.kind().holds_value()) {
+                functions.retain(|function| !function.outwards().skip(1).any(|around| around.kind().is_callable()));
+            }
             if !functions.is_empty() {
                 self.deduce();
                 self.leave_open();

@@ -96,3 +96,14 @@ fn a_constructor_gets_members_above_its_declaration_and_through_exports() {
         "use -> Suite.create \n use -> list",
     );
 }
+
+#[test]
+fn a_typed_constant_stands_for_the_inner_function_that_a_factory_gives_it() {
+    check_calls(
+        "//- main.ts
+        function define(make: () => any) { return make() }
+        const fail: () => void = define(() => function inner() {});
+        function use() { fail() }",
+        "fail -> define \n use -> fail",
+    );
+}
