@@ -56,10 +56,13 @@ fn slices_lead_from_communities_to_symbols_with_the_ties_that_leave() {
     let (web, store) = (&serve["community"], &insert["community"]);
 
     let overview = fixture.view("slice?relations=calls");
-    assert_eq!(column(&overview["nodes"], "label"), json!(["web", "store"]));
-    assert_eq!(column(&overview["nodes"], "files"), json!([3, 2]));
+    assert_eq!(column(&overview["nodes"], "label"), json!(["web", "store", "web"]));
+    assert_eq!(column(&overview["nodes"], "is_test"), json!([false, false, true]));
+    assert_eq!(column(&overview["nodes"], "files"), json!([2, 2, 1]));
     assert_says(&overview["nodes"][1]["detail"], "insert");
-    assert_eq!(overview["ties"], json!([{"source": web, "target": store, "weight": 2}]));
+    assert_eq!(column(&overview["ties"], "weight"), json!([3, 1, 1]));
+    let without_tests = fixture.view("slice?relations=calls&tests=false");
+    assert_eq!(without_tests["ties"], json!([{"source": web, "target": store, "weight": 1}]));
     assert_eq!((&overview["totals"]["files"], &overview["cut"]), (&json!(5), &json!({"nodes": 0, "ties": 0})));
 
     let files = fixture.view(&format!("slice?of={}&relations=calls&tests=false", id(store)));
@@ -82,7 +85,7 @@ fn filters_change_the_ties_and_never_the_totals() {
     let fixture = built(SHOP);
     let totals = fixture.view("slice")["totals"].clone();
     for (filters, weights) in [
-        ("relations=calls,imports_from", json!([4])),
+        ("relations=calls,imports_from", json!([5, 2, 2])),
         ("relations=calls&tests=false", json!([1])),
         ("confidence=INFERRED", json!([])),
         ("relations=", json!([])),

@@ -93,7 +93,7 @@ fn all_is_refused_with_nothing_on_and_is_the_default_in_a_folder_of_repos() {
     assert_says(&fixture.call("graphify_map", json!({"all": 3})).value["error"], "`all`");
 
     fixture.write("app/refund.py", "import ledger\nledger.post(2)\n");
-    assert_eq!(fixture.callers_of_post(), json!(["app/main.py:5", "app/refund.py:2"]));
+    assert_eq!(fixture.callers_of_post(), json!(["app/refund.py:2", "app/main.py:5"]));
 }
 
 #[test]
