@@ -34,7 +34,9 @@ function prefixScene(groups: Group[], at: Destination, palette: Palette, room: R
   const largest = Math.max(...shown.map((group) => group.routes.length));
   const nodes = shown.map(({ prefix, parent, routes }): SceneNode => {
     const untested = routes.filter(isUntested).length;
-    const tally = [count(routes.length, "route"), untested > 0 && `${untested} with no known test`].filter(Boolean).join(", ");
+    const tally = [count(routes.length, "route"), untested > 0 && `${untested} with no known test`]
+      .filter(Boolean)
+      .join(", ");
     const dots = Math.min(routes.length, MOST_DOTS);
     return {
       id: groupId(prefix),

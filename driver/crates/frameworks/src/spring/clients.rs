@@ -62,7 +62,9 @@ fn is_rest_assured<'a>(ev: &Evaluator<'a>, call: Call<'a>) -> bool {
     if !call.term.unit.root().has(Flags::TEST) {
         return false;
     }
-    let earlier = |call: &Call<'a>| ev.makers(receiver(*call)?).pop().filter(|it| it.named(&["then"]).or(it.named(VERBS)).is_none());
+    let earlier = |call: &Call<'a>| {
+        ev.makers(receiver(*call)?).pop().filter(|it| it.named(&["then"]).or(it.named(VERBS)).is_none())
+    };
     let start = std::iter::successors(Some(call), earlier).take(MAX_BUILDING_STEPS).last().unwrap_or(call);
     match receiver(start) {
         Some(class) => library_class(ev, class, CLASSES).is_some(),

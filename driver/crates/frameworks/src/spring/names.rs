@@ -56,8 +56,10 @@ pub fn is_imported_from<'a>(ev: &Evaluator<'a>, call: Call<'a>, classes: &[&str]
     let by_name = paths(call.name());
     let owners =
         if by_name.is_empty() { paths(Name::GLOB) } else { by_name.iter().filter_map(|it| it.parent()).collect() };
-    owners.iter().any(|owner| (owner.is_within(SPRING) || owner.is_within("io.restassured")) && classes.iter().any(|class| Name::of(class) == owner.name))
-        && ev.callees(call).is_empty()
+    owners.iter().any(|owner| {
+        (owner.is_within(SPRING) || owner.is_within("io.restassured"))
+            && classes.iter().any(|class| Name::of(class) == owner.name)
+    }) && ev.callees(call).is_empty()
 }
 
 /// `GET` for `RequestMethod.GET` and `HttpMethod.GET`.

@@ -100,7 +100,8 @@ impl<'a> Evaluator<'a> {
         let mut edges = Edges::default();
         self.structure(unit, &mut edges);
         // What a bound cuts short stays so for the rest of the file, so the sites that matter most come first.
-        let sites = |are_calls| unit.facts.sites.iter().filter(move |site| (site.relation == Relation::Calls) == are_calls);
+        let sites =
+            |are_calls| unit.facts.sites.iter().filter(move |site| (site.relation == Relation::Calls) == are_calls);
         for site in sites(true) {
             self.next_site();
             self.call_site(unit, site, &mut edges);

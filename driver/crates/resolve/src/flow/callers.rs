@@ -57,8 +57,10 @@ impl<'a> Evaluator<'a> {
             names.extend(self.aliases(function));
             names.sort_unstable();
             names.dedup();
-            let flows: Vec<_> = names.into_iter().flat_map(|name| self.flows(function.unit, Handover::Call, name)).collect();
-            let reach = |call| Some((call, self.apart(|| self.sifting(flows.len(), || self.reaching(call, function)))?));
+            let flows: Vec<_> =
+                names.into_iter().flat_map(|name| self.flows(function.unit, Handover::Call, name)).collect();
+            let reach =
+                |call| Some((call, self.apart(|| self.sifting(flows.len(), || self.reaching(call, function)))?));
             self.list(&flows.iter().filter_map(|&(call, _)| reach(Call::of(call)?)).collect::<Vec<_>>())
         })
     }

@@ -15,7 +15,8 @@ impl<'a> Evaluator<'a> {
             let flows = self.flows(variable.unit, handover, variable.name());
             let namesakes = flows.len();
             let leads_here = |target| {
-                self.apart(|| self.sifting(namesakes, || self.find_in(target))).is_some_and(|it| it.alternatives().iter().any(is_variable))
+                self.apart(|| self.sifting(namesakes, || self.find_in(target)))
+                    .is_some_and(|it| it.alternatives().iter().any(is_variable))
             };
             if flows.is_empty() {
                 return &[];
@@ -60,7 +61,8 @@ impl<'a> Evaluator<'a> {
         let namesakes = flows.len();
         let is_given_to_one = |target: Term<'a>| {
             let Expr::Member { of: owner, .. } = target.unit.expr(target.expr) else { return false };
-            let owners = self.apart(|| self.sifting(namesakes, || self.value_of(target.with(owner)))).alternatives().to_vec();
+            let owners =
+                self.apart(|| self.sifting(namesakes, || self.value_of(target.with(owner)))).alternatives().to_vec();
             owners.into_iter().any(|owner| owner.class().is_some() && self.is_a(owner, of))
         };
         let given = flows.filter(|&(target, _)| is_given_to_one(target)).map(|(target, flow)| target.with(flow.value));

@@ -97,7 +97,19 @@ impl Default for Progress {
         let (depth, pending, serial, rests_on, flow_depth, is_cut, flow_asker) = Default::default();
         let (steps_left, flow_steps_left, certainty) = (MAX_STEPS.into(), MAX_FLOW_STEPS.into(), CERTAIN.into());
         let flow_steps_per_site = Cell::new(FLOW_STEPS_PER_SITE);
-        Self { depth, steps_left, certainty, pending, serial, rests_on, flow_depth, is_cut, flow_steps_left, flow_steps_per_site, flow_asker }
+        Self {
+            depth,
+            steps_left,
+            certainty,
+            pending,
+            serial,
+            rests_on,
+            flow_depth,
+            is_cut,
+            flow_steps_left,
+            flow_steps_per_site,
+            flow_asker,
+        }
     }
 }
 
@@ -107,7 +119,8 @@ impl Progress {
     }
 
     fn can_use<V>(&self, answer: &Answer<V>) -> bool {
-        answer.rests_on.is_none_or(|it| self.is_pending(it)) && answer.cut_from.is_none_or(|from| self.flow_depth.get() >= from)
+        answer.rests_on.is_none_or(|it| self.is_pending(it))
+            && answer.cut_from.is_none_or(|from| self.flow_depth.get() >= from)
     }
 
     fn rest_on(&self, it: Option<Pending>) {
