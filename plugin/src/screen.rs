@@ -71,7 +71,7 @@ impl Screen {
         }
         drop_masked_mentions(&mut answer);
         let answer = serde_json::from_value(answer).map_err(|_| Error::Mismatch)?;
-        Ok((Outcome::Answered(Reply { answer, ..reply }), touched))
+        Ok((Reply { answer, ..reply }.into(), touched))
     }
 
     fn surroundings(&self, worktree: Option<&Worktree>, origins: &[Origin]) -> Result<Surroundings, Error> {

@@ -71,7 +71,7 @@ pub fn ask(repo: &RepoPath, worktree: Option<Worktree>, request: Result<Request,
 pub fn deliver(repo: &RepoPath, outcome: Outcome, is_build: bool) -> Result<Value, Error> {
     Ok(match outcome {
         // The driver's echo of `repo` has been through the mask, and the caller's own has no need to.
-        Outcome::Answered(reply) => result(Reply { repo: repo.to_string(), ..reply }),
+        Outcome::Answered(reply) => result(Reply { repo: repo.to_string(), ..*reply }),
         Outcome::Graph { graph, stale, notices } => {
             result(Reply { stale, notices, ..Reply::new(repo.as_str(), Answer::Graph(graph.unpack())) })
         }

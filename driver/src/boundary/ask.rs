@@ -21,7 +21,7 @@ pub fn ask(folder: &Folder, question: &Question) -> Result<Outcome> {
     job::deep::enforce(tree.main.as_ref().unwrap_or(&tree.index), question)?;
     // These start no build, whatever they find.
     if matches!(question.request, Request::Check | Request::Forget { .. }) {
-        return query(&tree, question).map(Outcome::Answered);
+        return query(&tree, question).map(Outcome::from);
     }
     let in_root = Question { worktree: None, ..question.clone() };
     let is_build = matches!(question.request, Request::Build(_));
@@ -56,8 +56,8 @@ pub fn ask(folder: &Folder, question: &Question) -> Result<Outcome> {
     }
     match &reply.answer {
         Answer::Graph(view) => Ok(fit(view, &reply)),
-        Answer::Page(_) => Ok(fit_page(reply)),
-        _ => surroundings::attach(&tree, reply),
+        Answer::Page(_) => Ok(fit_page(*reply)),
+        _ => surroundings::attach(&tree, *reply),
     }
 }
 
@@ -77,7 +77,7 @@ fn reply_about(tree: &Tree, question: &Question) -> Result<Outcome> {
             Err(error) => format!("No build could be started to catch up: {error:#}"),
         });
     }
-    Ok(Outcome::Answered(reply))
+    Ok(reply.into())
 }
 
 fn query(tree: &Tree, question: &Question) -> Result<Reply> {
@@ -88,9 +88,10 @@ fn query(tree: &Tree, question: &Question) -> Result<Reply> {
 
 /// Halves a view's lists until it fits in a reply, which only very long names make necessary.
 fn fit_page(reply: Reply) -> Outcome {
-    let mut outcome = Outcome::Answered(reply);
+    let mut outcome = Outcome::from(reply);
     while wire::encode(&Ok::<_, ()>(&outcome)).is_err() {
-        let Outcome::Answered(Reply { answer: Answer::Page(view), .. }) = &mut outcome else { break };
+        let Outcome::Answered(reply) = &mut outcome else { break };
+        let Answer::Page(view) = &mut reply.answer else { break };
         if !view.halve() {
             break;
         }

@@ -29,7 +29,7 @@ pub fn attach(tree: &Tree, reply: Reply) -> Result<Outcome> {
     };
     let origins: Vec<_> = quotations(&mut answer).into_iter().enumerate().filter_map(origin).collect();
     if origins.is_empty() {
-        return Ok(Outcome::Answered(reply));
+        return Ok(reply.into());
     }
     let worktree = tree.location.tree.is_some();
     let mut quoting = Quoting { reply, worktree, origins, surroundings: Surroundings::default() };

@@ -45,7 +45,7 @@ pub fn build(tree: &Tree, question: &Question, request: &BuildRequest) -> Result
                         if (request.update || status.full)
                             && (saw_it_run || is_unheard_failure(&status, request) || is_current(&status, tree)) =>
                     {
-                        return collect(&files, status).map(Outcome::Answered);
+                        return collect(&files, status).map(Outcome::from);
                     }
                     _ => start(&files, lock, question, request, true)?,
                 }

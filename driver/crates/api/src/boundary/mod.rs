@@ -106,7 +106,7 @@ impl TryFrom<String> for Worktree {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Outcome {
-    Answered(Reply),
+    Answered(Box<Reply>),
     /// A reply with text from the repo's files, which must not be shown as it is.
     Quoting(Box<Quoting>),
     /// A reply whose answer is a graph view.
@@ -121,6 +121,12 @@ pub enum Outcome {
         /// Why the build before it failed, if nobody has been told.
         last_error: Option<String>,
     },
+}
+
+impl From<Reply> for Outcome {
+    fn from(reply: Reply) -> Self {
+        Self::Answered(Box::new(reply))
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

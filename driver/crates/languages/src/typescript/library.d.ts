@@ -1,6 +1,5 @@
 // As much of the standard library, and of React, Vue, Svelte, TypeORM and Prisma, as carries a repo's own types from one
 // place to another.
-export {};
 
 type Partial<T> = T;
 type Required<T> = T;
