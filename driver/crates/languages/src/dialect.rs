@@ -20,7 +20,7 @@ impl Dialect {
     pub fn of(path: &str) -> Option<Self> {
         let name = paths::file_name(path);
         let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
-        if extension.eq_ignore_ascii_case(notebook::EXTENSION) {
+        if notebook::is_one(name) {
             return Self::claiming("", "py").map(|python| Self { name: notebook::NAME, ..python });
         }
         Self::claiming(name, extension).or_else(|| match extension {

@@ -7,7 +7,6 @@ use serde_json::{Deserializer, Value};
 
 use crate::Dialect;
 
-pub(crate) const EXTENSION: &str = "ipynb";
 pub(crate) const NAME: &str = "jupyter";
 /// After these, the rest of the line or cell is still Python: `%time fit(model)`.
 const TRANSPARENT_MAGICS: [&str; 4] = ["time", "timeit", "capture", "prun"];
@@ -17,6 +16,10 @@ const TRANSPARENT_MAGICS: [&str; 4] = ["time", "timeit", "capture", "prun"];
 struct Code {
     text: String,
     lines: Vec<u32>,
+}
+
+pub(crate) fn is_one(path: &str) -> bool {
+    path.rsplit_once('.').is_some_and(|(_, extension)| extension.eq_ignore_ascii_case("ipynb"))
 }
 
 /// `python` reads a notebook that names no other language.

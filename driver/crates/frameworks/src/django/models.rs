@@ -2,7 +2,7 @@
 
 use super::is_djangos;
 use graphify_facts::{Expr, Kind, Name, Space};
-use graphify_resolve::{Ask, Call, Decl, Evaluator, Term, Ty, Unit};
+use graphify_resolve::{Ask, Call, Decl, Evaluator, Path, Term, Ty, Unit};
 
 /// A manager or a query set. Its arguments are a row, and then values of the repo's own manager and query set classes.
 const ROWS: Name = Name::fixed("<django rows>");
@@ -22,6 +22,12 @@ const GIVE_ROW: &[&str] = &[
 ];
 const GIVE_PAIR: &[&str] = &["get_or_create", "update_or_create", "aget_or_create", "aupdate_or_create"];
 const RELATIONS: &[&str] = &["ForeignKey", "OneToOneField", "ManyToManyField"];
+const FIELD_MODULES: [&str; 3] = ["django.db.models", "django.contrib.gis.db.models", "django.contrib.postgres.search"];
+const FIELD_PACKAGES: [&str; 3] =
+    ["django.db.models.fields", "django.contrib.postgres.fields", "django.contrib.contenttypes.fields"];
+/// The other classes of those modules that a repo derives from.
+const NOT_FIELDS: [&str; 9] =
+    ["Model", "Manager", "QuerySet", "Func", "Aggregate", "Expression", "Subquery", "TextChoices", "IntegerChoices"];
 
 fn rows<'a>(ev: &Evaluator<'a>, row: Ty<'a>, own: &[Ty<'a>]) -> Ty<'a> {
     Ty::External(ROWS, ev.list(&[&[row], own].concat()))
@@ -33,7 +39,7 @@ pub(super) fn row_of(rows: Ty<'_>) -> Option<Ty<'_>> {
 }
 
 pub(super) fn is_model<'a>(ev: &Evaluator<'a>, class: Decl<'a>) -> bool {
-    let is_models = |base: &graphify_resolve::Path<'a>| {
+    let is_models = |base: &Path<'a>| {
         base.is("django.db.models.Model")
             || base.is_within("django.contrib.auth.models")
             || base.is_within("django.contrib.auth.base_user.AbstractBaseUser")
@@ -57,8 +63,18 @@ fn field_call<'a>(ev: &Evaluator<'a>, field: Decl<'a>) -> Option<Call<'a>> {
     let value = Some(field).filter(|field| field.kind() == Kind::Field)?.initialiser();
     // The field's own methods may assign to it too.
     let first = value.parts().next().filter(|_| matches!(value.unit.expr(value.expr), Expr::Union(_))).unwrap_or(value);
-    Call::of(first)
-        .filter(|call| ev.is_within(call.callee, "django.db.models") || ev.is_within(call.callee, "django.contrib"))
+    Call::of(first).filter(|call| is_field_class(ev, call.callee))
+}
+
+/// `models.CharField` and the repo's subclass of it are. A model and `Owner.objects.create` come from the same module.
+fn is_field_class<'a>(ev: &Evaluator<'a>, callee: Term<'a>) -> bool {
+    let is_exported = |path: &Path<'a>| {
+        let module = path.parent().filter(|_| !NOT_FIELDS.map(Name::of).contains(&path.name));
+        module.is_some_and(|it| {
+            FIELD_MODULES.iter().any(|home| it.is(home)) || FIELD_PACKAGES.iter().any(|home| it.is_within(home))
+        })
+    };
+    ev.paths(callee).iter().any(is_exported)
 }
 
 /// The model that a relation leads to: `Owner`, `"Owner"`, `"pets.Owner"` or `"self"`.

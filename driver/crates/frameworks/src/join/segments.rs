@@ -51,6 +51,8 @@ impl Segment {
             // `users{query}` is `users`, and a format may follow it: `users.json`.
             Self::Literal(text) if part.trim_matches(HOLE) == text => Some(Fit::Literal),
             Self::Literal(text) if stem(part) == text => Some(Fit::Formatted),
+            // `v{version}` can be little else than `v1` or `v2`.
+            Self::Literal(text) if is_numbered(part, text) => Some(Fit::Constrained),
             Self::Literal(text) => covers(part, text).then_some(Fit::Guess),
             Self::Pattern(pattern) => (covers(pattern, part) || covers(part, pattern)).then_some(Fit::Constrained),
         }
@@ -63,6 +65,12 @@ pub(super) fn stem(part: &str) -> &str {
     part.rsplit_once('.')
         .filter(|(_, format)| matches!(*format, "json" | "xml" | "rss" | "atom" | "html" | "js" | "csv" | "txt"))
         .map_or(part, |(stem, _)| stem)
+}
+
+/// Whether `part` is `text` with a hole for the number that it ends in.
+fn is_numbered(part: &str, text: &str) -> bool {
+    let word = text.trim_end_matches(|c: char| c.is_ascii_digit());
+    !word.is_empty() && word != text && part.strip_suffix(HOLE) == Some(word)
 }
 
 /// Whether the holes of `pattern` can be filled so that it is `text`.

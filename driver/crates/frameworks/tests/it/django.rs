@@ -93,6 +93,23 @@ def named(owner: Owner): owner.wards.get().show()"
 }
 
 #[test]
+fn a_row_that_another_class_keeps_is_no_column() {
+    let app = App::new(&format!(
+        "{MODELS}class Case:
+    pets = Pet.objects.alive()
+    def __init__(self):
+        self.made = Owner(name='a')
+        self.created = Owner.objects.create(name='a')
+    def of_made(self): self.made.show()
+    def of_created(self): self.created.show()
+    def of_rows(self): self.pets.first().show()"
+    ));
+    for (caller, callee) in [("of_made", "Owner"), ("of_created", "Owner"), ("of_rows", "Pet")] {
+        assert_eq!(app.callees(&format!("Case.{caller}")), [format!("{callee}.show")], "{caller}");
+    }
+}
+
+#[test]
 fn a_lookup_names_each_field_along_it() {
     let app = App::new(&format!(
         "{MODELS}def labelled(): Pet.objects.filter(owner__name__icontains='a')

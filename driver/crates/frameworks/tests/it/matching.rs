@@ -45,6 +45,13 @@ fn an_unknown_base_may_hold_a_prefix() {
 }
 
 #[test]
+fn an_unknown_version_fits_the_routes_of_one_handler() {
+    let versions = "//- old.py\nfrom server import app\n@app.get('/v1/tags')\n@app.get('/v2/tags')\ndef tags(): pass\n";
+    let client = format!("def go(n): requests.get(f'/v{{n}}/tags')\n{versions}");
+    check(&client, &["GET /v1/tags", "GET /v2/tags"]);
+}
+
+#[test]
 fn another_sites_url_leads_nowhere() {
     check("def go(): requests.get('https://api.github.com/users/me')", &[]);
     check("def go(url): requests.get(url)", &[]);

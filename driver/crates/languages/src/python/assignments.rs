@@ -76,7 +76,8 @@ impl Walker<'_> {
 
     /// Whether this is the first assignment of a module's variable, which gets a node.
     fn is_new_variable(&mut self, name: &ast::ExprName) -> bool {
-        self.b.current() == DefId::FILE && !name.id.starts_with("__") && self.variables.insert(Name::of(&name.id))
+        let is_named = self.b.current() == DefId::FILE && !self.is_notebook && !name.id.starts_with("__");
+        is_named && self.variables.insert(Name::of(&name.id))
     }
 
     fn variable(&mut self, name: &ast::ExprName, annotation: Option<&Expr>, value: Option<&Expr>, span: Range<u32>) {

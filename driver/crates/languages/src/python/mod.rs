@@ -56,6 +56,7 @@ fn extract(id: LanguageId, path: &str, text: &str) -> Extraction {
         text,
         outer_names: FxHashMap::default(),
         variables: FxHashSet::default(),
+        is_notebook: crate::notebook::is_one(path),
         type_vars: FxHashSet::default(),
         classes: FxHashSet::default(),
         methods: FxHashSet::default(),

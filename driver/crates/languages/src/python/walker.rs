@@ -15,6 +15,8 @@ pub struct Walker<'s> {
     pub outer_names: FxHashMap<(DefId, Name), Outer>,
     /// The module's variables that have a node already.
     pub variables: FxHashSet<Name>,
+    /// Nothing can import a notebook's variables, so they get no nodes.
+    pub is_notebook: bool,
     pub type_vars: FxHashSet<Name>,
     /// The classes that the file has defined so far, but for built-in ones in the stubs.
     pub classes: FxHashSet<Name>,

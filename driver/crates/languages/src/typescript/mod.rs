@@ -73,13 +73,17 @@ fn extract(id: LanguageId, path: &str, text: &str) -> Extraction {
     };
     let mut builder = Builder::new(language, path, text);
     builder.follow_values();
-    if path.ends_with(".prisma") {
+    let name = match crate::shebang::extension(text).filter(|_| !paths::file_name(path).contains('.')) {
+        Some(extension) => format!("script.{extension}"),
+        None => paths::file_name(path).to_lowercase(),
+    };
+    if name.ends_with(".prisma") {
         prisma::read(&mut builder, text);
         return builder.finish();
     }
-    if path.rsplit_once('.').is_some_and(|(_, extension)| components::claims(extension).is_some()) {
-        components::read(&mut builder, text, path.ends_with(".vue"));
-    } else if let Ok(source_type) = SourceType::from_path(paths::file_name(path)) {
+    if name.rsplit_once('.').is_some_and(|(_, extension)| components::claims(extension).is_some()) {
+        components::read(&mut builder, text, name.ends_with(".vue"));
+    } else if let Ok(source_type) = SourceType::from_path(&name) {
         let source_type = source_type.with_jsx(source_type.is_javascript());
         parse::with_program(&mut builder, text, source_type, |builder, program| {
             let required = Walker::read(builder, program, source_type, flows::module_word(path));

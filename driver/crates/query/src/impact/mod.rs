@@ -1,7 +1,7 @@
 //! `impact`: what depends on some definitions or on a diff, and what the diff broke.
 
 mod doubts;
-mod readers;
+pub(crate) mod readers;
 pub(crate) mod rings;
 mod subject;
 mod unseen;
@@ -18,7 +18,7 @@ use rustc_hash::FxHashSet;
 
 use crate::cuts::Cuts;
 use crate::sources::Sources;
-use crate::test_runs::Seeds;
+use crate::test_runs::{Seeds, is_prose};
 use crate::{Query, terms};
 use doubts::Doubts;
 use readers::is_template;
@@ -78,15 +78,15 @@ impl Query<'_> {
         let doubts =
             self.doubts(&subject, &starts, direct, listed_tests.clamp(DEFAULT_ROWS as usize, MAX_ROWS as usize))?;
         starts.extend(nodes(&self.holders(subject.broken.as_deref().unwrap_or_default())?)?);
-        let texts =
-            subject.other_paths.iter().chain(starts.iter().map(|node| &node.path).filter(|path| is_template(path)));
-        let readers = self.readers_of(texts)?;
+        let (prose, data): (Vec<_>, Vec<_>) = subject.other_paths.iter().partition(|path| is_prose(path));
+        let templates = starts.iter().map(|node| &node.path).filter(|path| is_template(path));
+        let readers = self.readers_of(data.into_iter().chain(templates))?;
         starts.extend(readers);
-        let seeds = Seeds {
-            changed: starts,
-            at_risk: doubts.possible.iter().filter(|site| site.is_at_risk).map(|site| site.caller).collect(),
-            other_files: &subject.other_paths,
-        };
+        let mut at_risk: Vec<_> =
+            doubts.possible.iter().filter(|site| site.is_at_risk).map(|site| site.caller).collect();
+        // Settings may take a version from CHANGELOG.md, and an entry there is still no reason to run every test.
+        at_risk.extend(self.readers_of(prose.into_iter())?.iter().map(|reader| reader.id));
+        let seeds = Seeds { changed: starts, at_risk, other_files: &subject.other_paths };
         let (tests, routes) = self.test_runs(&seeds, listed_tests)?;
         Ok(Findings { subject, rings, doubts, routes, tests })
     }

@@ -14,7 +14,7 @@ const CODE_EXTENSIONS: &[&str] =
 /// How many templates deep an inclusion is followed.
 const ROUNDS: usize = 4;
 
-pub(super) fn is_template(path: &str) -> bool {
+pub(crate) fn is_template(path: &str) -> bool {
     let extension = path.rsplit('.').next().unwrap_or_default();
     path.split('/').any(|folder| TEMPLATE_FOLDERS.contains(&folder)) && !CODE_EXTENSIONS.contains(&extension)
 }

@@ -128,6 +128,6 @@ fn some_of(mut names: impl Iterator<Item = String>) -> Option<String> {
     }
 }
 
-fn is_prose(path: &str) -> bool {
+pub(crate) fn is_prose(path: &str) -> bool {
     matches!(cases::extension(path), "md" | "rst" | "adoc") && !path.contains("test")
 }

@@ -9,6 +9,7 @@ use super::Seeds;
 use super::cases::{self, Cases};
 use crate::deadline::Deadline;
 use crate::dispatch::{DirectCallers, reachable};
+use crate::impact::readers::is_template;
 
 /// A change that this many definitions outside tests depend on, or this many in all, is one for the whole suite.
 const MAX_CODE_VISITS: usize = 3_000;
@@ -68,7 +69,10 @@ impl Reach {
         seeds.changed.iter().for_each(|node| walk.follow(node.id));
         for node in seeds.changed.iter().filter(|node| !node.kind.is_callable() && !node.kind.holds_value()) {
             let inner = reachable(graph, node.id, Direction::Out, &[Relation::Contains, Relation::Method])?;
-            inner.into_iter().for_each(|id| walk.follow(id));
+            for id in inner {
+                // A diff says itself which of a file's routes it changed.
+                if graph.node(id)?.kind == Kind::Route { walk.doubtful.push(id) } else { walk.follow(id) }
+            }
         }
         let mut stop = walk.drain()?;
         let (sure, entries) = (walk.tests.len(), std::mem::take(&mut walk.entries));
@@ -181,6 +185,9 @@ impl Walk<'_, '_> {
         }
         let mut links = self.graph.links_of(node.id, Direction::In, USES)?;
         links.retain(|link| link.source != node.id);
+        if node.kind == Kind::Route {
+            self.set_forms_aside(&mut links)?;
+        }
         let mut is_used = self.follow_links(&links)?;
         if matches!(node.kind, Kind::Method | Kind::Property) {
             for base in reachable(self.graph, node.id, Direction::Out, &[Relation::Overrides])? {
@@ -195,6 +202,15 @@ impl Walk<'_, '_> {
             }
         }
         Ok(is_used)
+    }
+
+    /// Rendering a page does not submit its forms, though a test in a browser may.
+    fn set_forms_aside(&mut self, requests: &mut Vec<Link>) -> Result<()> {
+        for request in std::mem::take(requests) {
+            let asker = self.graph.node(request.source)?;
+            if is_template(&asker.path) { self.doubtful.push(asker.id) } else { requests.push(request) }
+        }
+        Ok(())
     }
 
     fn follow_links(&mut self, links: &[Link]) -> Result<bool> {
