@@ -104,3 +104,11 @@ fn the_tests_of_code_that_reads_changed_prose_are_possible() {
     let tests = &repo.json(&["impact"])["tests"];
     assert_eq!((&tests["count"], column(&tests["possible"], "symbol")), (&json!(0), vec!["test_version"]));
 }
+
+#[test]
+fn a_filter_picks_the_tests_of_the_views_whose_templates_use_it() {
+    let repo = shop();
+    repo.replace("app.py", "def total", "@app.template_filter('money')\ndef money(amount): pass\ndef total");
+    repo.write("templates/shop/row.html", "{{ total | money }}");
+    assert_eq!(column(&repo.json(&["impact", "money"])["tests"]["nearest"], "symbol"), ["test_page"]);
+}

@@ -204,3 +204,19 @@ fn a_library_may_call_the_methods_of_a_class_that_it_is_given() {
     assert_usage(&repo, "possibly_used", &["Slug.to_url", "Basic.get_user"]);
     assert_usage(&repo, "unused", &["Own.spare"]);
 }
+
+#[test]
+fn what_a_tool_or_another_build_reads_is_not_unused() {
+    let repo = Repo::built(&[
+        ("package.json", r#"{"scripts": {"migrate": "orm --source=src/data-source.ts"}}"#),
+        ("src/data-source.ts", "export const Source = {};\n"),
+        ("src/spare.ts", "export const Spare = {};\n"),
+        ("src/globals.d.ts", "interface Window { player: string }\n"),
+        ("Unique.java", "public @interface Unique { Class<?>[] groups() default {}; }\n"),
+        ("bin/rails", "#!/usr/bin/env ruby\nAPP_PATH = 'config/application'\n"),
+        ("flags_fast.go", "//go:build !race\n\npackage a\nvar flags = 1\nfunc Flags() int { return flags }\n"),
+        ("flags_race.go", "//go:build race\n\npackage a\nvar flags = 2\n"),
+    ]);
+    assert_usage(&repo, "possibly_used", &["Source", "Window", "Unique.groups", "APP_PATH", "flags_race.go::flags"]);
+    assert_usage(&repo, "unused", &["Spare"]);
+}

@@ -96,6 +96,8 @@ pub struct Mount {
     /// What also runs for each of the child's routes.
     pub guards: Vec<SymbolId>,
     pub is_test: bool,
+    /// It counts only if the child has no other mount.
+    pub is_fallback: bool,
 }
 
 impl Mount {
@@ -115,6 +117,8 @@ pub struct Request {
     pub url: String,
     pub line: u32,
     pub is_test: bool,
+    /// It only looks like a request, and so makes no more than a possible call.
+    pub is_guess: bool,
 }
 
 /// What a framework's rule reads from a call that makes a request.

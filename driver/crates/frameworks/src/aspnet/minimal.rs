@@ -5,7 +5,7 @@ use crate::shared::dotnet::{is_a, library_call};
 use crate::shared::routers::path_text;
 use crate::shared::url_syntax::from_braces;
 use graphify_facts::{Expr, Kind, Name};
-use graphify_resolve::{ANY_METHOD, Call, CallSite, Decl, Edges, Evaluator, Mount, Port, Route, Source, Term};
+use graphify_resolve::{ANY_METHOD, Call, CallSite, Decl, Edges, Evaluator, HOLE, Mount, Port, Route, Source, Term};
 
 const MAPS: &[&str] = &["MapGet", "MapPost", "MapPut", "MapPatch", "MapDelete", "MapMethods", "Map", "MapGroup"];
 const BUILDERS: &[&str] = &["IEndpointRouteBuilder"];
@@ -16,6 +16,10 @@ pub fn read<'a>(ev: &Evaluator<'a>, site: CallSite<'a>, out: &mut Edges) -> Opti
     let (builder, pattern) = (site.receiver()?, site.labelled("prefix").or(site.arg_or(0, "pattern"))?);
     let is_builder = name != "Map" || is_a(ev, ev.value_of(builder), BUILDERS);
     (is_builder && ev.value_of(pattern).is_stub("String")).then_some(())?;
+    let handler = site.labelled("handler").or(site.positional().skip(1).last());
+    let is_given = |term| ev.sources(term).iter().any(|source| matches!(source, Source::Param(..)));
+    // In the repo's own `MapGet(this builder, handler, pattern)`, each caller declares a route of its own.
+    (name == "MapGroup" || !(is_given(handler?) && is_given(builder))).then_some(())?;
     let pattern = path_text(ev, Some(pattern));
     if name == "MapGroup" {
         let (group, prefix) = (ev.identity(Source::Call(site.call))?, from_braces(pattern.trim_matches('/')));
@@ -28,7 +32,7 @@ pub fn read<'a>(ev: &Evaluator<'a>, site: CallSite<'a>, out: &mut Edges) -> Opti
         "MapMethods" => Some(ev.text_list(site.arg_or(1, "httpMethods")?)).filter(|it| !it.is_empty()),
         _ => name.strip_prefix("Map").filter(|it| !it.is_empty()).map(|method| vec![method.to_owned()]),
     };
-    let handlers = handlers(ev, site, site.labelled("handler").or(site.positional().skip(1).last())?);
+    let handlers = handlers(ev, site, handler?);
     for router in routers(ev, builder) {
         for path in super::templates::paths(&pattern) {
             for method in methods.clone().unwrap_or_else(|| vec![ANY_METHOD.into()]) {
@@ -93,7 +97,25 @@ fn hand_on<'a>(ev: &Evaluator<'a>, site: CallSite<'a>, out: &mut Edges) -> Optio
             routers(ev, given)
                 .into_iter()
                 .for_each(|parent| out.port(Port::Mount(Mount::new(parent, child, String::new(), site.owner))));
+            for inner in ev.calls_through(site.call).filter(|&inner| takes_its_handler(ev, inner.call)) {
+                read(ev, CallSite { call: inner.call, ..site }, out);
+            }
         }
     }
     Some(())
+}
+
+/// Whether `call` maps a handler that its function is given.
+fn takes_its_handler<'a>(ev: &Evaluator<'a>, call: Call<'a>) -> bool {
+    library_call(ev, call, MAPS).is_some() && call.positional().skip(1).last().is_some_and(Term::has_param)
+}
+
+/// A group that no known call hands to `function`, as when it is run by reflection, has a prefix that is not known.
+pub fn mount_unknown_groups<'a>(ev: &Evaluator<'a>, function: Decl<'a>, out: &mut Edges) {
+    for (index, param) in function.params().iter().enumerate() {
+        let is_group = Term::new(function.unit, param.ty).name() == Some(Name::fixed("RouteGroupBuilder"));
+        if let Some(child) = ev.identity(Source::Param(function, index)).filter(|_| is_group) {
+            out.port(Port::Mount(Mount { is_fallback: true, ..Mount::new(APPLICATION, child, HOLE.into(), function) }));
+        }
+    }
 }

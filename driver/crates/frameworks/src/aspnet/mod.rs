@@ -32,6 +32,7 @@ impl Framework for AspNet {
 
     fn definition<'a>(&self, ev: &Evaluator<'a>, decl: Decl<'a>, out: &mut Edges) {
         controllers::read(ev, decl, out);
+        minimal::mount_unknown_groups(ev, decl, out);
         pages::life_cycle(ev, decl, out);
     }
 

@@ -27,7 +27,11 @@ impl Framework for Nuxt {
                 let (stem, method) = split_method(place.stem);
                 (method, paths(folders, stem))
             }
-            (_, Some(folders)) if unit.path.ends_with(".vue") => ("GET", paths(folders, place.stem)),
+            (_, Some(folders)) if unit.path.ends_with(".vue") => {
+                let named: Vec<_> = folders.iter().chain([&place.stem]).map(|name| with_brackets(name)).collect();
+                let named: Vec<_> = named.iter().map(String::as_str).collect();
+                ("GET", paths(&named[..folders.len()], named[folders.len()]))
+            }
             _ => return,
         };
         exported(ev, unit.root(), "default").into_iter().for_each(|run| add_routes(unit, method, &paths, &run, out));
@@ -39,6 +43,15 @@ impl Framework for Nuxt {
         let folder = place.folders.iter().find(|folder| !["app", "src", "server"].contains(folder));
         let is_loaded = folder.map_or(place.stem.ends_with(".config"), |folder| LOADED.contains(folder));
         (is_loaded && is_exported(decl)).then_some(true)
+    }
+}
+
+/// Nuxt 2 writes `[id]` as `_id`, and `[...rest]` as `_`.
+fn with_brackets(name: &str) -> String {
+    match name.strip_prefix('_') {
+        Some("") => "[...rest]".to_owned(),
+        Some(parameter) => format!("[{parameter}]"),
+        None => name.to_owned(),
     }
 }
 

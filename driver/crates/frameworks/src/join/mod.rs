@@ -52,8 +52,11 @@ pub fn join_repos(files: &[FilePorts<'_>], repos: Option<&Repos>) -> Vec<Joined>
     }
     let handlers = handlers(files);
     for (place, (file, out)) in files.iter().zip(&mut joined).enumerate() {
+        let has_routes = file.ports.iter().any(|port| matches!(port, Port::Route(_) | Port::Mount(_)));
         for port in file.ports {
             match *port {
+                // What only looks like a request is there a declaration: `@app.get("/users")`.
+                Port::Request(Request { is_guess: true, .. }) if has_routes => {}
                 Port::Request(ref request) => {
                     Requests { served: &served, table: &table, named: &named, files, homes }.lead(request, place, out)
                 }
@@ -150,14 +153,14 @@ impl Requests<'_> {
         let routes: Vec<&Served> =
             found.iter().filter(|at| Some(nearness(at)) == nearest).map(|&at| &self.served[at]).collect();
         let is_one_handler = routes.windows(2).all(|pair| pair[0].handlers.first() == pair[1].handlers.first());
-        if is_certain && is_one_handler {
+        if is_certain && is_one_handler && !request.is_guess {
             out.edges.extend(
                 routes
                     .iter()
                     .take(MAX_POSSIBLE)
                     .map(|route| call(request.owner, Through::Http, route.id, request.line)),
             );
-        } else if routes.len() <= MAX_POSSIBLE {
+        } else if routes.len() <= MAX_POSSIBLE && (is_certain || !request.is_guess) {
             out.possible.extend(routes.iter().map(|route| Unresolved {
                 caller: request.owner.key,
                 name: Name::of(&route.name()),

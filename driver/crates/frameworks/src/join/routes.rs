@@ -61,9 +61,9 @@ impl Routers<'_> {
         self.positions.insert(key, Vec::new());
         let mut mounts = self.mounts.get(&router).filter(|_| depth < MAX_DEPTH).cloned().unwrap_or_default();
         mounts.retain(|&(_, mounter)| self.homes.sees(mounter, place));
-        if mounts.iter().any(|(mount, _)| !mount.is_test) {
-            mounts.retain(|(mount, _)| !mount.is_test);
-        }
+        let rank = |mount: &Mount| (mount.is_fallback, mount.is_test);
+        let best = mounts.iter().map(|(mount, _)| rank(mount)).min();
+        mounts.retain(|(mount, _)| Some(rank(mount)) == best);
         let mut positions = Vec::new();
         for (mount, mounter) in mounts {
             positions.extend(self.positions(mount.parent, mounter, depth + 1).into_iter().map(|outer| Position {

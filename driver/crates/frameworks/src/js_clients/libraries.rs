@@ -4,7 +4,7 @@ use super::options::{base, method_texts, methods, urls, with_holes};
 use crate::javascript::{FAMILY, among, is_any, literal, option, split_member};
 use crate::shared::url_syntax::VERBS;
 use graphify_facts::{Handover, Name};
-use graphify_resolve::{Asked, Call, Evaluator, Framework, Path, Term, Ty};
+use graphify_resolve::{Asked, Call, Evaluator, Framework, HOLE, Path, Term, Ty};
 
 pub struct Libraries;
 
@@ -12,6 +12,7 @@ const PACKAGES: &[&str] = &[
     "axios",
     "redaxios",
     "@nestjs/axios",
+    "@nuxtjs/axios",
     "@angular/common/http",
     "ky",
     "got",
@@ -25,7 +26,7 @@ const PACKAGES: &[&str] = &[
 #[rustfmt::skip]
 const CLIENTS: &[&str] = &[
     "create", "extend", "agent", "createClient", "Axios", "AxiosInstance", "AxiosStatic", "axiosRef", "HttpService",
-    "HttpClient", "KyInstance", "Got", "Client",
+    "HttpClient", "KyInstance", "Got", "Client", "NuxtAxiosInstance",
 ];
 const CAPITALS: &[&str] = &["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS"];
 
@@ -45,6 +46,9 @@ impl Framework for Libraries {
             Some(form) => Some(form.trim_end_matches("Form")),
             None => call.named(VERBS).or(call.named(CAPITALS)),
         };
+        if let Some(asked) = verb.is_none().then(|| by_given_verb(ev, call)).flatten() {
+            return Some(asked);
+        }
         let client = match call.receiver() {
             Some(client) if verb.or(call.named(&["request"])).is_some() => client,
             // Any name may hold an instance: `api({ url })`. What the repo defines as a function does not.
@@ -65,6 +69,15 @@ impl Framework for Libraries {
         let urls = urls(ev, own_base.or_else(|| base_of(ev, client)), url);
         Some(Asked { methods, urls: urls.iter().map(|url| with_holes(url)).collect() })
     }
+}
+
+/// `send(url)` in a wrapper that was given `axios.post` for `send`.
+fn by_given_verb<'a>(ev: &Evaluator<'a>, call: Call<'a>) -> Option<Asked> {
+    (call.receiver().is_none() && call.callee.has_param()).then_some(())?;
+    let verb_of = |path: Path<'a>| among(path.name, VERBS).filter(|_| path.parent().is_some_and(is_client));
+    let [verb] = ev.paths(call.callee).into_iter().filter_map(verb_of).collect::<Vec<_>>()[..] else { return None };
+    // The instance's base is out of reach here, so the URL starts with something unknown.
+    Some(Asked::new(verb, ev.texts(call.arg(0)?).iter().map(|url| format!("{HOLE}{}", with_holes(url))).collect()))
 }
 
 fn may_be_instance<'a>(ev: &Evaluator<'a>, callee: Term<'a>) -> bool {

@@ -188,3 +188,25 @@ fn what_may_implement_a_librarys_interface_is_an_entry() {
     assert_eq!(app.entry("Job.Start"), Some(EntryPoint::LibraryOverride));
     assert_eq!([app.entry("Job.Step"), app.entry("Own.Run")], [None, None]);
 }
+
+#[test]
+fn a_projects_own_map_method_declares_each_callers_route_in_a_group_that_may_be_unknown() {
+    let files = r#"//- Shop/Endpoints.cs
+static class Mapping {
+    public static void Read(this IEndpointRouteBuilder builder, Delegate handler, string pattern = "") {
+        builder.MapGet(pattern, handler);
+    }
+}
+class Orders {
+    public static void Map(RouteGroupBuilder group) { group.Read(List); group.Read(One, "{id}"); }
+    static void List() {}
+    static void One() {}
+}
+class Users {
+    public static void Map(RouteGroupBuilder group) { group.Read(All, "all"); }
+    static void All() {}
+}
+//- Shop/Program.cs
+Users.Map(app.MapGroup("/users"));"#;
+    check(&in_project(files), "GET /{} -> Orders.List \n GET /{}/{id} -> Orders.One \n GET /users/all -> Users.All");
+}

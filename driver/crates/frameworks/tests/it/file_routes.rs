@@ -79,3 +79,9 @@ export const actions = { add() {} };"#,
         POST /{lang}/todo -> actions.add",
     );
 }
+
+#[test]
+fn nuxt_2_marks_a_parameter_with_an_underscore() {
+    let files = "//- package.json\n{ \"dependencies\": { \"nuxt\": \"2\" } }\n//- pages/_team/_id.vue\n<template><p /></template>";
+    check(files, "GET /{team}/{id} -> _id.vue");
+}

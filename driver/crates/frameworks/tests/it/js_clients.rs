@@ -130,3 +130,33 @@ function List() { const { get } = useApi(); get("/users"); }"#,
         "List -> GET /api/users",
     );
 }
+
+#[test]
+fn a_wrapper_is_followed_behind_its_interface_and_to_a_verb_that_it_hands_on() {
+    check_requests(
+        r#"//- api.ts
+import axios from "axios";
+interface Requests { get(url: string): void; put(url: string): void }
+function safely(send: (url: string) => void, url: string) { send(url); }
+function requests(): Requests { return { get(url) { axios.get(url); }, put(url) { safely(axios.put, url); } }; }
+class Users {
+  requests: Requests;
+  constructor(requests: Requests) { this.requests = requests; }
+  list() { this.requests.get("/api/users"); }
+  save(id: string) { this.requests.put(`/api/users/${id}`); }
+}
+export const users = new Users(requests());"#,
+        "Users.list -> GET /api/users \n Users.save -> PUT /api/users/{id}",
+    );
+}
+
+#[test]
+fn a_verb_and_a_routes_url_on_an_unknown_client_are_a_possible_request() {
+    check_requests(
+        r#"//- a.js
+export function create(client) { client.post("/api/users"); }
+export function elsewhere(client) { client.post("/api/groups"); }
+export function cached() { new Map().get("/api/users"); }"#,
+        "create ?> POST /api/users",
+    );
+}

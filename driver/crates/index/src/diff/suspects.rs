@@ -2,7 +2,7 @@
 
 use graphify_facts::inflection::snake_case;
 use graphify_facts::{Expr, Facts, Name};
-use graphify_resolve::{Change, FileId, Workspace, stale_reads};
+use graphify_resolve::{Change, FileId, ReadKey, Workspace, stale_reads};
 use rustc_hash::FxHashSet;
 
 use super::versions::Versions;
@@ -28,6 +28,9 @@ pub(super) fn suspects(
         return Ok(Vec::new());
     }
     let mut suspects = readers(now, &changes)?;
+    // An installed package is read only for the names that the repo defines.
+    let undefined: FxHashSet<_> = lost.iter().map(|&name| ReadKey::defined(name)).collect();
+    suspects.extend(now.store().readers(|key| undefined.contains(&key))?);
     suspects.extend(files.iter().map(|file| file.id));
     // A name in a string, or one that is only defined, is in no expression.
     let spelled: Vec<String> = removed.iter().flat_map(|it| spellings(&it.name)).collect();

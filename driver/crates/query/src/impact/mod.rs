@@ -13,7 +13,7 @@ use graphify_api::{
     Answer, BrokenReference, Definition, Dependant, Impact, ImpactRequest, List, Problem, Relation, Reply, Ring,
     TestRuns,
 };
-use graphify_index::{Breakage, Node, Result};
+use graphify_index::{Breakage, Direction, Node, Result};
 use rustc_hash::FxHashSet;
 
 use crate::cuts::Cuts;
@@ -78,14 +78,18 @@ impl Query<'_> {
         let doubts =
             self.doubts(&subject, &starts, direct, listed_tests.clamp(DEFAULT_ROWS as usize, MAX_ROWS as usize))?;
         starts.extend(nodes(&self.holders(subject.broken.as_deref().unwrap_or_default())?)?);
-        let (prose, data): (Vec<_>, Vec<_>) = subject.other_paths.iter().partition(|path| is_prose(path));
-        let templates = starts.iter().map(|node| &node.path).filter(|path| is_template(path));
-        let readers = self.readers_of(data.into_iter().chain(templates))?;
+        // Settings may take a version from CHANGELOG.md, and an entry there is still no reason to run every test. Nor
+        // is a string that looks like the name of a template whose renderers are known.
+        let (mut hinted, mut named): (Vec<_>, Vec<_>) = subject.other_paths.iter().partition(|path| is_prose(path));
+        for template in starts.iter().filter(|node| is_template(&node.path)) {
+            let is_rendered = !self.graph.links(template.id.file(), Direction::In)?.is_empty();
+            if is_rendered { hinted.push(&template.path) } else { named.push(&template.path) }
+        }
+        let (readers, likely) = (self.readers_of(named.into_iter())?, self.readers_of(hinted.into_iter())?);
         starts.extend(readers);
         let mut at_risk: Vec<_> =
             doubts.possible.iter().filter(|site| site.is_at_risk).map(|site| site.caller).collect();
-        // Settings may take a version from CHANGELOG.md, and an entry there is still no reason to run every test.
-        at_risk.extend(self.readers_of(prose.into_iter())?.iter().map(|reader| reader.id));
+        at_risk.extend(likely.iter().map(|reader| reader.id));
         let seeds = Seeds { changed: starts, at_risk, other_files: &subject.other_paths };
         let (tests, routes) = self.test_runs(&seeds, listed_tests)?;
         Ok(Findings { subject, rings, doubts, routes, tests })

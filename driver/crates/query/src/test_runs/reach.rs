@@ -180,8 +180,8 @@ impl Walk<'_, '_> {
     /// Follows what uses `node`, or a method that it overrides. Says whether anything does, beyond naming it.
     fn follow_users(&mut self, node: &Node) -> Result<bool> {
         if node.kind == Kind::File {
-            // Importing a file, or anything from it, runs its top level.
-            return self.follow_sources(node.id, IMPORTS);
+            // Importing a file, or anything from it, runs its top level, and a template is called.
+            return Ok(self.follow_sources(node.id, IMPORTS)? | self.follow_sources(node.id, &[Relation::Calls])?);
         }
         let mut links = self.graph.links_of(node.id, Direction::In, USES)?;
         links.retain(|link| link.source != node.id);

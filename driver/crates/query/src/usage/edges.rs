@@ -78,6 +78,8 @@ impl Query<'_> {
             _ if !is_word || name.starts_with("__") && (name.ends_with("__") || is_open) => {
                 "The language calls it without naming it."
             }
+            _ if node.path.ends_with(".d.ts") => "It describes something that is defined elsewhere.",
+            _ if parent.signature.contains("@interface") => "An annotation's elements are read by reflection.",
             _ if node.name == "default" => "Whatever loads its file may use it.",
             Kind::Constructor => "It runs whenever its type is made, which a subclass or a container may do.",
             Kind::Module | Kind::Namespace | Kind::Extension
@@ -94,6 +96,11 @@ impl Query<'_> {
             Kind::Variable | Kind::Constant if is_open && node.path.ends_with(".py") => {
                 "A library may read a module's or a class's values by name, as with settings."
             }
+            Kind::Constant
+                if parent.kind == Kind::File && (node.path.ends_with(".rb") || !parent.name.contains('.')) =>
+            {
+                "A library may read a global constant, as Rails does `APP_PATH`."
+            }
             _ if is_open && parent.kind == Kind::File && is_loaded_by_place(&node.path) => {
                 "A tool may load its file by its place."
             }
@@ -104,11 +111,12 @@ impl Query<'_> {
         }))
     }
 
-    /// A used definition that the graph may have taken for this one: a getter's setter, an overload, a stub.
+    /// A used definition that the graph may have taken for this one: a getter's setter, an overload, a stub, or in Go
+    /// its twin for other build tags.
     fn used_twin(&self, node: &Node) -> Result<Option<Node>> {
         let stem = |node: &Node| {
             let (folder, name) = node.path.rsplit_once('/').unwrap_or(("", &node.path));
-            (folder.to_owned(), name.split('.').next().map(str::to_owned))
+            (folder.to_owned(), name.split('.').next().filter(|_| !name.ends_with(".go")).map(str::to_owned))
         };
         let mut namesakes = self.graph.nodes_named(&node.name)?.into_iter();
         Ok(namesakes.find(|twin| {

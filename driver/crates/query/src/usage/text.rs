@@ -3,7 +3,7 @@
 //! Wherever the name is written outside a comment, and the graph does not say which definition it means there, it may
 //! mean this one. That covers templates and strings, and also code that a front end did not follow.
 
-use graphify_index::{Coverage, Direction, Kind, Node, Occurrence, Occurrences, Result, Setting, Spelling};
+use graphify_index::{Coverage, Direction, Kind, Node, Occurrence, Occurrences, Result, Setting, Spelling, Visibility};
 use graphify_search::split_words;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -52,7 +52,8 @@ impl Query<'_> {
         let (mut spellings, mut numbers) = (Vec::new(), FxHashMap::default());
         for node in nodes {
             let words = word(node).into_iter().chain(aliases(node)).map(Spelling::Word);
-            for spelling in words.chain(starts(node).filter(|_| coverage == Coverage::StringsAndCode)) {
+            let hints = starts(node).chain(file_name(node)).filter(|_| coverage == Coverage::StringsAndCode);
+            for spelling in words.chain(hints) {
                 numbers.entry(spelling).or_insert_with_key(|spelling| {
                     spellings.push(spelling.clone());
                     spellings.len() - 1
@@ -97,6 +98,12 @@ impl Query<'_> {
                 return Ok(Verdict::PossiblyUsed(format!("Its name may be computed at {}.", site(place))));
             }
         }
+        if let Some(file) = file_name(node)
+            && let Some(place) = writings.of(&file).find(|(_, row)| row.setting != Setting::Code)
+            && self.graph.links(node.id.file(), Direction::In)?.is_empty()
+        {
+            return Ok(Verdict::PossiblyUsed(format!("A tool may load its file, which {} names.", site(place))));
+        }
         if let Some(class) = self.class_made_elsewhere(node)? {
             return Ok(Verdict::PossiblyUsed(format!("A library may make a {} and call it.", class.qualified)));
         }
@@ -132,6 +139,16 @@ impl Query<'_> {
 
 fn word(node: &Node) -> Option<String> {
     if node.kind == Kind::Route { url::word(node).map(str::to_owned) } else { Some(node.name.clone()) }
+}
+
+/// The name of the file that exports `node`, as a command line or a setting would give it: `data-source.ts`.
+fn file_name(node: &Node) -> Option<Spelling> {
+    let is_exported = node.parent == Some(node.id.file()) && node.visibility == Visibility::Exported;
+    node.path
+        .rsplit('/')
+        .next()
+        .filter(|name| is_exported && name.contains('.'))
+        .map(|it| Spelling::Word(it.to_owned()))
 }
 
 /// The other words by which frameworks and templates name a definition.

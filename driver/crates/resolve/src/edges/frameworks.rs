@@ -3,6 +3,7 @@
 use crate::trace::queries::calls_in;
 use crate::{Asked, Call, CallSite, Decl, Edges, Evaluator, NAMED_URL, Port, Request, Term, Ty, Unit};
 use graphify_facts::{DefId, Flags, Name, Relation, Through};
+use rustc_hash::FxHashSet;
 
 /// How many of the project's own functions may lie between a URL and the library that requests it.
 const MAX_WRAPPERS: u32 = 4;
@@ -35,9 +36,13 @@ impl Edges {
 
     /// Adds the requests that `owner` makes on a line.
     pub fn requests(&mut self, owner: Decl<'_>, asked: &Asked, line: u32) {
-        let (Some(symbol), is_test) = (owner.symbol(), owner.has(Flags::TEST)) else { return };
+        self.ask(owner, asked, line, false);
+    }
+
+    fn ask(&mut self, owner: Decl<'_>, asked: &Asked, line: u32, is_guess: bool) {
+        let (Some(owner), is_test) = (owner.symbol(), owner.has(Flags::TEST)) else { return };
         let request =
-            |(method, url): (String, &String)| Request { owner: symbol, method, url: url.clone(), line, is_test };
+            |(method, url): (String, &String)| Request { owner, method, url: url.clone(), line, is_test, is_guess };
         self.0.ports.extend(asked.pairs().map(request).map(Port::Request));
     }
 }
@@ -54,17 +59,40 @@ impl<'a> Evaluator<'a> {
             frameworks.iter().for_each(|framework| framework.definition(self, decl, edges));
         }
         let has_urls = unit.facts.texts().any(|text| text.contains('/'));
+        let mut unread = Vec::new();
         for site in calls_in(unit.root(), None) {
             self.next_site();
+            let ports = edges.0.ports.len();
             frameworks.iter().for_each(|framework| framework.call(self, site, edges));
             match self.request(site.call) {
                 Some(asked) => edges.requests(site.owner, &asked, site.line),
                 None if has_urls || site.owner.has(Flags::TEST) => {
                     self.wrapped_requests(site, site.call, MAX_WRAPPERS, edges)
                 }
-                None => {}
+                None => continue,
+            }
+            if edges.0.ports.len() == ports {
+                unread.extend(self.guessed_request(site.call).map(|asked| (site, asked)));
             }
         }
+        // In `client.get("/users").send()`, a rule may have read the request from another call of the chain.
+        let requests =
+            || edges.0.ports.iter().filter_map(|it| if let Port::Request(it) = it { Some(it) } else { None });
+        let lines: FxHashSet<_> = requests().map(|it| it.line).collect();
+        let urls: FxHashSet<_> = requests().map(|it| (Some(it.owner), it.url.clone())).collect();
+        for (site, mut asked) in unread.into_iter().filter(|(site, _)| !lines.contains(&site.line)) {
+            asked.urls.retain(|url| !urls.contains(&(site.owner.symbol(), url.clone())));
+            edges.ask(site.owner, &asked, site.line, true);
+        }
+    }
+
+    /// `this.$http.post("/users")`, by a client that no rule knows or a wrapper that could not be followed.
+    fn guessed_request(&self, call: Call<'a>) -> Option<Asked> {
+        let (verb, receiver) = (call.named(&["get", "post", "put", "patch", "delete"])?, call.receiver()?);
+        let mut urls = self.texts(call.arg(0)?);
+        urls.retain(|url| url.contains('/'));
+        let is_collection = || self.apart(|| self.value_of(receiver)).class().is_some_and(Decl::is_stub);
+        (!urls.is_empty() && !is_collection()).then(|| Asked::new(verb, urls))
     }
 
     /// The request that `call` itself makes, if any framework knows it as one.
@@ -81,7 +109,7 @@ impl<'a> Evaluator<'a> {
             return;
         }
         // A request that is the same for every caller is the wrapper's own.
-        for inner in self.calls_through(call).filter(|inner| inner.term.unit.facts.has_param(inner.term.expr)) {
+        for inner in self.calls_through(call).filter(|inner| inner.term.has_param()) {
             let for_anyone = || self.request(Call::of(Term::new(inner.term.unit, inner.term.expr))?);
             match self.request(inner.call) {
                 Some(asked) if for_anyone().as_ref() == Some(&asked) => {}

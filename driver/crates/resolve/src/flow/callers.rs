@@ -89,9 +89,8 @@ impl<'a> Evaluator<'a> {
     fn passed_to_closure(&self, closure: Decl<'a>, index: usize, passed: &mut Vec<Term<'a>>) {
         let is_closure = |source: &Source<'a>| matches!(*source, Source::Def(decl, _) if decl == closure);
         for frame in closure.passed_to().into_iter().flat_map(|call| self.enter(call)) {
-            for site in calls_in(frame.function.decl, Some(frame)) {
-                if site.term.unit.facts.has_param(site.callee.expr) && self.sources(site.callee).iter().any(is_closure)
-                {
+            for site in calls_in(frame.body(), Some(frame)) {
+                if site.callee.has_param() && self.sources(site.callee).iter().any(is_closure) {
                     passed.extend(site.given(Candidate::plain(closure), index).into_iter().flatten());
                 }
             }

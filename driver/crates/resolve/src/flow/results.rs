@@ -54,7 +54,6 @@ impl<'a> Evaluator<'a> {
 
     /// What the call being read gives to a parameter of `function`, if it is a call of that. See [`Call::given`].
     pub(super) fn given_in_frame(&self, function: Decl<'a>, index: usize) -> Option<Option<SmallVec<[Term<'a>; 1]>>> {
-        let frame = self.frame.get()?.of(function)?;
-        Some(frame.call.given(frame.function, index))
+        Some(self.frame.get()?.of(function)?.given(index))
     }
 }

@@ -1,6 +1,6 @@
 //! Tracing into lists, maps and object literals, and what is put into them elsewhere.
 
-use super::{Source, Sources};
+use super::{MAX_SOURCES, Source, Sources};
 use crate::{Call, Evaluator, Term};
 use graphify_facts::{Expr, Handover, Kind, Name};
 
@@ -75,12 +75,23 @@ impl<'a> Evaluator<'a> {
     }
 
     pub(super) fn trace_elements(&self, of: Term<'a>, found: &mut Sources<'a>) {
-        for (key, item) in self.items(of) {
-            match key {
-                Name::SPREAD => _ = self.deeper(|| self.trace_elements(item, found)),
-                _ => self.follow(item, found),
+        // `hooks = append(hooks, notify)` spreads a list into itself.
+        let (mut lists, mut next) = (vec![of], 0);
+        while let Some(&list) = lists.get(next).filter(|_| next < MAX_SOURCES) {
+            next += 1;
+            for (key, item) in self.items(list) {
+                match key {
+                    Name::SPREAD if lists.iter().any(|&it| Self::key(it) == Self::key(item)) => {}
+                    Name::SPREAD => lists.push(item),
+                    _ => self.follow(item, found),
+                }
             }
+            self.trace_fillings(list, found);
         }
+    }
+
+    /// What is put into `of` elsewhere.
+    fn trace_fillings(&self, of: Term<'a>, found: &mut Sources<'a>) {
         for source in self.sources(of) {
             match *source {
                 Source::Variable(decl) => {

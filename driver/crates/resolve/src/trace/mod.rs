@@ -131,7 +131,7 @@ impl<'a> Evaluator<'a> {
         let default =
             function.params().get(index).map(|param| term.with(param.default)).filter(|it| it.expr.is_known());
         if let Some(frame) = term.frame.and_then(|frame| frame.of(function)) {
-            return match frame.call.given(frame.function, index) {
+            return match frame.given(index) {
                 Some(given) if given.is_empty() => default.into_iter().for_each(|it| self.follow(it, found)),
                 Some(given) => given.into_iter().for_each(|it| self.follow(it, found)),
                 None => found.push(Source::Unknown),
@@ -158,7 +158,7 @@ impl<'a> Evaluator<'a> {
             self.trace_look_up(call, found);
         }
         for frame in frames {
-            let function = frame.function.decl;
+            let function = frame.body();
             self.trace_body(function, Term { frame: Some(frame), ..function.initialiser() }, found);
         }
     }
@@ -173,8 +173,11 @@ impl<'a> Evaluator<'a> {
                 functions.extend(self.apart(|| self.select(candidates, call.args)).into_iter().map(|it| (it, None)));
             }
         }
-        // Only a trace knows in which call a closure was made, and what a variable of a function type holds.
-        if functions.iter().any(|(it, _)| it.decl.name() == Name::NONE || it.decl.outwards().skip(1).any(is_function)) {
+        // Only a trace knows in which call a closure was made, what a variable of a function type holds, and which
+        // object stands behind an interface.
+        let is_declared = |it: Decl<'a>| it.kind() == Kind::Method && !it.is_library() && !is_function(it);
+        let is_made = |it: Decl<'a>| it.name() == Name::NONE || it.outwards().skip(1).any(is_function);
+        if functions.iter().any(|(it, _)| is_made(it.decl) || is_declared(it.decl)) {
             let traced = self.sources(call.callee).iter().filter_map(|source| match *source {
                 Source::Def(decl, made) if is_function(decl) => Some((Candidate::plain(decl), made.frame)),
                 _ => None,

@@ -139,7 +139,7 @@ impl<'a> Evaluator<'a> {
 
     /// The calls in the bodies of the repo's functions that `call` runs, with its arguments for their parameters.
     pub fn calls_through(&self, call: Call<'a>) -> impl Iterator<Item = CallSite<'a>> {
-        self.enter(call).into_iter().flat_map(|frame| calls_in(frame.function.decl, Some(frame)))
+        self.enter(call).into_iter().flat_map(|frame| calls_in(frame.body(), Some(frame)))
     }
 
     /// A name for one value, the same from every file that traces to it. Routers are told apart by it.

@@ -29,7 +29,22 @@ impl<'a> Frame<'a> {
 
     /// The call of `function` that this is, or that this closure was made in.
     pub fn of(&'a self, function: Decl<'a>) -> Option<&'a Self> {
-        std::iter::successors(Some(self), |frame| frame.outer).find(|frame| frame.function.decl == function)
+        std::iter::successors(Some(self), |frame| frame.outer).find(|frame| frame.body() == function)
+    }
+
+    /// The function whose body is read. `api.MapOrders()` calls a form of it that lacks the first parameter.
+    pub fn body(&self) -> Decl<'a> {
+        let form = self.function.decl;
+        let whole = form.def().node.filter(|_| form.name() == Name::NONE).map(|whole| form.unit.decl(whole));
+        whole.filter(|whole| whole.params().len() == form.params().len() + 1).unwrap_or(form)
+    }
+
+    /// [`Call::given`] for a parameter of [`Frame::body`].
+    pub fn given(&self, param: usize) -> Option<SmallVec<[Term<'a>; 1]>> {
+        match param.checked_sub(usize::from(self.body() != self.function.decl)) {
+            Some(param) => self.call.given(self.function, param),
+            None => Some(SmallVec::from_buf([self.call.receiver()?])),
+        }
     }
 }
 
@@ -57,6 +72,11 @@ impl<'a> Term<'a> {
                 _ => None,
             });
         parts.unwrap_or_default().iter().map(move |&part| self.with(part))
+    }
+
+    /// Whether it is made from a parameter, so that it can differ from call to call.
+    pub fn has_param(self) -> bool {
+        self.unit.facts.has_param(self.expr)
     }
 
     /// The last name that is written in it: `get` for `app.get`.
