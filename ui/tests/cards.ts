@@ -11,4 +11,4 @@ export const card = (frame: FrameLocator, name: string) => frame.getByRole("arti
 export const button = (within: FrameLocator | Locator, name: string) =>
   within.getByRole("button", { name, exact: true });
 export const folderSwitch = (frame: FrameLocator) => frame.getByRole("switch", { name: "On for this folder" });
-export const badge = (repo: Locator) => repo.locator(".shell-badge");
+export const badge = (repo: Locator) => repo.locator(".shell-badge").first();

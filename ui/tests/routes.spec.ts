@@ -71,6 +71,7 @@ test("a route is listed with its handler, clients and tests, and opens into its 
   await expect(rows(frame, "Callers")).toHaveText([/^POST \/ordersover HTTP/]);
 
   await choose(frame, "on_click");
+  await shows(frame, "on_click");
   await frame.getByRole("button", { name: "Find a path from here" }).click();
   await choose(frame, "place");
   await expect(names(frame, "Stops")).toHaveText(["on_click", "submit", "POST /orders", "create_order", "place"]);

@@ -47,7 +47,7 @@ test("a long build shows its progress, and switching off stops it", async ({ hos
   const app = card(await host.open(), "app");
   await button(app, "Build").click();
   await expect(app.getByRole("progressbar")).toBeVisible();
-  await expect(app.locator(".shell-progress")).toContainText(/[1-9]\d* s/);
+  await expect(app.locator(".shell-progress:visible")).toContainText(/[1-9]\d* s/);
   await expect(button(app, "Build")).toBeDisabled();
 
   await app.getByRole("switch").uncheck();
@@ -57,7 +57,7 @@ test("a long build shows its progress, and switching off stops it", async ({ hos
   await expect(app.getByRole("alert")).toBeHidden();
 
   await button(app, "Build").click();
-  await expect(app.locator(".shell-progress")).toContainText(/[1-9]\d* s/);
+  await expect(app.locator(".shell-progress:visible")).toContainText(/[1-9]\d* s/);
   release();
   await expect(badge(app)).toHaveText("Ready");
 });
