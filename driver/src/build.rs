@@ -9,6 +9,7 @@ use graphify_search::{Endpoint, write_orientation};
 pub fn build(index: &Index, request: &BuildRequest, viewpoint: &Viewpoint, options: &BuildOptions) -> Result<Reply> {
     let endpoint = request.deep.then(Endpoint::from_environment).transpose()?;
     let mut reply = summarize(index.build(&BuildOptions { full: !request.update, ..*options })?, viewpoint);
+    crate::boundary::drop_failure(index)?;
     let deep = endpoint
         .map(|endpoint| if request.dry_run { endpoint.estimate(index) } else { endpoint.describe(index, options) });
     // A deep build that ends early has stored summaries too.

@@ -22,7 +22,7 @@ use serde::Serialize;
 use crate::siblings::folder::holds_only_repos;
 pub use discovery::state;
 pub use jail::Folder;
-pub use job::{forget, open_plain, stop};
+pub use job::{drop_failure, forget, open_plain, stop};
 
 #[derive(clap::Subcommand)]
 pub enum Command {

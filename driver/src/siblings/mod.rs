@@ -28,6 +28,7 @@ pub fn build(set: &Location, request: &BuildRequest, options: &BuildOptions) -> 
         }
     }
     let built = index.build(&BuildOptions { full: !request.update, ..*options })?;
+    crate::boundary::drop_failure(&index)?;
     let mut reply = summarize(built, &Viewpoint::new(&set.repo, index.root()));
     if let Answer::Build(summary) = &mut reply.answer {
         let out = index.out_dir()?;

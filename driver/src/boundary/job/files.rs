@@ -6,7 +6,7 @@
 use std::fs::{self, File, TryLockError};
 use std::io::{self, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, SystemTime, UNIX_EPOCH};
+use std::time::SystemTime;
 
 use anyhow::{Context, Result, bail};
 use graphify_api::boundary::Progress;
@@ -146,9 +146,8 @@ impl JobFiles {
         serde_json::from_reader(BufReader::new(file.take(STATUS_BYTES))).ok()
     }
 
-    /// Whether the status was last written before this time, in Unix milliseconds.
-    pub fn status_predates(&self, time: u64) -> bool {
-        self.status_time().is_some_and(|written| written < UNIX_EPOCH + Duration::from_millis(time))
+    pub fn remove_status(&self) -> Result<()> {
+        remove(&self.path(STATUS))
     }
 
     pub fn status_time(&self) -> Option<SystemTime> {

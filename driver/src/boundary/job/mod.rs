@@ -74,9 +74,14 @@ pub fn state(index: &Index) -> Result<RepoState> {
     if files.is_running()? {
         return Ok(RepoState { building: Some(progress(files.status())), ..RepoState::default() });
     }
-    // A build from the command line is no job, so it leaves the failed job's status behind.
-    let is_mended = || index.open().is_ok_and(|graph| files.status_predates(graph.summary().built_at));
-    Ok(RepoState { error: files.status().and_then(failure).filter(|_| !is_mended()), ..RepoState::default() })
+    Ok(RepoState { error: files.status().and_then(failure), ..RepoState::default() })
+}
+
+/// Forgets a job's failure after a build that succeeded. One from the command line is no job, and would leave it.
+pub fn drop_failure(index: &Index) -> Result<()> {
+    let failed = JobFiles::existing(index, Lane::Build).filter(|files| files.status().and_then(failure).is_some());
+    let Some(files) = failed else { return Ok(()) };
+    files.claim()?.map_or(Ok(()), |_lock| files.remove_status())
 }
 
 /// Why a job that has ended failed.
