@@ -93,6 +93,10 @@ impl Name {
         }
     }
 
+    pub fn is_learnt(self) -> bool {
+        LEARNT.read().unwrap_or_else(PoisonError::into_inner).contains_key(&self)
+    }
+
     /// The name's text, if it was learnt.
     pub fn text(self) -> Option<String> {
         LEARNT.read().unwrap_or_else(PoisonError::into_inner).get(&self).map(ToString::to_string)

@@ -27,7 +27,7 @@ mod ty;
 mod unit;
 mod workspace;
 
-pub use edges::account::Account;
+pub use edges::account::{Account, Detail};
 pub use edges::arguments::{FormerSignature, FormerSignatures, Misfit, Mismatch};
 pub use edges::loose::{Lack, LooseName};
 pub use edges::unresolved::{Unresolved, Why};

@@ -4,8 +4,8 @@ use crate::incremental::reads::{ReadKey, Reads};
 use crate::incremental::tables::{Purpose, ReadSet, Tables};
 use crate::installed::{self, Shelf};
 use crate::{
-    Account, Evaluator, FileId, Files, FormerSignatures, Framework, Lack, Located, LooseName, Misfit, Resolution,
-    Rules, Unit, Workspace,
+    Account, Detail, Evaluator, FileId, Files, FormerSignatures, Framework, Lack, Located, LooseName, Misfit,
+    Resolution, Rules, Unit, Workspace,
 };
 use bumpalo::Bump;
 use graphify_facts::{LanguageId, Name, Site};
@@ -39,11 +39,19 @@ impl<'w> Resolver<'w> {
     }
 
     /// How the `wanted` sites of a file are resolved. `learn` must pass the text of the file at a path to [`Name::learn`].
-    pub fn accounts(&self, file: FileId, wanted: &dyn Fn(&Site) -> bool, learn: &dyn Fn(&str)) -> Vec<Account> {
+    pub fn accounts(
+        &self,
+        file: FileId,
+        wanted: &dyn Fn(&Site) -> bool,
+        detail: Detail,
+        learn: &dyn Fn(&str),
+    ) -> Vec<Account> {
         let reads = Reads::default();
-        let mut accounts = self.evaluate(file, &reads, None, |evaluator, unit| evaluator.accounts(unit, wanted, learn));
+        let mut accounts =
+            self.evaluate(file, &reads, None, |evaluator, unit| evaluator.accounts(unit, wanted, detail, learn));
         if accounts.iter().any(|account| account.doubt.is_some()) {
-            let informed = self.with_installed(file, &reads, |evaluator, unit| evaluator.accounts(unit, wanted, learn));
+            let informed =
+                self.with_installed(file, &reads, |evaluator, unit| evaluator.accounts(unit, wanted, detail, learn));
             for (account, informed) in accounts.iter_mut().zip(informed) {
                 if account.targets.is_empty() && account.doubt.is_some() && !informed.targets.is_empty() {
                     *account = informed;

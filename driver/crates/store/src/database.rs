@@ -24,8 +24,12 @@ pub const SIDE_FILES: [&str; 3] = ["graph.db-journal", "graph.db-wal", "graph.db
 const FORMAT: u32 = 1;
 const TABLES: &str = include_str!("schema.sql");
 /// Made after a first load, which is several times as fast as keeping them up during it.
-const INDEXES: [&str; 2] =
-    ["CREATE INDEX nodes_by_name ON nodes (folded)", "CREATE INDEX degrees_by_degree ON degrees (degree)"];
+const INDEXES: [&str; 4] = [
+    "CREATE INDEX nodes_by_name ON nodes (folded)",
+    "CREATE INDEX degrees_by_degree ON degrees (degree)",
+    "CREATE INDEX files_with_notes ON files (id) WHERE note IS NOT NULL",
+    "CREATE INDEX failed_resolutions ON resolutions (file) WHERE reads IS NULL",
+];
 /// How long a reader waits for a commit to finish.
 const READER_PATIENCE: Duration = Duration::from_secs(5);
 /// How long a commit waits for readers to finish.

@@ -34,7 +34,11 @@ pub(super) fn may_have(filter: &[u8], word: Name) -> bool {
 
 /// The hash of each word of a text.
 pub(super) fn words(text: &str) -> impl Iterator<Item = Name> {
-    text.split(|c: char| c.is_ascii() && !is_word_byte(c as u8)).filter(|word| !word.is_empty()).map(Name::of)
+    split(text).map(Name::of)
+}
+
+pub(super) fn split(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| c.is_ascii() && !is_word_byte(c as u8)).filter(|word| !word.is_empty())
 }
 
 fn probes(Name(hash): Name, bytes: usize) -> impl Iterator<Item = (usize, u8)> {

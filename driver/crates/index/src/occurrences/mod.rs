@@ -118,11 +118,13 @@ impl Graph {
     /// Those of `paths` whose text has one of the `names` as a word, in code or not, and those that cannot be read.
     pub fn files_naming<'p>(&self, paths: &[&'p str], names: &[&str], deadline: Instant) -> Result<Vec<&'p str>> {
         let words: Vec<_> = names.iter().filter_map(|name| filter::words(name).next()).collect();
+        let texts = names.iter().filter_map(|name| filter::split(name).next());
+        let automaton = AhoCorasick::new(texts).expect("an automaton has room for 2 GB of names");
         let mut naming = Vec::new();
         for &path in paths {
             let may_name =
                 self.word_filter(path)?.is_none_or(|bits| words.iter().any(|&word| filter::may_have(&bits, word)));
-            let names = |text: String| filter::words(&text).any(|word| words.contains(&word));
+            let names = |text: String| automaton.is_match(&text) && filter::words(&text).any(|it| words.contains(&it));
             if may_name
                 && (Instant::now() >= deadline || self.tree.text(path).map_or_else(|skip| hides_text(&skip), names))
             {

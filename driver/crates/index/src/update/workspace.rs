@@ -1,6 +1,7 @@
 //! The resolver's view of the repo: facts from the database, read on demand through a bounded cache.
 
 use std::collections::VecDeque;
+use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, RwLock};
 
@@ -25,8 +26,8 @@ pub(crate) struct StoredWorkspace<'a> {
     slots: FxHashMap<FileId, Slot<'a>>,
     cached: Mutex<Cached>,
     publishers: RwLock<FxHashMap<Name, Vec<FileId>>>,
-    /// In a first load, every key with each of its files, sorted.
-    all_published: Option<Vec<(Name, FileId)>>,
+    /// In a first load, the files of all keys in one list, and where each key's are.
+    all_published: Option<(Vec<FileId>, FxHashMap<Name, Range<u32>>)>,
     installed: Reader<'a>,
     /// Read only if something is installed, and after all parsing.
     defined: OnceLock<FxHashSet<Name>>,
@@ -80,7 +81,11 @@ impl<'a> StoredWorkspace<'a> {
     pub(crate) fn keep_all_published(&mut self, mut published: Vec<(Name, FileId)>) {
         published.sort_unstable_by(|a, b| a.0.cmp(&b.0).then_with(|| self.path(a.1).cmp(self.path(b.1))));
         published.dedup();
-        self.all_published = Some(published);
+        let mut places = FxHashMap::<Name, Range<u32>>::default();
+        for (&(key, _), at) in published.iter().zip(0..) {
+            places.entry(key).or_insert(at..at).end = at + 1;
+        }
+        self.all_published = Some((published.into_iter().map(|(_, file)| file).collect(), places));
     }
 
     /// Keeps a file's facts in memory, at the expense of those that were not read lately.
@@ -165,9 +170,8 @@ impl Workspace for StoredWorkspace<'_> {
     }
 
     fn publishers(&self, key: Name) -> Vec<FileId> {
-        if let Some(all) = &self.all_published {
-            let rest = all[all.partition_point(|&(other, _)| other < key)..].iter();
-            return rest.take_while(|&&(other, _)| other == key).map(|&(_, file)| file).collect();
+        if let Some((files, places)) = &self.all_published {
+            return places.get(&key).map_or_else(Vec::new, |at| files[at.start as usize..at.end as usize].to_vec());
         }
         if let Some(files) = self.publishers.read().unwrap_or_else(PoisonError::into_inner).get(&key) {
             return files.clone();

@@ -1,8 +1,8 @@
 //! An account of how sites were resolved, in words, for whoever asks about one line or one definition.
 
 use super::targets::{Outcome, Targets};
-use crate::{Args, Evaluator, SymbolId, Term, Ty, Unit, Why};
-use graphify_facts::{Expr, ExprId, Relation, Site};
+use crate::{Args, Evaluator, Path, SymbolId, Term, Ty, Unit, Why};
+use graphify_facts::{Expr, ExprId, Name, Relation, Site};
 
 /// What became of one site.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -19,12 +19,20 @@ pub struct Account {
     pub doubt: Option<Why>,
 }
 
+/// How much of an [`Account`] is wanted.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Detail {
+    Outcome,
+    Steps,
+}
+
 impl<'a> Evaluator<'a> {
     /// `learn` is told the path of each file whose names are about to be printed.
     pub(crate) fn accounts(
         &self,
         unit: &'a Unit<'a>,
         wanted: &dyn Fn(&Site) -> bool,
+        detail: Detail,
         learn: &dyn Fn(&str),
     ) -> Vec<Account> {
         let mut learnt = 0;
@@ -40,13 +48,21 @@ impl<'a> Evaluator<'a> {
             let doubt = self.doubt(unit, named, outcome);
             let is_external = outcome.ty == Some(Outcome::External) || doubt == Some(Why::Unbound);
             let path = is_external.then(|| self.paths(Term::new(unit, named)).first().copied());
-            let units = self.units_in_order();
-            units.iter().skip(std::mem::replace(&mut learnt, units.len())).for_each(|unit| unit.learn(learn));
-            let written = || unit.facts.written_name(named).map(|(name, _)| name.to_string());
+            // Learning reads a file, and an import's name is most often in the first.
+            let name = unit.facts.written_name(named).map(|(name, _)| name);
+            let is_printable = || path.is_none_or(|it| it.map_or(name.is_none_or(Name::is_learnt), Path::is_printable));
+            for unit in self.units_in_order().into_iter().skip(learnt) {
+                if detail == Detail::Outcome && is_printable() {
+                    break;
+                }
+                unit.learn(learn);
+                learnt += 1;
+            }
+            let written = || name.map(|name| name.to_string());
             Account {
                 line: site.line,
                 relation: site.relation,
-                steps: self.steps(unit, named),
+                steps: if detail == Detail::Steps { self.steps(unit, named) } else { Vec::new() },
                 targets: targets.into_iter().filter_map(|(relation, it)| Some((relation, it.symbol()?))).collect(),
                 deduced: outcome.deduced,
                 external: path.and_then(|path| path.map(|path| path.to_string()).or_else(written)),

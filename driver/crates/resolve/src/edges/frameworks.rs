@@ -102,10 +102,12 @@ impl<'a> Evaluator<'a> {
 
     /// In `api.get("/users")`, the `fetch` is inside the project's `get`, but the request is that of its caller.
     fn wrapped_requests(&self, site: CallSite<'a>, call: Call<'a>, depth: u32, edges: &mut Edges) {
-        let has_url = || call.args.values.iter().any(|arg| self.holds_url(call.term.with(arg.value)));
+        // A URL that arrives by a parameter belongs to whoever passes it.
+        let has_url =
+            || self.without_flow(|| call.args.values.iter().any(|arg| self.holds_url(call.term.with(arg.value))));
         // A closure has no node, and is no callee: `const get = useCallback((url) => fetch(url))`.
         let is_closure = || matches!(self.value_of(call.callee), Ty::Defs([only]) if only.decl.name() == Name::NONE);
-        if depth == 0 || call.args.values.is_empty() || (self.callees(call).is_empty() && !is_closure()) || !has_url() {
+        if depth == 0 || call.args.values.is_empty() || !has_url() || (self.callees(call).is_empty() && !is_closure()) {
             return;
         }
         // A request that is the same for every caller is the wrapper's own.

@@ -69,7 +69,8 @@ impl<'a> Evaluator<'a> {
     /// by a receiver that is not foreign.
     pub fn outside_result(&self, is_foreign: bool, args: Args<'a>) -> Ty<'a> {
         let mut given = args.values.iter().map(|arg| arg.value).chain(args.types.iter().copied());
-        if is_foreign && given.all(|it| self.value(args.unit, it).is_foreign()) { Ty::OUTSIDE } else { Ty::Unknown }
+        let is_all_foreign = || given.all(|it| self.value(args.unit, it).is_foreign());
+        if is_foreign && self.without_flow(is_all_foreign) { Ty::OUTSIDE } else { Ty::Unknown }
     }
 
     /// What a function returns or a variable holds: its written type, or else what its body gives.

@@ -215,6 +215,16 @@ impl Evaluator<'_> {
         result
     }
 
+    /// Runs `work`, which would come to the same end whatever a parameter holds, without following any value back.
+    pub fn without_flow<T>(&self, work: impl FnOnce() -> T) -> T {
+        let depth = self.progress.flow_depth.replace(MAX_FLOW_DEPTH);
+        let was_cut = self.progress.is_cut.get();
+        let result = work();
+        self.progress.flow_depth.set(depth);
+        self.progress.is_cut.set(was_cut);
+        result
+    }
+
     /// Takes up to `wanted` steps at once, and says how many there were.
     pub(crate) fn take_steps(&self, wanted: usize) -> usize {
         let taken = wanted.min(self.progress.steps_left.get() as usize);

@@ -382,6 +382,9 @@ impl<'a> Evaluator<'a> {
                     kept.push(ty);
                 }
             }
+            if kept.len() == MAX_ALTERNATIVES / 2 {
+                break;
+            }
         }
         self.union(kept)
     }

@@ -47,6 +47,12 @@ impl<'a> Path<'a> {
         std::iter::successors(Some(&self), |path| path.parent).any(|path| path.whole == whole)
     }
 
+    /// Whether each of its names has been learnt.
+    pub(crate) fn is_printable(self) -> bool {
+        let above = || self.parent.filter(|parent| parent.parent.is_some()).is_none_or(|parent| parent.is_printable());
+        self.specifier.is_some() || (self.name.is_learnt() && above())
+    }
+
     pub fn parent(self) -> Option<Self> {
         self.parent.copied()
     }
