@@ -98,12 +98,12 @@ pub(crate) fn read_stubs(name: &str, text: &str) -> Facts {
     extraction.facts
 }
 
-/// The facts of a language's library stubs, which are in `file` and are read as if they were called `name`. They are
-/// read when a process first needs them.
+/// A language's library stubs, which are in `file` and are read as if they were called `name`, at most once in a process.
 macro_rules! stubs {
     ($name:literal, $file:literal) => {{
-        static STUBS: std::sync::OnceLock<graphify_facts::Facts> = std::sync::OnceLock::new();
-        STUBS.get_or_init(|| crate::dialect::read_stubs($name, include_str!($file)))
+        static FACTS: std::sync::OnceLock<std::sync::Arc<graphify_facts::Facts>> = std::sync::OnceLock::new();
+        let parse = || FACTS.get_or_init(|| crate::dialect::read_stubs($name, include_str!($file)).into()).clone();
+        graphify_resolve::Stubs { name: $name, parse }
     }};
 }
 pub(crate) use stubs;

@@ -55,4 +55,4 @@ pub use trace::term::{Call, CallSite, Term};
 pub use trace::text::{HOLE, joined};
 pub use ty::{Candidate, Env, Ty};
 pub use unit::{Decl, Origin, Unit};
-pub use workspace::{FileId, Workspace};
+pub use workspace::{FileId, Stubs, Workspace};

@@ -1,9 +1,10 @@
 //! What a language tells the evaluator.
 
 use crate::{
-    Args, Ask, Candidate, Chosen, Decl, Edges, Evaluator, Files, Fit, InstalledRules, Located, Mismatch, Ty, Unit,
+    Args, Ask, Candidate, Chosen, Decl, Edges, Evaluator, Files, Fit, InstalledRules, Located, Mismatch, Stubs, Ty,
+    Unit,
 };
-use graphify_facts::{Arg, ExprId, Facts, Name, Op, Param, Space};
+use graphify_facts::{Arg, ExprId, Name, Op, Param, Space};
 
 /// Where the members of a type are found by their plain names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,8 +63,7 @@ impl Style {
 pub trait Rules: NameRules + ValueRules + CallRules + InheritanceRules + Sync {
     fn style(&self) -> Style;
 
-    /// The facts of the stubs that describe the language's own library.
-    fn library(&self) -> Option<&'static Facts> {
+    fn library(&self) -> Option<Stubs> {
         None
     }
 

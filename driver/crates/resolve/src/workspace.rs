@@ -13,6 +13,14 @@ impl FileId {
     pub const FIRST_INSTALLED: Self = Self(1 << 31);
 }
 
+/// The description of a language's own library, written in that language.
+#[derive(Clone, Copy)]
+pub struct Stubs {
+    /// Unique among all languages.
+    pub name: &'static str,
+    pub parse: fn() -> Arc<Facts>,
+}
+
 /// The indexed files of one repo, or of a set of repos in one folder. Paths are relative to it, with `/` between their parts.
 pub trait Workspace: Sync {
     fn file(&self, path: &str) -> Option<FileId>;
@@ -40,6 +48,11 @@ pub trait Workspace: Sync {
     }
 
     fn facts(&self, file: FileId) -> Option<Arc<Facts>>;
+
+    /// The facts of a language's stubs. Whoever has stored them spares a short-lived process their parsing.
+    fn stubs(&self, stubs: Stubs) -> Arc<Facts> {
+        (stubs.parse)()
+    }
 
     /// The files that list `key` in [`Facts::published`], in the order of their paths.
     fn publishers(&self, key: Name) -> Vec<FileId>;

@@ -29,6 +29,16 @@ impl Store {
         Ok(read.query_row([digest], |row| row.get(0)).optional()?)
     }
 
+    /// The encoded facts of a language's library stubs.
+    pub fn stubs(&self, name: &str) -> Result<Option<Vec<u8>>> {
+        let mut read = self.db.prepare_cached("SELECT bytes FROM stubs WHERE name = ?")?;
+        Ok(read.query_row([name], |row| row.get(0)).optional()?)
+    }
+
+    pub fn add_stubs(&self, name: &str, encoded: &[u8]) -> Result<()> {
+        self.run("INSERT OR IGNORE INTO stubs VALUES (?, ?)", params![name, encoded])
+    }
+
     /// A record that is there already stays, since other files were resolved by its answer.
     pub fn add_probe(&self, ProbeRecord { probe, path, stamp, digest }: &ProbeRecord) -> Result<()> {
         let row = params![*probe as u8, path, stamp.map(|stamp| stamp.0), digest];

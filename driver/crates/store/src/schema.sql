@@ -138,5 +138,8 @@ CREATE TABLE probes (
 -- The facts of the installed files that were read, by the digest of a file's real path and content.
 CREATE TABLE installed_facts (digest BLOB PRIMARY KEY, bytes BLOB NOT NULL);
 
+-- The facts of the languages' library stubs, which take longer to parse than a query may.
+CREATE TABLE stubs (name TEXT PRIMARY KEY, bytes BLOB NOT NULL);
+
 -- One row in the graph of a set of repos: which they are, and what each one's manifests name in the others.
 CREATE TABLE repos (bytes BLOB NOT NULL);

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use graphify_facts::{Facts, Name};
-use graphify_resolve::{FileId, InstalledFiles, Repos, Workspace};
+use graphify_resolve::{FileId, InstalledFiles, Repos, Stubs, Workspace};
 use rustc_hash::FxHashMap;
 
 use super::versions::Versions;
@@ -51,6 +51,10 @@ impl Workspace for Earlier<'_> {
 
     fn facts(&self, file: FileId) -> Option<Arc<Facts>> {
         self.changed.get(&file).map_or_else(|| self.now.facts(file), |file| file.old_facts.clone())
+    }
+
+    fn stubs(&self, stubs: Stubs) -> Arc<Facts> {
+        self.now.stubs(stubs)
     }
 
     fn publishers(&self, key: Name) -> Vec<FileId> {

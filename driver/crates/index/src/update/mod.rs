@@ -100,7 +100,7 @@ impl<'a> Updater<'a> {
             self.workspace.store().delete_probe(probe)?;
         }
         self.resolve(&stale)?;
-        self.workspace.save_probes()?;
+        self.workspace.save_libraries()?;
         self.workspace.check()?;
 
         let changes = self.changes();

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, RwLock};
 
 use graphify_facts::{Facts, Name};
-use graphify_resolve::{FileId, InstalledFiles, Probe, Probed, Repos, Workspace};
+use graphify_resolve::{FileId, InstalledFiles, Probe, Probed, Repos, Stubs, Workspace};
 use graphify_store::Store;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -29,6 +29,8 @@ pub(crate) struct StoredWorkspace<'a> {
     /// In a first load, the files of all keys in one list, and where each key's are.
     all_published: Option<(Vec<FileId>, FxHashMap<Name, Range<u32>>)>,
     installed: Reader<'a>,
+    /// By name, each with whether the database has it.
+    stubs: Mutex<FxHashMap<&'static str, (Arc<Facts>, bool)>>,
     /// Read only if something is installed, and after all parsing.
     defined: OnceLock<FxHashSet<Name>>,
     repos: Option<Repos>,
@@ -55,6 +57,7 @@ impl<'a> StoredWorkspace<'a> {
         let repos = store.repo_set();
         Self {
             installed: Reader::new(tree),
+            stubs: Mutex::default(),
             defined: OnceLock::new(),
             repos: repos.as_ref().ok().cloned().flatten(),
             store: Mutex::new(store),
@@ -116,8 +119,11 @@ impl<'a> StoredWorkspace<'a> {
         Ok((facts, bytes.len()))
     }
 
-    /// Stores what was read of the installed packages.
-    pub(crate) fn save_probes(&self) -> Result<()> {
+    /// Stores what was read of the installed packages and the stubs.
+    pub(crate) fn save_libraries(&self) -> Result<()> {
+        for (name, (facts, _)) in lock(&self.stubs).iter().filter(|(_, (_, is_stored))| !is_stored) {
+            self.store().add_stubs(name, &facts.to_bytes())?;
+        }
         self.installed.save(&self.store())
     }
 
@@ -167,6 +173,12 @@ impl Workspace for StoredWorkspace<'_> {
         let facts = Arc::new(facts);
         self.cache(file, Arc::clone(&facts), bytes);
         Some(facts)
+    }
+
+    fn stubs(&self, stubs: Stubs) -> Arc<Facts> {
+        let stored = || Facts::from_bytes(&self.or_remember(self.store().stubs(stubs.name))??).ok();
+        let read = || stored().map_or_else(|| ((stubs.parse)(), false), |facts| (Arc::new(facts), true));
+        Arc::clone(&lock(&self.stubs).entry(stubs.name).or_insert_with(read).0)
     }
 
     fn publishers(&self, key: Name) -> Vec<FileId> {

@@ -6,10 +6,10 @@ use super::{generated, lookup};
 use crate::c::rules::C;
 use crate::c::vocabulary::{FAMILY, FIELDS};
 use crate::dialect::stubs;
-use graphify_facts::{ExprId, Facts, Kind, Name, Op, Relation, Space};
+use graphify_facts::{ExprId, Kind, Name, Op, Relation, Space};
 use graphify_resolve::{
     Args, Ask, CallRules, Candidate, Chosen, Decl, Edges, Evaluator, Files, Fit, InheritanceRules, Located, Members,
-    NameRules, Rules, Style, Ty, Unit, ValueRules,
+    NameRules, Rules, Stubs, Style, Ty, Unit, ValueRules,
 };
 
 pub struct Cpp;
@@ -19,7 +19,7 @@ impl Rules for Cpp {
         Style { members: Members::Implicit, overloads: true, extensions: true, ..Style::DEFAULT }
     }
 
-    fn library(&self) -> Option<&'static Facts> {
+    fn library(&self) -> Option<Stubs> {
         Some(stubs!("library.cpp", "library.cpp.stubs"))
     }
 }

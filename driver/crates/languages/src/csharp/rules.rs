@@ -4,10 +4,10 @@ use super::overloads::{self, stub};
 use super::vocabulary::{ENUMERABLE, EXPLICIT, EXTENSIONS, INVOKED, OVERRIDE, Operation, PUBLIC};
 use super::{namespaces, operations, razor};
 use crate::dialect::stubs;
-use graphify_facts::{Expr, ExprId, Facts, Flags, Kind, Name, Op, Relation, Space};
+use graphify_facts::{Expr, ExprId, Flags, Kind, Name, Op, Relation, Space};
 use graphify_resolve::{
     Args, Ask, CallRules, Candidate, Chosen, Decl, Edges, Evaluator, Fit, InheritanceRules, Members, NameRules, Rules,
-    Style, Ty, Unit, ValueRules,
+    Stubs, Style, Ty, Unit, ValueRules,
 };
 
 pub struct CSharp;
@@ -17,7 +17,7 @@ impl Rules for CSharp {
         Style { members: Members::Implicit, overloads: true, ..Style::DEFAULT }
     }
 
-    fn library(&self) -> Option<&'static Facts> {
+    fn library(&self) -> Option<Stubs> {
         Some(stubs!("library.cs", "library.cs.stubs"))
     }
 }

@@ -4,10 +4,10 @@ use super::libraries::{self, EXPORT, IMPORT};
 use super::vocabulary::{Operation, READ, WRITE};
 use super::{extensions, packages};
 use crate::dialect::stubs;
-use graphify_facts::{ExprId, Facts, Flags, Kind, Name, Op, Relation, Space};
+use graphify_facts::{ExprId, Flags, Kind, Name, Op, Relation, Space};
 use graphify_resolve::{
-    Args, Ask, CallRules, Decl, Edges, Evaluator, Files, InheritanceRules, Located, Members, NameRules, Rules, Style,
-    Ty, Unit, ValueRules,
+    Args, Ask, CallRules, Decl, Edges, Evaluator, Files, InheritanceRules, Located, Members, NameRules, Rules, Stubs,
+    Style, Ty, Unit, ValueRules,
 };
 
 pub const OBJECT: Name = Name::fixed("Object");
@@ -21,7 +21,7 @@ impl Rules for Dart {
         Style { members: Members::InTypeBody, ..Style::DEFAULT }
     }
 
-    fn library(&self) -> Option<&'static Facts> {
+    fn library(&self) -> Option<Stubs> {
         Some(stubs!("library.dart", "library.dart.stubs"))
     }
 }

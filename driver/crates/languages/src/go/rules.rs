@@ -3,10 +3,10 @@
 use super::vocabulary::{IMPORT, Operation};
 use super::{interfaces, libraries, lookup, modules, operations, packages};
 use crate::dialect::stubs;
-use graphify_facts::{ExprId, Facts, Kind, Name, Op, Space};
+use graphify_facts::{ExprId, Kind, Name, Op, Space};
 use graphify_resolve::{
     Args, Ask, BaseOrder, CallRules, Candidate, Chosen, Decl, Edges, Evaluator, Files, InheritanceRules, Located,
-    NameRules, ValueRules,
+    NameRules, Stubs, ValueRules,
 };
 use graphify_resolve::{Rules, Style, Ty, Unit};
 
@@ -21,7 +21,7 @@ impl Rules for Go {
         Some(&super::installed::Vendor)
     }
 
-    fn library(&self) -> Option<&'static Facts> {
+    fn library(&self) -> Option<Stubs> {
         Some(stubs!("library.go", "library.go.stubs"))
     }
 }

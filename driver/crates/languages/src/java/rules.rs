@@ -4,10 +4,10 @@ use super::conversions::{self, stub};
 use super::vocabulary::{ARRAY, OBJECT, Operation};
 use super::{operations, overloads};
 use crate::shared::jvm;
-use graphify_facts::{ExprId, Facts, Flags, Name, Op, Space};
+use graphify_facts::{ExprId, Flags, Name, Op, Space};
 use graphify_resolve::{
-    Args, Ask, CallRules, Candidate, Chosen, Decl, Evaluator, Fit, InheritanceRules, Members, NameRules, Rules, Style,
-    Ty, Unit, ValueRules,
+    Args, Ask, CallRules, Candidate, Chosen, Decl, Evaluator, Fit, InheritanceRules, Members, NameRules, Rules, Stubs,
+    Style, Ty, Unit, ValueRules,
 };
 
 pub struct Java;
@@ -17,8 +17,8 @@ impl Rules for Java {
         Style { members: Members::Implicit, overloads: true, ..Style::DEFAULT }
     }
 
-    fn library(&self) -> Option<&'static Facts> {
-        Some(jvm::library_facts())
+    fn library(&self) -> Option<Stubs> {
+        Some(jvm::library_stubs())
     }
 }
 

@@ -7,10 +7,10 @@ use crate::dialect::stubs;
 use crate::java;
 use crate::shared::jvm;
 use crate::shared::jvm::flags::OVERRIDE;
-use graphify_facts::{ExprId, Facts, Name, Op, Space};
+use graphify_facts::{ExprId, Name, Op, Space};
 use graphify_resolve::{
-    Args, Ask, CallRules, Candidate, Chosen, Decl, Evaluator, Fit, InheritanceRules, Members, NameRules, Rules, Style,
-    Ty, Unit, ValueRules,
+    Args, Ask, CallRules, Candidate, Chosen, Decl, Evaluator, Fit, InheritanceRules, Members, NameRules, Rules, Stubs,
+    Style, Ty, Unit, ValueRules,
 };
 
 /// The packages that the stubs describe and that a file imports from by name.
@@ -42,7 +42,7 @@ impl Rules for Kotlin {
         Style { members: Members::Implicit, overloads: true, ..Style::DEFAULT }
     }
 
-    fn library(&self) -> Option<&'static Facts> {
+    fn library(&self) -> Option<Stubs> {
         Some(stubs!("library.kt", "library.kt.stubs"))
     }
 }

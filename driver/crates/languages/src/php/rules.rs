@@ -5,10 +5,10 @@ use super::names::{DATA, FUNCTION, folded};
 use super::vocabulary::{ASSIGNED, COLUMN, DISPATCHES, FAMILY, Operation};
 use crate::dialect::stubs;
 use crate::shared::paths;
-use graphify_facts::{ExprId, Facts, Kind, Name, Op, Space};
+use graphify_facts::{ExprId, Kind, Name, Op, Space};
 use graphify_resolve::{
     Args, Ask, CallRules, Candidate, Decl, Evaluator, Files, InheritanceRules, Located, Mismatch, NameRules, Rules,
-    Style, Ty, Unit, ValueRules,
+    Stubs, Style, Ty, Unit, ValueRules,
 };
 
 /// Asks for a function or constant that is global unless the namespace has its own.
@@ -32,7 +32,7 @@ impl Rules for Php {
         Some(&super::installed::Composer)
     }
 
-    fn library(&self) -> Option<&'static Facts> {
+    fn library(&self) -> Option<Stubs> {
         Some(stubs!("library.php", "library.php.stubs"))
     }
 }

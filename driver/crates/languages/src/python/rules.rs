@@ -4,10 +4,10 @@ use super::vocabulary::{NAMES, Operation};
 use super::{descriptors, fixtures, modules};
 use crate::dialect::stubs;
 use crate::shared::paths;
-use graphify_facts::{Arg, Expr, ExprId, Facts, Name, Op};
+use graphify_facts::{Arg, Expr, ExprId, Name, Op};
 use graphify_resolve::{
     Args, Ask, CallRules, Candidate, Decl, Evaluator, Files, InheritanceRules, Located, Members, NameRules, Rules,
-    Style, Ty, Unit, ValueRules,
+    Stubs, Style, Ty, Unit, ValueRules,
 };
 
 /// The entry in which a module holds the scope of the names in its `__all__`.
@@ -35,7 +35,7 @@ impl Rules for Python {
         Some(&super::installed::Environment)
     }
 
-    fn library(&self) -> Option<&'static Facts> {
+    fn library(&self) -> Option<Stubs> {
         Some(stubs!("stubs.pyi", "library.pyi"))
     }
 }

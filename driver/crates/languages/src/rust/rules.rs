@@ -3,10 +3,10 @@
 use super::vocabulary::{Operation, Specifier};
 use super::{lookup, modules, operations, traits};
 use crate::dialect::stubs;
-use graphify_facts::{ExprId, Facts, Name, Op, Space};
+use graphify_facts::{ExprId, Name, Op, Space};
 use graphify_resolve::{
     Args, Ask, BaseOrder, CallRules, Candidate, Chosen, Decl, Evaluator, Files, InheritanceRules, Located, NameRules,
-    Rules, Style, Ty, Unit, ValueRules,
+    Rules, Stubs, Style, Ty, Unit, ValueRules,
 };
 
 pub struct Rust;
@@ -16,7 +16,7 @@ impl Rules for Rust {
         Style { base_order: BaseOrder::BreadthFirst, modules_nest: false, extensions: true, ..Style::DEFAULT }
     }
 
-    fn library(&self) -> Option<&'static Facts> {
+    fn library(&self) -> Option<Stubs> {
         Some(stubs!("library.rs", "library.rs.stubs"))
     }
 }

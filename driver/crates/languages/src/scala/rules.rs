@@ -4,10 +4,10 @@ use super::uses::{self, NO_CALL};
 use super::vocabulary::{APPLIED, BARE, COMPANION, Operation, TERM};
 use super::{lookup, scopes};
 use crate::dialect::stubs;
-use graphify_facts::{ExprId, Facts, Flags, Kind, Name, Op, Relation, Space};
+use graphify_facts::{ExprId, Flags, Kind, Name, Op, Relation, Space};
 use graphify_resolve::{
-    Args, Ask, CallRules, Candidate, Chosen, Decl, Edges, Evaluator, Fit, InheritanceRules, NameRules, Rules, Style,
-    Ty, Unit, ValueRules,
+    Args, Ask, CallRules, Candidate, Chosen, Decl, Edges, Evaluator, Fit, InheritanceRules, NameRules, Rules, Stubs,
+    Style, Ty, Unit, ValueRules,
 };
 
 /// Scala's value classes, and the classes that Java's stubs have for the same primitives.
@@ -27,7 +27,7 @@ impl Rules for Scala {
         Style { overloads: true, ..Style::DEFAULT }
     }
 
-    fn library(&self) -> Option<&'static Facts> {
+    fn library(&self) -> Option<Stubs> {
         Some(stubs!("library.scala", "library.scala.stubs"))
     }
 }

@@ -3,10 +3,10 @@
 use super::vocabulary::{CONSTRAINED, EXTENDED, MODIFIER, Operation, UNSEEN};
 use super::{modules, operations, overloads};
 use crate::dialect::stubs;
-use graphify_facts::{Expr, ExprId, Facts, Flags, Kind, Name, Op, Relation, Space};
+use graphify_facts::{Expr, ExprId, Flags, Kind, Name, Op, Relation, Space};
 use graphify_resolve::{
-    Args, Ask, CallRules, Candidate, Chosen, Decl, Edges, Evaluator, Fit, InheritanceRules, NameRules, Rules, Style,
-    Ty, Unit, ValueRules,
+    Args, Ask, CallRules, Candidate, Chosen, Decl, Edges, Evaluator, Fit, InheritanceRules, NameRules, Rules, Stubs,
+    Style, Ty, Unit, ValueRules,
 };
 
 pub struct Swift;
@@ -16,7 +16,7 @@ impl Rules for Swift {
         Style { overloads: true, extensions: true, ..Style::DEFAULT }
     }
 
-    fn library(&self) -> Option<&'static Facts> {
+    fn library(&self) -> Option<Stubs> {
         Some(stubs!("library.swift", "library.swift.stubs"))
     }
 }

@@ -4,10 +4,10 @@ use super::operations::Operations;
 use super::vocabulary::{DEFAULT, EXPORTS, GLOBALS, INDEXED, Operation, QUALIFIER};
 use super::{auto_imports, modules, patches};
 use crate::dialect::stubs;
-use graphify_facts::{ExprId, Facts, Flags, Kind, Name, Op, Space};
+use graphify_facts::{ExprId, Flags, Kind, Name, Op, Space};
 use graphify_resolve::{
-    Args, Ask, CallRules, Decl, Evaluator, Files, Fit, InheritanceRules, Located, Mismatch, NameRules, Rules, Style,
-    Ty, Unit, ValueRules,
+    Args, Ask, CallRules, Decl, Evaluator, Files, Fit, InheritanceRules, Located, Mismatch, NameRules, Rules, Stubs,
+    Style, Ty, Unit, ValueRules,
 };
 
 pub(super) struct TypeScript;
@@ -21,7 +21,7 @@ impl Rules for TypeScript {
         Some(&super::installed::NodeModules)
     }
 
-    fn library(&self) -> Option<&'static Facts> {
+    fn library(&self) -> Option<Stubs> {
         Some(stubs!("library.d.ts", "library.d.ts"))
     }
 }

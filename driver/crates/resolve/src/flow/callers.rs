@@ -7,6 +7,8 @@ use graphify_facts::{Expr, ExprId, Handover, Kind, Name, Passing};
 
 /// How many subtypes that inherit a constructor are searched for its calls.
 const MAX_HEIRS: usize = 24;
+/// After this many calls of its namesakes, the search for a function's calls ends.
+const MAX_MISSES: usize = 16;
 
 impl<'a> Evaluator<'a> {
     /// What a parameter without a written type holds, in whichever call.
@@ -59,9 +61,15 @@ impl<'a> Evaluator<'a> {
             names.dedup();
             let flows: Vec<_> =
                 names.into_iter().flat_map(|name| self.flows(function.unit, Handover::Call, name)).collect();
-            let reach =
-                |call| Some((call, self.apart(|| self.sifting(flows.len(), || self.reaching(call, function)))?));
-            self.list(&flows.iter().filter_map(|&(call, _)| reach(Call::of(call)?)).collect::<Vec<_>>())
+            let (mut calls, mut misses) = (Vec::new(), 0);
+            for call in flows.iter().filter_map(|&(call, _)| Call::of(call)) {
+                match self.apart(|| self.sifting(flows.len(), || self.reaching(call, function))) {
+                    Some(reached) => calls.push((call, reached)),
+                    None if misses < MAX_MISSES => misses += 1,
+                    None => break,
+                }
+            }
+            self.list(&calls)
         })
     }
 

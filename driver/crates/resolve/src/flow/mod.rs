@@ -14,6 +14,7 @@ mod stores;
 
 use crate::{Evaluator, Term, Unit};
 use graphify_facts::{Flags, Flow, Handover, Name};
+use std::cmp::Reverse;
 
 /// How many files are searched for the flows under one name. The nearest are taken.
 const MAX_FILES: usize = 48;
@@ -22,18 +23,16 @@ const MAX_FLOWS: usize = 160;
 
 impl<'a> Evaluator<'a> {
     /// The flows whose target is written as `name` and may mean something in `home`, each with the file that has it.
+    /// The nearest come first.
     pub fn flows(&self, home: &'a Unit<'a>, handover: Handover, name: Name) -> Vec<(Term<'a>, &'a Flow)> {
         let with_tests = home.root().has(Flags::TEST);
         let keys = [false, true].into_iter().filter(|&is_test| with_tests || !is_test);
         let mut flows = Vec::new();
         for key in keys.map(|is_test| Flow::key(home.family(), handover, name, is_test)) {
             let mut files = self.files.publishers_of(key);
-            if files.len() > MAX_FILES {
-                let nearness = |file| crate::lookup::scopes::nearness(home.path, self.files.path(file));
-                files.sort_by_cached_key(|&file| std::cmp::Reverse(nearness(file)));
-                files.truncate(MAX_FILES);
-            }
-            files.truncate(self.take_steps(files.len()));
+            let nearness = |file| crate::lookup::scopes::nearness(home.path, self.files.path(file));
+            files.sort_by_cached_key(|&file| Reverse((Some(file) == home.file, nearness(file))));
+            files.truncate(self.take_steps(files.len().min(MAX_FILES)));
             for unit in files.into_iter().filter_map(|file| self.unit(file)) {
                 let room = MAX_FLOWS - flows.len();
                 if room == 0 {

@@ -84,7 +84,11 @@ impl<'a> Evaluator<'a> {
         let ty = Some(self.value(decl.unit, decl.def().ty)).filter(|&ty| ty != Ty::Unknown).unwrap_or_else(|| {
             self.deduce();
             let initial = self.value_of(decl.initialiser());
-            if is_variable && decl.unit.facts.follows_values() { self.with_stored(decl, initial) } else { initial }
+            if is_variable && decl.unit.facts.follows_values() {
+                self.bounded(self.with_stored(decl, initial))
+            } else {
+                initial
+            }
         });
         let ty = self.substitute(ty, bound.env);
         if is_variable { self.deeper(|| decl.unit.rules.read(self, bound, ty)).unwrap_or(ty) } else { ty }

@@ -18,13 +18,11 @@ const STEPS_PER_SITE: u32 = 1_000;
 /// Through how many parameters and stores a value is followed back. Flow has its own steps, so that a parameter with
 /// many callers cannot starve the file's other sites: some for each question, out of a total that each site adds to.
 const MAX_FLOW_DEPTH: u8 = 5;
-/// The same on the way to knowing whether a call or a store is one of those that are looked for, where more
-/// than a few have the name.
-const SIFTING_DEPTH: u8 = 1;
-const FEW_NAMESAKES: usize = 8;
-const STEPS_PER_FLOW: u32 = 2_000;
-const MAX_FLOW_STEPS: u32 = 8_000;
-const FLOW_STEPS_PER_SITE: u32 = 40;
+const STEPS_PER_FLOW: u32 = 1_500;
+const MAX_FLOW_STEPS: u32 = 4_000;
+const FLOW_STEPS_PER_SITE: u32 = 30;
+/// Where more calls or stores than this have one name, no value is followed to tell which of them are meant.
+const FEW_NAMESAKES: usize = 4;
 
 /// The same for the sites that only name something. There are many more, and most ask what a call has asked already.
 const SMALL_FLOW_STEPS: u32 = 1_000;
@@ -208,7 +206,7 @@ impl Evaluator<'_> {
     pub(crate) fn sifting<T>(&self, namesakes: usize, work: impl FnOnce() -> T) -> T {
         let depth = self.progress.flow_depth.get();
         if depth > 0 && namesakes > FEW_NAMESAKES {
-            self.progress.flow_depth.set(depth.max(MAX_FLOW_DEPTH - SIFTING_DEPTH));
+            self.progress.flow_depth.set(MAX_FLOW_DEPTH);
         }
         let result = work();
         self.progress.flow_depth.set(depth);

@@ -14,7 +14,8 @@ use crate::lookup::lineage::LineageKey;
 use crate::lookup::scopes::ScopeQuestion;
 use crate::trace::term::Frame;
 use crate::{
-    Args, Ask, Call, Candidate, Decl, FileId, Files, Framework, Located, Origin, Path, Resolver, Source, Term, Ty, Unit,
+    Args, Ask, Call, Candidate, Decl, FileId, Files, Framework, Located, Origin, Path, Resolver, Source, Stubs, Term,
+    Ty, Unit,
 };
 use bumpalo::Bump;
 use graphify_facts::{Expr, ExprId, Facts, Flags, Handover, Kind, Name, Space};
@@ -40,7 +41,7 @@ pub struct Evaluator<'a> {
     pub(crate) arena: &'a Bump,
     own: FileId,
     units: RefCell<FxHashMap<FileId, Option<&'a Unit<'a>>>>,
-    libraries: RefCell<Vec<&'a Unit<'a>>>,
+    libraries: RefCell<Vec<(&'static str, &'a Unit<'a>)>>,
     in_order: RefCell<Vec<&'a Unit<'a>>>,
     frameworks: OnceCell<&'a [&'static dyn Framework]>,
     /// The call whose function's body is being read, if any.
@@ -106,13 +107,14 @@ impl<'a> Evaluator<'a> {
     }
 
     /// The unit of any library stubs, for a language that runs on another's library.
-    pub fn stubs(&self, facts: &'a Facts) -> Option<&'a Unit<'a>> {
+    pub fn stubs(&self, stubs: Stubs) -> Option<&'a Unit<'a>> {
         let mut libraries = self.libraries.borrow_mut();
-        if let Some(library) = libraries.iter().find(|library| std::ptr::eq(library.facts, facts)) {
+        if let Some(&(_, library)) = libraries.iter().find(|(name, _)| *name == stubs.name) {
             return Some(library);
         }
-        libraries.push(self.add_unit(None, facts));
-        libraries.last().copied()
+        let library = self.add_unit(None, self.files.held.alloc(self.files.workspace.stubs(stubs)));
+        libraries.push((stubs.name, library));
+        Some(library)
     }
 
     fn add_unit(&self, file: Option<FileId>, facts: &'a Facts) -> &'a Unit<'a> {

@@ -10,8 +10,8 @@ pub mod testing;
 
 use super::casing::capitalised;
 use crate::dialect::stubs;
-use graphify_facts::{Builder, DefId, Entry, Expr, ExprId, Facts, Head, Kind, Name, Passing, Reach, Relation, Space};
-use graphify_resolve::{Ask, Evaluator, Ty, Unit};
+use graphify_facts::{Builder, DefId, Entry, Expr, ExprId, Head, Kind, Name, Passing, Reach, Relation, Space};
+use graphify_resolve::{Ask, Evaluator, Stubs, Ty, Unit};
 
 /// The root of all packages, and the package of a file that declares none.
 pub const FAMILY: Name = Name::fixed("jvm");
@@ -119,12 +119,12 @@ pub fn package_member<'a>(ev: &Evaluator<'a>, package: Name, ask: Ask<'a>) -> Ty
 }
 
 /// The stubs of Java's library, whose classes every language of the JVM uses.
-pub fn library_facts() -> &'static Facts {
+pub fn library_stubs() -> Stubs {
     stubs!("library.java", "library.java.stubs")
 }
 
 pub fn library<'a>(ev: &Evaluator<'a>) -> Option<&'a Unit<'a>> {
-    ev.stubs(library_facts())
+    ev.stubs(library_stubs())
 }
 
 /// The class of this simple name in Java's stubs.
