@@ -6,8 +6,10 @@
 
 use std::fs::File;
 use std::path::Path;
+use std::sync::LazyLock;
 use std::time::Duration;
 
+use graphify_facts::Kind;
 use rusqlite::{Connection, OpenFlags};
 
 use crate::lists::Recent;
@@ -24,12 +26,16 @@ pub const SIDE_FILES: [&str; 3] = ["graph.db-journal", "graph.db-wal", "graph.db
 const FORMAT: u32 = 1;
 const TABLES: &str = include_str!("schema.sql");
 /// Made after a first load, which is several times as fast as keeping them up during it.
-const INDEXES: [&str; 4] = [
-    "CREATE INDEX nodes_by_name ON nodes (folded)",
-    "CREATE INDEX degrees_by_degree ON degrees (degree)",
-    "CREATE INDEX files_with_notes ON files (id) WHERE note IS NOT NULL",
-    "CREATE INDEX failed_resolutions ON resolutions (file) WHERE reads IS NULL",
-];
+static INDEXES: LazyLock<[String; 5]> = LazyLock::new(|| {
+    [
+        "nodes_by_name ON nodes (folded)",
+        "degrees_by_degree ON degrees (degree)",
+        "files_with_notes ON files (id) WHERE note IS NOT NULL",
+        "failed_resolutions ON resolutions (file) WHERE reads IS NULL",
+        &format!("routes ON nodes (id) WHERE kind = {}", Kind::Route as u8),
+    ]
+    .map(|index| format!("CREATE INDEX {index}"))
+});
 /// How long a reader waits for a commit to finish.
 const READER_PATIENCE: Duration = Duration::from_secs(5);
 /// How long a commit waits for readers to finish.
@@ -123,7 +129,7 @@ pub(crate) fn connect(path: &Path, flags: OpenFlags) -> Result<Connection> {
 fn check_format(db: &Connection) -> Result<()> {
     let format: i64 = db.pragma_query_value(None, "user_version", |row| row.get(0))?;
     let found: Vec<String> = select(db, "SELECT sql FROM sqlite_schema WHERE sql IS NOT NULL", [], |row| row.get(0))?;
-    let is_ours = |sql: &String| INDEXES.contains(&sql.as_str()) || TABLES.contains(&format!("{sql};"));
+    let is_ours = |sql: &String| INDEXES.contains(sql) || TABLES.contains(&format!("{sql};"));
     let expected = TABLES.matches("CREATE ").count() + INDEXES.len();
     if format == i64::from(FORMAT) && found.len() == expected && found.iter().all(is_ours) {
         Ok(())

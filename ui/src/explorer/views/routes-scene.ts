@@ -34,9 +34,8 @@ function prefixScene(groups: Group[], at: Destination, palette: Palette, room: R
   const largest = Math.max(...shown.map((group) => group.routes.length));
   const nodes = shown.map(({ prefix, parent, routes }): SceneNode => {
     const untested = routes.filter(isUntested).length;
-    const tally = [count(routes.length, "route"), untested > 0 && `${untested} with no known test`]
-      .filter(Boolean)
-      .join(", ");
+    const tested = routes.filter((route) => route.tested === "yes").length;
+    const tally = `${count(routes.length, "route")}, ${tested} tested`;
     const dots = Math.min(routes.length, MOST_DOTS);
     return {
       id: groupId(prefix),

@@ -6,6 +6,9 @@ use graphify_resolve::{Ask, Call, Decl, Evaluator, Path, Term, Ty, Unit};
 
 /// A manager or a query set. Its arguments are a row, and then values of the repo's own manager and query set classes.
 const ROWS: Name = Name::fixed("<django rows>");
+/// The same as an annotation writes it: `QuerySet[Pet]`.
+const QUERY_SET: Name = Name::fixed("QuerySet");
+const MANAGER: Name = Name::fixed("Manager");
 /// A row inside a manager's own methods, which do not know their model.
 const OWN_ROW: Ty<'static> = Ty::External(Name::fixed("<django row>"), &[]);
 
@@ -35,7 +38,7 @@ fn rows<'a>(ev: &Evaluator<'a>, row: Ty<'a>, own: &[Ty<'a>]) -> Ty<'a> {
 
 /// One row of a query set.
 pub(super) fn row_of(rows: Ty<'_>) -> Option<Ty<'_>> {
-    if let Ty::External(ROWS, &[row, ..]) = rows { Some(row) } else { None }
+    if let Ty::External(ROWS | QUERY_SET | MANAGER, &[row, ..]) = rows { Some(row) } else { None }
 }
 
 pub(super) fn is_model<'a>(ev: &Evaluator<'a>, class: Decl<'a>) -> bool {
@@ -139,6 +142,7 @@ pub(super) fn default_rows<'a>(ev: &Evaluator<'a>, model: Decl<'a>) -> Ty<'a> {
 pub(super) fn member<'a>(ev: &Evaluator<'a>, of: Ty<'a>, ask: Ask<'a>) -> Option<Ty<'a>> {
     let method_of = |rows| Ty::External(ask.name, ev.list(&[rows]));
     match of {
+        Ty::External(QUERY_SET | MANAGER, [row, ..]) => member(ev, default_rows(ev, row.class()?), ask),
         Ty::External(ROWS, [_, own @ ..]) => {
             Some(own.iter().find_map(|&own| ev.find_member(own, ask)).unwrap_or_else(|| method_of(of)))
         }

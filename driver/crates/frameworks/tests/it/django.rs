@@ -84,10 +84,21 @@ def own(): Pet.objects.alive().first().show()
 def forward(pet: Pet): pet.owner.show()
 def backward(owner: Owner):
     for pet in owner.pet_set.all(): pet.show()
-def named(owner: Owner): owner.wards.get().show()"
+def named(owner: Owner): owner.wards.get().show()
+from django.db.models import QuerySet
+def annotated(pets: QuerySet[Pet]): pets.filter().first().show()
+def listed():
+    for pet in list(Pet.objects.all()): pet.show()"
     ));
     assert_eq!(app.callees("own"), ["Living.alive", "Pet.show"]);
-    for (caller, callee) in [("fetched", "Owner"), ("forward", "Owner"), ("backward", "Pet"), ("named", "Pet")] {
+    for (caller, callee) in [
+        ("fetched", "Owner"),
+        ("forward", "Owner"),
+        ("backward", "Pet"),
+        ("named", "Pet"),
+        ("annotated", "Pet"),
+        ("listed", "Pet"),
+    ] {
         assert_eq!(app.callees(caller), [format!("{callee}.show")], "{caller}");
     }
 }

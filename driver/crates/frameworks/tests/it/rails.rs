@@ -247,3 +247,17 @@ class Gem::Thing; def label; end; end",
     }
     assert_eq!((app.entry("PostPolicy.idle"), app.entry("Admin.idle")), (None, None));
 }
+
+#[test]
+fn a_dynamic_finder_and_a_gems_current_user_give_records() {
+    let app = App::new(
+        "//- app/models/user.rb
+class User < ActiveRecord::Base; def ban; end; end
+//- app/controllers/users_controller.rb
+class UsersController < ActionController::Base
+  def found; User.find_by_name!('a').ban; end
+  def own; current_user.ban; end
+end",
+    );
+    assert_eq!([app.callees("UsersController.found"), app.callees("UsersController.own")], [["User.ban"]; 2]);
+}

@@ -58,8 +58,9 @@ pub(super) fn classify(path: &str, marks: Marks, text: &str, symbols: &[Symbol])
         || is_in(&["generated"]) || GENERATED_ENDINGS.iter().any(|end| name.ends_with(end)) || says_generated(&header);
     // `django/db/migrations/graph.py` is no migration, and `shop/migrations/0002_price.py` is.
     let is_numbered = name.trim_start_matches("version").trim_start_matches(['v', 'm']).starts_with(char::is_numeric);
-    let is_migration = (is_in(MIGRATION_FOLDERS) && is_numbered)
-        || (folders.last() == Some(&"versions") && (is_in(MIGRATION_FOLDERS) || is_in(&["alembic"])));
+    let is_among_migrations = folders.iter().any(|folder| MIGRATION_FOLDERS.iter().any(|end| folder.ends_with(end)));
+    let is_migration = (is_among_migrations && is_numbered)
+        || (folders.last() == Some(&"versions") && (is_among_migrations || is_in(&["alembic"])));
     // Below `src`, a folder names a package: `src/main/java/org/acme/samples`.
     let mut above_sources = folders.iter().take_while(|&&folder| folder != "src");
 

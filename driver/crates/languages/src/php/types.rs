@@ -19,6 +19,15 @@ impl<'t> Walker<'_, 't> {
             let is_generic = doc.contains(['<', '[', '(']) || self.templates.iter().any(|(name, _)| name == doc);
             !native.is_known() || is_generic || matches!(*doc, "$this" | "static")
         };
+        // `@param User $user` beside `Authenticatable $user` names the class that is really passed.
+        let is_other_class = |doc: &&str| {
+            let is_plain = doc.starts_with(char::is_uppercase) && doc.chars().all(char::is_alphanumeric);
+            is_plain && written.is_some_and(|it| it.kind() == "named_type" && !it.text().ends_with(doc))
+        };
+        if let Some(class) = doc.filter(|doc| is_other_class(doc) && !says_more(doc)) {
+            let documented = self.doc_type(class, at);
+            return self.b.intersection(&[documented, native]);
+        }
         let documented = doc.filter(says_more).map_or(ExprId::UNKNOWN, |doc| self.doc_type(doc, at));
         self.b.or(documented, native)
     }

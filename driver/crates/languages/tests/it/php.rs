@@ -323,3 +323,18 @@ fn blade_code_keeps_its_lines() {
     assert_eq!(extraction.problems, []);
     assert_eq!(extraction.symbols.last().map(|it| (it.qualified.as_str(), it.line)), Some(("go", 8)));
 }
+
+#[test]
+fn a_docblock_names_the_class_behind_a_declared_interface() {
+    check_calls(
+        "//- a.php
+        <?php
+        interface Account { function id(); }
+        class User implements Account { function id() {} function ban() {} }
+        /** @param User $user */
+        function own(Account $user) { $user->ban(); }
+        /** @param Gone $user */
+        function stale(Account $user) { $user->id(); }",
+        "own -> User.ban \n stale -> Account.id",
+    );
+}

@@ -83,11 +83,12 @@ impl<'a> Evaluator<'a> {
         }
         let ty = Some(self.value(decl.unit, decl.def().ty)).filter(|&ty| ty != Ty::Unknown).unwrap_or_else(|| {
             self.deduce();
-            let initial = self.value_of(decl.initialiser());
-            if is_variable && decl.unit.facts.follows_values() {
-                self.bounded(self.with_stored(decl, initial))
-            } else {
-                initial
+            let initial = || self.value_of(decl.initialiser());
+            match is_variable && decl.unit.facts.follows_values() {
+                true => {
+                    self.memoised(&self.held, decl, Ty::Unknown, || self.bounded(self.with_stored(decl, initial())))
+                }
+                false => initial(),
             }
         });
         let ty = self.substitute(ty, bound.env);

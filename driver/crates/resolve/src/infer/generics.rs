@@ -198,6 +198,12 @@ impl<'a> Inference<'_, 'a> {
             }
             (Ty::Instance(decl, params), _) => match ev.seen_as(actual, decl) {
                 Some(args) => self.zip(params, args, depth),
+                // `list(rows)`, where only a framework knows what iterating over `rows` gives.
+                None if let (&[element], Ty::External(..)) = (params, actual)
+                    && let Some(row) = ev.frameworks().iter().find_map(|it| it.element(ev, actual)) =>
+                {
+                    self.unify(element, row, depth)
+                }
                 None if decl.unit.rules.style().structural => self.unify_members(decl, pattern, actual, depth),
                 None => {}
             },

@@ -2,15 +2,14 @@
 
 use graphify_facts::Kind;
 
-use crate::ids::in_file;
 use crate::rows::SOURCE_ORDER;
 use crate::{Direction, Node, NodeId, Result, Store};
 
 impl Store {
     /// Every route, in source order. Only the files with ports are looked at.
     pub fn routes(&self) -> Result<Vec<Node>> {
-        let ids = format!("SELECT r.id FROM ports p CROSS JOIN nodes r ON {}", in_file("r.id", "p.file"));
-        self.nodes(&format!("WHERE n.id IN ({ids} WHERE r.kind = ?) ORDER BY {SOURCE_ORDER}"), [Kind::Route as u8])
+        let ids = format!("SELECT id FROM nodes INDEXED BY routes WHERE kind = {}", Kind::Route as u8);
+        self.nodes(&format!("WHERE n.id IN ({ids}) ORDER BY {SOURCE_ORDER}"), [])
     }
 
     /// What a route calls: its handler, and then its guards.

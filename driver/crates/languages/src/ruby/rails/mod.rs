@@ -89,6 +89,12 @@ impl Walker<'_> {
             "perform_in" | "perform_at" => self.enqueue(call, of, args.get(1..).unwrap_or_default()),
             "factory" if call.field("block").is_none() && call.field("receiver").is_none() => _ = self.factory(call),
             "devise_for" => self.sessions(call),
+            // `find_by_name(name)` is `find_by(name:)`.
+            _ if name.starts_with("find_by_") && name != "find_by_sql" => {
+                let finder = self.b.member(of, "find_by", INSTANCE);
+                let record = self.b.invoke(finder, args);
+                return self.b.or(record, result);
+            }
             _ if name.ends_with("_path") || name.ends_with("_url") => _ = self.b.spell(name),
             _ => return self.test_record(call, name, args, result),
         }

@@ -4,7 +4,7 @@
 //! call of its file. Its `self` is an external `View` of that key.
 
 use crate::ruby::directives::{arguments, literal, option, symbols};
-use crate::ruby::lookup::Lookup;
+use crate::ruby::lookup::{Lookup, OBJECT};
 use crate::ruby::vocabulary::{FAMILY, GETTER, INSTANCE, MODULE, Operation, VARIABLE};
 use crate::ruby::walker::Walker;
 use crate::shared::paths;
@@ -198,7 +198,16 @@ impl<'a> Lookup<'_, 'a> {
     }
 
     pub(super) fn session(self, ask: Ask<'a>) -> Option<Ty<'a>> {
-        self.ev.published(SESSIONS, Ask { space: INSTANCE, ..ask })
+        // Clearance, Sorcery and their like give the `User` that has signed in, unless they are told otherwise.
+        let by_default = || {
+            let class =
+                (ask.name == Name::fixed("current_user")).then(|| self.own_constant(OBJECT, Name::fixed("User")));
+            let user = self.model(class??)?;
+            self.ev.deduce();
+            self.ev.leave_open();
+            Some(Ty::External(GETTER, self.ev.list(&[user])))
+        };
+        self.ev.published(SESSIONS, Ask { space: INSTANCE, ..ask }).or_else(by_default)
     }
 
     pub(super) fn helper(self, ask: Ask<'a>) -> Option<Ty<'a>> {
