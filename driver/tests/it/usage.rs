@@ -220,3 +220,10 @@ fn what_a_tool_or_another_build_reads_is_not_unused() {
     assert_usage(&repo, "possibly_used", &["Source", "Window", "Unique.groups", "APP_PATH", "flags_race.go::flags"]);
     assert_usage(&repo, "unused", &["Spare"]);
 }
+
+#[test]
+fn a_table_of_data_that_is_too_large_to_read_raises_no_doubt() {
+    let repo = Repo::built(&[("a.py", "def spare(): pass\n"), ("rows.json", &format!("[{}1]", "1,".repeat(6 << 20)))]);
+    let reply = repo.json(&["explain", "spare"]);
+    assert_eq!((&reply["usage"], reply.get("notices")), (&json!("unused"), None));
+}

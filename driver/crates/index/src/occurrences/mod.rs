@@ -103,7 +103,7 @@ impl Graph {
             match occurrences {
                 None => found.unsearched += 1,
                 Some(Ok(rows)) if !rows.is_empty() => found.files.push((path.clone(), rows)),
-                Some(Err(skip)) if hides_text(&skip) && Dialect::of(path).is_some() => {
+                Some(Err(skip)) if hides_source(path, &skip) && Dialect::of(path).is_some() => {
                     found.unreadable.push(path.clone())
                 }
                 Some(_) => {}
@@ -126,7 +126,8 @@ impl Graph {
                 self.word_filter(path)?.is_none_or(|bits| words.iter().any(|&word| filter::may_have(&bits, word)));
             let names = |text: String| automaton.is_match(&text) && filter::words(&text).any(|it| words.contains(&it));
             if may_name
-                && (Instant::now() >= deadline || self.tree.text(path).map_or_else(|skip| hides_text(&skip), names))
+                && (Instant::now() >= deadline
+                    || self.tree.text(path).map_or_else(|skip| hides_source(path, &skip), names))
             {
                 naming.push(path);
             }
@@ -172,9 +173,10 @@ impl Search<'_> {
     }
 }
 
-/// Whether a file that cannot be read has text of its own, unlike a link or a folder.
-fn hides_text(skip: &Skip) -> bool {
+/// Whether a file that cannot be read may hold code of its own, unlike a link, a folder or a table of data.
+fn hides_source(path: &str, skip: &Skip) -> bool {
     !matches!(skip, Skip::Link | Skip::Special | Skip::Unreadable(std::io::ErrorKind::NotFound))
+        && !Dialect::of(path).is_some_and(Dialect::is_data)
 }
 
 /// Any byte of a character outside ASCII counts as a letter.

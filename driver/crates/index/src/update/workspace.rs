@@ -26,8 +26,8 @@ pub(crate) struct StoredWorkspace<'a> {
     slots: FxHashMap<FileId, Slot<'a>>,
     cached: Mutex<Cached>,
     publishers: RwLock<FxHashMap<Name, Vec<FileId>>>,
-    /// In a first load, the files of all keys in one list, and where each key's are.
-    all_published: Option<(Vec<FileId>, FxHashMap<Name, Range<u32>>)>,
+    /// Only in a first load.
+    all_published: Option<Published>,
     installed: Reader<'a>,
     /// By name, each with whether the database has it.
     stubs: Mutex<FxHashMap<&'static str, (Arc<Facts>, bool)>>,
@@ -36,6 +36,12 @@ pub(crate) struct StoredWorkspace<'a> {
     repos: Option<Repos>,
     /// The resolver cannot be told of a failed read, so it is kept here to fail the update afterwards.
     failure: Mutex<Option<Error>>,
+}
+
+/// The files of all keys in one list, and where each key's are.
+struct Published {
+    files: Vec<FileId>,
+    places: FxHashMap<Name, Range<u32>>,
 }
 
 struct Slot<'a> {
@@ -88,7 +94,7 @@ impl<'a> StoredWorkspace<'a> {
         for (&(key, _), at) in published.iter().zip(0..) {
             places.entry(key).or_insert(at..at).end = at + 1;
         }
-        self.all_published = Some((published.into_iter().map(|(_, file)| file).collect(), places));
+        self.all_published = Some(Published { files: published.into_iter().map(|(_, file)| file).collect(), places });
     }
 
     /// Keeps a file's facts in memory, at the expense of those that were not read lately.
@@ -182,7 +188,7 @@ impl Workspace for StoredWorkspace<'_> {
     }
 
     fn publishers(&self, key: Name) -> Vec<FileId> {
-        if let Some((files, places)) = &self.all_published {
+        if let Some(Published { files, places }) = &self.all_published {
             return places.get(&key).map_or_else(Vec::new, |at| files[at.start as usize..at.end as usize].to_vec());
         }
         if let Some(files) = self.publishers.read().unwrap_or_else(PoisonError::into_inner).get(&key) {

@@ -31,7 +31,9 @@ impl Walker<'_> {
         // A function that a macro's caller names has no name here.
         let flags = flags
             | Flags::HIDDEN.when(name.kind() == "metavariable")
-            | Flags::ENTRY.when(owner == Kind::File && name.text() == "main");
+            | Flags::ENTRY.when(owner == Kind::File && name.text() == "main")
+            // Outside an `impl`, a receiver shows that a macro puts it into one, perhaps of a library's trait.
+            | Flags::ENTRY.when(kind == Kind::Function && params.children().any(is_receiver) && !owner.has_members());
         self.open_item(item, item.head(kind, identifier(name), name.start()).flags(flags));
         self.generics(node);
         for param in params.children().filter(|param| param.kind() != "attribute_item") {

@@ -78,7 +78,9 @@ impl Query<'_> {
             _ if !is_word || name.starts_with("__") && (name.ends_with("__") || is_open) => {
                 "The language calls it without naming it."
             }
-            _ if node.path.ends_with(".d.ts") => "It describes something that is defined elsewhere.",
+            _ if node.path.ends_with(".d.ts") || node.path.ends_with(".pyi") => {
+                "It describes something that is defined elsewhere."
+            }
             _ if parent.signature.contains("@interface") => "An annotation's elements are read by reflection.",
             _ if node.name == "default" => "Whatever loads its file may use it.",
             Kind::Constructor => "It runs whenever its type is made, which a subclass or a container may do.",

@@ -148,9 +148,10 @@ fn attributes_and_derives_that_hand_an_item_on_make_it_an_entry() {
         #[inline] #[allow(dead_code)] fn idle() {}
         #[derive(Debug, serde::Deserialize)] struct Settings { #[serde(default = "one")] size: u8, name: String }
         #[derive(Debug, Clone)] struct Plain { size: u8 }
-        fn one() -> u8 { 1 }"#;
+        fn one() -> u8 { 1 }
+        implement!(Visitor { fn visit(&self) {} fn helper() {} });"#;
     let repo = crate::repo::Repo::new(files);
-    assert_eq!(repo.entry_points(), ["main", "exported", "greet", "Settings.size", "Settings.name"]);
+    assert_eq!(repo.entry_points(), ["main", "exported", "greet", "Settings.size", "Settings.name", "visit"]);
     assert!(repo.edges(&[graphify_facts::Relation::References]).contains("Settings.size references one"));
 }
 
