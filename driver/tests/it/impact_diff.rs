@@ -310,3 +310,11 @@ fn a_shallow_clone_without_the_fork_point_is_refused() {
         assert!(message.contains("git fetch --unshallow"), "{message}");
     }
 }
+
+#[test]
+fn a_possible_caller_of_a_broken_method_is_listed() {
+    let store = "def write(): pass\nclass Orders:\n    def save(self):\n        write()\n";
+    let repo = Repo::committed(&[("db.py", store), ("api.py", "def retry(store):\n    store.save()\n")]);
+    repo.replace("db.py", "def write", "def put");
+    assert_eq!(column(&repo.json(&["impact"])["possible"], "symbol"), ["retry"]);
+}

@@ -18,8 +18,13 @@ impl Framework for Dataclasses {
         &[]
     }
 
-    /// `Pet(name="Rex")` writes the field `name`.
+    /// `Pet.model_validate(row)` makes a `Pet`, and `Pet(name="Rex")` writes the field `name`.
     fn call<'a>(&self, ev: &Evaluator<'a>, site: CallSite<'a>, out: &mut Edges) {
+        if site.named(MAKERS).is_some()
+            && let Some(class) = self.result(ev, ev.value_of(site.callee), site.call).and_then(Ty::class)
+        {
+            out.add(site.owner, Relation::Instantiates, class, true, site.line);
+        }
         if site.args.values.iter().all(|arg| arg.label == Name::NONE) {
             return;
         }

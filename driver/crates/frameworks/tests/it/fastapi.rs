@@ -49,3 +49,11 @@ def me(who: User, tasks: BackgroundTasks): tasks.add_task(mail)"#,
         "user -injection-> session \n me -injection-> user \n me -job-> mail",
     );
 }
+
+#[test]
+fn validating_a_row_makes_a_model() {
+    let app = crate::app::App::new(
+        "//- a.py\nfrom pydantic import BaseModel\nclass Pet(BaseModel): pass\ndef adopt(row): Pet.model_validate(row)",
+    );
+    assert_eq!(app.targets("adopt", graphify_facts::Relation::Instantiates), ["Pet"]);
+}

@@ -74,10 +74,10 @@ impl Query<'_> {
         let nodes = |ids: &[_]| ids.iter().map(|&id| self.graph.node(id)).collect::<Result<Vec<Node>>>();
         let rings = rings::of_subject(&self.graph, &subject, depth, self.deadline)?;
         let mut starts = nodes(&subject.starts)?;
+        starts.extend(nodes(&self.holders(subject.broken.as_deref().unwrap_or_default())?)?);
         let direct = rings.rings.first().map_or(&[][..], Vec::as_slice);
         let doubts =
             self.doubts(&subject, &starts, direct, listed_tests.clamp(DEFAULT_ROWS as usize, MAX_ROWS as usize))?;
-        starts.extend(nodes(&self.holders(subject.broken.as_deref().unwrap_or_default())?)?);
         // Settings may take a version from CHANGELOG.md, and an entry there is still no reason to run every test. Nor
         // is a string that looks like the name of a template whose renderers are known.
         let (mut hinted, mut named): (Vec<_>, Vec<_>) = subject.other_paths.iter().partition(|path| is_prose(path));
