@@ -46,7 +46,7 @@ const ASIDE_FOLDERS: [&str; 7] = ["bench", "benches", "benchmarks", "docs", "exa
 const DATA_WEIGHT: f64 = 0.65;
 const DATA_WORDS: [&str; 7] = ["class", "constant", "enum", "interface", "struct", "structure", "trait"];
 /// For a field or an enum's member, unless the question asks for one.
-const DETAIL_WEIGHT: f64 = 0.5;
+const DETAIL_WEIGHT: f64 = 0.35;
 const DETAIL_WORDS: [&str; 5] = ["attribute", "column", "field", "member", "property"];
 const FILE_WEIGHT: f64 = 0.55;
 /// For a local function, whose words the function around it has too.
@@ -126,7 +126,7 @@ impl<'a> Ranking<'a> {
         }
         ranked.sort_by(Candidate::best_first);
         let mut names = FxHashSet::default();
-        for candidate in ranked.iter_mut().filter(|candidate| !names.insert(&candidate.node.name)) {
+        for candidate in ranked.iter_mut().filter(|it| !is_detail(it.node) && !names.insert(&it.node.name)) {
             candidate.standing *= NAMESAKE_WEIGHT;
         }
         ranked.sort_by(Candidate::best_first);
@@ -255,11 +255,11 @@ fn lend_context(graph: &Graph, ranked: &mut [Candidate]) -> Result<()> {
 /// Credits each candidate with the topics on which another in its file says more than it does.
 fn lend_file_context(ranked: &mut [Candidate]) {
     let mut files: FxHashMap<&str, Vec<f64>> = FxHashMap::default();
-    for Candidate { node, topics, .. } in ranked.iter() {
+    for Candidate { node, topics, .. } in ranked.iter().filter(|it| !is_detail(it.node)) {
         let file = files.entry(&node.path).or_insert_with(|| topics.clone());
         file.iter_mut().zip(topics).for_each(|(most, &own)| *most = most.max(own));
     }
     for candidate in ranked {
-        candidate.context += FILE_SHARE * candidate.lacks(&files[candidate.node.path.as_str()]);
+        candidate.context += FILE_SHARE * files.get(candidate.node.path.as_str()).map_or(0.0, |it| candidate.lacks(it));
     }
 }
