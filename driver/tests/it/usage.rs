@@ -227,3 +227,9 @@ fn a_table_of_data_that_is_too_large_to_read_raises_no_doubt() {
     let reply = repo.json(&["explain", "spare"]);
     assert_eq!((&reply["usage"], reply.get("notices")), (&json!("unused"), None));
 }
+
+#[test]
+fn a_definition_that_has_no_name_yet_is_not_looked_for_inside_a_character() {
+    let repo = Repo::built(&[("a.py", "def deliver(letter):\n    def(letter)\n"), ("menu.html", "café deliver")]);
+    assert_eq!(column(&repo.json(&["impact", "a.py::deliver"])["mentions"], "site"), ["menu.html:1"]);
+}

@@ -185,9 +185,12 @@ fn is_word_byte(byte: u8) -> bool {
 }
 
 fn stands_at(spelling: &Spelling, text: &str, start: usize) -> bool {
+    // A half-written `def` has an empty name, which matches even inside a character.
+    if !spelling.text().bytes().any(is_word_byte) {
+        return false;
+    }
     let (before, after) = (&text[..start], &text[start + spelling.text().len()..]);
-    spelling.text().bytes().any(is_word_byte)
-        && !before.bytes().next_back().is_some_and(is_word_byte)
+    !before.bytes().next_back().is_some_and(is_word_byte)
         && match spelling {
             Spelling::Word(word) => !after.bytes().next().is_some_and(is_word_byte) || word.ends_with(['!', '?', '=']),
             Spelling::Start(_) => COMPLETIONS.iter().any(|completion| after.starts_with(completion)),
