@@ -44,7 +44,7 @@ pub use infer::memo::Value;
 pub use infer::overloads::{Chosen, Fit};
 pub use installed::{InstalledFiles, InstalledRules, Probe, Probed};
 pub use lookup::members::Ask;
-pub use lookup::scopes::MAX_OVERLOADS;
+pub use lookup::scopes::{MAX_OVERLOADS, nearness};
 pub use ports::{ANY_METHOD, Asked, Joined, Mount, NAMED_URL, Port, Request, Route};
 pub use repos::{Repo, Repos, SiblingPackage};
 pub use resolver::{Resolver, RulesOf};

@@ -95,8 +95,7 @@ pub(super) fn labelled<'a>(ev: &Evaluator<'a>, from: &'a Unit<'a>, label: &str) 
     let ask = Ask { unit: from, name: Name::of(&name.to_lowercase()), space: Space::ALL };
     let models = ev.shared_entries(from.family().child(Name::MODELS), ask);
     let models = models.into_iter().filter_map(|(unit, entry)| ev.definitions(Term::new(unit, entry.value)).pop());
-    let nearness =
-        |model: &Decl<'a>| model.unit.path.split('/').zip(from.path.split('/')).take_while(|(a, b)| a == b).count();
+    let nearness = |model: &Decl<'a>| graphify_resolve::nearness(model.unit.path, from.path);
     models.filter(|model| app.is_empty() || model.unit.path.split('/').any(|it| it == app)).max_by_key(nearness)
 }
 

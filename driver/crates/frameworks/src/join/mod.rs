@@ -146,9 +146,7 @@ impl Requests<'_> {
             }
             None => self.or_in_siblings(self.table.find(&request.method, &request.url, admits), request, place),
         };
-        let nearness = |&at: &usize| {
-            self.files[self.served[at].place].path.split('/').zip(from.split('/')).take_while(|(a, b)| a == b).count()
-        };
+        let nearness = |&at: &usize| graphify_resolve::nearness(self.files[self.served[at].place].path, from);
         let nearest = found.iter().map(nearness).max();
         let routes: Vec<&Served> =
             found.iter().filter(|at| Some(nearness(at)) == nearest).map(|&at| &self.served[at]).collect();

@@ -69,8 +69,7 @@ pub fn templates<'a>(ev: &Evaluator<'a>, names: Term<'a>) -> Vec<Decl<'a>> {
 /// Of several applications in one repo the nearest counts. `shop::cart` is a package's, or overrides that.
 fn template<'a>(ev: &Evaluator<'a>, from: &'a Unit<'a>, name: &str) -> Option<Decl<'a>> {
     let (package, name) = name.split_once("::").unwrap_or(("", name));
-    let nearness =
-        |file: &Decl<'a>| file.unit.path.split('/').zip(from.path.split('/')).take_while(|(a, b)| a == b).count();
+    let nearness = |file: &Decl<'a>| graphify_resolve::nearness(file.unit.path, from.path);
     let is_in_package = |file: &Decl<'a>| file.unit.path.split('/').any(|folder| folder.eq_ignore_ascii_case(package));
     let is_applications = |file: &Decl<'a>| file.unit.path.starts_with("resources/");
     let files = by_string(ev, from, Name::of(&name.replace('/', "."))).into_iter().filter_map(|(it, _)| defined(it));

@@ -98,8 +98,7 @@ impl Graph {
 
         let is_stranger = |site: &UnknownSite| !familiar.contains(&site.caller.file_id());
         let is_remote = |site: &UnknownSite| site.why == Why::LibraryValue && is_stranger(site);
-        let nearness =
-            |path: &str| path.split('/').zip(node.path.split('/')).take_while(|(one, other)| one == other).count();
+        let nearness = |path: &str| graphify_resolve::nearness(path, &node.path);
         sites.sort_by_cached_key(|(site, path)| {
             (site.why == Why::LibraryValue, is_stranger(site), site.why, Reverse(nearness(path)))
         });

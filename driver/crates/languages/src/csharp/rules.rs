@@ -183,7 +183,7 @@ fn extensions<'a>(ev: &Evaluator<'a>, of: Ty<'a>, ask: Ask<'a>) -> (Option<Ty<'a
         }
     }
     // Several projects may each have their own of one name.
-    let nearness = |path: &str| path.split('/').zip(ask.unit.path.split('/')).take_while(|(a, b)| a == b).count();
+    let nearness = |path: &str| graphify_resolve::nearness(path, ask.unit.path);
     found.sort_by_key(|&(fit, extension)| std::cmp::Reverse((fit, nearness(extension.decl.unit.path))));
     let found: Vec<_> = found.into_iter().map(|(_, extension)| extension).collect();
     ((!found.is_empty()).then(|| Ty::Defs(ev.list(&found))), is_doubtful)

@@ -31,7 +31,7 @@ pub fn locate(files: Files<'_>, from: &str, uri: &str) -> Located {
     };
     let in_package = format!("lib/{path}");
     let roots = files.publishers(PACKAGES, Name::of(package)).into_iter().map(|it| paths::parent(files.path(it)));
-    let nearness = |root: &&str| root.split('/').zip(from.split('/')).take_while(|(a, b)| a == b).count();
+    let nearness = |root: &&str| graphify_resolve::nearness(root, from);
     if let Some(root) = roots.rev().max_by_key(nearness) {
         return file(root, &in_package).map_or(Located::Missing, Located::File);
     }

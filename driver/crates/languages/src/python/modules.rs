@@ -178,8 +178,7 @@ fn installed(files: Files<'_>, from: &str, relative: &str) -> Option<Located> {
             files.publishers(PACKAGES, Name::of(part)).into_iter().map(|file| paths::parent(files.path(file)));
         let roots = packages.filter_map(|package| package.strip_suffix(&relative[..end])?.strip_suffix('/'));
         let roots = roots.filter(|root| package_at(files, root).is_none());
-        let root =
-            roots.rev().max_by_key(|root| root.split('/').zip(from.split('/')).take_while(|(a, b)| a == b).count())?;
+        let root = roots.rev().max_by_key(|root| graphify_resolve::nearness(root, from))?;
         let path = paths::join(root, relative)?;
         module_at(files, &path).or_else(|| folder_at(files, &path))
     })

@@ -81,7 +81,7 @@ fn module_names<'a>(files: Files<'a>, path: &'a str) -> Vec<Name> {
 
 /// How strongly `from` sees what `to` defines, if it does. More is nearer.
 pub fn sight<'a>(ev: &Evaluator<'a>, from: &'a Unit<'a>, to: &'a Unit<'a>) -> Option<(bool, usize, bool)> {
-    let shared_parts = from.path.split('/').zip(to.path.split('/')).take_while(|(a, b)| a == b).count();
+    let shared_parts = graphify_resolve::nearness(from.path, to.path);
     if paths::parent(from.path) == paths::parent(to.path) {
         return Some((true, shared_parts, false));
     }

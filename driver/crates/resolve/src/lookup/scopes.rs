@@ -219,6 +219,6 @@ fn is_incomplete<'a>(unit: &'a Unit<'a>, entry: &Entry) -> bool {
 }
 
 /// How many leading parts two paths share.
-pub(crate) fn nearness(a: &str, b: &str) -> usize {
+pub fn nearness(a: &str, b: &str) -> usize {
     a.split('/').zip(b.split('/')).take_while(|(a, b)| a == b).count()
 }

@@ -78,7 +78,7 @@ pub fn component<'a>(ev: &Evaluator<'a>, ask: Ask<'a>) -> Option<Ty<'a>> {
     if !ask.space.meets(Space::TYPE) || ask.unit.file.is_none() || !ev.files.exists(COMPONENTS) {
         return None;
     }
-    let nearness = |path: &str| path.split('/').zip(ask.unit.path.split('/')).take_while(|(a, b)| a == b).count();
+    let nearness = |path: &str| graphify_resolve::nearness(path, ask.unit.path);
     let (unit, entry) = ev.shared_entries(COMPONENTS, ask).into_iter().max_by_key(|(unit, _)| nearness(unit.path))?;
     let Ty::Type(&Ty::Instance(class, _)) = ev.value(unit, entry.value) else { return None };
     let folder = |unit: &'a Unit<'a>| project(ev, unit.path).map(|(folder, _)| folder);

@@ -73,7 +73,7 @@ impl Locator<'_> {
 
     fn nearness(&self, alias: &Alias) -> usize {
         let Aliased::Path(path) = &alias.target else { return 0 };
-        path.split('/').zip(self.from.split('/')).take_while(|(a, b)| a == b).count()
+        graphify_resolve::nearness(path, self.from)
     }
 
     fn conventional(&self, specifier: &str) -> Vec<String> {
